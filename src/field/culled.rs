@@ -1,0 +1,173 @@
+//! The fast evaluator: the edits that matter inside one box.
+//!
+//! Far edits are dropped by their bounds and by interval arithmetic, after Keeter, "Massively
+//! Parallel Rendering of Complex Closed-Form Implicit Surfaces" (2020). Inside the box, values
+//! equal the reference's bit for bit.
+
+use super::edit::AIR;
+use super::{Edit, Operation, Solid};
+use crate::geometry::MaterialId;
+use crate::math::Bounds;
+use glam::DVec3;
+
+/// An edit, followed by the `inner` steps that are left of its group.
+#[derive(Clone, Copy)]
+struct Step<'a> {
+    edit: &'a Edit,
+    inner: usize,
+}
+
+#[derive(Clone, Default)]
+pub struct Culled<'a> {
+    steps: Vec<Step<'a>>,
+}
+
+/// The least and greatest value inside a box.
+pub type Interval = (f64, f64);
+
+/// Each outermost step, with the steps of its group.
+#[inline]
+fn outermost<'s, 'a>(
+    mut steps: &'s [Step<'a>],
+) -> impl Iterator<Item = (&'a Edit, &'s [Step<'a>])> {
+    std::iter::from_fn(move || {
+        let (step, rest) = steps.split_first()?;
+        let (inner, after) = rest.split_at(step.inner);
+        steps = after;
+        Some((step.edit, inner))
+    })
+}
+
+/// An intersection clears whatever lies beyond it, so it matters everywhere.
+#[inline]
+fn matters(edit: &Edit, region: &Bounds) -> bool {
+    edit.influence.overlaps(region) || edit.operation == Operation::Intersect
+}
+
+impl<'a> Culled<'a> {
+    pub fn new(edits: &'a [Edit], region: &Bounds) -> Self {
+        let mut culled = Self::default();
+        culled.extend(edits, region);
+        culled
+    }
+
+    fn extend(&mut self, edits: &'a [Edit], region: &Bounds) {
+        for edit in edits.iter().filter(|edit| matters(edit, region)) {
+            let start = self.steps.len();
+            self.steps.push(Step { edit, inner: 0 });
+            if let Solid::Group(inner) = &edit.solid {
+                self.extend(inner, region);
+                self.steps[start].inner = self.steps.len() - start - 1;
+            }
+        }
+    }
+
+    /// The edits whose bounds reach a smaller box.
+    pub fn overlapping(&self, region: &Bounds) -> Self {
+        fn keep<'a>(steps: &[Step<'a>], region: &Bounds, kept: &mut Vec<Step<'a>>) {
+            for (edit, inner) in outermost(steps).filter(|(edit, _)| matters(edit, region)) {
+                let start = kept.len();
+                kept.push(Step { edit, inner: 0 });
+                keep(inner, region, kept);
+                kept[start].inner = kept.len() - start - 1;
+            }
+        }
+        let mut steps = Vec::new();
+        keep(&self.steps, region, &mut steps);
+        Self { steps }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// Holds every point at which an edit changes the field.
+    pub fn influence(&self) -> Bounds {
+        outermost(&self.steps).fold(Bounds::EMPTY, |all, (edit, _)| match edit.operation {
+            Operation::Intersect => Bounds::EVERYTHING,
+            Operation::Paint => all,
+            _ => all.union(&edit.influence),
+        })
+    }
+
+    /// The edits that matter in a smaller box, and the field's range there given the ground's.
+    pub fn narrow(&self, region: &Bounds, ground: Interval) -> (Self, Interval) {
+        let mut kept = Vec::new();
+        let range = narrow(&self.steps, region, ground, &mut kept);
+        (Self { steps: kept }, range)
+    }
+
+    /// The field without snow at `p`, where the ground's distance is `ground`.
+    #[inline]
+    pub fn value(&self, ground: f64, p: DVec3) -> f64 {
+        value(&self.steps, ground, p)
+    }
+
+    /// The material of the surface at `p`. Paint keeps `slack` metres of a surface that it touches.
+    pub fn material(&self, ground: f64, p: DVec3, slack: f64) -> MaterialId {
+        material(&self.steps, ground, p, slack).1.unwrap_or(MaterialId::GROUND)
+    }
+}
+
+#[inline]
+fn value(steps: &[Step], start: f64, p: DVec3) -> f64 {
+    outermost(steps).fold(start, |before, (edit, inner)| {
+        let smooth = match &edit.solid {
+            Solid::Shape(shape, placement) => placement.distance(shape, p),
+            Solid::Group(_) => group_value(inner, p),
+        };
+        edit.combine(before, edit.roughened(smooth, p))
+    })
+}
+
+/// Stands apart so that the recursion does not keep [`value`] from being inlined.
+#[inline(never)]
+fn group_value(steps: &[Step], p: DVec3) -> f64 {
+    value(steps, AIR, p)
+}
+
+fn material(steps: &[Step], start: f64, p: DVec3, slack: f64) -> (f64, Option<MaterialId>) {
+    outermost(steps).fold((start, None), |(before, found), (edit, inner)| {
+        let (smooth, own) = match &edit.solid {
+            Solid::Shape(shape, placement) => (placement.distance(shape, p), edit.material),
+            Solid::Group(_) => material(inner, AIR, p, slack),
+        };
+        let distance = edit.roughened(smooth, p);
+        let slack = if edit.operation == Operation::Paint { slack } else { 0.0 };
+        let owns = distance < edit.reach && edit.owns(before, distance - slack);
+        (edit.combine(before, distance), if owns { own } else { found })
+    })
+}
+
+fn narrow<'a>(
+    steps: &[Step<'a>],
+    region: &Bounds,
+    start: Interval,
+    kept: &mut Vec<Step<'a>>,
+) -> Interval {
+    // The slack covers rounding in the distance functions.
+    let (center, radius) = (region.center(), region.size().length() * 0.500_001);
+    outermost(steps).filter(|(edit, _)| matters(edit, region)).fold(
+        start,
+        |(low, high), (edit, inner)| {
+            let first = kept.len();
+            kept.push(Step { edit, inner: 0 });
+            let (near, far) = match &edit.solid {
+                Solid::Shape(shape, placement) => {
+                    let (middle, spread) =
+                        (placement.distance(shape, center), radius * shape.steepness());
+                    (middle - spread, middle + spread)
+                }
+                Solid::Group(_) => narrow(inner, region, (AIR, AIR), kept),
+            };
+            let (near, far) = (near - edit.amplitude(), far + edit.amplitude());
+            kept[first].inner = kept.len() - first - 1;
+            if near >= edit.reach && edit.operation != Operation::Intersect {
+                kept.truncate(first);
+            }
+            let (lowering, raising) =
+                if edit.operation == Operation::Subtract { (far, near) } else { (near, far) };
+            (edit.combine(low, lowering), edit.combine(high, raising))
+        },
+    )
+}

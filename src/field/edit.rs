@@ -1,0 +1,192 @@
+//! The volume as plain data, and the formulas that every evaluator shares.
+
+use super::Shape;
+use crate::geometry::MaterialId;
+use crate::math::{Bounds, Key, noise};
+use glam::{DMat3, DVec3};
+
+/// The value where there is no solid near.
+pub const AIR: f64 = 1e30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Add,
+    Subtract,
+    Intersect,
+    /// Changes the material and leaves the solid alone.
+    Paint,
+}
+
+/// Scales, then turns, then moves.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    pub scale: f64,
+    pub rotation: DMat3,
+    pub position: DVec3,
+}
+
+impl Placement {
+    pub const IDENTITY: Self =
+        Self { scale: 1.0, rotation: DMat3::IDENTITY, position: DVec3::ZERO };
+
+    pub fn apply(&self, local: DVec3) -> DVec3 {
+        self.rotation * (local * self.scale) + self.position
+    }
+
+    /// `inner`, then this.
+    pub fn of(&self, inner: &Self) -> Self {
+        let (scale, rotation) = (self.scale * inner.scale, self.rotation * inner.rotation);
+        Self { scale, rotation, position: self.apply(inner.position) }
+    }
+
+    #[inline]
+    pub(super) fn distance(&self, shape: &Shape, p: DVec3) -> f64 {
+        let local = self.rotation.mul_transpose_vec3(p - self.position);
+        if self.scale == 1.0 {
+            shape.distance(local)
+        } else {
+            shape.distance(local / self.scale) * self.scale
+        }
+    }
+
+    fn bounds(&self, shape: &Shape) -> Bounds {
+        let extent = |sign: f64| {
+            let support =
+                |axis: DVec3| shape.support(self.rotation.mul_transpose_vec3(axis * sign));
+            DVec3::from_array(DVec3::AXES.map(support)) * self.scale
+        };
+        Bounds { min: self.position - extent(-1.0), max: self.position + extent(1.0) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Solid {
+    Shape(Shape, Placement),
+    /// Edits that start from air. They are already placed in the level.
+    Group(Vec<Edit>),
+}
+
+/// Noise that moves a surface in and out by up to `amplitude` metres.
+#[derive(Clone, Copy, Debug)]
+pub struct Roughen {
+    pub amplitude: f64,
+    pub wavelength: f64,
+    pub key: Key,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub operation: Operation,
+    pub solid: Solid,
+    /// Metres of fillet.
+    pub blend: f64,
+    pub roughen: Option<Roughen>,
+    /// `None` on a group, whose edits carry their own.
+    pub material: Option<MaterialId>,
+    /// At this distance and beyond, the solid counts as absent. That is part of the field's
+    /// definition, so skipping far edits is exact. Set by [`prepare`].
+    pub(super) reach: f64,
+    /// Holds every point nearer than `reach`.
+    pub(super) influence: Bounds,
+}
+
+impl Edit {
+    pub fn new(operation: Operation, solid: Solid) -> Self {
+        let material = matches!(solid, Solid::Shape(..)).then_some(MaterialId::ROCK);
+        Self {
+            operation,
+            solid,
+            blend: 0.0,
+            roughen: None,
+            material,
+            reach: AIR,
+            influence: Bounds::EVERYTHING,
+        }
+    }
+
+    pub(super) fn amplitude(&self) -> f64 {
+        self.roughen.map_or(0.0, |roughen| roughen.amplitude)
+    }
+
+    /// The solid's distance at `p`, given that of its smooth form.
+    #[inline]
+    pub(super) fn roughened(&self, distance: f64, p: DVec3) -> f64 {
+        match self.roughen {
+            Some(Roughen { amplitude, wavelength, key }) if distance - amplitude < self.reach => {
+                // One wave is a bump and a hollow, each a unit of noise wide.
+                distance + amplitude * f64::from(noise::craggy(key, p * (2.0 / wavelength)))
+            }
+            _ => distance,
+        }
+    }
+
+    /// The field after this edit. It never falls as `before` rises, and it is monotonic in
+    /// `distance`, so the ends of two ranges give the range of the result.
+    #[inline]
+    pub(super) fn combine(&self, before: f64, distance: f64) -> f64 {
+        match self.operation {
+            Operation::Intersect if distance >= self.reach => AIR,
+            _ if distance >= self.reach => before,
+            Operation::Add => smooth_min(before, distance, self.blend),
+            Operation::Subtract => -smooth_min(-before, distance, self.blend),
+            Operation::Intersect => -smooth_min(-before, -distance, self.blend),
+            Operation::Paint => before,
+        }
+    }
+
+    /// Whether a point on the surface takes this edit's material.
+    pub(super) fn owns(&self, before: f64, distance: f64) -> bool {
+        match self.operation {
+            Operation::Add => distance < before,
+            Operation::Subtract => -distance > before,
+            Operation::Intersect => distance > before,
+            Operation::Paint => distance < 0.0,
+        }
+    }
+
+    /// Holds the solid, its roughness and the swelling of its fillet.
+    pub fn bounds(&self, within: &Bounds) -> Bounds {
+        let smooth = match &self.solid {
+            Solid::Shape(shape, placement) => placement.bounds(shape),
+            Solid::Group(edits) => solid_bounds(edits, Bounds::EMPTY, within),
+        };
+        smooth.grown(self.amplitude() + self.blend / 4.0).intersection(within)
+    }
+}
+
+/// The quadratic smooth minimum, which rounds the crease where `a` and `b` are within `radius`.
+#[inline]
+fn smooth_min(a: f64, b: f64, radius: f64) -> f64 {
+    let (least, overlap) = (if a < b { a } else { b }, radius - (a - b).abs());
+    if overlap > 0.0 { least - overlap * overlap / (4.0 * radius) } else { least }
+}
+
+/// Holds what is solid, inside `within`, once `edits` are applied to a solid held by `start`.
+pub fn solid_bounds(edits: &[Edit], start: Bounds, within: &Bounds) -> Bounds {
+    edits.iter().fold(start, |solid, edit| match edit.operation {
+        Operation::Add => solid.union(&edit.bounds(within)),
+        Operation::Intersect => solid.intersection(&edit.bounds(within)),
+        Operation::Subtract | Operation::Paint => solid,
+    })
+}
+
+/// Gives each edit a reach that keeps the field whole within `needed` metres of the surface.
+pub fn prepare(edits: &mut [Edit], needed: f64) {
+    let mut widest_blend = 0.0f64;
+    for edit in edits.iter_mut().rev() {
+        // This fillet, and every later one, reads the distance that far out.
+        widest_blend = widest_blend.max(edit.blend);
+        edit.reach = needed + 1.25 * widest_blend;
+        let margin = edit.reach + edit.amplitude();
+        edit.influence = match &mut edit.solid {
+            Solid::Shape(shape, placement) => {
+                placement.bounds(shape).grown(margin * shape.steepness())
+            }
+            Solid::Group(inner) => {
+                prepare(inner, margin);
+                let added = inner.iter().filter(|edit| edit.operation == Operation::Add);
+                added.fold(Bounds::EMPTY, |all, edit| all.union(&edit.influence))
+            }
+        };
+    }
+}

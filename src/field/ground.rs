@@ -1,0 +1,107 @@
+//! The heightmap as a solid.
+
+use super::{Lattice, Span};
+use crate::raster::{Raster, Tap};
+use glam::{DVec2, Vec2};
+use std::sync::Arc;
+
+/// Heights in metres, with the first pixel at the origin.
+#[derive(Clone, Debug)]
+pub struct Ground {
+    pub heights: Arc<Raster<f32>>,
+    /// Metres between pixels along X and Z.
+    pub pixel_size: DVec2,
+    /// The lowest and highest pixel.
+    pub range: (f32, f32),
+}
+
+/// The ground near one place, as a plane.
+#[derive(Clone, Copy, Debug)]
+pub struct GroundPlane {
+    pub height: f32,
+    /// Rise over run along X and Z.
+    pub slope: Vec2,
+}
+
+impl GroundPlane {
+    /// The cosine of the slope, which turns a vertical gap into a distance. Blends would distort on
+    /// hillsides without it.
+    #[inline]
+    pub fn flatness(&self) -> f64 {
+        1.0 / (1.0 + self.slope.as_dvec2().length_squared()).sqrt()
+    }
+
+    #[inline]
+    pub fn distance(&self, y: f64) -> f64 {
+        (y - f64::from(self.height)) * self.flatness()
+    }
+}
+
+/// How one column reads the pixels along one axis.
+struct Stencil {
+    here: Tap,
+    behind: Tap,
+    ahead: Tap,
+    per_metre: f32,
+}
+
+impl Ground {
+    pub fn new(heights: Raster<f32>, pixel_size: DVec2) -> Self {
+        Self { range: heights.range(), heights: Arc::new(heights), pixel_size }
+    }
+
+    /// Metres from the first pixel to the last.
+    pub fn extent(&self) -> DVec2 {
+        DVec2::new((self.heights.width - 1) as f64, (self.heights.height - 1) as f64)
+            * self.pixel_size
+    }
+
+    pub fn height_at(&self, place: DVec2) -> f32 {
+        let pixel = place / self.pixel_size;
+        self.heights.bilinear(pixel.x, pixel.y)
+    }
+
+    /// Visits the plane at each column of `span`, in order.
+    pub(super) fn planes(&self, lattice: &Lattice, span: Span, mut visit: impl FnMut(GroundPlane)) {
+        let stencils = |axis: usize, pixels: usize| -> Vec<Stencil> {
+            let pixels_per_cell = lattice.spacing[axis] / self.pixel_size[axis];
+            // At least a pixel, or a fine lattice would show the facets of bilinear reading.
+            let reach = pixels_per_cell.max(1.0);
+            let stencil = |column: i32| {
+                let here = f64::from(column) * pixels_per_cell;
+                let (behind, ahead) =
+                    ((here - reach).max(0.0), (here + reach).min((pixels - 1) as f64));
+                Stencil {
+                    here: Tap::new(here, pixels),
+                    behind: Tap::new(behind, pixels),
+                    ahead: Tap::new(ahead, pixels),
+                    per_metre: (1.0 / ((ahead - behind) * self.pixel_size[axis])) as f32,
+                }
+            };
+            (span.min[axis]..=span.max[axis]).map(stencil).collect()
+        };
+        let across = stencils(0, self.heights.width);
+        // Rows are mixed once, over just the pixels that the span reads.
+        let (first, last) = (across[0].behind.first, across[across.len() - 1].ahead.second);
+        let mut rows = [Vec::new(), Vec::new(), Vec::new()];
+        for z in stencils(1, self.heights.height) {
+            for (row, tap) in rows.iter_mut().zip([z.behind, z.here, z.ahead]) {
+                let [near, far] =
+                    [tap.first, tap.second].map(|y| &self.heights.row(y)[first..=last]);
+                row.clear();
+                row.extend(near.iter().zip(far).map(|(a, b)| a + (b - a) * tap.weight));
+            }
+            let read = |row: usize, tap: Tap| tap.mix(|x| rows[row][x - first]);
+            for x in &across {
+                let rise = Vec2::new(
+                    read(1, x.ahead) - read(1, x.behind),
+                    read(2, x.here) - read(0, x.here),
+                );
+                visit(GroundPlane {
+                    height: read(1, x.here),
+                    slope: rise * Vec2::new(x.per_metre, z.per_metre),
+                });
+            }
+        }
+    }
+}

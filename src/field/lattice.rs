@@ -1,0 +1,121 @@
+//! The points at which the field is sampled.
+
+use crate::math::floor_to_int;
+use glam::{DVec2, DVec3, IVec2};
+
+/// A rectangle of lattice columns, both ends included. Its `y` is the Z index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Span {
+    pub fn cells(self) -> IVec2 {
+        self.max - self.min
+    }
+
+    pub fn width(self) -> usize {
+        self.cells().x as usize + 1
+    }
+
+    pub fn height(self) -> usize {
+        self.cells().y as usize + 1
+    }
+
+    pub fn grown(self, columns: i32) -> Self {
+        Self { min: self.min - columns, max: self.max + columns }
+    }
+
+    pub fn clipped(self, to: Self) -> Self {
+        Self { min: self.min.max(to.min), max: self.max.min(to.max) }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
+    pub fn contains(self, at: IVec2) -> bool {
+        self.min.cmple(at).all() && at.cmple(self.max).all()
+    }
+
+    #[inline]
+    pub fn nearest(self, at: IVec2) -> IVec2 {
+        at.max(self.min).min(self.max)
+    }
+
+    /// Where a column stands in the order of [`Self::columns`].
+    #[inline]
+    pub fn index(self, at: IVec2) -> usize {
+        (at.y - self.min.y) as usize * self.width() + (at.x - self.min.x) as usize
+    }
+
+    /// Row by row, from the north-west.
+    pub fn columns(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..=self.max.y)
+            .flat_map(move |z| (self.min.x..self.max.x + 1).map(move |x| IVec2::new(x, z)))
+    }
+
+    /// Divides the columns into squares of `side`, row by row. No column is in two of them.
+    pub fn tiles(self, side: i32) -> impl Iterator<Item = Self> {
+        Self { min: IVec2::ZERO, max: self.cells() / side }.columns().map(move |tile| {
+            let min = self.min + tile * side;
+            Self { min, max: (min + side - 1).min(self.max) }
+        })
+    }
+}
+
+/// Point `(i, k, j)` lies at `(i spacing.x, k cell, j spacing.y)`. `k` is called its level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lattice {
+    /// Metres between columns along X and Z.
+    pub spacing: DVec2,
+    /// The smaller spacing, and the spacing along Y.
+    pub cell: f64,
+    pub span: Span,
+    /// The lowest level that is sampled. Below it, each column keeps its sign.
+    pub bottom: i32,
+    /// A level that is air in every column.
+    pub ceiling: i32,
+}
+
+impl Lattice {
+    /// The largest index on any axis. Beyond it, 32-bit positions cannot tell a vertex from the
+    /// end of its edge.
+    pub const MAX_INDEX: i32 = 1 << 19;
+
+    #[inline]
+    pub fn height(&self, level: i32) -> f64 {
+        f64::from(level) * self.cell
+    }
+
+    #[inline]
+    pub fn place(&self, column: IVec2) -> DVec2 {
+        column.as_dvec2() * self.spacing
+    }
+
+    #[inline]
+    pub fn point(&self, column: IVec2, level: i32) -> DVec3 {
+        let place = self.place(column);
+        DVec3::new(place.x, self.height(level), place.y)
+    }
+
+    /// The lowest level at or above `y`: the first that is air over a surface there.
+    #[inline]
+    pub fn level_above(&self, y: f64) -> i32 {
+        // The division may round across a level, so the products decide.
+        let guess = floor_to_int(y / self.cell);
+        guess + i32::from(self.height(guess) < y) + i32::from(self.height(guess + 1) < y)
+    }
+
+    /// The share of an edge that a vertex keeps from its ends, so that no triangle is degenerate
+    /// once positions are rounded to 32 bits.
+    pub fn edge_margin(&self) -> f64 {
+        let Span { min, max } = self.span;
+        let farthest =
+            [min.x, min.y, max.x, max.y, self.bottom, self.ceiling].map(i32::unsigned_abs);
+        let farthest = farthest.into_iter().fold(1, u32::max).next_power_of_two();
+        (f64::from(farthest) * f64::from(f32::EPSILON)).max(0.01)
+    }
+}

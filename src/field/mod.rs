@@ -1,0 +1,30 @@
+//! The solid of a level as plain data, and the ways to evaluate it.
+//!
+//! Coordinates are metres from the level's origin. Negative values are inside.
+
+mod columns;
+mod crossing;
+mod culled;
+mod edit;
+mod ground;
+mod lattice;
+mod patch;
+#[cfg(any(test, feature = "bench"))]
+pub mod reference;
+mod root;
+mod scan;
+mod shapes;
+mod snow;
+mod snowy;
+mod terrain;
+
+pub use columns::Column;
+pub use crossing::Crossing;
+pub use edit::{Edit, Operation, Placement, Solid};
+pub use ground::Ground;
+pub use lattice::{Lattice, Span};
+pub use patch::Patch;
+pub use shapes::*;
+pub use snow::{Draped, Snow, Tops};
+pub use snowy::{ColumnGrid, SnowyField};
+pub use terrain::Terrain;

@@ -1,0 +1,283 @@
+//! The field sampled on a rectangle of columns.
+//!
+//! A column's values depend on nothing but the terrain and its place, so patches agree bit for bit
+//! wherever they overlap. That is what closes the seams between chunks.
+
+use super::culled::Culled;
+use super::scan::Scanner;
+use super::snowy::slab;
+use super::{Column, Snow, Span, Terrain, Tops, root};
+use crate::math::{Bounds, smoothstep};
+use glam::{DVec3, IVec2, Vec2, Vec3Swizzles};
+
+/// Columns along the side of the squares that share one list of edits.
+const TILE: i32 = 4;
+/// Tiles take their edits from squares of this many columns, which take them from the patch.
+const BLOCK: i32 = 16;
+/// Snow thins out over this many columns towards the drip line of an overhang.
+const FEATHER: i32 = 3;
+/// The steepest top that is told apart from a wall, as rise over run.
+const MAX_SLOPE: f64 = 1000.0;
+
+pub struct Patch<'a> {
+    pub terrain: &'a Terrain,
+    /// The columns held. Those within a few of its edge may be unfinished: see [`Self::new`].
+    pub span: Span,
+    columns: Vec<Column>,
+    flips: Vec<i32>,
+    /// Row by row; empty if no edit comes near the patch.
+    tiles: Vec<Culled<'a>>,
+    tiles_across: usize,
+}
+
+impl<'a> Patch<'a> {
+    /// Samples `wanted` and one column around it, as far as the level goes.
+    pub fn new(terrain: &'a Terrain, wanted: Span) -> Self {
+        let lattice = &terrain.lattice;
+        let span = wanted.grown(1 + FEATHER).clipped(lattice.span);
+        let mut columns = Vec::with_capacity(span.width() * span.height());
+        match &terrain.ground {
+            Some(ground) => ground.planes(lattice, span, |ground| {
+                let crest = lattice.level_above(ground.height.into());
+                columns.push(Column {
+                    top: ground.height,
+                    slope: ground.slope,
+                    crest,
+                    open: true,
+                    ground,
+                    ..Column::AIR
+                });
+            }),
+            None => columns.resize(span.width() * span.height(), Column::AIR),
+        }
+        let tiles_across = span.width().div_ceil(TILE as usize);
+        let mut patch =
+            Self { terrain, span, columns, flips: Vec::new(), tiles: Vec::new(), tiles_across };
+        patch.apply_edits();
+        if let Some(snow) = &terrain.snow {
+            patch.lay_snow(snow);
+        }
+        patch
+    }
+
+    #[inline]
+    pub fn column(&self, at: IVec2) -> &Column {
+        &self.columns[self.span.index(at)]
+    }
+
+    /// The columns of one row, from `from` eastwards.
+    #[inline]
+    pub fn row(&self, from: IVec2, count: usize) -> &[Column] {
+        &self.columns[self.span.index(from)..][..count]
+    }
+
+    /// A column's flips, from the bottom up.
+    #[inline]
+    pub fn flips<'s>(&'s self, column: &'s Column) -> &'s [i32] {
+        match column.listed {
+            (_, 0) if column.has_solid() => std::slice::from_ref(&column.crest),
+            (start, count) => &self.flips[start as usize..][..count as usize],
+        }
+    }
+
+    #[inline]
+    pub fn is_inside(&self, column: &Column, level: i32) -> bool {
+        if level >= column.underside {
+            return level < column.crest;
+        }
+        let flips = self.flips(column);
+        (flips.len() - flips.partition_point(|&flip| flip <= level)) % 2 == 1
+    }
+
+    /// The edits that matter within two cells of a column, if any.
+    #[inline]
+    pub(super) fn edits_near(&self, at: IVec2) -> Option<&Culled<'a>> {
+        self.tiles.get(self.tile_index(at)).filter(|edits| !edits.is_empty())
+    }
+
+    #[inline]
+    fn tile_index(&self, at: IVec2) -> usize {
+        let tile = (at - self.span.min).as_uvec2() / TILE as u32;
+        tile.y as usize * self.tiles_across + tile.x as usize
+    }
+
+    /// The field without snow, on a column.
+    #[inline]
+    pub(super) fn base(&self, at: IVec2, y: f64) -> f64 {
+        let (ground, place) = (self.column(at).ground.distance(y), self.terrain.lattice.place(at));
+        self.edits_near(at)
+            .map_or(ground, |edits| edits.value(ground, DVec3::new(place.x, y, place.y)))
+    }
+
+    /// The height at which the field without snow crosses the edge under `level`, if it does.
+    pub(super) fn base_crossing(&self, at: IVec2, level: i32) -> Option<f64> {
+        let lattice = &self.terrain.lattice;
+        let mut ends =
+            [level - 1, level].map(|level| lattice.height(level)).map(|y| (y, self.base(at, y)));
+        if ends[0].1 >= 0.0 {
+            ends.reverse();
+        }
+        let [(from, inside), (to, outside)] = ends;
+        let along = |share: f64| from + (to - from) * share;
+        (inside < 0.0 && outside >= 0.0).then(|| {
+            along(root::crossing(inside, outside, lattice.cell, |share| {
+                self.base(at, along(share))
+            }))
+        })
+    }
+
+    fn shaft(&self, span: Span) -> Bounds {
+        let lattice = &self.terrain.lattice;
+        let (span, snow) = (span.grown(2), self.terrain.snow.as_ref().map_or(0.0, Snow::deepest));
+        let max = lattice.point(span.max, lattice.ceiling + 2) + DVec3::Y * f64::from(snow);
+        Bounds { min: lattice.point(span.min, lattice.bottom - 2), max }
+    }
+
+    fn apply_edits(&mut self) {
+        let edits = Culled::new(&self.terrain.edits, &self.shaft(self.span));
+        if edits.is_empty() {
+            return;
+        }
+        self.tiles.resize(self.tile_index(self.span.max) + 1, Culled::default());
+        let mut scanner = Scanner::default();
+        for block in self.span.tiles(BLOCK) {
+            let edits = edits.overlapping(&self.shaft(block));
+            for tile in block.tiles(TILE).filter(|_| !edits.is_empty()) {
+                let index = self.tile_index(tile.min);
+                self.tiles[index] = edits.overlapping(&self.shaft(tile));
+                if self.tiles[index].is_empty() {
+                    continue;
+                }
+                scanner
+                    .scan(&self.terrain.lattice, &self.tiles[index], tile, |at| *self.column(at));
+                for (at, flips) in scanner.found() {
+                    self.settle_top(at, flips);
+                }
+            }
+        }
+    }
+
+    fn set_flips(&mut self, at: IVec2, flips: &[i32]) {
+        let column = &mut self.columns[self.span.index(at)];
+        let from_top = |n: usize| flips.iter().rev().nth(n).copied().unwrap_or(Column::NO_FLIP);
+        (column.crest, column.underside, column.listed) = (from_top(0), from_top(1), (0, 0));
+        if flips.len() > 1 {
+            column.listed = (self.flips.len() as u32, flips.len() as u32);
+            self.flips.extend_from_slice(flips);
+        }
+    }
+
+    /// Records an edited column's flips, and finds the top that its snow lies on.
+    fn settle_top(&mut self, at: IVec2, flips: &[i32]) {
+        let lattice = self.terrain.lattice;
+        let Column { crest: ground_crest, ground, open: has_ground, .. } = *self.column(at);
+        self.set_flips(at, flips);
+        let mut column = *self.column(at);
+        let untouched = |level: i32| {
+            self.base(at, lattice.height(level)) == ground.distance(lattice.height(level))
+        };
+        column.open = has_ground
+            && column.crest == ground_crest
+            && untouched(ground_crest - 1)
+            && untouched(ground_crest);
+        if !column.open {
+            if self.terrain.snow.as_ref().is_some_and(|snow| snow.tops == Tops::Heightmap) {
+                let removed = self.base(at, f64::from(ground.height) - 0.01 * lattice.cell) >= 0.0;
+                column.top = if removed { f32::NEG_INFINITY } else { ground.height };
+            } else if let Some(y) =
+                column.has_solid().then(|| self.base_crossing(at, column.crest)).flatten()
+            {
+                let normal = self.base_normal(at, ground, lattice.point(at, 0).with_y(y));
+                (column.top, column.slope) =
+                    (y as f32, (-normal.xz() / normal.y.max(1.0 / MAX_SLOPE)).as_vec2());
+            } else {
+                (column.top, column.slope) = (f32::NEG_INFINITY, Vec2::ZERO);
+            }
+        }
+        self.columns[self.span.index(at)] = column;
+    }
+
+    fn lay_snow(&mut self, snow: &Snow) {
+        let lattice = self.terrain.lattice;
+        for (column, at) in self.columns.iter_mut().zip(self.span.columns()) {
+            if column.top.is_finite() {
+                column.snow = snow.depth_at(lattice.place(at), column.top, column.slope);
+            }
+        }
+        if snow.tops == Tops::Volume && !self.flips.is_empty() {
+            self.feather_drip_lines();
+        }
+        for (index, at) in self.span.columns().enumerate() {
+            let column = &mut self.columns[index];
+            if column.snow <= 0.0 {
+            } else if column.open && column.listed.1 == 0 {
+                column.crest = lattice.level_above(column.surface().into());
+            } else {
+                self.join_slab(at);
+            }
+        }
+    }
+
+    /// Adds the levels that the snow slab holds to an edited column.
+    fn join_slab(&mut self, at: IVec2) {
+        let (lattice, column) = (self.terrain.lattice, *self.column(at));
+        let holds =
+            |level: i32| slab(lattice.height(level), column.top, column.snow, lattice.cell) < 0.0;
+        let under = lattice.level_above(column.top.into()) - 1;
+        let (first, end) =
+            (under + i32::from(!holds(under)), lattice.level_above(column.surface().into()));
+        if first < end {
+            let old = self.flips(&column);
+            let mut flips: Vec<i32> = old.iter().copied().filter(|&flip| flip < first).collect();
+            flips.extend((!self.is_inside(&column, first - 1)).then_some(first));
+            flips.extend((!self.is_inside(&column, end)).then_some(end));
+            flips.extend(old.iter().filter(|&&flip| flip > end));
+            self.set_flips(at, &flips);
+        }
+    }
+
+    /// Snow cut off column by column would end in a saw-tooth under an overhang. It thins instead
+    /// with the share of nearby columns that are sheltered at its height.
+    fn feather_drip_lines(&mut self) {
+        let lattice = self.terrain.lattice;
+        let weight = |offset: IVec2| {
+            let falloff =
+                (1.0 - offset.length_squared() as f32 / (FEATHER * (FEATHER + 1)) as f32).max(0.0);
+            falloff * falloff
+        };
+        let around = Span { min: IVec2::splat(-FEATHER), max: IVec2::splat(FEATHER) };
+        let total: f32 = around.columns().map(weight).sum();
+        let mut shelter = vec![0.0f32; self.columns.len()];
+        let reach = f64::from(FEATHER) * lattice.cell;
+        for (roof, at) in
+            self.columns.iter().zip(self.span.columns()).filter(|(roof, _)| roof.listed.1 > 0)
+        {
+            // Most roofs are over a tunnel, far under any snow.
+            let eaves = lattice.height(roof.underside);
+            for near in (Span { min: at, max: at }).grown(FEATHER).clipped(self.span).columns() {
+                let column = self.column(near);
+                if column.snow > 0.0 && f64::from(column.top) < eaves {
+                    // Where this top, carried on at its slope, would meet the roof's column.
+                    let run = (lattice.place(at) - lattice.place(near)).as_vec2();
+                    let carried = f64::from(column.top)
+                        + f64::from(column.slope.dot(run)).clamp(-reach, reach);
+                    let level = lattice.level_above(carried + 0.5 * lattice.cell);
+                    if level < roof.underside
+                        && !self.is_inside(roof, level)
+                        && self.has_floor(roof, level)
+                    {
+                        shelter[self.span.index(near)] += weight(near - at) / total;
+                    }
+                }
+            }
+        }
+        for (column, shelter) in self.columns.iter_mut().zip(shelter) {
+            column.snow *= 1.0 - smoothstep(0.0, 0.42, shelter);
+        }
+    }
+
+    /// Whether the air at `level` has solid close under it.
+    fn has_floor(&self, column: &Column, level: i32) -> bool {
+        self.flips(column).iter().any(|&flip| (level - FEATHER - 1..=level).contains(&flip))
+    }
+}

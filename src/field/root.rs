@@ -1,0 +1,42 @@
+//! Where a field crosses an edge.
+
+/// The share of the way from the inside end of an edge (`field(0) = inside < 0`) to the outside end
+/// (`field(1) = outside >= 0`) at which the sign turns, by the Illinois method.
+///
+/// `cell` is the edge's length in metres.
+#[inline]
+pub fn crossing(inside: f64, outside: f64, cell: f64, field: impl Fn(f64) -> f64) -> f64 {
+    const MAX_STEPS: usize = 12;
+    // Far from any solid the field jumps to `AIR`, which would pin the guess to one end.
+    let limit = |value: f64| value.max(-4.0 * cell).min(4.0 * cell);
+    let (mut low, mut high) = ((0.0, limit(inside)), (1.0, limit(outside)));
+    let (mut last_guess, mut last_was_inside) = (f64::INFINITY, None);
+    for _ in 0..MAX_STEPS {
+        let guess = low.0 + (high.0 - low.0) * low.1 / (low.1 - high.1);
+        if (guess - last_guess).abs() < 1e-3 {
+            return guess;
+        }
+        let value = limit(field(guess));
+        let is_inside = value < 0.0;
+        let (moved, kept) = if is_inside { (&mut low, &mut high) } else { (&mut high, &mut low) };
+        *moved = (guess, value);
+        if last_was_inside == Some(is_inside) {
+            kept.1 *= 0.5;
+        }
+        (last_guess, last_was_inside) = (guess, Some(is_inside));
+    }
+    last_guess
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_curved_and_kinked_crossings() {
+        let find = |field: fn(f64) -> f64| crossing(field(0.0), field(1.0), 1.0, field);
+        assert!((find(|u| u * u - 0.25) - 0.5).abs() < 2e-3);
+        assert!((find(|u| (u - 0.8).max(-0.05)) - 0.8).abs() < 2e-3);
+        assert_eq!(find(|u| u - 1.0), 1.0);
+    }
+}

@@ -1,0 +1,121 @@
+//! Finds the flips of a tile of columns, sampling only near surfaces.
+
+use super::culled::{Culled, Interval};
+use super::{Column, Lattice, Span};
+use crate::math::Bounds;
+use glam::IVec2;
+
+/// Ranges of this many levels or fewer are sampled point by point.
+const LEAF_LEVELS: i32 = 4;
+
+/// One column, filled from the bottom up.
+#[derive(Default)]
+struct Probe {
+    at: IVec2,
+    height: f64,
+    flatness: f64,
+    /// The first level above the ground.
+    ground_crest: i32,
+    inside: Option<bool>,
+    flips: Vec<i32>,
+}
+
+impl Probe {
+    #[inline]
+    fn set(&mut self, level: i32, inside: bool) {
+        if self.inside.replace(inside) == Some(!inside) {
+            self.flips.push(level);
+        }
+    }
+
+    #[inline]
+    fn ground(&self, y: f64) -> f64 {
+        (y - self.height) * self.flatness
+    }
+}
+
+/// Keeps its buffers from tile to tile.
+#[derive(Default)]
+pub struct Scanner {
+    probes: Vec<Probe>,
+    used: usize,
+}
+
+impl Scanner {
+    /// Finds the flips of the field without snow in each column of `tile`.
+    pub fn scan(
+        &mut self,
+        lattice: &Lattice,
+        edits: &Culled,
+        tile: Span,
+        column: impl Fn(IVec2) -> Column,
+    ) {
+        self.used = tile.width() * tile.height();
+        self.probes.resize_with(self.used.max(self.probes.len()), Probe::default);
+        for (probe, at) in self.probes.iter_mut().zip(tile.columns()) {
+            let Column { ground, crest, .. } = column(at);
+            (probe.at, probe.ground_crest, probe.inside) = (at, crest, None);
+            (probe.height, probe.flatness) = (ground.height.into(), ground.flatness());
+            probe.flips.clear();
+        }
+        let influence = edits.influence();
+        let level =
+            |y: f64| (y / lattice.cell).clamp(lattice.bottom.into(), lattice.ceiling.into());
+        let (low, high) =
+            (level(influence.min.y).floor() as i32, level(influence.max.y).ceil() as i32);
+        if low > high {
+            self.follow_ground(lattice.bottom, lattice.ceiling);
+        } else {
+            self.follow_ground(lattice.bottom, low - 1);
+            self.descend(lattice, edits, tile, low, high);
+            self.follow_ground(high + 1, lattice.ceiling);
+        }
+        self.probes[..self.used].iter_mut().for_each(|probe| probe.set(lattice.ceiling + 1, false));
+    }
+
+    /// Each column of the last tile, with its flips.
+    pub fn found(&self) -> impl Iterator<Item = (IVec2, &[i32])> {
+        self.probes[..self.used].iter().map(|probe| (probe.at, probe.flips.as_slice()))
+    }
+
+    fn follow_ground(&mut self, low: i32, high: i32) {
+        for probe in self.probes[..self.used].iter_mut().filter(|_| low <= high) {
+            probe.set(low, low < probe.ground_crest);
+            if probe.ground_crest <= high {
+                probe.set(probe.ground_crest, false);
+            }
+        }
+    }
+
+    fn ground_range(&self, region: &Bounds) -> Interval {
+        self.probes[..self.used].iter().fold(
+            (f64::INFINITY, f64::NEG_INFINITY),
+            |(low, high), probe| {
+                let (under, over) = (probe.ground(region.min.y), probe.ground(region.max.y));
+                (if under < low { under } else { low }, if over > high { over } else { high })
+            },
+        )
+    }
+
+    fn descend(&mut self, lattice: &Lattice, edits: &Culled, tile: Span, low: i32, high: i32) {
+        let region =
+            Bounds { min: lattice.point(tile.min, low), max: lattice.point(tile.max, high) };
+        let (edits, (least, greatest)) = edits.narrow(&region, self.ground_range(&region));
+        if edits.is_empty() {
+            self.follow_ground(low, high);
+        } else if least >= 0.0 || greatest < 0.0 {
+            self.probes[..self.used].iter_mut().for_each(|probe| probe.set(low, greatest < 0.0));
+        } else if high - low < LEAF_LEVELS {
+            for probe in &mut self.probes[..self.used] {
+                for level in low..high + 1 {
+                    let p = lattice.point(probe.at, level);
+                    probe.set(level, edits.value(probe.ground(p.y), p) < 0.0);
+                }
+            }
+        } else {
+            let middle = low + (high - low) / (2 * LEAF_LEVELS) * LEAF_LEVELS + LEAF_LEVELS - 1;
+            self.descend(lattice, &edits, tile, low, middle);
+            self.descend(lattice, &edits, tile, middle + 1, high);
+        }
+    }
+}

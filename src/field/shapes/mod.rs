@@ -1,0 +1,79 @@
+//! Solids centred on their own origin, with their axis along Y.
+
+mod cuboid;
+mod cylinder;
+mod segment;
+mod sphere;
+mod torus;
+
+pub use cuboid::Cuboid;
+pub use cylinder::Cylinder;
+pub use segment::Segment;
+pub use sphere::Sphere;
+pub use torus::Torus;
+
+use glam::DVec3;
+
+trait Form {
+    /// Signed distance to the surface.
+    fn distance(&self, p: DVec3) -> f64;
+
+    /// How far the solid extends along a unit direction.
+    fn support(&self, direction: DVec3) -> f64;
+
+    /// The width of its thinnest part.
+    fn thickness(&self) -> f64;
+
+    /// The most that `distance` changes over one unit.
+    fn steepness(&self) -> f64 {
+        1.0
+    }
+}
+
+macro_rules! shapes {
+    ($($name:ident),+) => {
+        #[derive(Clone, Debug)]
+        pub enum Shape {
+            $($name($name)),+
+        }
+
+        impl Shape {
+            #[inline]
+            pub fn distance(&self, p: DVec3) -> f64 {
+                match self { $(Self::$name(form) => form.distance(p)),+ }
+            }
+
+            fn form(&self) -> &dyn Form {
+                match self { $(Self::$name(form) => form),+ }
+            }
+        }
+    };
+}
+
+shapes!(Cuboid, Cylinder, Segment, Sphere, Torus);
+
+impl Shape {
+    pub fn support(&self, direction: DVec3) -> f64 {
+        self.form().support(direction)
+    }
+
+    pub fn thickness(&self) -> f64 {
+        self.form().thickness()
+    }
+
+    pub fn steepness(&self) -> f64 {
+        self.form().steepness()
+    }
+}
+
+/// Distance from the Y axis.
+#[inline]
+fn radial(p: DVec3) -> f64 {
+    (p.x * p.x + p.z * p.z).sqrt()
+}
+
+/// Distance to a flat outline extruded along Y, given the distances beyond its side and its caps.
+#[inline]
+fn extruded(side: f64, cap: f64) -> f64 {
+    side.max(cap).min(0.0) + glam::DVec2::new(side.max(0.0), cap.max(0.0)).length()
+}

@@ -1,0 +1,140 @@
+//! Ground, edits and snow on a lattice.
+
+use super::edit::{prepare, solid_bounds};
+use super::{Edit, Ground, Lattice, Operation, Snow, Span};
+use crate::math::Bounds;
+use anyhow::{Result, bail, ensure};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+
+/// The most columns along one side of a level.
+const MAX_SIDE: f64 = 32_769.0;
+/// The most columns in a level: a little over 16385².
+const MAX_COLUMNS: f64 = 3e8;
+/// Without a heightmap or a cell size, the longest side has this many cells.
+const DEFAULT_CELLS: f64 = 128.0;
+
+/// Everything that decides the surface of a level.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    pub lattice: Lattice,
+    pub ground: Option<Ground>,
+    pub edits: Vec<Edit>,
+    pub snow: Option<Snow>,
+    /// Holds the solid without its snow, from its lowest ground or cave upwards.
+    pub bounds: Bounds,
+    /// The height at which a closed solid ends.
+    pub floor: f64,
+}
+
+impl Terrain {
+    /// Fits a lattice to the solid. `cell_size` and `floor` take their defaults where `None`.
+    pub fn new(
+        ground: Option<Ground>,
+        mut edits: Vec<Edit>,
+        cell_size: Option<f64>,
+        floor: Option<f64>,
+    ) -> Result<Self> {
+        let bounds = match &ground {
+            Some(ground) => edited_ground_bounds(ground, &edits),
+            None => solid_bounds(&edits, Bounds::EMPTY, &Bounds::EVERYTHING),
+        };
+        ensure!(
+            !bounds.is_empty(),
+            "the volume leaves nothing solid: it needs an `add` edit or a heightmap, and each `intersect` must overlap the solid"
+        );
+        ensure!(
+            bounds.size().is_finite(),
+            "the solid has no end: bound it with an `intersect` edit, or put the `plane` in a group that has one"
+        );
+        let (spacing, first, last) = match &ground {
+            Some(ground) => {
+                let cells = |size: DVec2| (ground.extent() / size).round().max(DVec2::ONE);
+                let spacing = cell_size
+                    .map_or(ground.pixel_size, |size| ground.extent() / cells(DVec2::splat(size)));
+                (spacing, DVec2::ZERO, cells(spacing))
+            }
+            None => {
+                let cell = cell_size.unwrap_or(bounds.size().max_element() / DEFAULT_CELLS);
+                // Fillets of fillets may swell past the bounds, and the rim must be air.
+                let room = bounds
+                    .grown(2.0 * cell + edits.iter().map(|edit| edit.blend).fold(0.0, f64::max));
+                (DVec2::splat(cell), (room.min.xz() / cell).floor(), (room.max.xz() / cell).ceil())
+            }
+        };
+        let cell = spacing.min_element();
+        let floor = floor.unwrap_or(bounds.min.y - 2.0 * cell);
+        ensure!(
+            floor < bounds.max.y + cell,
+            "the floor at {floor} m is above the whole solid: lower mesh.floor"
+        );
+        let swell = edits.iter().map(|edit| edit.blend).fold(0.0, f64::max);
+        let levels = DVec2::new(
+            floor.min(bounds.min.y - swell) / cell - 2.0,
+            (bounds.max.y + swell) / cell + 2.0,
+        );
+        check_size(cell, first, last, levels)?;
+        let span = Span { min: first.as_ivec2(), max: last.as_ivec2() };
+        let IVec2 { x: bottom, y: ceiling } = levels.floor().as_ivec2();
+        // Crossings and their normals read the field up to a cell and a half from the surface.
+        prepare(&mut edits, 2.0 * spacing.max_element());
+        let lattice = Lattice { spacing, cell, span, bottom, ceiling };
+        Ok(Self { lattice, ground, edits, snow: None, bounds, floor })
+    }
+
+    pub fn with_snow(self, snow: Snow) -> Result<Self> {
+        let (deepest, cell) = (f64::from(snow.deepest()), self.lattice.cell);
+        ensure!(
+            deepest / cell <= 16_384.0,
+            "snow up to {deepest} m deep is too much for cells of {cell} m: lower snow.depth or raise mesh.cell_size"
+        );
+        Ok(Self { snow: Some(snow), ..self })
+    }
+
+    /// The north-west and south-east corners of what a picture of the level covers.
+    pub fn footprint(&self) -> (DVec2, DVec2) {
+        (self.bounds.min.xz(), self.bounds.max.xz())
+    }
+}
+
+fn edited_ground_bounds(ground: &Ground, edits: &[Edit]) -> Bounds {
+    let extent = ground.extent();
+    let shaft = Bounds {
+        min: DVec3::new(0.0, f64::NEG_INFINITY, 0.0),
+        max: DVec3::new(extent.x, f64::INFINITY, extent.y),
+    };
+    let earth = Bounds { max: shaft.max.with_y(ground.range.1.into()), ..shaft };
+    let solid = solid_bounds(edits, earth, &shaft);
+    if solid.is_empty() {
+        return solid;
+    }
+    let cuts = edits
+        .iter()
+        .filter(|edit| matches!(edit.operation, Operation::Subtract | Operation::Intersect));
+    let cut_heights = cuts.map(|edit| edit.bounds(&shaft)).flat_map(|cut| [cut.min.y, cut.max.y]);
+    let lowest = cut_heights.filter(|y| y.is_finite()).fold(f64::from(ground.range.0), f64::min);
+    Bounds { min: shaft.min.with_y(lowest.min(solid.max.y)), max: shaft.max.with_y(solid.max.y) }
+}
+
+fn check_size(cell: f64, first: DVec2, last: DVec2, levels: DVec2) -> Result<()> {
+    let columns = last - first + 1.0;
+    let excess =
+        (columns.max_element() / MAX_SIDE).max((columns.element_product() / MAX_COLUMNS).sqrt());
+    if excess > 1.0 || !columns.is_finite() {
+        bail!(
+            "cells of {cell} m make a lattice of {:.0} x {:.0} columns, and the limit is {MAX_SIDE} a side and \
+             {MAX_COLUMNS} in all: set mesh.cell_size to {:.3} or more",
+            columns.x,
+            columns.y,
+            cell * excess * 1.01 + 0.0005
+        );
+    }
+    let farthest = first.abs().max(last.abs()).max(levels.abs()).max_element();
+    ensure!(
+        farthest <= f64::from(Lattice::MAX_INDEX),
+        "the level reaches {:.0} m from its origin, too far for 32-bit positions with cells of {cell} m: \
+         check heightmap.range and mesh.floor, move the solid nearer, or set mesh.cell_size to {:.3} or more",
+        farthest * cell,
+        farthest * cell / f64::from(Lattice::MAX_INDEX) * 1.01 + 0.0005
+    );
+    Ok(())
+}

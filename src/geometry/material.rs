@@ -1,0 +1,29 @@
+use glam::Vec3;
+
+/// An index into a level's materials. The built-in ones come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MaterialId(pub u8);
+
+impl MaterialId {
+    pub const GROUND: Self = Self(0);
+    pub const ROCK: Self = Self(1);
+    pub const SNOW: Self = Self(2);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MaterialKind {
+    Diffuse,
+    Reflective,
+    Refractive,
+    /// A hold-out: it hides what is behind it and leaves alpha 0.
+    Absorbing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    pub name: String,
+    pub color: Vec3,
+    pub roughness: f32,
+    pub kind: MaterialKind,
+    pub ior: f32,
+}

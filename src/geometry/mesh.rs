@@ -1,0 +1,78 @@
+use super::MaterialId;
+use crate::math::Bounds;
+use glam::Vec3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    /// Metres from the level's origin.
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// Linear, with the material and any snow already in it.
+    pub color: Vec3,
+    /// Metres of snow; 0 where sheltered.
+    pub snow: f32,
+    /// What shows here: snow, where that hides the solid.
+    pub material: MaterialId,
+    /// Whether this is the heightmap's own top surface.
+    pub open: bool,
+}
+
+/// Triangles wind anticlockwise, seen from the air.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    #[inline]
+    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|index| self.vertices[index as usize].position)
+    }
+
+    /// The material of most of a triangle's corners, or the last defined of three.
+    #[inline]
+    pub fn material_of(&self, triangle: [u32; 3]) -> MaterialId {
+        match triangle.map(|index| self.vertices[index as usize].material) {
+            [a, b, c] if a == b || a == c => a,
+            [_, b, c] if b == c => b,
+            [a, b, c] => a.max(b).max(c),
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let grow =
+            |(min, max): (Vec3, Vec3), v: &Vertex| (min.min(v.position), max.max(v.position));
+        let (min, max) = self.vertices.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), grow);
+        Bounds { min: min.as_dvec3(), max: max.as_dvec3() }
+    }
+
+    pub fn push(&mut self, vertex: Vertex) -> u32 {
+        self.vertices.push(vertex);
+        self.vertices.len() as u32 - 1
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        let offset = self.vertices.len() as u32;
+        self.vertices.extend_from_slice(&other.vertices);
+        self.triangles
+            .extend(other.triangles.iter().map(|triangle| triangle.map(|index| index + offset)));
+    }
+
+    /// Some triangles as a mesh of their own, with vertices in order of first use.
+    pub fn select(&self, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
+        let mut renamed = vec![u32::MAX; self.vertices.len()];
+        let mut part = Self::default();
+        for triangle in triangles {
+            let triangle = triangle.map(|old| {
+                let new = &mut renamed[old as usize];
+                if *new == u32::MAX {
+                    *new = part.push(self.vertices[old as usize]);
+                }
+                *new
+            });
+            part.triangles.push(triangle);
+        }
+        part
+    }
+}

@@ -1,0 +1,6 @@
+mod field;
+mod geometry;
+mod math;
+mod raster;
+
+pub use field::{ColumnGrid, SnowyField};

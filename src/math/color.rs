@@ -1,0 +1,74 @@
+//! Colours are linear `Vec3`s everywhere but in stored pictures.
+
+use glam::Vec3;
+use std::sync::LazyLock;
+
+/// Fine enough that every 8-bit value survives a round trip.
+const ENCODE_STEPS: usize = 8192;
+
+static DECODE: LazyLock<[f32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| match byte as f32 / 255.0 {
+        v if v <= 0.04045 => v / 12.92,
+        v => libm::powf((v + 0.055) / 1.055, 2.4),
+    })
+});
+
+static ENCODE: LazyLock<[u8; ENCODE_STEPS + 1]> = LazyLock::new(|| {
+    std::array::from_fn(|step| match step as f32 / ENCODE_STEPS as f32 {
+        v if v <= 0.003_130_8 => to_byte(v * 12.92),
+        v => to_byte(1.055 * libm::powf(v, 1.0 / 2.4) - 0.055),
+    })
+});
+
+/// Rounds `0..=1` to `0..=255`, clamping what lies outside.
+#[inline]
+pub fn to_byte(unit: f32) -> u8 {
+    (unit * 255.0 + 0.5) as u8
+}
+
+#[inline]
+pub fn from_srgb(bytes: [u8; 3]) -> Vec3 {
+    let table = &*DECODE;
+    Vec3::from_array(bytes.map(|byte| table[usize::from(byte)]))
+}
+
+#[inline]
+pub fn to_srgb(linear: Vec3) -> [u8; 3] {
+    let table = &*ENCODE;
+    let encode =
+        |v: f32| table[((v * ENCODE_STEPS as f32 + 0.5) as u32).min(ENCODE_STEPS as u32) as usize];
+    [encode(linear.x), encode(linear.y), encode(linear.z)]
+}
+
+/// Stores a unit vector as `round(255 (n + 1) / 2)`, never gamma-encoded.
+#[inline]
+pub fn encode_normal(normal: Vec3) -> [u8; 3] {
+    let encode = |n: f32| to_byte((n + 1.0) * 0.5);
+    [encode(normal.x), encode(normal.y), encode(normal.z)]
+}
+
+#[inline]
+pub fn decode_normal(bytes: [u8; 3]) -> Vec3 {
+    Vec3::from_array(bytes.map(|byte| f32::from(byte) / 127.5 - 1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_survives_a_round_trip() {
+        (0..=255).for_each(|byte| assert_eq!(to_srgb(from_srgb([byte; 3])), [byte; 3]));
+    }
+
+    #[test]
+    fn half_the_light_is_188() {
+        assert_eq!(to_srgb(Vec3::new(0.5, -1.0, 7.0)), [188, 0, 255]);
+    }
+
+    #[test]
+    fn normals_are_stored_linearly() {
+        assert_eq!(encode_normal(Vec3::Z), [128, 128, 255]);
+        assert_eq!(encode_normal(Vec3::new(-0.6, 0.8, 0.0)), [51, 230, 128]);
+    }
+}

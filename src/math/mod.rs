@@ -1,0 +1,86 @@
+//! Small numeric tools that give the same bits on every platform.
+
+mod bounds;
+pub mod color;
+pub mod noise;
+mod random;
+
+pub use bounds::Bounds;
+pub use random::Key;
+
+use glam::{DMat3, DVec3};
+
+/// Sine and cosine of an angle in degrees, exact at multiples of 90.
+pub fn sin_cos(degrees: f64) -> (f64, f64) {
+    let wrapped = degrees.rem_euclid(360.0);
+    let quarter = (wrapped / 90.0).floor();
+    let (sin, cos) = libm::sincos((wrapped - quarter * 90.0).to_radians());
+    match quarter as u8 % 4 {
+        0 => (sin, cos),
+        1 => (cos, -sin),
+        2 => (-sin, -cos),
+        _ => (-cos, sin),
+    }
+}
+
+/// Turns about X, then Y, then Z, by angles in degrees.
+pub fn rotation(degrees: DVec3) -> DMat3 {
+    let [(sx, cx), (sy, cy), (sz, cz)] = degrees.to_array().map(sin_cos);
+    let about_x = DMat3::from_cols_array(&[1.0, 0.0, 0.0, 0.0, cx, sx, 0.0, -sx, cx]);
+    let about_y = DMat3::from_cols_array(&[cy, 0.0, -sy, 0.0, 1.0, 0.0, sy, 0.0, cy]);
+    let about_z = DMat3::from_cols_array(&[cz, sz, 0.0, -sz, cz, 0.0, 0.0, 0.0, 1.0]);
+    about_z * about_y * about_x
+}
+
+/// 0 at `from`, 1 at `to`, clamped beyond. With equal ends it is a step.
+#[inline]
+pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
+    if from == to {
+        return f32::from(value >= to);
+    }
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
+}
+
+/// [`ramp`] with level ends.
+#[inline]
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let t = ramp(from, to, value);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// Exactly `a` where `t` is 0 or `a` equals `b`.
+#[inline]
+pub fn lerp(a: f32, b: f32, t: f32) -> f32 {
+    a + (b - a) * t
+}
+
+/// `floor` as an integer, without the library call that baseline x86-64 makes for it.
+#[inline]
+pub fn floor_to_int(value: f64) -> i32 {
+    let truncated = value as i32;
+    truncated.saturating_sub(i32::from(f64::from(truncated) > value))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn right_angles_are_exact() {
+        assert_eq!(sin_cos(90.0), (1.0, 0.0));
+        assert_eq!(sin_cos(-180.0), (0.0, -1.0));
+        assert_eq!(sin_cos(630.0), (-1.0, 0.0));
+        assert!((sin_cos(210.0).0 + 0.5).abs() < 1e-15);
+    }
+
+    #[test]
+    fn rotation_turns_about_x_first() {
+        assert_eq!(rotation(DVec3::new(90.0, 90.0, 0.0)) * DVec3::Y, DVec3::X);
+        assert_eq!(rotation(DVec3::new(0.0, 0.0, 90.0)) * DVec3::X, DVec3::Y);
+    }
+
+    #[test]
+    fn floor_rounds_negatives_down() {
+        assert_eq!([-1.5, -1.0, 0.0, 2.9].map(floor_to_int), [-2, -1, 0, 2]);
+    }
+}

@@ -1,0 +1,98 @@
+//! Rectangles of samples: heights, masks and pictures.
+
+mod sampling;
+
+pub use sampling::Tap;
+
+use std::ops::{Index, IndexMut};
+
+/// Row-major samples. Row 0 is the top of a picture, and north.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Raster<T> {
+    pub width: usize,
+    pub height: usize,
+    pub values: Vec<T>,
+}
+
+/// Eight-bit RGBA with straight alpha.
+pub type Picture = Raster<[u8; 4]>;
+
+/// A rectangle of pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rect {
+    pub x: usize,
+    pub y: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Rect {
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let right = (self.x + self.width).max(other.x + other.width);
+        let bottom = (self.y + self.height).max(other.y + other.height);
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+}
+
+impl<T: Copy> Raster<T> {
+    pub fn filled(width: usize, height: usize, value: T) -> Self {
+        Self { width, height, values: vec![value; width * height] }
+    }
+
+    pub fn from_fn(width: usize, height: usize, mut value: impl FnMut(usize, usize) -> T) -> Self {
+        let mut values = Vec::with_capacity(width * height);
+        for y in 0..height {
+            values.extend((0..width).map(|x| value(x, y)));
+        }
+        Self { width, height, values }
+    }
+
+    pub fn map<U>(&self, convert: impl FnMut(T) -> U) -> Raster<U> {
+        let values = self.values.iter().copied().map(convert).collect();
+        Raster { width: self.width, height: self.height, values }
+    }
+
+    pub fn whole(&self) -> Rect {
+        Rect { x: 0, y: 0, width: self.width, height: self.height }
+    }
+
+    pub fn row(&self, y: usize) -> &[T] {
+        &self.values[y * self.width..][..self.width]
+    }
+
+    /// The sample nearest to a place that may lie beyond the edge.
+    #[inline]
+    pub fn clamped(&self, x: isize, y: isize) -> T {
+        let clamp = |at: isize, size: usize| at.clamp(0, size as isize - 1) as usize;
+        self[(clamp(x, self.width), clamp(y, self.height))]
+    }
+
+    pub fn crop(&self, rect: Rect) -> Self {
+        Self::from_fn(rect.width, rect.height, |x, y| self[(rect.x + x, rect.y + y)])
+    }
+
+    /// Copies all of `source` with its top left at `(x, y)`. It must fit.
+    pub fn paste(&mut self, source: &Self, x: usize, y: usize) {
+        for row in 0..source.height {
+            let start = (y + row) * self.width + x;
+            self.values[start..start + source.width].copy_from_slice(source.row(row));
+        }
+    }
+}
+
+impl<T> Index<(usize, usize)> for Raster<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, (x, y): (usize, usize)) -> &T {
+        &self.values[y * self.width + x]
+    }
+}
+
+impl<T> IndexMut<(usize, usize)> for Raster<T> {
+    #[inline]
+    fn index_mut(&mut self, (x, y): (usize, usize)) -> &mut T {
+        &mut self.values[y * self.width + x]
+    }
+}
