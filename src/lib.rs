@@ -1,6 +1,34 @@
-mod field;
-mod geometry;
-mod math;
-mod raster;
+//! Bakes snowy terrain, with caves and arches, into glTF meshes, sprite sheets and normal maps.
+//!
+//! [`bake`] runs a recipe and returns its [`Report`]. [`SnowyField`] lays snow on any
+//! [`isomesh::Sdf`], for programs that do their own meshing.
+//!
+//! ```no_run
+//! let options = snowbake::Options::new("baked").set("mesh.closed", "true");
+//! let report = snowbake::bake("pass.bake.json", &options)?;
+//! println!("{} triangles", report.stats.triangles);
+//! # Ok::<(), anyhow::Error>(())
+//! ```
 
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod bake;
+mod cli;
+mod field;
+mod formats;
+mod geometry;
+mod level;
+mod maps;
+mod math;
+mod mesh;
+mod paths;
+mod raster;
+mod recipe;
+mod store;
+
+pub use bake::{Options, Report, Status, bake};
+#[doc(hidden)]
+pub use cli::run as run_command_line;
 pub use field::{ColumnGrid, SnowyField};
+pub use formats::manifest::{Extent, Stats};

@@ -105,7 +105,7 @@ impl<'a> Culled<'a> {
 
     /// The material of the surface at `p`. Paint keeps `slack` metres of a surface that it touches.
     pub fn material(&self, ground: f64, p: DVec3, slack: f64) -> MaterialId {
-        material(&self.steps, ground, p, slack).1.unwrap_or(MaterialId::GROUND)
+        material(&self.steps, ground, p, slack).1
     }
 }
 
@@ -126,8 +126,8 @@ fn group_value(steps: &[Step], p: DVec3) -> f64 {
     value(steps, AIR, p)
 }
 
-fn material(steps: &[Step], start: f64, p: DVec3, slack: f64) -> (f64, Option<MaterialId>) {
-    outermost(steps).fold((start, None), |(before, found), (edit, inner)| {
+fn material(steps: &[Step], start: f64, p: DVec3, slack: f64) -> (f64, MaterialId) {
+    outermost(steps).fold((start, MaterialId::GROUND), |(before, found), (edit, inner)| {
         let (smooth, own) = match &edit.solid {
             Solid::Shape(shape, placement) => (placement.distance(shape, p), edit.material),
             Solid::Group(_) => material(inner, AIR, p, slack),

@@ -41,7 +41,7 @@ impl Placement {
 
     #[inline]
     pub(super) fn distance(&self, shape: &Shape, p: DVec3) -> f64 {
-        let local = self.rotation.mul_transpose_vec3(p - self.position);
+        let local = self.rotation.transpose_mul_vec3(p - self.position);
         if self.scale == 1.0 {
             shape.distance(local)
         } else {
@@ -52,7 +52,7 @@ impl Placement {
     fn bounds(&self, shape: &Shape) -> Bounds {
         let extent = |sign: f64| {
             let support =
-                |axis: DVec3| shape.support(self.rotation.mul_transpose_vec3(axis * sign));
+                |axis: DVec3| shape.support(self.rotation.transpose_mul_vec3(axis * sign));
             DVec3::from_array(DVec3::AXES.map(support)) * self.scale
         };
         Bounds { min: self.position - extent(-1.0), max: self.position + extent(1.0) }
@@ -81,8 +81,8 @@ pub struct Edit {
     /// Metres of fillet.
     pub blend: f64,
     pub roughen: Option<Roughen>,
-    /// `None` on a group, whose edits carry their own.
-    pub material: Option<MaterialId>,
+    /// On a group, each edit's own is what shows.
+    pub material: MaterialId,
     /// At this distance and beyond, the solid counts as absent. That is part of the field's
     /// definition, so skipping far edits is exact. Set by [`prepare`].
     pub(super) reach: f64,
@@ -92,7 +92,7 @@ pub struct Edit {
 
 impl Edit {
     pub fn new(operation: Operation, solid: Solid) -> Self {
-        let material = matches!(solid, Solid::Shape(..)).then_some(MaterialId::ROCK);
+        let material = MaterialId::ROCK;
         Self {
             operation,
             solid,

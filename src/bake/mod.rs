@@ -1,0 +1,73 @@
+//! Runs the stages of a bake, and reports progress and figures.
+
+mod chunks;
+mod progress;
+mod report;
+
+pub use progress::Progress;
+pub use report::{Report, Status};
+
+use crate::formats::manifest::{Manifest, Stats, VERSION};
+use crate::recipe::{Input, Recipe, Setting};
+use crate::store::{Disk, Outputs};
+use anyhow::Result;
+use progress::{Silent, Stages};
+use std::path::{Path, PathBuf};
+
+/// How to bake.
+#[derive(Clone, Debug)]
+pub struct Options {
+    out: PathBuf,
+    pub(crate) settings: Vec<Setting>,
+}
+
+impl Options {
+    /// Each level will go to a folder of its name under `out`.
+    pub fn new(out: impl Into<PathBuf>) -> Self {
+        Self { out: out.into(), settings: Vec::new() }
+    }
+
+    /// Sets a recipe key, as `--set KEY=VALUE` does: `value` is JSON, or else a string.
+    #[must_use]
+    pub fn set(mut self, key: &str, value: &str) -> Self {
+        self.settings.push(Setting::new(&format!("--set {key}"), key, value));
+        self
+    }
+}
+
+/// Bakes the level of one recipe file, on rayon's current thread pool.
+///
+/// # Errors
+/// If the input is bad or a file cannot be written. Earlier output is then untouched.
+pub fn bake(recipe: impl AsRef<Path>, options: &Options) -> Result<Report> {
+    bake_input(&Input::Recipe(recipe.as_ref().into()), options, &Silent)
+}
+
+pub(crate) fn bake_input(
+    input: &Input,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Report> {
+    let files = Disk;
+    let recipe = Recipe::assemble(input, &options.settings, &files)?;
+    let stages = Stages::new(&recipe.name, progress);
+    let (level, digest) =
+        stages.run("load", 1, || Ok((recipe.lower(&files)?, recipe.digest(&files)?)))?;
+    level.warnings.iter().for_each(|warning| progress.warn(&level.name, warning));
+
+    let outputs = Outputs::open(&options.out.join(&level.name))?;
+    let mut stats = Stats { warnings: level.warnings.clone(), ..Stats::default() };
+    let chunks = chunks::bake(&level, &outputs, &stages, &mut stats)?;
+
+    let files = outputs.files();
+    stats.bytes = files.iter().map(|file| file.bytes).sum();
+    let manifest = Manifest { version: VERSION, name: level.name, digest, files, stats, chunks };
+    stages.run("commit", 1, || outputs.commit(&manifest))?;
+    Ok(Report {
+        name: manifest.name,
+        status: Status::Baked,
+        stats: manifest.stats,
+        seconds: stages.seconds(),
+        error: None,
+    })
+}

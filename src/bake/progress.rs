@@ -1,0 +1,52 @@
+//! Tells a watcher how far a bake has come, and times its stages.
+
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+/// Hears from any thread.
+pub trait Progress: Sync {
+    fn begin(&self, level: &str, stage: &str, steps: usize);
+    fn step(&self, level: &str);
+    fn warn(&self, level: &str, warning: &str);
+}
+
+pub struct Silent;
+
+impl Progress for Silent {
+    fn begin(&self, _: &str, _: &str, _: usize) {}
+    fn step(&self, _: &str) {}
+    fn warn(&self, _: &str, _: &str) {}
+}
+
+/// The stages of one level.
+pub struct Stages<'a> {
+    level: &'a str,
+    progress: &'a dyn Progress,
+    seconds: Mutex<BTreeMap<String, f64>>,
+}
+
+impl<'a> Stages<'a> {
+    pub fn new(level: &'a str, progress: &'a dyn Progress) -> Self {
+        Self { level, progress, seconds: Mutex::default() }
+    }
+
+    /// Times `work`, which may call [`Self::step`] up to `steps` times.
+    pub fn run<T>(&self, stage: &str, steps: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.progress.begin(self.level, stage, steps);
+        let start = Instant::now();
+        let result = work();
+        let mut seconds = self.seconds.lock().unwrap_or_else(PoisonError::into_inner);
+        *seconds.entry(stage.into()).or_default() += start.elapsed().as_secs_f64();
+        result
+    }
+
+    pub fn step(&self) {
+        self.progress.step(self.level);
+    }
+
+    pub fn seconds(self) -> BTreeMap<String, f64> {
+        self.seconds.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}

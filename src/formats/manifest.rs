@@ -1,0 +1,98 @@
+//! `manifest.json`, and the figures that it shares with `--stats`.
+
+use crate::math::Bounds;
+use serde::{Deserialize, Serialize};
+
+/// The format of recipes and of manifests that this release writes, and the newest that it reads.
+pub const VERSION: u32 = 1;
+
+/// It holds no time, host or absolute path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub version: u32,
+    pub name: String,
+    /// Of the inputs' contents, the resolved settings and the tool's version.
+    pub digest: String,
+    /// In order of path.
+    pub files: Vec<FileEntry>,
+    pub stats: Stats,
+    pub chunks: Vec<ChunkEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileEntry {
+    pub path: String,
+    pub bytes: u64,
+    /// `blake3:` and 64 hexadecimal digits.
+    pub hash: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChunkEntry {
+    pub name: String,
+    pub x: i32,
+    pub z: i32,
+    pub bounds: Extent,
+    /// From detail level 0 upwards.
+    pub lods: Vec<LodEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LodEntry {
+    pub file: String,
+    pub triangles: u64,
+    /// Measured, in metres.
+    pub max_error: f64,
+}
+
+/// A box in world space, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Extent {
+    /// The lowest X, Y and Z.
+    pub min: [f64; 3],
+    /// The highest X, Y and Z.
+    pub max: [f64; 3],
+}
+
+impl Extent {
+    pub(crate) fn of(bounds: &Bounds) -> Self {
+        if bounds.is_empty() {
+            Self::default()
+        } else {
+            Self { min: bounds.min.into(), max: bounds.max.into() }
+        }
+    }
+}
+
+/// What a bake made. Mesh figures are those of detail level 0, without props or collision.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Triangles in the mesh.
+    pub triangles: u64,
+    /// Vertices as stored: those on a seam count once for each side.
+    pub vertices: u64,
+    /// Chunks that hold triangles.
+    pub chunks: u64,
+    /// Holds the mesh.
+    pub bounds: Extent,
+    /// The greatest measured distance from the full-detail surface, in metres.
+    pub max_error: f64,
+    /// Open edges away from the level's rim, a region's edge and holes.
+    pub cracks: u64,
+    /// Edges of over two triangles, or of two that face opposite ways.
+    pub non_manifold_edges: u64,
+    /// Triangles of no area.
+    pub degenerate_triangles: u64,
+    /// The share of upward-facing surface, seen from above, that carries snow: 0 to 1.
+    pub snow_coverage: f64,
+    /// Scattered props and markers.
+    pub instances: u64,
+    /// Sprite frames, over all directions and clips.
+    pub frames: u64,
+    /// The size of all files but the manifest.
+    pub bytes: u64,
+    /// What looked wrong in the input.
+    pub warnings: Vec<String>,
+}

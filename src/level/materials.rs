@@ -1,0 +1,24 @@
+use crate::geometry::{Material, MaterialKind};
+use crate::math::color::from_srgb;
+
+/// In the order of the `MaterialId` constants.
+pub fn built_in_materials() -> Vec<Material> {
+    let diffuse = |name: &str, srgb: [u8; 3]| Material {
+        name: name.into(),
+        color: from_srgb(srgb),
+        roughness: 0.9,
+        kind: MaterialKind::Diffuse,
+        ior: 1.5,
+    };
+    vec![
+        diffuse("ground", [0x6b, 0x74, 0x48]),
+        diffuse("rock", [0x7d, 0x75, 0x6e]),
+        diffuse("snow", [0xf0, 0xf3, 0xf7]),
+        Material {
+            roughness: 0.1,
+            kind: MaterialKind::Refractive,
+            ior: 1.31,
+            ..diffuse("ice", [0xc4, 0xe4, 0xf2])
+        },
+    ]
+}

@@ -1,0 +1,82 @@
+//! Every export path, for writers and readers alike.
+//!
+//! Paths are relative to the level's folder, with `/` between their parts.
+
+use anyhow::{Result, bail};
+use glam::IVec2;
+
+pub const MANIFEST: &str = "manifest.json";
+pub const PREVIEW: &str = "preview.png";
+/// Holds the lock file and, during a bake, its temporaries.
+pub const WORK_FOLDER: &str = ".snowbake";
+pub const RECIPE_SUFFIX: &str = ".bake.json";
+
+/// Leaves room for suffixes within the 255 bytes that file systems allow.
+const MAX_NAME_BYTES: usize = 100;
+
+/// Refuses a name that could lead out of the output folder, or that Windows, macOS or Linux would.
+pub fn check_name(name: &str) -> Result<()> {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    let is_port = |prefix| {
+        stem.strip_prefix(prefix).is_some_and(|rest: &str| {
+            rest.chars().count() == 1 && rest.chars().all(char::is_numeric)
+        })
+    };
+    if name.is_empty() || name.len() > MAX_NAME_BYTES {
+        bail!("must have 1 to {MAX_NAME_BYTES} bytes, but has {}", name.len());
+    } else if let Some(bad) = name.chars().find(|&c| c.is_control() || r#"<>:"/\|?*"#.contains(c)) {
+        bail!("cannot hold {bad:?}, because it becomes a file name: {name:?}");
+    } else if name.starts_with(['.', ' ']) || name.ends_with(['.', ' ']) {
+        bail!(
+            "cannot start or end with a dot or a space, because it becomes a file name: {name:?}"
+        );
+    } else if ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str())
+        || is_port("COM")
+        || is_port("LPT")
+    {
+        bail!("cannot be {name:?}, which Windows keeps for a device");
+    }
+    Ok(())
+}
+
+pub fn mesh(name: &str) -> String {
+    format!("{name}.glb")
+}
+
+pub fn chunk_node(index: IVec2) -> String {
+    format!("chunk_x{}_z{}", index.x, index.y)
+}
+
+pub fn color_map(name: &str) -> String {
+    format!("maps/{name}.png")
+}
+
+/// The normal map that lies beside a picture.
+pub fn normal_map_of(picture: &str) -> String {
+    let (stem, extension) = picture.rsplit_once('.').unwrap_or((picture, "png"));
+    format!("{stem}_normal.{extension}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_inside_and_suit_every_system() {
+        for good in ["pass", "Col de l'Iseran é", "v1.2", "console", "com10"] {
+            assert!(check_name(good).is_ok(), "{good}");
+        }
+        for bad in [
+            "", "..", "../x", "a\\b", "a:b", "x.", " x", "nul", "COM1.x", "a\nb", "<script>",
+            "\"q\"",
+        ] {
+            assert!(check_name(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn a_normal_map_lies_beside_its_picture() {
+        assert_eq!(normal_map_of(&color_map("v1.2")), "maps/v1.2_normal.png");
+        assert_eq!(chunk_node(IVec2::new(-1, 4)), "chunk_x-1_z4");
+    }
+}

@@ -1,0 +1,55 @@
+//! One hash of everything that decides a level's outputs, and of nothing else.
+
+use super::syntax::{Cursor, Node, Value};
+use super::{Files, Recipe, read_as};
+use anyhow::Result;
+use blake3::Hasher;
+
+impl Recipe {
+    /// Files count by their contents, so the digest is the same from any folder. Comments, spacing
+    /// and the order of keys do not count.
+    pub fn digest(&self, files: &dyn Files) -> Result<String> {
+        let mut hasher = Hasher::new();
+        feed(&mut hasher, b'v', env!("CARGO_PKG_VERSION").as_bytes());
+        feed(&mut hasher, b'n', self.name.as_bytes());
+        feed_tree(&mut hasher, &Cursor::root(&self.root), files)?;
+        Ok(format!("blake3:{}", hasher.finalize()))
+    }
+}
+
+/// The tag and length keep one value from running into the next.
+fn feed(hasher: &mut Hasher, tag: u8, bytes: &[u8]) {
+    hasher.update(&[tag]).update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
+}
+
+fn feed_tree(hasher: &mut Hasher, at: &Cursor, files: &dyn Files) -> Result<()> {
+    let Some(Node { value, .. }) = at.node() else { return Ok(()) };
+    match value {
+        Value::Null => feed(hasher, b'0', &[]),
+        Value::Bool(value) => feed(hasher, b'b', &[u8::from(*value)]),
+        Value::Number(value) => feed(hasher, b'#', &value.to_le_bytes()),
+        Value::Text(text) => feed(hasher, b't', text.as_bytes()),
+        Value::List(items) => {
+            feed(hasher, b'[', &(items.len() as u64).to_le_bytes());
+            at.items().try_for_each(|item| feed_tree(hasher, &item, files))?;
+        }
+        Value::Object(members) => {
+            let mut keys: Vec<&str> = members.iter().map(|(key, _)| &**key).collect();
+            keys.sort_unstable();
+            feed(hasher, b'{', &(keys.len() as u64).to_le_bytes());
+            for key in keys {
+                feed(hasher, b'k', key.as_bytes());
+                if key == "path" {
+                    feed(
+                        hasher,
+                        b'f',
+                        read_as(at, files, |_, bytes| Ok(blake3::hash(bytes)))?.as_bytes(),
+                    );
+                } else {
+                    feed_tree(hasher, &at.key(key), files)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

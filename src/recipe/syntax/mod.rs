@@ -1,0 +1,10 @@
+//! JSON with comments, as a tree that remembers where each value was written.
+
+mod cursor;
+mod decode;
+mod node;
+mod parse;
+
+pub use cursor::Cursor;
+pub use node::{Node, Place, Source, Value};
+pub use parse::parse;
