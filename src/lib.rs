@@ -1,14 +1,8 @@
-//! Bakes snowy terrain, with caves and arches, into glTF meshes, sprite sheets and normal maps.
-//!
-//! [`bake`] runs a recipe and returns its [`Report`]. [`SnowyField`] lays snow on any
-//! [`isomesh::Sdf`], for programs that do their own meshing.
-//!
-//! ```no_run
-//! let options = snowbake::Options::new("baked").set("mesh.closed", "true");
-//! let report = snowbake::bake("pass.bake.json", &options)?;
-//! println!("{} triangles", report.stats.triangles);
-//! # Ok::<(), anyhow::Error>(())
-//! ```
+mod field;
+mod geometry;
+mod math;
+mod raster;
+mod render;
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]

@@ -1,0 +1,101 @@
+//! The orthographic camera.
+
+use super::traverse::Heading;
+use crate::math::sin_cos;
+use glam::{DVec3, Vec2, Vec3};
+
+/// The axes of camera space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orientation {
+    pub right: Vec3,
+    pub up: Vec3,
+    /// Toward the viewer.
+    pub back: Vec3,
+}
+
+impl Orientation {
+    /// At yaw 0 the viewer stands to the south (+Z), at 90 to the east; pitch is above the horizon.
+    pub fn new(yaw: f64, pitch: f64) -> Self {
+        let ((east, south), (rise, level)) = (sin_cos(yaw), sin_cos(pitch));
+        Self {
+            right: DVec3::new(south, 0.0, -east).as_vec3(),
+            up: DVec3::new(-east * rise, level, -south * rise).as_vec3(),
+            back: DVec3::new(east * level, rise, south * level).as_vec3(),
+        }
+    }
+
+    #[inline]
+    pub fn to_camera(self, vector: Vec3) -> Vec3 {
+        Vec3::new(vector.dot(self.right), vector.dot(self.up), vector.dot(self.back))
+    }
+
+    /// Metres rightward and downward in the picture.
+    #[inline]
+    pub fn project(&self, vector: Vec3) -> Vec2 {
+        Vec2::new(vector.dot(self.right), -vector.dot(self.up))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    pub orientation: Orientation,
+    /// Width and height in pixels.
+    pub size: [usize; 2],
+    pub pixel_metres: f32,
+    /// Where scene space's origin appears, in pixels from the picture's top left corner.
+    origin_pixel: Vec2,
+    pub(super) heading: Heading,
+}
+
+impl Camera {
+    /// A camera that shows `point`, in scene space, at `pixel`.
+    pub fn new(
+        orientation: Orientation,
+        size: [usize; 2],
+        pixel_metres: f32,
+        point: Vec3,
+        pixel: Vec2,
+    ) -> Self {
+        let origin_pixel = pixel - orientation.project(point) / pixel_metres;
+        Self {
+            orientation,
+            size,
+            pixel_metres,
+            origin_pixel,
+            heading: Heading::new(-orientation.back),
+        }
+    }
+
+    /// Where the ray through a place in the picture starts, `distance` before the origin.
+    #[inline]
+    pub(super) fn ray_origin(&self, pixel: Vec2, distance: f32) -> Vec3 {
+        let Orientation { right, up, back } = self.orientation;
+        let offset = (pixel - self.origin_pixel) * self.pixel_metres;
+        right * offset.x - up * offset.y + back * distance
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn yaw_0_looks_north_and_yaw_90_looks_west() {
+        assert_eq!(
+            Orientation::new(0.0, 0.0),
+            Orientation { right: Vec3::X, up: Vec3::Y, back: Vec3::Z }
+        );
+        assert_eq!(
+            Orientation::new(90.0, 0.0),
+            Orientation { right: -Vec3::Z, up: Vec3::Y, back: Vec3::X }
+        );
+    }
+
+    #[test]
+    fn looking_straight_down_north_is_up() {
+        assert_eq!(
+            Orientation::new(0.0, 90.0).project(Vec3::new(1.0, 9.0, -2.0)),
+            Vec2::new(1.0, -2.0)
+        );
+    }
+}

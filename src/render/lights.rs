@@ -1,0 +1,65 @@
+//! The sun and the sky. Light is in units where 1 makes a white surface white.
+
+use super::scene::{Scene, Surface};
+use super::traverse::Heading;
+use glam::{Vec2, Vec3};
+
+/// A white sun, warmed so that with the blue sky it adds up to white on open ground.
+const SUNLIGHT: Vec3 = Vec3::new(0.98, 0.83, 0.60);
+const ZENITH: Vec3 = Vec3::new(0.16, 0.27, 0.50);
+/// Stands in for the snowy land around a level, so that walls and undersides are not black.
+const NADIR: Vec3 = Vec3::new(0.24, 0.26, 0.32);
+
+/// Points spread over the sun's disc. Every pixel uses the same ones, so soft edges have no grain.
+const DISC: [Vec2; 4] =
+    [Vec2::new(-0.9, 0.3), Vec2::new(0.3, 0.9), Vec2::new(-0.3, -0.9), Vec2::new(0.9, -0.3)];
+/// In radians; about twice the real sun's.
+const SUN_RADIUS: f32 = 0.009;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lights {
+    toward_sun: Vec3,
+    toward_disc: [Heading; DISC.len()],
+    sun: Vec3,
+    /// The sky's light varies evenly with height between these two.
+    zenith: Vec3,
+    nadir: Vec3,
+}
+
+impl Lights {
+    /// A clear day, with the sun's light multiplied by `tint`.
+    pub fn daylight(toward_sun: Vec3, tint: Vec3) -> Self {
+        Self::new(toward_sun, SUNLIGHT * tint, ZENITH, NADIR)
+    }
+
+    pub(super) fn new(toward_sun: Vec3, sun: Vec3, zenith: Vec3, nadir: Vec3) -> Self {
+        let across = toward_sun.cross(Vec3::Y).normalize_or(Vec3::X);
+        let above = across.cross(toward_sun);
+        let toward_disc = DISC.map(|at| {
+            Heading::new((toward_sun + (across * at.x + above * at.y) * SUN_RADIUS).normalize())
+        });
+        Self { toward_sun, toward_disc, sun, zenith, nadir }
+    }
+
+    /// The sunlight that falls on a surface. Each `sample` asks about another part of the disc.
+    #[inline]
+    pub(super) fn sun_on(&self, scene: &Scene, surface: &Surface, sample: usize) -> Vec3 {
+        let facing = surface.normal.dot(self.toward_sun);
+        if facing <= 0.0 || scene.blocks(surface.origin, &self.toward_disc[sample % DISC.len()]) {
+            return Vec3::ZERO;
+        }
+        self.sun * facing
+    }
+
+    #[inline]
+    pub(super) fn sky_toward(&self, direction: Vec3) -> Vec3 {
+        self.nadir + (self.zenith - self.nadir) * (0.5 + 0.5 * direction.y)
+    }
+
+    /// The sky's light on a surface that nothing shelters.
+    #[inline]
+    pub(super) fn open_sky_on(&self, normal: Vec3) -> Vec3 {
+        // The mean of the cosine-weighted directions is two thirds of the normal.
+        self.sky_toward(normal * (2.0 / 3.0))
+    }
+}

@@ -1,0 +1,75 @@
+//! Ray tracing on the CPU: a scene, a camera and lights in; pixels in linear light out.
+
+mod bvh;
+mod camera;
+mod filter;
+mod lights;
+mod pixel;
+mod sampling;
+mod scene;
+#[cfg(test)]
+mod tests;
+mod traverse;
+
+pub use camera::{Camera, Orientation};
+pub use lights::Lights;
+pub use scene::Scene;
+
+use crate::raster::Raster;
+use glam::Vec3;
+use pixel::Traced;
+use rayon::prelude::*;
+
+/// Pixels traced before they are filtered and let go, which bounds the memory of a large picture.
+const STRIP_PIXELS: usize = 1 << 18;
+
+/// One picture to take of a scene.
+#[derive(Clone, Copy, Debug)]
+pub struct Shot {
+    pub camera: Camera,
+    pub lights: Lights,
+    /// Camera rays a pixel along each axis.
+    pub supersample: usize,
+}
+
+/// A finished pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pixel {
+    /// Linear, not premultiplied, and not limited to 1.
+    pub color: Vec3,
+    /// Unit length, in camera space: right, up, toward the viewer.
+    pub normal: Vec3,
+    pub alpha: f32,
+}
+
+impl Pixel {
+    pub const EMPTY: Self = Self { color: Vec3::ZERO, normal: Vec3::Z, alpha: 0.0 };
+}
+
+/// Takes the shot, keeping what `store` makes of each pixel.
+pub fn render<T: Send>(scene: &Scene, shot: &Shot, store: impl Fn(Pixel) -> T + Sync) -> Raster<T> {
+    let [width, height] = shot.camera.size;
+    let strip_rows = (STRIP_PIXELS / width).max(64);
+    let mut values = Vec::with_capacity(width * height);
+    let mut strip = Raster::filled(width, 0, Traced::default());
+    for top in (0..height).step_by(strip_rows) {
+        let bottom = (top + strip_rows).min(height);
+        let first = top.saturating_sub(filter::RADIUS);
+        strip.height = (bottom + filter::RADIUS).min(height) - first;
+        strip.values.resize(width * strip.height, Traced::default());
+        strip.values.par_chunks_mut(width).enumerate().for_each(|(row, pixels)| {
+            for (x, pixel) in pixels.iter_mut().enumerate() {
+                *pixel = pixel::trace(scene, shot, x, first + row);
+            }
+        });
+        let finished = ((top - first) * width..(bottom - first) * width).into_par_iter();
+        values.par_extend(finished.map(|index| {
+            let traced = &strip.values[index];
+            if traced.alpha == 0.0 {
+                return store(Pixel::EMPTY);
+            }
+            store(traced.lit(filter::sky_light(&strip, index % width, index / width), shot))
+        }));
+    }
+    Raster { width, height, values }
+}

@@ -1,0 +1,103 @@
+//! What rays are traced against, and what they find there.
+
+use super::bvh::Bvh;
+use super::traverse::{Heading, Hit};
+use crate::geometry::{Material, MaterialKind, Mesh};
+use crate::math::Bounds;
+use glam::Vec3;
+
+/// How far off its surface a ray starts, as a share of the scene's radius: well above rounding.
+const CLEARANCE: f32 = 2e-5;
+
+/// Triangles ready to trace. Scene space has its origin at the centre of their bounds, so that a
+/// level far from its own origin keeps its precision.
+pub struct Scene {
+    mesh: Mesh,
+    materials: Vec<Material>,
+    bvh: Bvh,
+    /// Where scene space's origin lies in the space of the mesh as it was given.
+    pub center: Vec3,
+    /// In scene space.
+    pub bounds: Bounds,
+    /// Of a sphere about the origin that holds everything.
+    pub radius: f32,
+}
+
+/// A point that a ray reached.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Surface {
+    pub distance: f32,
+    /// Where further rays start: just off the surface, on the side that was hit.
+    pub origin: Vec3,
+    /// The smooth normal, on the side that was hit.
+    pub normal: Vec3,
+    /// The triangle's own normal, likewise.
+    pub facet: Vec3,
+    pub albedo: Vec3,
+    pub kind: MaterialKind,
+}
+
+impl Scene {
+    /// `materials` must hold every material that the mesh names.
+    pub fn new(mut mesh: Mesh, materials: &[Material]) -> Self {
+        let given = if mesh.vertices.is_empty() {
+            Bounds::around([glam::DVec3::ZERO])
+        } else {
+            mesh.bounds()
+        };
+        let center = given.center().as_vec3();
+        mesh.vertices.iter_mut().for_each(|vertex| vertex.position -= center);
+        Self {
+            bvh: Bvh::new(&mesh),
+            mesh,
+            materials: materials.to_vec(),
+            center,
+            bounds: given.moved(-center.as_dvec3()),
+            radius: given.size().length() as f32 * 0.5,
+        }
+    }
+
+    /// Points whose convex hull holds all that can be seen.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.mesh.vertices.iter().map(|vertex| vertex.position)
+    }
+
+    #[inline]
+    pub(super) fn blocks(&self, origin: Vec3, heading: &Heading) -> bool {
+        self.bvh.blocks(origin, heading)
+    }
+
+    #[inline]
+    pub(super) fn cast(&self, origin: Vec3, heading: &Heading) -> Option<Surface> {
+        self.bvh.nearest(origin, heading).map(|hit| self.surface(&hit, heading.direction))
+    }
+
+    /// The one place where a triangle's attributes become colour and normal.
+    fn surface(&self, hit: &Hit, direction: Vec3) -> Surface {
+        let triangle = self.mesh.triangles[hit.triangle as usize];
+        let vertex = |corner: usize| &self.mesh.vertices[triangle[corner] as usize];
+        let (a, b, c) = (vertex(0), vertex(1), vertex(2));
+        let mix =
+            |a: Vec3, b: Vec3, c: Vec3| a * hit.weights.x + b * hit.weights.y + c * hit.weights.z;
+        let position = mix(a.position, b.position, c.position);
+        let front =
+            (b.position - a.position).cross(c.position - a.position).normalize_or(-direction);
+        let side = if front.dot(direction) > 0.0 { -1.0 } else { 1.0 };
+        let facet = front * side;
+        // Rising to the curve that the normals imply keeps flat facets from shadowing each other:
+        // Hanika, "Hacking the Shadow Terminator" (2021).
+        let rise = |corner: Vec3, normal: Vec3| {
+            normal * (side * ((corner - position).dot(normal) * side).max(0.0))
+        };
+        let bulge =
+            mix(rise(a.position, a.normal), rise(b.position, b.normal), rise(c.position, c.normal));
+        Surface {
+            distance: hit.distance,
+            origin: position + facet * (bulge.dot(facet).max(0.0) + self.radius * CLEARANCE),
+            normal: mix(a.normal, b.normal, c.normal).normalize_or(front) * side,
+            facet,
+            albedo: mix(a.color, b.color, c.color),
+            kind: self.materials[usize::from(self.mesh.material_of(triangle).0)].kind,
+        }
+    }
+}
