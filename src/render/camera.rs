@@ -69,9 +69,13 @@ impl Camera {
     /// Where the ray through a place in the picture starts, `distance` before the origin.
     #[inline]
     pub(super) fn ray_origin(&self, pixel: Vec2, distance: f32) -> Vec3 {
-        let Orientation { right, up, back } = self.orientation;
-        let offset = (pixel - self.origin_pixel) * self.pixel_metres;
-        right * offset.x - up * offset.y + back * distance
+        self.offset(pixel - self.origin_pixel) + self.orientation.back * distance
+    }
+
+    /// A step across the picture, in scene space.
+    #[inline]
+    pub(super) fn offset(&self, pixels: Vec2) -> Vec3 {
+        (self.orientation.right * pixels.x - self.orientation.up * pixels.y) * self.pixel_metres
     }
 }
 

@@ -11,6 +11,7 @@ const ZENITH: Vec3 = Vec3::new(0.16, 0.27, 0.50);
 const NADIR: Vec3 = Vec3::new(0.24, 0.26, 0.32);
 
 /// Points spread over the sun's disc. Every pixel uses the same ones, so soft edges have no grain.
+/// The first and the last are opposite.
 const DISC: [Vec2; 4] =
     [Vec2::new(-0.9, 0.3), Vec2::new(0.3, 0.9), Vec2::new(-0.3, -0.9), Vec2::new(0.9, -0.3)];
 /// In radians; about twice the real sun's.
@@ -41,14 +42,17 @@ impl Lights {
         Self { toward_sun, toward_disc, sun, zenith, nadir }
     }
 
-    /// The sunlight that falls on a surface. Each `sample` asks about another part of the disc.
+    /// The sunlight on a surface that nothing shades.
     #[inline]
-    pub(super) fn sun_on(&self, scene: &Scene, surface: &Surface, sample: usize) -> Vec3 {
-        let facing = surface.normal.dot(self.toward_sun);
-        if facing <= 0.0 || scene.blocks(surface.origin, &self.toward_disc[sample % DISC.len()]) {
-            return Vec3::ZERO;
-        }
-        self.sun * facing
+    pub(super) fn open_sun_on(&self, normal: Vec3) -> Vec3 {
+        self.sun * normal.dot(self.toward_sun).max(0.0)
+    }
+
+    /// Whether the sun reaches a surface. Each `sample` asks about another part of the disc.
+    #[inline]
+    pub(super) fn reaches(&self, scene: &Scene, surface: &Surface, sample: usize) -> bool {
+        surface.normal.dot(self.toward_sun) > 0.0
+            && !scene.blocks(surface.origin, &self.toward_disc[sample % DISC.len()])
     }
 
     #[inline]

@@ -50,6 +50,7 @@ impl Pixel {
 pub fn render<T: Send>(scene: &Scene, shot: &Shot, store: impl Fn(Pixel) -> T + Sync) -> Raster<T> {
     let [width, height] = shot.camera.size;
     let strip_rows = (STRIP_PIXELS / width).max(64);
+    let offsets = pixel::ray_offsets(shot);
     let mut values = Vec::with_capacity(width * height);
     let mut strip = Raster::filled(width, 0, Traced::default());
     for top in (0..height).step_by(strip_rows) {
@@ -59,7 +60,7 @@ pub fn render<T: Send>(scene: &Scene, shot: &Shot, store: impl Fn(Pixel) -> T + 
         strip.values.resize(width * strip.height, Traced::default());
         strip.values.par_chunks_mut(width).enumerate().for_each(|(row, pixels)| {
             for (x, pixel) in pixels.iter_mut().enumerate() {
-                *pixel = pixel::trace(scene, shot, x, first + row);
+                *pixel = pixel::trace(scene, shot, &offsets, x, first + row);
             }
         });
         let finished = ((top - first) * width..(bottom - first) * width).into_par_iter();

@@ -9,6 +9,10 @@ use crate::geometry::MaterialKind;
 use crate::math::Key;
 use glam::{Vec2, Vec3, Vec4};
 
+/// Camera rays that are traced together, and the order in which they are shaded.
+const BUNDLE: usize = 4;
+const DIAGONAL_FIRST: [usize; BUNDLE] = [0, 3, 1, 2];
+
 /// Surfaces that a sky path may meet. The last is taken to see the whole sky, so no light is lost.
 const MAX_BOUNCES: usize = 3;
 
@@ -44,40 +48,88 @@ impl Traced {
     }
 }
 
-pub fn trace(scene: &Scene, shot: &Shot, x: usize, y: usize) -> Traced {
+/// The offsets from a pixel's corner at which its camera rays start, a bundle at a time. The last
+/// bundle is filled with repeats, which are not shaded.
+pub fn ray_offsets(shot: &Shot) -> Vec<[Vec3; BUNDLE]> {
+    let samples = shot.supersample * shot.supersample;
+    let offset = |sample: usize| {
+        shot.camera.offset(sampling::subpixel(sample.min(samples - 1), shot.supersample))
+    };
+    (0..samples)
+        .step_by(BUNDLE)
+        .map(|first| std::array::from_fn(|ray| offset(first + ray)))
+        .collect()
+}
+
+/// `offsets` are the shot's [`ray_offsets`].
+pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y: usize) -> Traced {
     let Shot { camera, lights, supersample } = shot;
+    let samples = supersample * supersample;
+    let corner = camera.ray_origin(Vec2::new(x as f32, y as f32), scene.radius * 1.01);
     let mut sum = Traced::default();
-    let mut hits = 0;
-    // Sky paths start from the first and the last surface seen.
+    // Sky paths start from the first surfaces seen.
     let mut starts: Option<[Surface; SKY_PATHS]> = None;
-    for row in 0..*supersample {
-        for column in 0..*supersample {
-            let at = Vec2::new(x as f32, y as f32) + sampling::subpixel(column, row, *supersample);
-            let origin = camera.ray_origin(at, scene.radius * 1.01);
-            let Some(surface) = scene.cast(origin, &camera.heading) else { continue };
+    for (bundle, offsets) in offsets.iter().enumerate() {
+        let mut origins = *offsets;
+        origins.iter_mut().for_each(|origin| *origin += corner);
+        let hits = scene.hits(origins, &camera.heading);
+        let mut shadow = ShadowVotes::default();
+        for ray in DIAGONAL_FIRST.into_iter().filter(|ray| bundle * BUNDLE + ray < samples) {
+            let Some(hit) = &hits[ray] else { continue };
+            let surface = scene.surface(hit, camera.heading.direction);
             let Some(albedo) = diffuse_albedo(&surface) else { continue };
+            if shadow.is_lit(|| lights.reaches(scene, &surface, ray)) {
+                sum.direct += albedo * lights.open_sun_on(surface.normal);
+            }
+            match &mut starts {
+                None => starts = Some([surface; SKY_PATHS]),
+                Some(starts) if sum.alpha < SKY_PATHS as f32 => {
+                    starts[sum.alpha as usize] = surface
+                }
+                Some(_) => {}
+            }
+            sum.alpha += 1.0;
             sum.albedo += albedo;
-            sum.direct += albedo * lights.sun_on(scene, &surface, row * supersample + column);
             sum.normal += surface.normal;
-            sum.depth += surface.distance;
-            starts.get_or_insert([surface; SKY_PATHS])[SKY_PATHS - 1] = surface;
-            hits += 1;
+            sum.depth += hit.distance;
         }
     }
-    let Some(starts) = starts else { return sum };
+    let Some(starts) = &starts else { return sum };
     for (path, start) in starts.iter().enumerate() {
         let key = Key::new(x as u64).with(y as i64).with(path as i64);
-        sum.sky +=
-            sky_path(scene, lights, start, sampling::tiled_direction(start, x, y, path), key);
+        let direction = sampling::tiled_direction(start, x, y, path);
+        sum.sky += sky_path(scene, lights, start, direction, key);
     }
-    let hits = hits as f32;
+    let share = sum.alpha.recip();
     Traced {
-        alpha: hits / (supersample * supersample) as f32,
-        albedo: sum.albedo / hits,
-        direct: sum.direct / hits,
+        alpha: sum.alpha / samples as f32,
+        albedo: sum.albedo * share,
+        direct: sum.direct * share,
         normal: sum.normal.normalize_or(camera.orientation.back),
-        depth: sum.depth / (hits * camera.pixel_metres),
+        depth: sum.depth * share / camera.pixel_metres,
         sky: sum.sky / SKY_PATHS as f32,
+    }
+}
+
+/// Spares a bundle's last shadow rays where its first two agree, as they do but at a shadow's edge.
+#[derive(Default)]
+struct ShadowVotes {
+    lit: u8,
+    shaded: u8,
+}
+
+impl ShadowVotes {
+    #[inline]
+    fn is_lit(&mut self, ask: impl FnOnce() -> bool) -> bool {
+        match (self.lit, self.shaded) {
+            (2, 0) => true,
+            (0, 2) => false,
+            _ => {
+                let is_lit = ask();
+                *if is_lit { &mut self.lit } else { &mut self.shaded } += 1;
+                is_lit
+            }
+        }
     }
 }
 
@@ -101,7 +153,9 @@ fn sky_path(scene: &Scene, lights: &Lights, start: &Surface, direction: Vec3, ke
     let (mut light, mut carried) = (Vec3::ZERO, Vec3::ONE);
     for bounce in 1..=MAX_BOUNCES {
         carried *= diffuse_albedo(&surface).unwrap_or(Vec3::ZERO);
-        light += carried * lights.sun_on(scene, &surface, bounce);
+        if lights.reaches(scene, &surface, bounce) {
+            light += carried * lights.open_sun_on(surface.normal);
+        }
         if bounce == MAX_BOUNCES || carried.max_element() < FAINT {
             break;
         }

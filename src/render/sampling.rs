@@ -29,7 +29,8 @@ static HEMISPHERE: LazyLock<[Vec3; DIRECTIONS]> = LazyLock::new(|| {
 /// A sample's place within its pixel. The grid is sheared so that no two samples share a row or a
 /// column, which gives nearly level and nearly upright edges more steps of alpha.
 #[inline]
-pub fn subpixel(column: usize, row: usize, per_axis: usize) -> Vec2 {
+pub fn subpixel(sample: usize, per_axis: usize) -> Vec2 {
+    let (column, row) = (sample % per_axis, sample / per_axis);
     let fine = Vec2::new(
         (column * per_axis + per_axis - 1 - row) as f32,
         (row * per_axis + column) as f32,
@@ -70,9 +71,8 @@ mod tests {
 
     #[test]
     fn one_sample_is_central_and_four_share_no_row_or_column() {
-        assert_eq!(subpixel(0, 0, 1), Vec2::splat(0.5));
-        let eighths =
-            [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (subpixel(x, y, 2) * 8.0).to_array());
+        assert_eq!(subpixel(0, 1), Vec2::splat(0.5));
+        let eighths = [0, 1, 2, 3].map(|sample| (subpixel(sample, 2) * 8.0).to_array());
         assert_eq!(eighths, [[3.0, 1.0], [7.0, 3.0], [1.0, 5.0], [5.0, 7.0]]);
     }
 

@@ -26,7 +26,6 @@ pub struct Scene {
 /// A point that a ray reached.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Surface {
-    pub distance: f32,
     /// Where further rays start: just off the surface, on the side that was hit.
     pub origin: Vec3,
     /// The smooth normal, on the side that was hit.
@@ -69,11 +68,23 @@ impl Scene {
 
     #[inline]
     pub(super) fn cast(&self, origin: Vec3, heading: &Heading) -> Option<Surface> {
-        self.bvh.nearest(origin, heading).map(|hit| self.surface(&hit, heading.direction))
+        let [hit] = self.bvh.nearest([origin], heading);
+        hit.map(|hit| self.surface(&hit, heading.direction))
+    }
+
+    /// What each of some close, parallel rays hits.
+    #[inline]
+    pub(super) fn hits<const N: usize>(
+        &self,
+        origins: [Vec3; N],
+        heading: &Heading,
+    ) -> [Option<Hit>; N] {
+        self.bvh.nearest(origins, heading)
     }
 
     /// The one place where a triangle's attributes become colour and normal.
-    fn surface(&self, hit: &Hit, direction: Vec3) -> Surface {
+    #[inline(always)]
+    pub(super) fn surface(&self, hit: &Hit, direction: Vec3) -> Surface {
         let triangle = self.mesh.triangles[hit.triangle as usize];
         let vertex = |corner: usize| &self.mesh.vertices[triangle[corner] as usize];
         let (a, b, c) = (vertex(0), vertex(1), vertex(2));
@@ -86,14 +97,14 @@ impl Scene {
         let facet = front * side;
         // Rising to the curve that the normals imply keeps flat facets from shadowing each other:
         // Hanika, "Hacking the Shadow Terminator" (2021).
-        let rise = |corner: Vec3, normal: Vec3| {
-            normal * (side * ((corner - position).dot(normal) * side).max(0.0))
-        };
-        let bulge =
-            mix(rise(a.position, a.normal), rise(b.position, b.normal), rise(c.position, c.normal));
+        let rise = |corner: Vec3, normal: Vec3| ((corner - position).dot(normal) * side).max(0.0);
+        let rises = Vec3::new(
+            rise(a.position, a.normal),
+            rise(b.position, b.normal),
+            rise(c.position, c.normal),
+        );
         Surface {
-            distance: hit.distance,
-            origin: position + facet * (bulge.dot(facet).max(0.0) + self.radius * CLEARANCE),
+            origin: position + facet * (rises.dot(hit.weights) + self.radius * CLEARANCE),
             normal: mix(a.normal, b.normal, c.normal).normalize_or(front) * side,
             facet,
             albedo: mix(a.color, b.color, c.color),

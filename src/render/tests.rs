@@ -107,13 +107,13 @@ fn no_ray_leaks_through_a_corner_or_an_edge_on_any_instruction_set() {
             Vec3::from_array([0, 1, 2].map(|axis| Key::new(index as u64).with(axis).unit() - 0.5));
         for (origin, target) in [(Vec3::ZERO, a), (aside, a), (aside, (a + b) * 0.5)] {
             let heading = Heading::new((target - origin).normalize());
-            let hit = fastest.nearest(origin, &heading);
+            let [hit] = fastest.nearest([origin], &heading);
             assert!(
                 hit.is_some_and(|hit| (hit.distance - origin.distance(target)).abs() < 1e-4),
                 "{target}"
             );
             assert!(fastest.blocks(origin, &heading));
-            assert_eq!(hit, plainest.nearest(origin, &heading));
+            assert_eq!([hit], plainest.nearest([origin], &heading));
         }
     }
 }
@@ -122,6 +122,25 @@ fn no_ray_leaks_through_a_corner_or_an_edge_on_any_instruction_set() {
 fn the_nearest_of_many_layers_is_found() {
     let mut mesh = Mesh::default();
     (0..40).for_each(|layer| mesh.append(&ball(Vec3::Z * (layer as f32 * -0.001))));
-    let hit = Bvh::new(&mesh).nearest(Vec3::Z * 3.0, &Heading::new(-Vec3::Z)).unwrap();
-    assert!((hit.distance - 2.0).abs() < 1e-5);
+    let [hit] = Bvh::new(&mesh).nearest([Vec3::Z * 3.0], &Heading::new(-Vec3::Z));
+    assert!((hit.unwrap().distance - 2.0).abs() < 1e-5);
+}
+
+#[test]
+fn a_bundle_finds_what_its_rays_find_alone() {
+    let bvh = Bvh::new(&ball(Vec3::ZERO));
+    for trial in 0..500 {
+        let random = |part| {
+            Vec3::from_array(
+                [0, 1, 2].map(|axis| Key::new(trial).with(part).with(axis).unit() - 0.5),
+            )
+        };
+        let heading = Heading::new(random(0).normalize());
+        let origins =
+            [1, 2, 3, 4].map(|ray| random(5) * 2.0 + random(ray) * 0.2 - heading.direction * 3.0);
+        assert_eq!(
+            bvh.nearest(origins, &heading),
+            origins.map(|origin| bvh.nearest([origin], &heading)[0])
+        );
+    }
 }

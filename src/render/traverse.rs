@@ -51,45 +51,63 @@ impl Hit {
 }
 
 impl Bvh {
-    pub fn nearest(&self, origin: Vec3, heading: &Heading) -> Option<Hit> {
-        let mut hit = Hit::NONE;
-        self.search::<false>(0, origin.to_array(), heading, &mut hit);
-        hit.is_found().then_some(hit)
+    /// The nearest hit of each of some parallel rays. They share one walk, so should lie close.
+    #[inline]
+    pub fn nearest<const N: usize>(
+        &self,
+        origins: [Vec3; N],
+        heading: &Heading,
+    ) -> [Option<Hit>; N] {
+        let mut hits = [Hit::NONE; N];
+        self.search::<N, false>(0, &Bundle::new(&origins, heading), &mut hits);
+        hits.map(|hit| hit.is_found().then_some(hit))
     }
 
+    #[inline]
     pub fn blocks(&self, origin: Vec3, heading: &Heading) -> bool {
-        let mut hit = Hit::NONE;
-        self.search::<true>(0, origin.to_array(), heading, &mut hit);
-        hit.is_found()
+        let mut hits = [Hit::NONE];
+        self.search::<1, true>(0, &Bundle::new(&[origin], heading), &mut hits);
+        hits[0].is_found()
     }
 
-    /// Improves on `hit` with what lies under `root`. With `ANY`, the first found will do.
-    fn search<const ANY: bool>(
+    /// Improves on `hits` with what lies under `root`. With `ANY`, the first found will do.
+    fn search<const N: usize, const ANY: bool>(
         &self,
         root: u32,
-        origin: [f32; 3],
-        heading: &Heading,
-        hit: &mut Hit,
+        rays: &Bundle<N>,
+        hits: &mut [Hit; N],
     ) {
-        dispatch!(self.simd, simd => self.walk::<_, ANY>(&Ray { simd, origin, heading }, root, hit));
+        dispatch!(self.simd, simd => self.walk::<_, N, ANY>(simd, root, rays, hits));
     }
 
     #[inline(always)]
-    fn walk<S: Simd, const ANY: bool>(&self, ray: &Ray<S>, root: u32, hit: &mut Hit) {
+    fn walk<S: Simd, const N: usize, const ANY: bool>(
+        &self,
+        simd: S,
+        root: u32,
+        rays: &Bundle<N>,
+        hits: &mut [Hit; N],
+    ) {
         let mut stack = [(0, 0.0); STACK];
         let mut waiting = 0;
         let mut current = root;
+        let mut limit = farthest(hits);
         loop {
             if current & PACKET != 0 {
-                ray.hit_triangles(&self.packets[(current ^ PACKET) as usize], hit);
-                if ANY && hit.is_found() {
+                let packet = &self.packets[(current ^ PACKET) as usize];
+                for (origin, hit) in rays.origins.iter().zip(hits.iter_mut()) {
+                    Ray { simd, origin: origin.as_ref(), heading: rays.heading }
+                        .hit_triangles(packet, hit);
+                }
+                limit = farthest(hits);
+                if ANY && limit < Hit::NONE.distance {
                     return;
                 }
             } else if waiting + LANES > STACK {
-                self.search::<ANY>(current, ray.origin, ray.heading, hit);
+                self.search::<N, ANY>(current, rays, hits);
             } else {
                 let node = &self.nodes[current as usize];
-                let (mut lanes, entries) = ray.hit_boxes(node, hit.distance);
+                let (mut lanes, entries) = rays.hit_boxes(simd, node, limit);
                 if lanes != 0 {
                     let child = |lane: usize| (node.children[lane], entries[lane]);
                     let mut next = child(take_lane(&mut lanes));
@@ -107,7 +125,7 @@ impl Bvh {
             current = loop {
                 let Some(top) = waiting.checked_sub(1) else { return };
                 waiting = top;
-                if ANY || stack[top].1 <= hit.distance {
+                if ANY || stack[top].1 <= limit {
                     break stack[top].0;
                 }
             };
@@ -123,29 +141,56 @@ fn take_lane(lanes: &mut u64) -> usize {
     lane
 }
 
+#[inline(always)]
+fn farthest<const N: usize>(hits: &[Hit; N]) -> f32 {
+    hits[1..].iter().fold(hits[0].distance, |far, hit| far.max(hit.distance))
+}
+
+/// Parallel rays.
+struct Bundle<'a, const N: usize> {
+    origins: &'a [Vec3; N],
+    heading: &'a Heading,
+    /// The corners of the box around the origins that are furthest ahead, and furthest behind.
+    ahead: [f32; 3],
+    behind: [f32; 3],
+}
+
+// No closures around vector code below: they would be compiled without the vector instructions.
+impl<'a, const N: usize> Bundle<'a, N> {
+    #[inline(always)]
+    fn new(origins: &'a [Vec3; N], heading: &'a Heading) -> Self {
+        let grow = |(min, max): (Vec3, Vec3), &origin: &Vec3| (min.min(origin), max.max(origin));
+        let (min, max) = origins[1..].iter().fold((origins[0], origins[0]), grow);
+        let backward = glam::BVec3::from_array(heading.near_side);
+        let (ahead, behind) = (Vec3::select(backward, min, max), Vec3::select(backward, max, min));
+        Self { origins, heading, ahead: ahead.into(), behind: behind.into() }
+    }
+
+    /// A bit for each box that some ray may enter within `limit`, and the least distances to them.
+    #[inline(always)]
+    fn hit_boxes<S: Simd>(&self, simd: S, node: &Node, limit: f32) -> (u64, [f32; LANES]) {
+        let (mut entry, mut exit) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, limit));
+        for (axis, sides) in node.sides.iter().enumerate() {
+            let (side, inverse) = (self.heading.near_side[axis], self.heading.inverse[axis]);
+            let near = f32x8::from_slice(simd, &sides[usize::from(side)]);
+            let far = f32x8::from_slice(simd, &sides[usize::from(!side)]);
+            entry = entry.max((near - self.ahead[axis]) * inverse);
+            exit = exit.min((far - self.behind[axis]) * inverse);
+        }
+        (entry.simd_le(exit).to_bitmask(), entry.into())
+    }
+}
+
 struct Ray<'a, S> {
     simd: S,
-    origin: [f32; 3],
+    origin: &'a [f32; 3],
     heading: &'a Heading,
 }
 
-// No closures around vector code here: they would be compiled without the vector instructions.
 impl<S: Simd> Ray<'_, S> {
     #[inline(always)]
     fn relative(&self, coordinates: &[f32; LANES], axis: usize) -> f32x8<S> {
         f32x8::from_slice(self.simd, coordinates) - self.origin[axis]
-    }
-
-    /// A bit for each box entered within `limit`, and the distances to them.
-    #[inline(always)]
-    fn hit_boxes(&self, node: &Node, limit: f32) -> (u64, [f32; LANES]) {
-        let (mut entry, mut exit) = (f32x8::splat(self.simd, 0.0), f32x8::splat(self.simd, limit));
-        for (axis, sides) in node.sides.iter().enumerate() {
-            let (near, inverse) = (self.heading.near_side[axis], self.heading.inverse[axis]);
-            entry = entry.max(self.relative(&sides[usize::from(near)], axis) * inverse);
-            exit = exit.min(self.relative(&sides[usize::from(!near)], axis) * inverse);
-        }
-        (entry.simd_le(exit).to_bitmask(), entry.into())
     }
 
     /// One corner of each triangle, sheared so that the ray runs along Z from the origin.

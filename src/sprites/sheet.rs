@@ -1,0 +1,59 @@
+//! Puts trimmed frames on pages. Colour and normals always share one layout.
+
+use super::layout::{self, PageLayout};
+use super::{Frame, trim};
+use crate::level::sprites::SheetRules;
+use crate::raster::{Picture, Rect};
+
+/// Where one frame went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    /// An index into the frames given.
+    pub frame: usize,
+    /// The part kept, on the untrimmed canvas.
+    pub crop: Rect,
+    /// The same pixels on the page.
+    pub on_page: Rect,
+}
+
+pub struct Page {
+    pub pictures: Frame,
+    pub placements: Vec<Placement>,
+}
+
+/// Each page is painted only when it is asked for.
+pub fn pages(frames: &[Frame], rules: SheetRules) -> impl Iterator<Item = Page> {
+    let crop = trim::uniform(frames.iter().map(|frame| &frame.color));
+    let paint = move |PageLayout { size: [width, height], slots }| {
+        let place = |(frame, [x, y]): (usize, [usize; 2])| Placement { frame, crop, on_page: Rect { x, y, ..crop } };
+        let placements: Vec<_> = slots.into_iter().map(place).collect();
+        let mut pictures = Frame::empty(width, height);
+        for Placement { frame, crop, on_page } in &placements {
+            let (x, y) = (on_page.x - rules.extrude, on_page.y - rules.extrude);
+            pictures.color.paste(&extruded(&frames[*frame].color, *crop, rules.extrude), x, y);
+            pictures.normal.paste(&extruded(&frames[*frame].normal, *crop, rules.extrude), x, y);
+        }
+        Page { pictures, placements }
+    };
+    layout::grid(frames.len(), [crop.width, crop.height], &rules).into_iter().map(paint)
+}
+
+/// The crop, with its edge pixels repeated `border` times on every side.
+fn extruded(picture: &Picture, crop: Rect, border: usize) -> Picture {
+    let inside = |at: usize, side: usize| at.saturating_sub(border).min(side - 1);
+    Picture::from_fn(crop.width + 2 * border, crop.height + 2 * border, |x, y| {
+        picture[(crop.x + inside(x, crop.width), crop.y + inside(y, crop.height))]
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn extrusion_repeats_the_crops_own_edge() {
+        let picture = Picture::from_fn(4, 3, |x, y| [(10 * y + x) as u8; 4]);
+        let grown = extruded(&picture, Rect { x: 1, y: 1, width: 2, height: 1 }, 1);
+        assert_eq!(grown.map(|pixel| pixel[0]).values, [11, 11, 12, 12].repeat(3));
+    }
+}
