@@ -78,7 +78,7 @@ fn in_order<S: Serializer>(frames: &[(&str, Entry)], serializer: S) -> Result<S:
 }
 
 /// `keys` names every frame of `drawn`, on this page or not.
-pub fn texture_packer(page: &Page, names: &PageNames, drawn: &Turnaround, keys: &[String]) -> serde_json::Result<Vec<u8>> {
+pub fn texture_packer<'a>(page: &Page, names: &'a PageNames, drawn: &Turnaround, keys: &'a [String]) -> impl Serialize + use<'a> {
     let entry = |&Placement { frame, crop, on_page }: &Placement| {
         let canvas = drawn.frames[frame].color.whole();
         let pivot = Fraction {
@@ -107,7 +107,5 @@ pub fn texture_packer(page: &Page, names: &PageNames, drawn: &Turnaround, keys: 
         pixels_per_meter: drawn.pixel_metres.recip(),
         related_multi_packs: &names.related,
     };
-    let mut text = serde_json::to_vec_pretty(&Document { frames: page.placements.iter().map(entry).collect(), meta })?;
-    text.push(b'\n');
-    Ok(text)
+    Document { frames: page.placements.iter().map(entry).collect(), meta }
 }

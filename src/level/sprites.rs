@@ -1,9 +1,10 @@
 //! How a level's sprites are drawn, with every default filled in.
 
+use super::Green;
 use glam::Vec3;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sprites {
+pub struct SpriteSettings {
     /// The untrimmed canvas: width and height in pixels.
     pub size: [usize; 2],
     /// The yaw of each direction, in degrees. No two share an angle folder.
@@ -15,8 +16,7 @@ pub struct Sprites {
     pub sun: Sun,
     /// The sun of the preview: the sprites' own if the recipe sets one.
     pub preview_sun: Sun,
-    /// Whether green in the normal map points down the picture.
-    pub green_down: bool,
+    pub green: Green,
     /// Whether each frame is also a file of its own.
     pub loose: bool,
     pub sheet: SheetRules,
@@ -38,7 +38,7 @@ impl Sun {
     /// Over the viewer's left shoulder.
     pub const DEFAULT: Self = Self { azimuth: 315.0, elevation: 45.0, color: Vec3::ONE, follows_camera: true };
     /// Lower and further to the side, where shadows show the lie of the land.
-    pub const RAKING: Self = Self { azimuth: 292.0, elevation: 36.0, ..Self::DEFAULT };
+    pub const RAKING: Self = Self { azimuth: 288.0, elevation: 34.0, ..Self::DEFAULT };
 }
 
 /// How frames are spaced on a sheet, in pixels.
@@ -56,7 +56,7 @@ impl SheetRules {
     pub const DEFAULT: Self = Self { padding: 2, extrude: 1, max_size: 4096 };
 
     /// The longest side of a frame that fits on a page.
-    pub fn largest_frame(&self) -> usize {
+    pub const fn largest_frame(&self) -> usize {
         self.max_size - 2 * self.extrude
     }
 }

@@ -5,8 +5,8 @@ use super::traverse::Heading;
 use glam::{Vec2, Vec3};
 
 /// A white sun, warmed so that with the blue sky it adds up to white on open ground.
-const SUNLIGHT: Vec3 = Vec3::new(0.98, 0.83, 0.60);
-const ZENITH: Vec3 = Vec3::new(0.16, 0.27, 0.50);
+const SUNLIGHT: Vec3 = Vec3::new(1.16, 0.99, 0.72);
+const ZENITH: Vec3 = Vec3::new(0.17, 0.29, 0.54);
 /// Stands in for the snowy land around a level, so that walls and undersides are not black.
 const NADIR: Vec3 = Vec3::new(0.24, 0.26, 0.32);
 

@@ -1,5 +1,6 @@
 //! Turns rendered light into stored bytes.
 
+use crate::level::Green;
 use crate::math::color::{encode_normal, to_byte, to_srgb};
 use crate::raster::{Picture, Raster};
 use crate::render::Pixel;
@@ -39,12 +40,12 @@ pub fn roll_off(light: Vec3) -> Vec3 {
 
 /// A pixel's colour and its normal.
 #[inline]
-pub fn store(pixel: Pixel, green_down: bool) -> [[u8; 4]; 2] {
+pub fn store(pixel: Pixel, green: Green) -> [[u8; 4]; 2] {
     let alpha = to_byte(pixel.alpha);
     if alpha == 0 {
         return [EMPTY_COLOR, EMPTY_NORMAL];
     }
-    let normal = if green_down { pixel.normal.with_y(-pixel.normal.y) } else { pixel.normal };
+    let normal = pixel.normal.with_y(pixel.normal.y * green.sign());
     [to_srgb(roll_off(pixel.color)), encode_normal(normal)].map(|[r, g, b]| [r, g, b, alpha])
 }
 
@@ -55,9 +56,9 @@ mod tests {
     #[test]
     fn colour_is_straight_and_normals_are_linear() {
         let pixel = Pixel { color: Vec3::splat(0.5), normal: Vec3::new(-0.6, 0.8, 0.0), alpha: 0.25 };
-        assert_eq!(store(pixel, false), [[188, 188, 188, 64], [51, 230, 128, 64]]);
-        assert_eq!(store(pixel, true)[1], [51, 25, 128, 64]);
-        assert_eq!(store(Pixel::EMPTY, true), [[0; 4], [128, 128, 255, 0]]);
+        assert_eq!(store(pixel, Green::Up), [[188, 188, 188, 64], [51, 230, 128, 64]]);
+        assert_eq!(store(pixel, Green::Down)[1], [51, 25, 128, 64]);
+        assert_eq!(store(Pixel::EMPTY, Green::Down), [[0; 4], [128, 128, 255, 0]]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Decides where frames go on the pages of a sheet.
 
-use crate::level::sprites::SheetRules;
+use crate::level::SheetRules;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PageLayout {

@@ -8,10 +8,10 @@ mod sheet;
 mod trim;
 
 pub use frame::Frame;
-pub use preview::preview;
+pub use preview::{PREVIEW_SIDE, preview};
 pub use sheet::{Page, Placement, pages};
 
-use crate::level::sprites::{Sprites, Sun};
+use crate::level::{SpriteSettings, Sun};
 use crate::render::{Lights, Orientation, Scene, Shot, render};
 use framing::Framing;
 use glam::Vec2;
@@ -27,7 +27,7 @@ pub struct Turnaround {
 }
 
 /// Draws every direction, calling `frame_done` after each.
-pub fn turnaround(scene: &Scene, settings: &Sprites, frame_done: impl Fn() + Sync) -> Turnaround {
+pub fn turnaround(scene: &Scene, settings: &SpriteSettings, frame_done: impl Fn() + Sync) -> Turnaround {
     let orientation = |yaw: f64| Orientation::new(yaw, settings.pitch);
     let pivot = framing::base(&scene.bounds);
     let reaches = settings.yaws.par_iter().map(|&yaw| framing::reach(scene.points(), pivot, &orientation(yaw)));
@@ -38,7 +38,7 @@ pub fn turnaround(scene: &Scene, settings: &Sprites, frame_done: impl Fn() + Syn
             lights: lights(&settings.sun, yaw),
             supersample: settings.supersample,
         };
-        let frame = Frame::new(&render(scene, &shot, |pixel| frame::store(pixel, settings.green_down)));
+        let frame = Frame::new(&render(scene, &shot, |pixel| frame::store(pixel, settings.green)));
         frame_done();
         frame
     };

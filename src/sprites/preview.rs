@@ -2,29 +2,28 @@
 
 use super::frame::roll_off;
 use super::framing::{self, Framing, Reach};
-use crate::level::sprites::Sun;
+use crate::level::Sun;
 use crate::math::color::{from_srgb, to_srgb};
-use crate::raster::Picture;
+use crate::raster::Raster;
 use crate::render::{Orientation, Pixel, Scene, Shot, render};
 
 /// From the south-south-east: north stays up the picture, and two walls show.
 const YAW: f64 = 28.0;
 const PITCH: f64 = 29.0;
-/// In pixels.
-const LONGER_SIDE: f32 = 1280.0;
+/// The longer side, in pixels.
+pub const PREVIEW_SIDE: usize = 1280;
 const MARGIN: f32 = 32.0;
 /// In sRGB.
 const BACKDROP: [u8; 3] = [30, 41, 59];
 
-pub fn preview(scene: &Scene, sun: &Sun) -> Picture {
+pub fn preview(scene: &Scene, sun: &Sun) -> Raster<[u8; 3]> {
     let orientation = Orientation::new(YAW, PITCH);
     let pivot = framing::base(&scene.bounds);
     let reach = framing::reach(scene.points(), pivot, &orientation);
     let camera = Framing::fit(reach, canvas(reach), MARGIN).camera(orientation, pivot);
     let backdrop = from_srgb(BACKDROP);
     let over_backdrop = |pixel: Pixel| {
-        let [r, g, b] = to_srgb(backdrop.lerp(roll_off(pixel.color), pixel.alpha));
-        [r, g, b, u8::MAX]
+        to_srgb(backdrop.lerp(roll_off(pixel.color), pixel.alpha))
     };
     render(scene, &Shot { camera, lights: super::lights(sun, YAW), supersample: 2 }, over_backdrop)
 }
@@ -32,7 +31,7 @@ pub fn preview(scene: &Scene, sun: &Sun) -> Picture {
 /// A canvas of the subject's own shape.
 fn canvas(reach: Reach) -> [usize; 2] {
     let shape = reach.size() / reach.size().max_element();
-    let inside = (shape * (LONGER_SIDE - 2.0 * MARGIN)).ceil();
+    let inside = (shape * (PREVIEW_SIDE as f32 - 2.0 * MARGIN)).ceil();
     inside.to_array().map(|side| (side.max(MARGIN) + 2.0 * MARGIN) as usize)
 }
 

@@ -2,7 +2,7 @@
 
 use super::layout::{self, PageLayout};
 use super::{Frame, trim};
-use crate::level::sprites::SheetRules;
+use crate::level::SheetRules;
 use crate::raster::{Picture, Rect};
 
 /// Where one frame went.
@@ -22,7 +22,7 @@ pub struct Page {
 }
 
 /// Each page is painted only when it is asked for.
-pub fn pages(frames: &[Frame], rules: SheetRules) -> impl Iterator<Item = Page> {
+pub fn pages(frames: &[Frame], rules: SheetRules) -> impl ExactSizeIterator<Item = Page> {
     let crop = trim::uniform(frames.iter().map(|frame| &frame.color));
     let paint = move |PageLayout { size: [width, height], slots }| {
         let place = |(frame, [x, y]): (usize, [usize; 2])| Placement { frame, crop, on_page: Rect { x, y, ..crop } };
