@@ -38,7 +38,7 @@ impl Sun {
     /// Over the viewer's left shoulder.
     pub const DEFAULT: Self = Self { azimuth: 315.0, elevation: 45.0, color: Vec3::ONE, follows_camera: true };
     /// Lower and further to the side, where shadows show the lie of the land.
-    pub const RAKING: Self = Self { azimuth: 84.0, elevation: 33.0, ..Self::DEFAULT };
+    pub const RAKING: Self = Self { azimuth: 88.0, elevation: 31.0, ..Self::DEFAULT };
 }
 
 /// How frames are spaced on a sheet, in pixels.

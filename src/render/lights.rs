@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 const SUNLIGHT: Vec3 = Vec3::new(1.16, 0.99, 0.72);
 const ZENITH: Vec3 = Vec3::new(0.17, 0.29, 0.54);
 /// Stands in for the snowy land around a level, so that walls and undersides are not black.
-const NADIR: Vec3 = Vec3::new(0.24, 0.26, 0.32);
+const NADIR: Vec3 = Vec3::new(0.32, 0.34, 0.40);
 
 /// Points spread over the sun's disc. Every pixel uses the same ones, so soft edges have no grain.
 /// The first and the last are opposite.

@@ -14,7 +14,7 @@ const PITCH: f64 = 29.0;
 pub const PREVIEW_SIDE: usize = 1280;
 const MARGIN: f32 = 32.0;
 /// In sRGB.
-const BACKDROP: [u8; 3] = [30, 41, 59];
+const BACKDROP: [u8; 3] = [19, 27, 43];
 
 pub fn preview(scene: &Scene, sun: &Sun) -> Raster<[u8; 3]> {
     let orientation = Orientation::new(YAW, PITCH);
