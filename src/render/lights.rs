@@ -5,7 +5,7 @@ use super::traverse::Heading;
 use glam::{Vec2, Vec3};
 
 /// A white sun, warmed so that with the blue sky it adds up to white on open ground.
-const SUNLIGHT: Vec3 = Vec3::new(1.16, 0.99, 0.72);
+const SUNLIGHT: Vec3 = Vec3::new(0.97, 0.82, 0.58);
 const ZENITH: Vec3 = Vec3::new(0.17, 0.29, 0.54);
 /// Stands in for the snowy land around a level, so that walls and undersides are not black.
 const NADIR: Vec3 = Vec3::new(0.32, 0.34, 0.40);
