@@ -19,6 +19,7 @@ mod mesh;
 mod paths;
 mod raster;
 mod recipe;
+mod sprites;
 mod store;
 
 pub use bake::{Options, Report, Status, bake};

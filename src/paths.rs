@@ -57,9 +57,42 @@ pub fn normal_map_of(picture: &str) -> String {
     format!("{stem}_normal.{extension}")
 }
 
+/// `Angle_` and the yaw, rounded and wrapped into 0..359.
+pub fn angle_folder(yaw: f64) -> String {
+    format!("Angle_{:03}", yaw.rem_euclid(360.0).round() as u32 % 360)
+}
+
+/// A frame's name in a sheet's description, and the stem of its loose picture.
+pub fn frame_key(name: &str, yaw: f64) -> String {
+    format!("{}/{name}", angle_folder(yaw))
+}
+
+/// The stem of a sheet's page; `page` counts from 0.
+pub fn sheet_page(name: &str, page: usize) -> String {
+    if page == 0 { name.into() } else { format!("{name}_p{}", page + 1) }
+}
+
+pub fn sprite_picture(stem: &str) -> String {
+    format!("sprites/{stem}.png")
+}
+
+pub fn sheet_description(stem: &str) -> String {
+    format!("sprites/{stem}.json")
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn yaws_are_rounded_and_wrapped_and_pages_count_from_1() {
+        assert_eq!([22.5, -45.0, 359.6].map(angle_folder), ["Angle_023", "Angle_315", "Angle_000"]);
+        assert_eq!([0, 1].map(|page| sheet_page("a", page)), ["a", "a_p2"]);
+    }
 
     #[test]
     fn names_stay_inside_and_suit_every_system() {

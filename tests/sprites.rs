@@ -34,7 +34,9 @@ impl Baked {
     }
 
     fn picture(&self, stem: &str) -> RgbaImage {
-        image::load_from_memory(&self.bytes(&format!("sprites/{stem}.png")).unwrap()).unwrap().into_rgba8()
+        image::load_from_memory(&self.bytes(&format!("sprites/{stem}.png")).unwrap())
+            .unwrap()
+            .into_rgba8()
     }
 
     fn sheet(&self) -> Value {
@@ -44,9 +46,11 @@ impl Baked {
 
 /// The mean place of the white pixels, as fractions of the picture.
 fn snow_center(picture: &RgbaImage) -> [f64; 2] {
-    let snow: Vec<_> = picture.enumerate_pixels().filter(|(_, _, p)| p.0.iter().all(|&v| v > 200)).collect();
+    let snow: Vec<_> =
+        picture.enumerate_pixels().filter(|(_, _, p)| p.0.iter().all(|&v| v > 200)).collect();
     let (x, y) = snow.iter().fold((0, 0), |(x, y), pixel| (x + pixel.0, y + pixel.1));
-    [(x, picture.width()), (y, picture.height())].map(|(sum, side)| f64::from(sum) / snow.len() as f64 / f64::from(side))
+    [(x, picture.width()), (y, picture.height())]
+        .map(|(sum, side)| f64::from(sum) / snow.len() as f64 / f64::from(side))
 }
 
 fn area(value: &Value) -> [u32; 4] {
@@ -70,13 +74,19 @@ fn the_sheet_restores_every_loose_frame_and_nothing_is_clipped() {
     let frames = sheet["frames"].as_object().unwrap();
     assert_eq!(frames.len(), 8);
     for (key, entry) in frames {
-        let ([x, y, width, height], [left, top, ..]) = (area(&entry["frame"]), area(&entry["spriteSourceSize"]));
+        let ([x, y, width, height], [left, top, ..]) =
+            (area(&entry["frame"]), area(&entry["spriteSourceSize"]));
         assert!(left > 0 && top > 0 && left + width < 80 && top + height < 64);
         assert_eq!(entry["anchor"], frames["Angle_000/a"]["pivot"]);
         for (suffix, empty) in [("", [0; 4]), ("_normal", [128, 128, 255, 0])] {
             let page = baked.picture(&format!("a{suffix}"));
             let mut restored = RgbaImage::from_pixel(80, 64, empty.into());
-            imageops::replace(&mut restored, &*imageops::crop_imm(&page, x, y, width, height), left.into(), top.into());
+            imageops::replace(
+                &mut restored,
+                &*imageops::crop_imm(&page, x, y, width, height),
+                left.into(),
+                top.into(),
+            );
             assert!(restored == baked.picture(&format!("{key}{suffix}")), "{key}{suffix}");
         }
     }
@@ -103,7 +113,9 @@ fn level_ground_tilts_up_the_picture_unless_green_is_down() {
 #[test]
 fn files_can_be_turned_off() {
     let sheet_alone = Baked::new(json!({ "size": 16, "loose": false }));
-    assert!(sheet_alone.bytes("preview.png").is_some() && sheet_alone.bytes("sprites/a.png").is_some());
+    assert!(
+        sheet_alone.bytes("preview.png").is_some() && sheet_alone.bytes("sprites/a.png").is_some()
+    );
     assert!(sheet_alone.bytes("sprites/Angle_000/a.png").is_none());
     let none = Baked::new(json!(false));
     assert!(none.bytes("preview.png").is_none() && none.bytes("sprites/a.png").is_none());
@@ -125,7 +137,10 @@ fn bad_keys_are_refused_by_name() {
     for (sprites, wanted) in [
         (json!({ "size": [64, 0] }), "sprites.size[1] must be a whole number from 8 to 4094"),
         (json!({ "directions": [] }), "sprites.directions is empty"),
-        (json!({ "directions": [0, 359.7] }), "sprites.directions[1] is 359.7, which would share the name Angle_000"),
+        (
+            json!({ "directions": [0, 359.7] }),
+            "sprites.directions[1] is 359.7, which would share the name Angle_000",
+        ),
         (json!({ "pitch": 91 }), "sprites.pitch must be from -90 to 90"),
         (json!({ "sun": { "elevation": -100 } }), "sprites.sun.elevation must be from -90 to 90"),
         (json!({ "size": 4000, "directions": 360 }), "lower `size` or `directions`"),

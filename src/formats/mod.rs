@@ -4,6 +4,7 @@ pub mod gltf;
 pub mod heights;
 pub mod manifest;
 pub mod picture;
+pub mod sheet;
 
 /// JSON as every output has it: indented, with a final newline.
 pub fn json(value: &impl serde::Serialize) -> anyhow::Result<Vec<u8>> {

@@ -11,8 +11,8 @@ pub fn built_in_materials() -> Vec<Material> {
         ior: 1.5,
     };
     vec![
-        diffuse("ground", [0x6b, 0x74, 0x48]),
-        diffuse("rock", [0x7d, 0x75, 0x6e]),
+        diffuse("ground", [0x69, 0x73, 0x4e]),
+        diffuse("rock", [0x77, 0x76, 0x78]),
         diffuse("snow", [0xf0, 0xf3, 0xf7]),
         Material {
             roughness: 0.1,

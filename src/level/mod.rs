@@ -4,9 +4,11 @@
 
 mod chunks;
 mod materials;
+mod sprites;
 
 pub use chunks::Chunk;
 pub use materials::built_in_materials;
+pub use sprites::{SheetRules, SpriteSettings, Sun};
 
 use crate::field::Terrain;
 use crate::geometry::Material;
@@ -24,6 +26,7 @@ pub struct Level {
     pub materials: Vec<Material>,
     pub mesh: MeshSettings,
     pub maps: Option<MapSettings>,
+ pub sprites: Option<SpriteSettings>,
     /// What looks wrong in the input, but can be baked.
     pub warnings: Vec<String>,
 }

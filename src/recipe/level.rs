@@ -4,6 +4,7 @@ use super::heightmap::HeightmapKeys;
 use super::maps::MapKeys;
 use super::mesh::MeshKeys;
 use super::snow::SnowKeys;
+use super::sprites::SpriteKeys;
 use super::syntax::Cursor;
 use super::values::{BoolOr, FileKeys, Later, ListOr, PathOr, Whole};
 use super::volume::{self, EditKeys};
@@ -39,6 +40,8 @@ struct RecipeKeys {
     mesh: Option<BoolOr<MeshKeys>>,
     /// Pictures from straight above. `false` writes none.
     maps: Option<BoolOr<MapKeys>>,
+/// Sprite sheets and the preview. `false` writes none.
+sprites: Option<BoolOr<SpriteKeys>>,
 }
 
 impl Recipe {
@@ -75,6 +78,7 @@ impl Recipe {
             materials: built_in_materials(),
             mesh: mesh.lower(&at.key("mesh"), written)?,
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
+sprites: BoolOr::unless_off(keys.sprites).map(|keys| keys.lower(&at.key("sprites"))).transpose()?,
             terrain,
             warnings,
         })

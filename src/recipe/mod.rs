@@ -11,6 +11,7 @@ mod maps;
 mod mesh;
 mod shapes;
 mod snow;
+mod sprites;
 mod syntax;
 mod values;
 mod volume;
