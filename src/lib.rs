@@ -8,6 +8,9 @@ mod render;
 #![warn(missing_docs)]
 
 mod bake;
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
 mod cli;
 mod field;
 mod formats;

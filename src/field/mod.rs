@@ -12,6 +12,8 @@ mod patch;
 #[cfg(any(test, feature = "bench"))]
 pub mod reference;
 mod root;
+#[cfg(test)]
+pub mod samples;
 mod scan;
 mod shapes;
 mod snow;
@@ -20,7 +22,7 @@ mod terrain;
 
 pub use columns::Column;
 pub use crossing::Crossing;
-pub use edit::{Edit, Operation, Placement, Solid};
+pub use edit::{Edit, Operation, Placement, Roughen, Solid};
 pub use ground::Ground;
 pub use lattice::{Lattice, Span};
 pub use patch::Patch;

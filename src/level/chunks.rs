@@ -23,3 +23,20 @@ impl Level {
         indices.columns().map(chunk).collect()
     }
 }
+
+#[cfg(test)]
+impl Level {
+    /// A level of nothing but a terrain, at full detail.
+    pub fn of(terrain: crate::field::Terrain, chunk_cells: i32) -> Self {
+        Self {
+            name: "level".into(),
+            origin: glam::DVec2::ZERO,
+            seed: crate::math::Key::new(0),
+            terrain,
+            materials: super::built_in_materials(),
+            mesh: super::MeshSettings { written: true, chunk_cells, closed: false },
+            maps: None,
+            warnings: Vec::new(),
+        }
+    }
+}

@@ -1,1 +1,129 @@
+//! Holds the fast evaluator and mesher to the reference, on seeded random terrain.
 
+use super::{Palette, extract::extract};
+use crate::field::samples::random_terrain;
+use crate::field::{Lattice, Patch, reference};
+use crate::geometry::{Audit, Mesh};
+use crate::level::Level;
+use glam::{DVec3, IVec3};
+use isomesh::marching_cubes::MarchingCubes;
+use isomesh::{MeshBuffer, RuntimeShape3, Sdf};
+use std::collections::BTreeSet;
+
+const SEEDS: std::ops::Range<u64> = 0..150;
+
+/// The lower end and the axis of a lattice edge.
+type Edge = ([i32; 3], usize);
+
+fn fast_meshes(level: &Level) -> Vec<Mesh> {
+    let mesh = |span| extract(&Patch::new(&level.terrain, span), span, &Palette::new(level));
+    level.chunks().iter().map(|chunk| mesh(chunk.span)).collect()
+}
+
+fn edge_under(p: DVec3) -> Edge {
+    let axis = (p - p.round()).abs().max_position();
+    let mut corner = p.round();
+    corner[axis] = p[axis].floor();
+    (corner.as_ivec3().to_array(), axis)
+}
+
+/// The reference's sign alone, so that isomesh puts each vertex in the middle of its edge.
+struct Signs<'a>(reference::Field<'a>);
+
+impl Sdf for Signs<'_> {
+    type Scalar = f64;
+
+    fn sample(&self, p: [f64; 3]) -> f64 {
+        if self.0.sample(p) < 0.0 { -1.0 } else { 1.0 }
+    }
+
+    fn gradient(&self, _: [f64; 3]) -> [f64; 3] {
+        [0.0, 1.0, 0.0]
+    }
+}
+
+#[test]
+fn fast_mesher_and_dense_isomesh_cut_the_same_edges() {
+    for seed in SEEDS {
+        let level = Level::of(random_terrain(seed), 11);
+        let Lattice { span, bottom, ceiling, spacing, cell } = level.terrain.lattice;
+        let top = ceiling + 8;
+        let shape = RuntimeShape3::new([
+            span.width() as u32,
+            (top - bottom + 1) as u32,
+            span.height() as u32,
+        ])
+        .unwrap();
+        let (field, mut dense) =
+            (Signs(reference::Field::new(&level.terrain).unwrap()), MeshBuffer::<f64>::new());
+        let origin = IVec3::new(span.min.x, bottom, span.min.y).as_dvec3();
+        MarchingCubes::new().extract(&field, &shape, origin.into(), 1.0, &mut dense).unwrap();
+        let expected: BTreeSet<Edge> =
+            dense.positions.iter().map(|&p| edge_under(p.into())).collect();
+
+        let meshes = fast_meshes(&level);
+        let vertices = meshes.iter().flat_map(|mesh| &mesh.vertices);
+        let found: BTreeSet<Edge> = vertices
+            .map(|v| edge_under(v.position.as_dvec3() / DVec3::new(spacing.x, cell, spacing.y)))
+            .collect();
+        assert!(
+            found == expected,
+            "seed {seed}: {:?}",
+            found.symmetric_difference(&expected).next()
+        );
+        assert_eq!(
+            meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>(),
+            dense.triangle_count(),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn column_tops_match_a_plain_scan() {
+    for seed in SEEDS {
+        let terrain = random_terrain(seed);
+        let (patch, base) =
+            (Patch::new(&terrain, terrain.lattice.span), reference::Base::new(&terrain));
+        let differs = |&at: &glam::IVec2| match (base.top(at), f64::from(patch.column(at).top)) {
+            (Some(expected), top) => (top - expected).abs() > 0.02 * terrain.lattice.cell,
+            (None, top) => top.is_finite(),
+        };
+        // An edge that the surface crosses three times has no one answer.
+        assert!(terrain.lattice.span.columns().filter(differs).count() <= 2, "seed {seed}");
+    }
+}
+
+#[test]
+fn chunk_size_changes_no_vertex() {
+    for seed in SEEDS.step_by(3) {
+        let [small, large] = [7, 64].map(|cells| {
+            let meshes = fast_meshes(&Level::of(random_terrain(seed), cells));
+            meshes
+                .iter()
+                .flat_map(|mesh| &mesh.vertices)
+                .map(|vertex| format!("{vertex:?}"))
+                .collect::<BTreeSet<_>>()
+        });
+        assert!(
+            small == large,
+            "seed {seed}: {:?}",
+            small.symmetric_difference(&large).take(2).collect::<Vec<_>>()
+        );
+    }
+}
+
+#[test]
+fn closed_solids_are_watertight() {
+    for seed in SEEDS {
+        let mesh = super::solid(&Level::of(random_terrain(seed), 11), 0.0);
+        let positions: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
+        let mut audit = Audit::of(&positions, &mesh.triangles, &[]);
+        assert_eq!(
+            (audit.edge_faults(), audit.degenerate_triangles),
+            Default::default(),
+            "seed {seed}"
+        );
+        assert!(mesh.vertices.iter().all(|vertex| vertex.normal.is_normalized()), "seed {seed}");
+    }
+}

@@ -1,0 +1,61 @@
+//! Stages run on their own, for `make bench` to time. Not part of the stable interface.
+
+use crate::field::{Patch, reference};
+use crate::level::{Chunk, Level};
+use crate::mesh;
+use crate::recipe::{Input, Recipe};
+use crate::store::Disk;
+use anyhow::{Result, anyhow};
+use isomesh::marching_cubes::MarchingCubes;
+use isomesh::{MeshBuffer, RuntimeShape3};
+use rayon::prelude::*;
+use std::path::Path;
+
+/// A level in memory.
+pub struct Loaded(Level);
+
+impl Loaded {
+    /// Reads a recipe and its files.
+    pub fn new(recipe: &Path) -> Result<Self> {
+        let files = Disk;
+        Ok(Self(Recipe::assemble(&Input::Recipe(recipe.into()), &[], &files)?.lower(&files)?))
+    }
+
+    /// Evaluates and meshes every chunk as a bake does, and counts the triangles.
+    pub fn mesh(&self) -> usize {
+        let Self(level) = self;
+        let count = |&chunk: &Chunk| {
+            mesh::chunk_mesh(level, &Patch::new(&level.terrain, chunk.span), chunk).triangles.len()
+        };
+        level.chunks().par_iter().map(count).sum()
+    }
+
+    /// Prepares the same work for isomesh on the reference field, over `levels` cells from Y = 0.
+    /// Finding the column tops is left out of it, in the reference's favour.
+    pub fn dense(&self, levels: u32) -> Result<impl Fn() -> Result<usize>> {
+        let Self(level) = self;
+        let field = reference::Field::new(&level.terrain)?;
+        Ok(move || {
+            let (mut extractor, mut mesh) = (MarchingCubes::new(), MeshBuffer::<f64>::new());
+            let count = |Chunk { span, .. }| {
+                mesh.reset();
+                let shape =
+                    RuntimeShape3::new([span.width() as u32, levels + 1, span.height() as u32])?;
+                extractor.extract(
+                    &field,
+                    &shape,
+                    [span.min.x.into(), 0.0, span.min.y.into()],
+                    1.0,
+                    &mut mesh,
+                )?;
+                Ok(mesh.triangle_count())
+            };
+            level
+                .chunks()
+                .into_iter()
+                .map(count)
+                .sum::<isomesh::Result<usize>>()
+                .map_err(|error| anyhow!("{error}"))
+        })
+    }
+}

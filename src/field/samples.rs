@@ -1,0 +1,98 @@
+//! Seeded random terrain for property tests. Every shape, operation and modifier belongs here.
+
+use super::*;
+use crate::math::{Key, noise, rotation};
+use crate::raster::Raster;
+use glam::{DVec2, DVec3};
+
+/// A stream of draws from one key.
+struct Dice(Key);
+
+impl Dice {
+    fn roll(&mut self, low: f64, high: f64) -> f64 {
+        self.0 = self.0.with(1);
+        self.0.between(low, high)
+    }
+
+    fn one_in(&mut self, times: f64) -> bool {
+        self.roll(0.0, times) < 1.0
+    }
+
+    fn vector(&mut self, low: f64, high: f64) -> DVec3 {
+        DVec3::from_array([(); 3].map(|()| self.roll(low, high)))
+    }
+
+    fn shape(&mut self) -> Shape {
+        let size = self.vector(1.5, 7.0);
+        match self.roll(0.0, 5.0) as u8 {
+            0 => Shape::Sphere(Sphere { radius: size.x }),
+            1 => Shape::Cuboid(Cuboid { half_size: size, round: self.roll(-1.0, 1.0).max(0.0) }),
+            2 => Shape::Cylinder(Cylinder { radius: size.x, half_height: size.y }),
+            3 => Shape::Torus(Torus { radius: size.x + 2.0, tube_radius: size.y / 3.0 }),
+            _ => Shape::Segment(Segment::new(
+                (DVec3::ZERO, size.x / 2.0),
+                (self.vector(-12.0, 12.0), size.y / 2.0),
+            )),
+        }
+    }
+
+    fn edits(&mut self, depth: u8) -> Vec<Edit> {
+        (0..self.roll(1.0, 6.0) as usize).map(|index| self.edit(depth, index == 0)).collect()
+    }
+
+    fn edit(&mut self, depth: u8, is_first: bool) -> Edit {
+        let operation = match self.roll(0.0, 12.0) as u8 {
+            _ if is_first => Operation::Add,
+            0 => Operation::Intersect,
+            1 => Operation::Paint,
+            2..7 => Operation::Subtract,
+            _ => Operation::Add,
+        };
+        // Shapes on whole numbers put the surface through lattice points.
+        let mut placement =
+            Placement { position: self.vector(2.0, 22.0).round(), ..Placement::IDENTITY };
+        if self.one_in(2.0) {
+            placement.rotation = rotation(self.vector(0.0, 360.0));
+            placement.scale =
+                if operation == Operation::Intersect { 3.0 } else { self.roll(0.7, 1.4) };
+        }
+        let solid = if depth > 0 && self.one_in(5.0) {
+            Solid::Group(self.edits(depth - 1))
+        } else {
+            Solid::Shape(self.shape(), placement)
+        };
+        let mut edit = Edit::new(operation, solid);
+        edit.blend = self.roll(-3.0, 3.0).max(0.0);
+        edit.roughen = self.one_in(4.0).then(|| Roughen {
+            amplitude: self.roll(0.1, 1.2),
+            wavelength: self.roll(5.0, 12.0),
+            key: self.0,
+        });
+        edit
+    }
+}
+
+/// About 25 cells a side.
+pub fn random_terrain(seed: u64) -> Terrain {
+    let mut dice = Dice(Key::new(seed));
+    let (key, relief) = (dice.0, dice.roll(-3.0, 16.0).max(0.0) as f32);
+    let waves = |x: usize, z: usize| noise::planar(key, x as f64 / 7.0, z as f64 / 7.0);
+    let heights = Raster::from_fn(26, 23, |x, z| 10.0 + relief * waves(x, z));
+    let pixel_size = if dice.one_in(4.0) { DVec2::new(1.0, 1.3) } else { DVec2::ONE };
+    let ground = (!dice.one_in(4.0)).then(|| Ground::new(heights, pixel_size));
+    let cell_size = (ground.is_none() || dice.one_in(3.0)).then(|| dice.roll(0.7, 1.5));
+    let Ok(terrain) = Terrain::new(ground, dice.edits(2), cell_size, None) else {
+        return random_terrain(seed + 1000);
+    };
+    let mut snow = Snow::uniform(dice.roll(-0.5, 3.5).max(0.0) as f32);
+    let (min, max) = terrain.footprint();
+    snow.map = dice.one_in(2.0).then(|| {
+        Draped::covering(Raster::from_fn(9, 9, |x, z| waves(z * 4, x * 4).max(0.0)), min, max)
+    });
+    snow.line = dice.one_in(3.0).then_some([8.0, 14.0]);
+    snow.shed = dice.one_in(3.0).then_some([35.0, 60.0]);
+    if terrain.ground.is_some() && dice.one_in(4.0) {
+        snow.tops = Tops::Heightmap;
+    }
+    terrain.with_snow(snow).unwrap()
+}

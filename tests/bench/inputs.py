@@ -1,0 +1,66 @@
+"""Seeded inputs for the benchmarks, made once and kept under target/."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+WORK = ROOT / "target" / "bench"
+Heights = NDArray[np.float32]
+
+
+def fractal(side: int, seed: int = 1) -> Heights:
+    """Mountains from 0 to 1: octaves of smooth noise, each half as wide and half as high."""
+    random = np.random.default_rng(seed)
+    total = np.zeros((side, side), np.float32)
+    knots, height = 4, 1.0
+    while knots < side // 2:
+        coarse = random.uniform(-1, 1, (knots + 1, knots + 1)).astype(np.float32)
+        smooth = Image.fromarray(coarse).resize((side, side), Image.Resampling.BICUBIC)
+        total += height * np.asarray(smooth)
+        knots, height = knots * 2, height / 2
+    total -= total.min()
+    total /= total.max()
+    return total
+
+
+def gray16(name: str, side: int, seed: int) -> str:
+    path = WORK / f"{name}{side}.png"
+    if not path.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        stored = np.round(fractal(side, seed) * 65535).astype(np.uint16)
+        Image.fromarray(stored).save(path, compress_level=3)
+    return path.name
+
+
+def heightmap(side: int) -> dict[str, Any]:
+    """Metre pixels, with a relief of nearly a quarter of the side."""
+    return {"path": gray16("height", side, 1), "range": [4, 4 + (side - 1) * 0.24]}
+
+
+def snow(side: int) -> dict[str, Any]:
+    return {"path": gray16("snow", side, 2), "depth": 3}
+
+
+def metres(section: dict[str, Any]) -> Heights:
+    """The values that a `heightmap` or `snow` section stands for."""
+    low, high = section.get("range") or (0, section["depth"])
+    stored = np.asarray(Image.open(WORK / section["path"]), np.float64)
+    return (low + stored / 65535 * (high - low)).astype(np.float32)
+
+
+def tunnel(side: int) -> dict[str, Any]:
+    """From rim to rim, in and out of the mountains."""
+    points = [[-20, side * 0.11, side * 0.42], [side + 20, side * 0.11, side * 0.55]]
+    return {"subtract": {"tube": {"points": points, "radius": 8}}}
+
+
+def recipe(name: str, **keys: Any) -> Path:
+    WORK.mkdir(parents=True, exist_ok=True)
+    path = WORK / f"{name}.bake.json"
+    path.write_text(json.dumps(keys))
+    return path

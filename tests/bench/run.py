@@ -1,0 +1,16 @@
+"""Runs the benchmarks named on the command line, or all of them."""
+
+import sys
+from collections.abc import Callable
+
+import meshing
+
+BENCHMARKS: dict[str, Callable[[], None]] = {
+    "dense": meshing.against_dense,
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or BENCHMARKS:
+        if name not in BENCHMARKS:
+            sys.exit(f"no benchmark is named {name}; choose from {', '.join(BENCHMARKS)}")
+        BENCHMARKS[name]()

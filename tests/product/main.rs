@@ -1,0 +1,7 @@
+//! The product as its users meet it: the command, its files, and the library.
+
+mod errors;
+mod field;
+mod outputs;
+mod support;
+mod surface;
