@@ -23,6 +23,8 @@ mod paths;
 mod raster;
 mod recipe;
 mod sprites;
+mod render;
+mod sprites;
 mod store;
 
 pub use bake::{Options, Report, Status, bake};

@@ -9,8 +9,11 @@ pub const RADIUS: usize = 3;
 /// Taps four apart add up alike, so that each of the tiled sky directions counts equally.
 const TAPS: [f32; 2 * RADIUS + 1] = [1.0, 2.0, 3.0, 4.0, 3.0, 2.0, 1.0];
 
-/// Pixels of depth between two points at which they share no light.
+/// Pixels of depth between two points at which they share the least light.
 const DEPTH_REACH: f32 = 24.0;
+
+/// Above 0, or a pixel that straddles a ridge line would have no neighbours and keep its noise.
+const LEAST_NEARNESS: f32 = 0.06;
 
 /// The filtered [`Traced::sky`] of a pixel that is not empty.
 pub fn sky_light(pixels: &Raster<Traced>, x: usize, y: usize) -> Vec4 {
@@ -23,7 +26,7 @@ pub fn sky_light(pixels: &Raster<Traced>, x: usize, y: usize) -> Vec4 {
             // An empty pixel has no normal, and so no weight.
             let facing = center.normal.dot(other.normal).max(0.0);
             let nearness =
-                (1.0 - (center.depth - other.depth).abs() * DEPTH_REACH.recip()).max(0.0);
+                (1.0 - (center.depth - other.depth).abs() * DEPTH_REACH.recip()).max(LEAST_NEARNESS);
             let weight = row_tap * tap * facing * facing * nearness;
             sum += other.sky * weight;
             total += weight;
