@@ -1,8 +1,14 @@
-mod field;
-mod geometry;
-mod math;
-mod raster;
-mod render;
+//! Bakes snowy terrain, with caves and arches, into glTF meshes, sprite sheets and normal maps.
+//!
+//! [`bake`] runs a recipe and returns its [`Report`]. [`SnowyField`] lays snow on any
+//! [`isomesh::Sdf`], for programs that do their own meshing.
+//!
+//! ```no_run
+//! let options = snowbake::Options::new("baked").set("mesh.closed", "true");
+//! let report = snowbake::bake("pass.bake.json", &options)?;
+//! println!("{} triangles", report.stats.triangles);
+//! # Ok::<(), anyhow::Error>(())
+//! ```
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -22,7 +28,6 @@ mod mesh;
 mod paths;
 mod raster;
 mod recipe;
-mod sprites;
 mod render;
 mod sprites;
 mod store;

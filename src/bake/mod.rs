@@ -59,7 +59,7 @@ pub(crate) fn bake_input(
     let outputs = Outputs::open(&options.out.join(&level.name))?;
     let mut stats = Stats { warnings: level.warnings.clone(), ..Stats::default() };
     let chunks = chunks::bake(&level, &outputs, &stages, &mut stats)?;
-sprites::bake(&level, &outputs, &stages, &mut stats)?;
+    sprites::bake(&level, &outputs, &stages, &mut stats)?;
 
     let files = outputs.files();
     stats.bytes = files.iter().map(|file| file.bytes).sum();

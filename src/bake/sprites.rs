@@ -16,7 +16,8 @@ pub fn bake(level: &Level, outputs: &Outputs, stages: &Stages, stats: &mut Stats
     let Some(settings) = &level.sprites else { return Ok(()) };
     let scene = stages.run("scene", 1, || {
         // No view is narrower than the level's shorter side, so no pixel is smaller than this.
-        let [width, _, depth] = std::array::from_fn(|axis| stats.bounds.max[axis] - stats.bounds.min[axis]);
+        let [width, _, depth] =
+            std::array::from_fn(|axis| stats.bounds.max[axis] - stats.bounds.min[axis]);
         let pixels = settings.size[0].max(sprites::PREVIEW_SIDE);
         Ok(Scene::new(mesh::solid(level, width.min(depth) / pixels as f64), &level.materials))
     })?;
@@ -25,7 +26,11 @@ pub fn bake(level: &Level, outputs: &Outputs, stages: &Stages, stats: &mut Stats
         write_sheet(&level.name, settings, &drawn, outputs)?;
         if settings.loose {
             settings.yaws.par_iter().zip(&drawn.frames).try_for_each(|(&yaw, frame)| {
-                write_frame(&paths::sprite_picture(&paths::frame_key(&level.name, yaw)), frame, outputs)
+                write_frame(
+                    &paths::sprite_picture(&paths::frame_key(&level.name, yaw)),
+                    frame,
+                    outputs,
+                )
             })?;
         }
         stats.frames = drawn.frames.len() as u64;
@@ -36,7 +41,12 @@ pub fn bake(level: &Level, outputs: &Outputs, stages: &Stages, stats: &mut Stats
     })
 }
 
-fn write_sheet(name: &str, settings: &SpriteSettings, drawn: &Turnaround, outputs: &Outputs) -> Result<()> {
+fn write_sheet(
+    name: &str,
+    settings: &SpriteSettings,
+    drawn: &Turnaround,
+    outputs: &Outputs,
+) -> Result<()> {
     let keys: Vec<_> = settings.yaws.iter().map(|&yaw| paths::frame_key(name, yaw)).collect();
     let pages = sprites::pages(&drawn.frames, settings.sheet);
     let description = |page: usize| paths::sheet_description(&paths::sheet_page(name, page));
@@ -51,7 +61,10 @@ fn write_sheet(name: &str, settings: &SpriteSettings, drawn: &Turnaround, output
             related: std::mem::take(&mut related),
         };
         write_frame(&picture, &page.pictures, outputs)?;
-        outputs.put(&description(index), &formats::json(&texture_packer(&page, &names, drawn, &keys))?)?;
+        outputs.put(
+            &description(index),
+            &formats::json(&texture_packer(&page, &names, drawn, &keys))?,
+        )?;
     }
     Ok(())
 }

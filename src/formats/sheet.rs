@@ -78,7 +78,12 @@ fn in_order<S: Serializer>(frames: &[(&str, Entry)], serializer: S) -> Result<S:
 }
 
 /// `keys` names every frame of `drawn`, on this page or not.
-pub fn texture_packer<'a>(page: &Page, names: &'a PageNames, drawn: &Turnaround, keys: &'a [String]) -> impl Serialize + use<'a> {
+pub fn texture_packer<'a>(
+    page: &Page,
+    names: &'a PageNames,
+    drawn: &Turnaround,
+    keys: &'a [String],
+) -> impl Serialize + use<'a> {
     let entry = |&Placement { frame, crop, on_page }: &Placement| {
         let canvas = drawn.frames[frame].color.whole();
         let pivot = Fraction {

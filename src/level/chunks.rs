@@ -36,6 +36,7 @@ impl Level {
             materials: super::built_in_materials(),
             mesh: super::MeshSettings { written: true, chunk_cells, closed: false },
             maps: None,
+            sprites: None,
             warnings: Vec::new(),
         }
     }

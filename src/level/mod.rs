@@ -26,7 +26,7 @@ pub struct Level {
     pub materials: Vec<Material>,
     pub mesh: MeshSettings,
     pub maps: Option<MapSettings>,
- pub sprites: Option<SpriteSettings>,
+    pub sprites: Option<SpriteSettings>,
     /// What looks wrong in the input, but can be baked.
     pub warnings: Vec<String>,
 }

@@ -36,9 +36,11 @@ pub struct Sun {
 
 impl Sun {
     /// Over the viewer's left shoulder.
-    pub const DEFAULT: Self = Self { azimuth: 315.0, elevation: 45.0, color: Vec3::ONE, follows_camera: true };
+    pub const DEFAULT: Self =
+        Self { azimuth: 315.0, elevation: 45.0, color: Vec3::ONE, follows_camera: true };
     /// Low and to the side, where shadows show the lie of the land, and brighter to make up for it.
-    pub const RAKING: Self = Self { azimuth: 88.0, elevation: 31.0, color: Vec3::splat(1.3), ..Self::DEFAULT };
+    pub const RAKING: Self =
+        Self { azimuth: 88.0, elevation: 31.0, color: Vec3::splat(1.3), ..Self::DEFAULT };
 }
 
 /// How frames are spaced on a sheet, in pixels.

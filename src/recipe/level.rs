@@ -40,8 +40,8 @@ struct RecipeKeys {
     mesh: Option<BoolOr<MeshKeys>>,
     /// Pictures from straight above. `false` writes none.
     maps: Option<BoolOr<MapKeys>>,
-/// Sprite sheets and the preview. `false` writes none.
-sprites: Option<BoolOr<SpriteKeys>>,
+    /// Sprite sheets and the preview. `false` writes none.
+    sprites: Option<BoolOr<SpriteKeys>>,
 }
 
 impl Recipe {
@@ -78,7 +78,9 @@ impl Recipe {
             materials: built_in_materials(),
             mesh: mesh.lower(&at.key("mesh"), written)?,
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
-sprites: BoolOr::unless_off(keys.sprites).map(|keys| keys.lower(&at.key("sprites"))).transpose()?,
+            sprites: BoolOr::unless_off(keys.sprites)
+                .map(|keys| keys.lower(&at.key("sprites")))
+                .transpose()?,
             terrain,
             warnings,
         })

@@ -103,7 +103,9 @@ impl SunKeys {
 
 fn above_horizon(angle: Option<Number>, at: &Cursor) -> Result<Option<f64>> {
     match angle.map(|angle| angle.0) {
-        Some(degrees) if degrees.abs() > 90.0 => Err(at.error(format_args!("must be from -90 to 90, but is {degrees}"))),
+        Some(degrees) if degrees.abs() > 90.0 => {
+            Err(at.error(format_args!("must be from -90 to 90, but is {degrees}")))
+        }
         degrees => Ok(degrees),
     }
 }
@@ -136,7 +138,8 @@ mod tests {
     fn even_steps_start_at_0_and_never_share_a_folder() {
         assert_eq!(even_yaws(3), [0.0, 120.0, 240.0]);
         for count in 1..=360 {
-            let folders: std::collections::BTreeSet<_> = even_yaws(count).into_iter().map(paths::angle_folder).collect();
+            let folders: std::collections::BTreeSet<_> =
+                even_yaws(count).into_iter().map(paths::angle_folder).collect();
             assert_eq!(folders.len(), count);
         }
     }

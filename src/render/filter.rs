@@ -25,8 +25,8 @@ pub fn sky_light(pixels: &Raster<Traced>, x: usize, y: usize) -> Vec4 {
         for (other, tap) in pixels.row(row)[left..right].iter().zip(&TAPS[left + RADIUS - x..]) {
             // An empty pixel has no normal, and so no weight.
             let facing = center.normal.dot(other.normal).max(0.0);
-            let nearness =
-                (1.0 - (center.depth - other.depth).abs() * DEPTH_REACH.recip()).max(LEAST_NEARNESS);
+            let nearness = (1.0 - (center.depth - other.depth).abs() * DEPTH_REACH.recip())
+                .max(LEAST_NEARNESS);
             let weight = row_tap * tap * facing * facing * nearness;
             sum += other.sky * weight;
             total += weight;

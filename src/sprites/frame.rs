@@ -26,7 +26,10 @@ impl Frame {
     }
 
     pub(super) fn empty(width: usize, height: usize) -> Self {
-        Self { color: Raster::filled(width, height, EMPTY_COLOR), normal: Raster::filled(width, height, EMPTY_NORMAL) }
+        Self {
+            color: Raster::filled(width, height, EMPTY_COLOR),
+            normal: Raster::filled(width, height, EMPTY_NORMAL),
+        }
     }
 }
 
@@ -55,7 +58,8 @@ mod tests {
 
     #[test]
     fn colour_is_straight_and_normals_are_linear() {
-        let pixel = Pixel { color: Vec3::splat(0.5), normal: Vec3::new(-0.6, 0.8, 0.0), alpha: 0.25 };
+        let pixel =
+            Pixel { color: Vec3::splat(0.5), normal: Vec3::new(-0.6, 0.8, 0.0), alpha: 0.25 };
         assert_eq!(store(pixel, Green::Up), [[188, 188, 188, 64], [51, 230, 128, 64]]);
         assert_eq!(store(pixel, Green::Down)[1], [51, 25, 128, 64]);
         assert_eq!(store(Pixel::EMPTY, Green::Down), [[0; 4], [128, 128, 255, 0]]);

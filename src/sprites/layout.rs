@@ -15,14 +15,21 @@ pub fn grid(count: usize, frame: [usize; 2], rules: &SheetRules) -> Vec<PageLayo
     let [max_columns, max_rows] = step.map(|step| ((rules.max_size + rules.padding) / step).max(1));
     let page = |first: usize| {
         let held = (count - first).min(max_columns * max_rows);
-        let size = |columns: usize| [columns * step[0], held.div_ceil(columns) * step[1]].map(|s| s - rules.padding);
+        let size = |columns: usize| {
+            [columns * step[0], held.div_ceil(columns) * step[1]].map(|s| s - rules.padding)
+        };
         let squarest = (held.div_ceil(max_rows)..=max_columns).min_by_key(|&columns| {
             let [width, height] = size(columns);
             (width.max(height), width * height)
         });
         let columns = squarest.unwrap_or(max_columns);
-        let corner = |slot: usize| [slot % columns * step[0], slot / columns * step[1]].map(|at| at + rules.extrude);
-        PageLayout { size: size(columns), slots: (0..held).map(|slot| (first + slot, corner(slot))).collect() }
+        let corner = |slot: usize| {
+            [slot % columns * step[0], slot / columns * step[1]].map(|at| at + rules.extrude)
+        };
+        PageLayout {
+            size: size(columns),
+            slots: (0..held).map(|slot| (first + slot, corner(slot))).collect(),
+        }
     };
     (0..count).step_by(max_columns * max_rows).map(page).collect()
 }

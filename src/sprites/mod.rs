@@ -27,11 +27,22 @@ pub struct Turnaround {
 }
 
 /// Draws every direction, calling `frame_done` after each.
-pub fn turnaround(scene: &Scene, settings: &SpriteSettings, frame_done: impl Fn() + Sync) -> Turnaround {
+pub fn turnaround(
+    scene: &Scene,
+    settings: &SpriteSettings,
+    frame_done: impl Fn() + Sync,
+) -> Turnaround {
     let orientation = |yaw: f64| Orientation::new(yaw, settings.pitch);
     let pivot = framing::base(&scene.bounds);
-    let reaches = settings.yaws.par_iter().map(|&yaw| framing::reach(scene.points(), pivot, &orientation(yaw)));
-    let framing = Framing::fit(reaches.reduce(|| framing::Reach::NONE, framing::Reach::union), settings.size, 1.0);
+    let reaches = settings
+        .yaws
+        .par_iter()
+        .map(|&yaw| framing::reach(scene.points(), pivot, &orientation(yaw)));
+    let framing = Framing::fit(
+        reaches.reduce(|| framing::Reach::NONE, framing::Reach::union),
+        settings.size,
+        1.0,
+    );
     let draw = |&yaw: &f64| {
         let shot = Shot {
             camera: framing.camera(orientation(yaw), pivot),

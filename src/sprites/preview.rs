@@ -22,9 +22,7 @@ pub fn preview(scene: &Scene, sun: &Sun) -> Raster<[u8; 3]> {
     let reach = framing::reach(scene.points(), pivot, &orientation);
     let camera = Framing::fit(reach, canvas(reach), MARGIN).camera(orientation, pivot);
     let backdrop = from_srgb(BACKDROP);
-    let over_backdrop = |pixel: Pixel| {
-        to_srgb(backdrop.lerp(roll_off(pixel.color), pixel.alpha))
-    };
+    let over_backdrop = |pixel: Pixel| to_srgb(backdrop.lerp(roll_off(pixel.color), pixel.alpha));
     render(scene, &Shot { camera, lights: super::lights(sun, YAW), supersample: 2 }, over_backdrop)
 }
 

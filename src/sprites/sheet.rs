@@ -25,7 +25,11 @@ pub struct Page {
 pub fn pages(frames: &[Frame], rules: SheetRules) -> impl ExactSizeIterator<Item = Page> {
     let crop = trim::uniform(frames.iter().map(|frame| &frame.color));
     let paint = move |PageLayout { size: [width, height], slots }| {
-        let place = |(frame, [x, y]): (usize, [usize; 2])| Placement { frame, crop, on_page: Rect { x, y, ..crop } };
+        let place = |(frame, [x, y]): (usize, [usize; 2])| Placement {
+            frame,
+            crop,
+            on_page: Rect { x, y, ..crop },
+        };
         let placements: Vec<_> = slots.into_iter().map(place).collect();
         let mut pictures = Frame::empty(width, height);
         for Placement { frame, crop, on_page } in &placements {

@@ -29,7 +29,10 @@ mod tests {
 
     #[test]
     fn the_faintest_pixel_is_kept() {
-        assert_eq!(opaque_bounds(&dots(&[(5, 1), (2, 3)])), Some(Rect { x: 2, y: 1, width: 4, height: 3 }));
+        assert_eq!(
+            opaque_bounds(&dots(&[(5, 1), (2, 3)])),
+            Some(Rect { x: 2, y: 1, width: 4, height: 3 })
+        );
         assert_eq!(opaque_bounds(&dots(&[])), None);
     }
 
