@@ -1,0 +1,40 @@
+# `make test` needs only Rust. The other targets install their own tools under target/ and
+# tests/conformance/node_modules; they need Python 3.11 and Node.js 20 or later.
+
+VENV := target/venv
+NODE_MODULES := tests/conformance/node_modules
+SNOWBAKE := $(CURDIR)/target/release/snowbake
+
+.PHONY: test lint release bench conformance
+
+test:
+	cargo test --locked
+
+lint: $(VENV)/lint $(NODE_MODULES)
+	cargo fmt --check
+	cargo clippy --locked --all-targets --all-features -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/mypy --config-file .mypy.ini
+	$(VENV)/bin/shellcheck .ci/run
+	cd tests/conformance && npx biome ci .
+
+release:
+	cargo build --locked --release --features bench --bins --examples
+
+# `make bench ONLY="dense sprites"` runs just those.
+bench: release $(VENV)/bench
+	$(VENV)/bin/python tests/bench/run.py $(ONLY)
+
+conformance: release $(NODE_MODULES)
+	cd tests/conformance && SNOWBAKE=$(SNOWBAKE) npm test
+
+$(VENV)/%: tests/bench/requirements-%.txt
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+$(NODE_MODULES): tests/conformance/package-lock.json
+	cd tests/conformance && npm ci --no-audit --no-fund
+	touch $@

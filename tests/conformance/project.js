@@ -1,0 +1,30 @@
+// A scratch folder that holds the sample level, and bakes of it.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const target = fileURLToPath(new URL("../../target", import.meta.url));
+const binary = process.env.SNOWBAKE ?? join(target, "release", "snowbake");
+
+/** Outputs and screenshots stay here, to be looked at. */
+export const scratch = join(target, "conformance");
+
+/** Bakes the sample level with some keys set, and returns its folder. */
+export function bake(variant, keys) {
+  const folder = join(scratch, variant);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  const run = (...args) => execFileSync(binary, args, { cwd: folder, stdio: "pipe" });
+  const settings = Object.entries(keys).map(
+    ([key, value]) => `--set=${key}=${JSON.stringify(value)}`,
+  );
+  run("init", "source");
+  run("bake", "source", "-o", ".", ...settings);
+  return join(folder, "demo");
+}
+
+export function meshFiles(folder) {
+  const names = readdirSync(folder, { recursive: true }).filter((name) => /\.gl(b|tf)$/.test(name));
+  return names.sort().map((name) => join(folder, name));
+}
