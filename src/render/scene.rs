@@ -15,8 +15,6 @@ pub struct Scene {
     mesh: Mesh,
     materials: Vec<Material>,
     bvh: Bvh,
-    /// Where scene space's origin lies in the space of the mesh as it was given.
-    pub center: Vec3,
     /// In scene space.
     pub bounds: Bounds,
     /// Of a sphere about the origin that holds everything.
@@ -50,7 +48,6 @@ impl Scene {
             bvh: Bvh::new(&mesh),
             mesh,
             materials: materials.to_vec(),
-            center,
             bounds: given.moved(-center.as_dvec3()),
             radius: given.size().length() as f32 * 0.5,
         }
