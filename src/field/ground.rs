@@ -13,6 +13,8 @@ pub struct Ground {
     pub pixel_size: DVec2,
     /// The lowest and highest pixel.
     pub range: (f32, f32),
+    /// Pixels that have no ground. Their heights are filled in all the same.
+    pub holes: Option<Arc<Raster<bool>>>,
 }
 
 /// The ground near one place, as a plane.
@@ -47,7 +49,7 @@ struct Stencil {
 
 impl Ground {
     pub fn new(heights: Raster<f32>, pixel_size: DVec2) -> Self {
-        Self { range: heights.range(), heights: Arc::new(heights), pixel_size }
+        Self { range: heights.range(), heights: Arc::new(heights), pixel_size, holes: None }
     }
 
     /// Metres from the first pixel to the last.

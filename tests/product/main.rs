@@ -3,5 +3,6 @@
 mod errors;
 mod field;
 mod outputs;
+mod sprites;
 mod support;
 mod surface;
