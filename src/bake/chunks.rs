@@ -25,11 +25,12 @@ pub fn bake(
     let maps = level.maps.as_ref().map(|maps| (Layout::new(lattice, maps.size, 4096), maps.green));
     let bake_chunk = |&chunk: &Chunk| {
         let patch = Patch::new(&level.terrain, chunk.span);
-        let encoded = EncodedChunk::new(
+        let mut encoded = EncodedChunk::new(
             paths::chunk_node(chunk.index),
             mesh::chunk_mesh(level, &patch, chunk),
             &level.materials,
         );
+        encoded.1.holes.extend(patch.holes(chunk.span));
         let piece =
             maps.map(|(layout, green)| maps::normal_piece(&patch, chunk.span, &layout, green));
         stages.step();

@@ -20,6 +20,8 @@ pub enum Command {
         #[arg(default_value = ".")]
         dir: PathBuf,
     },
+    /// Print the JSON Schema of recipes, which gives editors completion
+    Schema,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! `snowbake init`.
 
 use super::{Exit, say};
+use crate::{formats, recipe};
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::Path;
@@ -23,7 +24,9 @@ pub fn run(folder: &Path) -> Result<Exit> {
             path.display()
         );
     }
-    for (name, bytes) in files {
+    // The recipe links the schema, which is this release's own and may replace an older one.
+    let schema = formats::json(&recipe::schema())?;
+    for (name, bytes) in files.into_iter().chain([("snowbake.schema.json", &schema[..])]) {
         let path = folder.join(name);
         let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes));
         written.with_context(|| format!("cannot write {}", path.display()))?;

@@ -6,6 +6,7 @@ mod init;
 mod progress;
 mod stats;
 
+use crate::{formats, recipe};
 use anyhow::Result;
 use args::{Cli, Command};
 use clap::Parser;
@@ -24,6 +25,9 @@ pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Bake(args) => bake::run(&args),
         Command::Init { dir } => init::run(&dir),
+        Command::Schema => {
+            formats::json(&recipe::schema()).and_then(|json| print(&json)).map(|()| Exit::Done)
+        }
     };
     let exit = outcome.unwrap_or_else(|error| {
         say(&format!("error: {error:#}"));

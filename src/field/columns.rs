@@ -34,7 +34,7 @@ impl Column {
         crest: Self::NO_FLIP,
         underside: Self::NO_FLIP,
         open: false,
-        ground: GroundPlane { height: f32::MIN, slope: Vec2::ZERO },
+        ground: GroundPlane::NONE,
         listed: (0, 0),
     };
 
@@ -42,6 +42,10 @@ impl Column {
     #[inline]
     pub fn surface(&self) -> f32 {
         self.top + self.snow
+    }
+
+    pub fn has_ground(&self) -> bool {
+        self.ground.exists()
     }
 
     pub fn has_solid(&self) -> bool {

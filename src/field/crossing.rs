@@ -153,6 +153,18 @@ impl Patch<'_> {
             let share = (f64::from(a.surface()) - from.y)
                 / (f64::from(a.surface()) - f64::from(b.surface()));
             self.summit(inside).towards(&self.summit(outside), share)
+        } else if !b.has_ground() && self.is_earth(inside, level) {
+            // The wall of a hole stands on the last column that has ground.
+            let normal = (to - from).normalize().as_vec3();
+            Crossing {
+                position: from,
+                normal,
+                snow: 0.0,
+                thickness: 0.0,
+                flatness: 0.0,
+                material: MaterialId::ROCK,
+                open: false,
+            }
         } else {
             self.edited_crossing(inside, outside, level)
         };

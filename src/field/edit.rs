@@ -91,8 +91,7 @@ pub struct Edit {
 }
 
 impl Edit {
-    pub fn new(operation: Operation, solid: Solid) -> Self {
-        let material = MaterialId::ROCK;
+    pub fn new(operation: Operation, solid: Solid, material: MaterialId) -> Self {
         Self {
             operation,
             solid,
@@ -146,11 +145,30 @@ impl Edit {
 
     /// Holds the solid, its roughness and the swelling of its fillet.
     pub fn bounds(&self, within: &Bounds) -> Bounds {
-        let smooth = match &self.solid {
+        let mut smooth = match &self.solid {
             Solid::Shape(shape, placement) => placement.bounds(shape),
             Solid::Group(edits) => solid_bounds(edits, Bounds::EMPTY, within),
         };
+        if let Some((low, high, normal)) = self.plane_heights(within) {
+            *(if normal > 0.0 { &mut smooth.max.y } else { &mut smooth.min.y }) =
+                if normal > 0.0 { high } else { low };
+        }
         smooth.grown(self.amplitude() + self.blend / 4.0).intersection(within)
+    }
+
+    /// The lowest and highest that a plane lies across `within`, and the Y of its normal. One too
+    /// near to upright counts as a wall without end.
+    pub(super) fn plane_heights(&self, within: &Bounds) -> Option<(f64, f64, f64)> {
+        let Solid::Shape(Shape::Plane(plane), placement) = &self.solid else { return None };
+        let normal = placement.rotation * plane.normal;
+        let (offset, half_size) = (within.center() - placement.position, within.size() / 2.0);
+        let middle = placement.position.y - (offset.x * normal.x + offset.z * normal.z) / normal.y;
+        let spread = (half_size.x * normal.x.abs() + half_size.z * normal.z.abs()) / normal.y.abs();
+        (normal.y.abs() > 0.1 && spread.is_finite()).then_some((
+            middle - spread,
+            middle + spread,
+            normal.y,
+        ))
     }
 }
 
@@ -171,19 +189,22 @@ pub fn solid_bounds(edits: &[Edit], start: Bounds, within: &Bounds) -> Bounds {
 }
 
 /// Gives each edit a reach that keeps the field whole within `needed` metres of the surface.
-pub fn prepare(edits: &mut [Edit], needed: f64) {
+pub fn prepare(edits: &mut [Edit], cell: f64, needed: f64) {
     let mut widest_blend = 0.0f64;
     for edit in edits.iter_mut().rev() {
         // This fillet, and every later one, reads the distance that far out.
         widest_blend = widest_blend.max(edit.blend);
         edit.reach = needed + 1.25 * widest_blend;
         let margin = edit.reach + edit.amplitude();
+        if let Solid::Shape(Shape::Model(model), placement) = &mut edit.solid {
+            model.fit(cell / placement.scale);
+        }
         edit.influence = match &mut edit.solid {
             Solid::Shape(shape, placement) => {
                 placement.bounds(shape).grown(margin * shape.steepness())
             }
             Solid::Group(inner) => {
-                prepare(inner, margin);
+                prepare(inner, cell, margin);
                 let added = inner.iter().filter(|edit| edit.operation == Operation::Add);
                 added.fold(Bounds::EMPTY, |all, edit| all.union(&edit.influence))
             }

@@ -26,6 +26,14 @@ pub struct GroundPlane {
 }
 
 impl GroundPlane {
+    /// Where there is no ground: in a hole, or without a heightmap.
+    pub const NONE: Self = Self { height: -1e30, slope: Vec2::ZERO };
+
+    #[inline]
+    pub fn exists(&self) -> bool {
+        self.height != Self::NONE.height
+    }
+
     /// The cosine of the slope, which turns a vertical gap into a distance. Blends would distort on
     /// hillsides without it.
     #[inline]
@@ -95,6 +103,12 @@ impl Ground {
             }
             let read = |row: usize, tap: Tap| tap.mix(|x| rows[row][x - first]);
             for x in &across {
+                let is_hole =
+                    |holes: &Arc<Raster<bool>>| holes.mix((x.here, z.here), f32::from) > 1e-4;
+                if self.holes.as_ref().is_some_and(is_hole) {
+                    visit(GroundPlane::NONE);
+                    continue;
+                }
                 let rise = Vec2::new(
                     read(1, x.ahead) - read(1, x.behind),
                     read(2, x.here) - read(0, x.here),

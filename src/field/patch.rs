@@ -4,6 +4,7 @@
 //! wherever they overlap. That is what closes the seams between chunks.
 
 use super::culled::Culled;
+use super::edit::AIR;
 use super::scan::Scanner;
 use super::snowy::slab;
 use super::{Column, Snow, Span, Terrain, Tops, root};
@@ -38,6 +39,9 @@ impl<'a> Patch<'a> {
         let mut columns = Vec::with_capacity(span.width() * span.height());
         match &terrain.ground {
             Some(ground) => ground.planes(lattice, span, |ground| {
+                if !ground.exists() {
+                    return columns.push(Column::AIR);
+                }
                 let crest = lattice.level_above(ground.height.into());
                 columns.push(Column {
                     top: ground.height,
@@ -107,6 +111,40 @@ impl<'a> Patch<'a> {
         let (ground, place) = (self.column(at).ground.distance(y), self.terrain.lattice.place(at));
         self.edits_near(at)
             .map_or(ground, |edits| edits.value(ground, DVec3::new(place.x, y, place.y)))
+    }
+
+    /// Whether the middle of a cube's face is inside an edited solid. Open ground never counts, so
+    /// that it is meshed the same with or without edits near.
+    pub fn is_solid_between(&self, columns: Span, [low, high]: [i32; 2]) -> bool {
+        let lattice = &self.terrain.lattice;
+        if columns
+            .columns()
+            .map(|at| self.column(at))
+            .all(|column| column.open && low >= column.underside)
+        {
+            return false;
+        }
+        let middle = (lattice.point(columns.min, low) + lattice.point(columns.max, high)) / 2.0;
+        let ground: f64 =
+            columns.columns().map(|at| self.column(at).ground.distance(middle.y)).sum();
+        let ground = ground / (columns.width() * columns.height()) as f64;
+        self.edits_near(columns.min).map_or(ground, |edits| edits.value(ground, middle)) < 0.0
+    }
+
+    /// Whether a point is solid only because of the ground, and would be air with the edits alone.
+    pub fn is_earth(&self, at: IVec2, level: i32) -> bool {
+        let (column, p) = (self.column(at), self.terrain.lattice.point(at, level));
+        column.has_ground()
+            && self.is_inside(column, level)
+            && self.edits_near(at).is_none_or(|edits| edits.value(AIR, p) >= 0.0)
+    }
+
+    /// Holds the holes in the ground that touch `span`, and the cells around them.
+    pub fn holes(&self, span: Span) -> Option<Bounds> {
+        self.terrain.ground.as_ref()?.holes.as_ref()?;
+        let holes =
+            span.grown(1).clipped(self.span).columns().filter(|&at| !self.column(at).has_ground());
+        holes.map(|at| Span { min: at, max: at }).reduce(Span::union).map(|holes| self.shaft(holes))
     }
 
     /// The height at which the field without snow crosses the edge under `level`, if it does.
@@ -182,7 +220,8 @@ impl<'a> Patch<'a> {
             && untouched(ground_crest);
         if !column.open {
             if self.terrain.snow.as_ref().is_some_and(|snow| snow.tops == Tops::Heightmap) {
-                let removed = self.base(at, f64::from(ground.height) - 0.01 * lattice.cell) >= 0.0;
+                let removed = !has_ground
+                    || self.base(at, f64::from(ground.height) - 0.01 * lattice.cell) >= 0.0;
                 column.top = if removed { f32::NEG_INFINITY } else { ground.height };
             } else if let Some(y) =
                 column.has_solid().then(|| self.base_crossing(at, column.crest)).flatten()

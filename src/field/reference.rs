@@ -46,7 +46,7 @@ impl<'a> Base<'a> {
     pub fn top(&self, at: IVec2) -> Option<f64> {
         let lattice = &self.terrain.lattice;
         if self.terrain.snow.as_ref().is_some_and(|snow| snow.tops == Tops::Heightmap) {
-            let height = f64::from(self.plane(at)?.height);
+            let height = f64::from(self.plane(at).filter(GroundPlane::exists)?.height);
             return (self.on_column(at, height - 0.01 * lattice.cell) < 0.0).then_some(height);
         }
         let level = (lattice.bottom..=lattice.ceiling)

@@ -24,7 +24,24 @@ impl Dice {
 
     fn shape(&mut self) -> Shape {
         let size = self.vector(1.5, 7.0);
-        match self.roll(0.0, 5.0) as u8 {
+        match self.roll(0.0, 9.0) as u8 {
+            5 => Shape::Cone(Cone { radius: size.x, half_height: size.y }),
+            6 => Shape::Prism(Prism {
+                outline: [(); 5].map(|()| self.vector(-8.0, 8.0).truncate()).into(),
+                half_height: size.y,
+            }),
+            7 => Shape::Plane(Plane { normal: self.vector(-1.0, 1.0).normalize() }),
+            8 => {
+                // An octahedron with a face missing.
+                let face = |n: u8| {
+                    let [x, y, z] = [0, 1, 2].map(|axis| {
+                        (DVec3::AXES[axis] * size * if n >> axis & 1 == 0 { 1.5 } else { -1.5 })
+                            .as_vec3()
+                    });
+                    if n.count_ones().is_multiple_of(2) { [x, y, z] } else { [x, z, y] }
+                };
+                Shape::Model(Model::new((0..7).map(face).collect()))
+            }
             0 => Shape::Sphere(Sphere { radius: size.x }),
             1 => Shape::Cuboid(Cuboid { half_size: size, round: self.roll(-1.0, 1.0).max(0.0) }),
             2 => Shape::Cylinder(Cylinder { radius: size.x, half_height: size.y }),
@@ -61,7 +78,7 @@ impl Dice {
         } else {
             Solid::Shape(self.shape(), placement)
         };
-        let mut edit = Edit::new(operation, solid);
+        let mut edit = Edit::new(operation, solid, crate::geometry::MaterialId::ROCK);
         edit.blend = self.roll(-3.0, 3.0).max(0.0);
         edit.roughen = self.one_in(4.0).then(|| Roughen {
             amplitude: self.roll(0.1, 1.2),
@@ -79,7 +96,9 @@ pub fn random_terrain(seed: u64) -> Terrain {
     let waves = |x: usize, z: usize| noise::planar(key, x as f64 / 7.0, z as f64 / 7.0);
     let heights = Raster::from_fn(26, 23, |x, z| 10.0 + relief * waves(x, z));
     let pixel_size = if dice.one_in(4.0) { DVec2::new(1.0, 1.3) } else { DVec2::ONE };
-    let ground = (!dice.one_in(4.0)).then(|| Ground::new(heights, pixel_size));
+    let holes =
+        dice.one_in(5.0).then(|| Raster::from_fn(26, 23, |x, z| waves(z * 3, x * 3) > 0.6).into());
+    let ground = (!dice.one_in(4.0)).then(|| Ground { holes, ..Ground::new(heights, pixel_size) });
     let cell_size = (ground.is_none() || dice.one_in(3.0)).then(|| dice.roll(0.7, 1.5));
     let Ok(terrain) = Terrain::new(ground, dice.edits(2), cell_size, None) else {
         return random_terrain(seed + 1000);

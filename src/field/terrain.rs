@@ -76,7 +76,7 @@ impl Terrain {
         let span = Span { min: first.as_ivec2(), max: last.as_ivec2() };
         let IVec2 { x: bottom, y: ceiling } = levels.floor().as_ivec2();
         // Crossings and their normals read the field up to a cell and a half from the surface.
-        prepare(&mut edits, 2.0 * spacing.max_element());
+        prepare(&mut edits, cell, 2.0 * spacing.max_element());
         let lattice = Lattice { spacing, cell, span, bottom, ceiling };
         Ok(Self { lattice, ground, edits, snow: None, bounds, floor })
     }
@@ -110,7 +110,14 @@ fn edited_ground_bounds(ground: &Ground, edits: &[Edit]) -> Bounds {
     let cuts = edits
         .iter()
         .filter(|edit| matches!(edit.operation, Operation::Subtract | Operation::Intersect));
-    let cut_heights = cuts.map(|edit| edit.bounds(&shaft)).flat_map(|cut| [cut.min.y, cut.max.y]);
+    let cut_heights = cuts.flat_map(|edit| {
+        let cut = edit.bounds(&shaft);
+        [
+            cut.min.y,
+            cut.max.y,
+            edit.plane_heights(&shaft).map_or(cut.max.y, |(low, ..)| low - edit.amplitude()),
+        ]
+    });
     let lowest = cut_heights.filter(|y| y.is_finite()).fold(f64::from(ground.range.0), f64::min);
     Bounds { min: shaft.min.with_y(lowest.min(solid.max.y)), max: shaft.max.with_y(solid.max.y) }
 }

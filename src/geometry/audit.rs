@@ -17,6 +17,8 @@ pub struct Audit {
     pub vertices: u64,
     pub degenerate_triangles: u64,
     pub bounds: Bounds,
+    /// Where the ground has holes, whose open edges are no cracks.
+    pub holes: Vec<Bounds>,
     inner_non_manifold_edges: u64,
     /// Edges that another part may share.
     outer_edges: Vec<([Point; 2], Uses)>,
@@ -43,6 +45,7 @@ impl Default for Audit {
             vertices: 0,
             degenerate_triangles: 0,
             bounds: Bounds::EMPTY,
+            holes: Vec::new(),
             inner_non_manifold_edges: 0,
             outer_edges: Vec::new(),
             upward_area: 0.0,
@@ -119,6 +122,7 @@ impl Audit {
         self.degenerate_triangles += part.degenerate_triangles;
         self.bounds = self.bounds.union(&part.bounds);
         self.inner_non_manifold_edges += part.inner_non_manifold_edges;
+        self.holes.extend(part.holes);
         self.outer_edges.extend(part.outer_edges);
         self.upward_area += part.upward_area;
         self.snowy_area += part.snowy_area;
@@ -143,9 +147,12 @@ impl Audit {
                 [1, 0] | [0, 1] => {
                     let planes = &rim[..rim.len() - usize::from(is_flat)];
                     faults.open += 1;
-                    faults.cracks += u64::from(
-                        !planes.iter().any(|&(axis, at)| from[axis] == at && to[axis] == at),
-                    );
+                    let on_rim =
+                        planes.iter().any(|&(axis, at)| from[axis] == at && to[axis] == at);
+                    let at_hole = |hole: &Bounds| {
+                        hole.contains(Vec3::from_array(from.map(f32::from_bits)).as_dvec3())
+                    };
+                    faults.cracks += u64::from(!on_rim && !self.holes.iter().any(at_hole));
                 }
                 _ => faults.non_manifold += 1,
             }

@@ -27,3 +27,8 @@ pub struct Material {
     pub kind: MaterialKind,
     pub ior: f32,
 }
+
+impl Material {
+    /// The roughness of a reflective or refractive material that states none.
+    pub const POLISHED: f32 = 0.1;
+}

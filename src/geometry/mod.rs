@@ -1,9 +1,13 @@
 //! Triangle meshes and what they are made of.
 
 mod audit;
+mod distance_grid;
 mod material;
 mod mesh;
+pub mod triangle;
+mod winding;
 
 pub use audit::Audit;
+pub use distance_grid::DistanceGrid;
 pub use material::{Material, MaterialId, MaterialKind};
 pub use mesh::{Mesh, Vertex};

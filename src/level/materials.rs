@@ -15,7 +15,7 @@ pub fn built_in_materials() -> Vec<Material> {
         diffuse("rock", [0x77, 0x76, 0x78]),
         diffuse("snow", [0xf0, 0xf3, 0xf7]),
         Material {
-            roughness: 0.1,
+            roughness: Material::POLISHED,
             kind: MaterialKind::Refractive,
             ior: 1.31,
             ..diffuse("ice", [0xc4, 0xe4, 0xf2])

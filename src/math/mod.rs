@@ -4,6 +4,7 @@ mod bounds;
 pub mod color;
 pub mod noise;
 mod random;
+pub mod spline;
 
 pub use bounds::Bounds;
 pub use random::Key;

@@ -3,9 +3,12 @@
 
 use super::Palette;
 use crate::field::{Column, Patch, Span};
-use crate::geometry::Mesh;
-use glam::IVec2;
-use isomesh::marching_cubes::table::{CASES, EDGE_AXIS, EDGE_CORNERS, EDGE_COUNT};
+use crate::geometry::{Mesh, Vertex};
+use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
+use isomesh::marching_cubes::table::{
+    AMBIGUOUS_FACES, CASES, CENTROID_BASE, EDGE_AXIS, EDGE_CORNERS, EDGE_COUNT, MAX_CENTROIDS,
+    face_bit, segment_links, triangulate,
+};
 
 const UNMADE: u32 = u32::MAX;
 
@@ -42,19 +45,23 @@ struct Extractor<'a> {
     palette: &'a Palette<'a>,
     span: Span,
     margin: f64,
+    /// Whether holes in the ground are left without walls.
+    open_holes: bool,
     /// By the edge's axis, then by whether it lies on the south side of the current row of cells.
     edges: [[EdgeRow; 2]; 3],
     mesh: Mesh,
 }
 
-/// The full-detail surface over `span`.
-pub fn extract(patch: &Patch, span: Span, palette: &Palette) -> Mesh {
+/// The full-detail surface over `span`. Only one that will be `closed` has walls around its holes.
+pub fn extract(patch: &Patch, span: Span, palette: &Palette, closed: bool) -> Mesh {
+    let open_holes = !closed && patch.holes(span).is_some();
     let (margin, columns) = (patch.terrain.lattice.edge_margin(), span.width() * span.height());
     let mesh = Mesh {
         vertices: Vec::with_capacity(2 * columns),
         triangles: Vec::with_capacity(4 * columns),
     };
-    let mut extractor = Extractor { patch, palette, span, margin, edges: Default::default(), mesh };
+    let mut extractor =
+        Extractor { patch, palette, span, margin, open_holes, edges: Default::default(), mesh };
     extractor.begin_row(span.min.y);
     for z in span.min.y..span.max.y {
         extractor.begin_row(z + 1);
@@ -124,16 +131,41 @@ impl<'a> Extractor<'a> {
                     .min();
                 level = next_flip.map_or(high, |flip| flip - 1);
             } else {
-                self.cube(cell, level, case);
+                if !(self.open_holes && self.is_wall_of_hole(cell, level)) {
+                    self.cube(cell, level, case);
+                }
                 (level, lower) = (level + 1, upper);
             }
         }
     }
 
+    fn is_wall_of_hole(&self, cell: IVec2, level: i32) -> bool {
+        let corners = || Span { min: cell, max: cell + 1 }.columns();
+        corners().any(|at| !self.patch.column(at).has_ground())
+            && corners()
+                .any(|at| self.patch.is_earth(at, level) || self.patch.is_earth(at, level + 1))
+    }
+
     #[inline]
     fn cube(&mut self, cell: IVec2, level: i32, case: u8) {
-        let entry = &CASES[usize::from(case)];
-        let mut made = [UNMADE; EDGE_COUNT];
+        let joined = if AMBIGUOUS_FACES[usize::from(case)] == 0 {
+            0
+        } else {
+            self.joined_faces(cell, level, case)
+        };
+        let entry = if joined == 0 {
+            &CASES[usize::from(case)]
+        } else {
+            &triangulate(segment_links(case, joined))
+        };
+        let mut made = [UNMADE; EDGE_COUNT + MAX_CENTROIDS];
+        for hub in CENTROID_BASE..CENTROID_BASE + entry.centroids {
+            let spokes =
+                entry.triangles[..usize::from(entry.count)].iter().filter(|edges| edges[0] == hub);
+            let ring: Vec<u32> =
+                spokes.map(|edges| self.vertex(cell, level, case, edges[1].into())).collect();
+            made[usize::from(hub)] = self.hub(&ring);
+        }
         for edges in &entry.triangles[..usize::from(entry.count)] {
             let mut triangle = [0; 3];
             for (index, &edge) in triangle.iter_mut().zip(edges) {
@@ -145,6 +177,35 @@ impl<'a> Extractor<'a> {
             }
             self.mesh.triangles.push(triangle);
         }
+    }
+
+    /// Of the faces whose solid corners are diagonal, those that are solid in the middle. Without
+    /// this, the sharp edge of a turned box breaks into specks.
+    fn joined_faces(&self, cell: IVec2, level: i32, case: u8) -> u8 {
+        let faces = (0..3).flat_map(|axis| [(axis, 0), (axis, 1)]);
+        let ambiguous = faces
+            .filter(|&(axis, side)| AMBIGUOUS_FACES[usize::from(case)] & face_bit(axis, side) != 0);
+        let joined = ambiguous.filter(|&(axis, side)| {
+            let (mut low, mut high) = (IVec3::ZERO, IVec3::ONE);
+            (low[axis], high[axis]) = (side.into(), side.into());
+            self.patch.is_solid_between(
+                Span { min: cell + low.xz(), max: cell + high.xz() },
+                [level + low.y, level + high.y],
+            )
+        });
+        joined.fold(0, |bits, (axis, side)| bits | face_bit(axis, side))
+    }
+
+    /// A vertex in the middle of a ring that no fan could cover without lying in a cube's face.
+    fn hub(&mut self, ring: &[u32]) -> u32 {
+        let ring = || ring.iter().map(|&index| self.mesh.vertices[index as usize]);
+        let mean = |part: fn(Vertex) -> Vec3| ring().map(part).sum::<Vec3>() / ring().len() as f32;
+        let (position, normal, color) =
+            (mean(|v| v.position), mean(|v| v.normal).normalize_or(Vec3::Y), mean(|v| v.color));
+        let barest = ring().reduce(|a, b| if b.snow < a.snow { b } else { a });
+        barest.map_or(UNMADE, |barest| {
+            self.mesh.push(Vertex { position, normal, color, open: false, ..barest })
+        })
     }
 
     #[inline]
@@ -165,15 +226,5 @@ impl<'a> Extractor<'a> {
             *slot = self.mesh.push(self.palette.vertex(&crossing));
         }
         *slot
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_vertex_of_the_case_table_lies_on_an_edge() {
-        assert!(CASES.iter().all(|case| case.centroids == 0));
     }
 }

@@ -22,7 +22,7 @@ pub fn chunk_mesh(level: &Level, patch: &Patch, chunk: Chunk) -> Mesh {
 
 fn build(level: &Level, patch: &Patch, span: Span, closed: bool) -> Mesh {
     let palette = Palette::new(level);
-    let surface = extract::extract(patch, span, &palette);
+    let surface = extract::extract(patch, span, &palette, closed);
     if closed {
         close::close(surface, &level.terrain, span, level.terrain.lattice.span, &palette)
     } else {

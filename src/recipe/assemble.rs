@@ -1,13 +1,15 @@
-//! Gathers a level's recipe from its file, the command line and the volume files that they name.
+//! Gathers a level's recipe from its file, those that it extends, and the command line.
 
 use super::syntax::{Cursor, Node, Place, Source, Value, parse};
-use super::{Files, read_as};
+use super::values::{FileKeys, PathOr, Whole};
+use super::{Files, MAX_NESTING, includes, read_json};
+use crate::formats::manifest::VERSION;
 use crate::paths::{RECIPE_SUFFIX, check_name};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use std::path::{Path, PathBuf};
 
-/// Keys whose bare string stands for `{"path": ...}`.
-const PATH_SHORTHANDS: [&[&str]; 3] = [&["heightmap"], &["snow"], &["volume"]];
+/// Keys whose bare string stands for `{"path": ...}`, so that other keys can merge in beside it.
+const PATH_SHORTHANDS: [&[&str]; 2] = [&["heightmap"], &["snow"]];
 
 /// What a level is baked from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,8 +61,10 @@ impl Setting {
         )
     }
 
+    /// Keys past any that a recipe can have stay joined, which keeps the tree shallow.
     fn at(key: &str, node: Node) -> Self {
-        Self(expand_shorthands(key.rsplit('.').fold(node, Node::under)))
+        let keys: Vec<&str> = key.splitn(4 * MAX_NESTING, '.').collect();
+        Self(expand_shorthands(keys.into_iter().rev().fold(node, Node::under)))
     }
 }
 
@@ -73,30 +77,26 @@ pub struct Recipe {
 impl Recipe {
     pub fn assemble(input: &Input, settings: &[Setting], files: &dyn Files) -> Result<Self> {
         let path = input.path();
-        let mut root = match input {
+        let mut own = match input {
             Input::Recipe(_) => {
                 let bytes =
                     files.read(path).map_err(|error| anyhow!("{} {error:#}", path.display()))?;
-                expand_shorthands(parse_file(path, &bytes)?)
+                parse(&Source::file(path, &bytes))?
             }
             Input::Heightmap(_) => {
                 Setting::text(&path.display().to_string(), "heightmap", &path.to_string_lossy()).0
             }
         };
-        ensure!(
-            matches!(root.value, Value::Object(_)),
-            "{}: a recipe must be an object, such as {{\"heightmap\": \"height.png\"}}",
-            root.place
-        );
-        settings.iter().for_each(|setting| root.merge(setting.0.clone()));
-
-        let at = Cursor::root(&root).key("volume");
-        if at.node().is_some_and(|volume| volume.get("path").is_some()) {
-            at.decode::<super::values::FileKeys>()?;
-            let edits = read_as(&at, files, |path, bytes| Ok(parse_file(path, bytes)))??;
-            root.remove("volume");
-            root.merge(edits.under("volume"));
+        if let Some(parent) = settings.iter().rev().find_map(|setting| setting.0.get("extends")) {
+            own.merge(parent.clone().under("extends"));
         }
+        let mut root = inherit(own, &mut vec![files.identity(path)], files)?;
+        for setting in settings {
+            root.apply(setting.0.clone())?;
+        }
+        root.remove("extends");
+        check_version(&root)?;
+        includes::spell_out_volume(&mut root, files)?;
 
         let at = Cursor::root(&root).key("name");
         let name = if at.node().is_some() { at.decode()? } else { input.default_name() };
@@ -105,10 +105,47 @@ impl Recipe {
     }
 }
 
-fn parse_file(path: &Path, bytes: &[u8]) -> Result<Node> {
-    let text = String::from_utf8(bytes.to_vec())
-        .with_context(|| format!("{} is not text; save it as UTF-8", path.display()))?;
-    parse(&Source::file(path, text))
+/// Lays one file's keys over those that it extends. `chain` holds it and the files that extend it.
+fn inherit(own: Node, chain: &mut Vec<PathBuf>, files: &dyn Files) -> Result<Node> {
+    ensure!(
+        matches!(own.value, Value::Object(_)),
+        "{}: a recipe must be an object, such as {{\"heightmap\": \"height.png\"}}",
+        own.place
+    );
+    check_version(&own)?;
+    let at = Cursor::root(&own).key("extends");
+    let mut merged = Node { value: Value::Null, place: own.place.clone() };
+    if at.node().is_some_and(|node| !matches!(node.value, Value::Null)) {
+        at.decode::<PathOr<FileKeys>>()?;
+        let parent = files.identity(&at.file()?);
+        if chain.contains(&parent) {
+            return Err(at.error(format_args!(
+                "names {}, which makes a cycle; remove one `extends`",
+                at.file()?.display()
+            )));
+        } else if chain.len() > MAX_NESTING {
+            return Err(
+                at.error(format_args!("makes a chain of over {MAX_NESTING} files; merge some"))
+            );
+        }
+        chain.push(parent);
+        merged = inherit(read_json(&at, files)?, chain, files)?;
+        merged.remove("name");
+    }
+    merged.merge(expand_shorthands(own));
+    merged.remove("$schema");
+    Ok(merged)
+}
+
+/// Comes before the other keys, which a newer format may have changed.
+fn check_version(root: &Node) -> Result<()> {
+    let at = Cursor::root(root).key("version");
+    match at.node().map(|_| at.decode::<Whole<1, { u32::MAX as u64 }>>()).transpose()? {
+        Some(Whole(version)) if version > VERSION as usize => Err(at.error(format_args!(
+            "is {version}, but this snowbake reads recipes up to version {VERSION}; upgrade it"
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn expand_shorthands(mut root: Node) -> Node {

@@ -2,8 +2,12 @@
 
 use super::syntax::{Cursor, Node, Value};
 use super::{Files, Recipe, read_as};
+use crate::formats::gltf::files_beside;
 use anyhow::Result;
 use blake3::Hasher;
+
+/// Keys that may hold a bare path.
+const PATH_SHORTHANDS: [&str; 1] = ["model"];
 
 impl Recipe {
     /// Files count by their contents, so the digest is the same from any folder. Comments, spacing
@@ -40,11 +44,11 @@ fn feed_tree(hasher: &mut Hasher, at: &Cursor, files: &dyn Files) -> Result<()> 
             for key in keys {
                 feed(hasher, b'k', key.as_bytes());
                 if key == "path" {
-                    feed(
-                        hasher,
-                        b'f',
-                        read_as(at, files, |_, bytes| Ok(blake3::hash(bytes)))?.as_bytes(),
-                    );
+                    feed_file(hasher, at, files)?;
+                } else if PATH_SHORTHANDS.contains(&key)
+                    && at.key(key).node().is_some_and(|node| node.text().is_some())
+                {
+                    feed_file(hasher, &at.key(key), files)?;
                 } else {
                     feed_tree(hasher, &at.key(key), files)?;
                 }
@@ -52,4 +56,16 @@ fn feed_tree(hasher: &mut Hasher, at: &Cursor, files: &dyn Files) -> Result<()> 
         }
     }
     Ok(())
+}
+
+fn feed_file(hasher: &mut Hasher, at: &Cursor, files: &dyn Files) -> Result<()> {
+    read_as(at, files, |path, bytes| {
+        feed(hasher, b'f', bytes);
+        // A missing one is an error only for a stage that needs it.
+        for beside in files_beside(bytes).iter().map(|name| files.read(&path.with_file_name(name)))
+        {
+            feed(hasher, b'+', &beside.unwrap_or_default());
+        }
+        Ok(())
+    })
 }

@@ -2,26 +2,35 @@
 
 use super::heightmap::HeightmapKeys;
 use super::maps::MapKeys;
+use super::materials::{self, MaterialKeys};
 use super::mesh::MeshKeys;
 use super::snow::SnowKeys;
 use super::sprites::SpriteKeys;
 use super::syntax::Cursor;
 use super::values::{BoolOr, FileKeys, Later, ListOr, PathOr, Whole};
-use super::volume::{self, EditKeys};
+use super::volume::{self, EditKeys, Surroundings, Volume};
 use super::{Files, Recipe};
 use crate::field::Terrain;
 use crate::formats::manifest::VERSION;
-use crate::level::{Level, built_in_materials};
+use crate::level::Level;
 use crate::math::Key;
 use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 
 /// A snowbake recipe. A level needs a `heightmap` or a `volume`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(title = "snowbake recipe")]
 struct RecipeKeys {
+    /// Where editors find this schema.
+    #[serde(rename = "$schema")]
+    _schema: Option<Later<String>>,
+    /// A recipe whose keys this one starts from. Objects merge key by key; lists and values replace.
+    #[serde(rename = "extends")]
+    _extends: Option<Later<PathOr<FileKeys>>>,
     /// The recipe format: 1.
     #[serde(rename = "version")]
     _version: Option<Later<Whole<1, { VERSION as u64 }>>>,
@@ -36,6 +45,8 @@ struct RecipeKeys {
     snow: Option<PathOr<SnowKeys>>,
     /// Edits applied in order to the ground, or to empty air; or a file that holds them.
     volume: Option<Later<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
+    /// Materials by name. `ground`, `rock`, `snow` and `ice` are built in, and can be changed here.
+    materials: Option<BTreeMap<String, MaterialKeys>>,
     /// The glTF meshes. `false` writes none.
     mesh: Option<BoolOr<MeshKeys>>,
     /// Pictures from straight above. `false` writes none.
@@ -48,7 +59,7 @@ impl Recipe {
     /// Checks every key, loads the files and fills the defaults.
     pub fn lower(&self, files: &dyn Files) -> Result<Level> {
         let at = Cursor::root(&self.root);
-        check_version(&at.key("version"))?;
+
         let keys: RecipeKeys = at.decode()?;
         if keys.heightmap.is_none() && keys.volume.is_none() {
             return Err(at.error("has nothing to bake: give it a `heightmap` or a `volume`"));
@@ -63,10 +74,14 @@ impl Recipe {
             .map(|keys| keys.keys().lower(&at.key("heightmap"), files, &mut warnings));
         let (ground, origin) = heightmap.transpose()?.unzip();
         let origin = origin.unwrap_or(DVec2::ZERO);
-        let edits = volume::lower(&at.key("volume"), origin)?;
+        let materials = materials::lower(&at.key("materials"), keys.materials.unwrap_or_default())?;
+        let around =
+            Surroundings { files, materials: &materials, ground: ground.as_ref(), origin, seed };
+        let Volume { edits, thicknesses } = volume::lower(&at.key("volume"), &around)?;
         let unbakeable = |error| at.error(format_args!("cannot be baked: {error}"));
         let mut terrain =
             Terrain::new(ground, edits, mesh.cell_size(), mesh.floor()).map_err(unbakeable)?;
+        warnings.extend(thicknesses.warnings(terrain.lattice.cell));
         if let Some(snow) = keys.snow {
             let snow = snow.keys().lower(&at.key("snow"), files, &terrain)?;
             terrain = terrain.with_snow(snow).map_err(unbakeable)?;
@@ -75,7 +90,7 @@ impl Recipe {
             name: self.name.clone(),
             origin,
             seed,
-            materials: built_in_materials(),
+            materials,
             mesh: mesh.lower(&at.key("mesh"), written)?,
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
             sprites: BoolOr::unless_off(keys.sprites)
@@ -87,12 +102,9 @@ impl Recipe {
     }
 }
 
-/// Comes before the other keys, which a newer format may have changed.
-fn check_version(at: &Cursor) -> Result<()> {
-    match at.node().map(|_| at.decode::<Whole<1, { u32::MAX as u64 }>>()).transpose()? {
-        Some(Whole(version)) if version > VERSION as usize => Err(at.error(format_args!(
-            "is {version}, but this snowbake reads recipes up to version {VERSION}; upgrade it"
-        ))),
-        _ => Ok(()),
-    }
+/// The JSON Schema of recipes, in the draft that editors know best.
+pub fn schema() -> schemars::Schema {
+    schemars::generate::SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<RecipeKeys>()
 }

@@ -6,10 +6,11 @@
 mod assemble;
 mod digest;
 mod heightmap;
+mod includes;
 mod level;
 mod maps;
+mod materials;
 mod mesh;
-mod shapes;
 mod snow;
 mod sprites;
 mod syntax;
@@ -18,14 +19,24 @@ mod volume;
 
 pub use assemble::{Input, Recipe, Setting};
 
-use anyhow::Result;
-use std::path::Path;
+pub use level::schema;
+
+use crate::formats::gltf::{Asset, Beside};
+use anyhow::{Result, ensure};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// The longest chain of `extends`, and the deepest nest of groups.
+const MAX_NESTING: usize = 32;
+const MAX_JSON_BYTES: usize = 64 << 20;
 
 /// Where recipes get the files that they name.
 pub trait Files: Sync {
     /// A file's bytes. The error says what is wrong, without the path.
     fn read(&self, path: &Path) -> Result<Arc<Vec<u8>>>;
+
+    /// The same for any two paths to one file.
+    fn identity(&self, path: &Path) -> PathBuf;
 }
 
 /// Reads the file that a key names, and makes something of its bytes.
@@ -39,4 +50,27 @@ fn read_as<T>(
     let path = at.file()?;
     let made = files.read(&path).and_then(|bytes| decode(&path, &bytes));
     made.map_err(|error| at.error(format_args!("names {}, which {error:#}", path.display())))
+}
+
+fn read_json(at: &syntax::Cursor, files: &dyn Files) -> Result<syntax::Node> {
+    syntax::parse(&read_as(at, files, |path, bytes| {
+        ensure!(
+            bytes.len() <= MAX_JSON_BYTES,
+            "has over {} MiB, too much for a recipe or volume; check the path",
+            MAX_JSON_BYTES >> 20
+        );
+        Ok(syntax::Source::file(path, bytes))
+    })?)
+}
+
+/// Opens the glTF file that a key names, with a way to read the files beside it.
+fn read_model<T>(
+    at: &syntax::Cursor,
+    files: &dyn Files,
+    read: impl FnOnce(&Asset, Beside) -> Result<T>,
+) -> Result<T> {
+    read_as(at, files, |path, bytes| {
+        let beside = |name: &str| files.read(&path.with_file_name(name)).map(Arc::unwrap_or_clone);
+        read(&Asset::open(bytes, &beside)?, &beside)
+    })
 }

@@ -22,6 +22,10 @@ impl Files for Disk {
         ensure!(fs::metadata(path).map_err(unreadable)?.is_file(), "is not a plain file; name one");
         fs::read(path).map(Arc::new).map_err(unreadable)
     }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        fs::canonicalize(path).unwrap_or_else(|_| path.into())
+    }
 }
 
 /// The levels that files and folders stand for, in order of path within each folder.

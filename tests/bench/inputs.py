@@ -64,3 +64,36 @@ def recipe(name: str, **keys: Any) -> Path:
     path = WORK / f"{name}.bake.json"
     path.write_text(json.dumps(keys))
     return path
+
+
+def boulders(count: int, side: int) -> list[dict[str, Any]]:
+    """Small balls and blocks, 4 to 8 cells wide, added to the ground or dug from it."""
+    random = np.random.default_rng(3)
+    edits = []
+    for n in range(count):
+        x, z, size = random.uniform([0, 0, 4], [side, side, 8])
+        shape = {"sphere": {"radius": size / 2}} if n % 2 else {"box": {"size": [size] * 3}}
+        edits.append({"add" if n % 3 else "subtract": shape, "at": [x, 0, z], "on_ground": True})
+    return edits
+
+
+def knobbly_ring() -> str:
+    """A glTF model of 50,000 triangles."""
+    u, v = np.meshgrid(np.arange(251) * np.pi / 125, np.arange(101) * np.pi / 50, indexing="ij")
+    tube = 4 + np.sin(7 * u) * np.cos(3 * v)
+    out = 10 + tube * np.cos(v)
+    grid = np.stack([out * np.cos(u), tube * np.sin(v) * 2, out * np.sin(u)], -1).astype("<f4")
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    data = np.stack([a, b, c, a, c, d], 2).tobytes()
+    accessor = {"bufferView": 0, "componentType": 5126, "count": len(data) // 12, "type": "VEC3"}
+    model = {
+        "asset": {"version": "2.0"},
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [accessor],
+        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+        "buffers": [{"uri": "ring.bin", "byteLength": len(data)}],
+    }
+    (WORK / "ring.bin").write_bytes(data)
+    (WORK / "ring.gltf").write_text(json.dumps(model))
+    return "ring.gltf"

@@ -1,7 +1,7 @@
 """Evaluating and meshing at full detail."""
 
 import inputs
-from measure import medians, row, stage
+from measure import bake, medians, row, stage
 
 
 def against_dense() -> None:
@@ -13,7 +13,27 @@ def against_dense() -> None:
         mesh={"max_error": 0},
     )
     dense, triangles = stage("dense", recipe, 1)
-    assert triangles == stage("mesh", recipe, 1)[1], "the two meshers did different work"
+    assert abs(stage("mesh", recipe, 1)[1] / triangles - 1) < 1e-3, "they did different work"
     one, two = medians(lambda: stage("mesh", recipe, 1)[0], lambda: stage("mesh", recipe, 2)[0])
     row(f"dense isomesh / one thread, {triangles:,} triangles", dense, one, "40 or more")
     row("one thread / two", one, two, "1.7 or more")
+
+
+def many_edits() -> None:
+    keys = {
+        "heightmap": inputs.heightmap(1025),
+        "snow": inputs.snow(1025),
+        "mesh": {"max_error": 0},
+    }
+    some = inputs.recipe("edits", volume=inputs.boulders(1000, 1025), **keys)
+    none = inputs.recipe("no-edits", **keys)
+    edited, plain = medians(lambda: stage("mesh", some, 1)[0], lambda: stage("mesh", none, 1)[0])
+    row("1,000 small edits / none, meshing 1025²", edited, plain, "3 or less")
+
+
+def model_as_solid() -> None:
+    keys = {"snow": {"depth": 0.5}, "sprites": False, "maps": False}
+    ground = inputs.recipe("ground", heightmap=inputs.heightmap(2049), **keys)
+    model = inputs.recipe("model", volume=[{"add": {"model": inputs.knobbly_ring()}}], **keys)
+    solid, flat = medians(lambda: bake(model).seconds, lambda: bake(ground).seconds, runs=3)
+    row("50,000-triangle model / 2049² map, meshes", solid, flat, "1 or less")

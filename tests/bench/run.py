@@ -7,6 +7,8 @@ import meshing
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "dense": meshing.against_dense,
+    "edits": meshing.many_edits,
+    "model": meshing.model_as_solid,
 }
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 mod errors;
 mod field;
 mod outputs;
+mod recipes;
 mod sprites;
 mod support;
 mod surface;
+mod volumes;

@@ -1,18 +1,26 @@
 //! Solids centred on their own origin, with their axis along Y.
 
+mod cone;
 mod cuboid;
 mod cylinder;
+mod model;
+mod plane;
+mod prism;
 mod segment;
 mod sphere;
 mod torus;
 
+pub use cone::Cone;
 pub use cuboid::Cuboid;
 pub use cylinder::Cylinder;
+pub use model::Model;
+pub use plane::Plane;
+pub use prism::Prism;
 pub use segment::Segment;
 pub use sphere::Sphere;
 pub use torus::Torus;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 trait Form {
     /// Signed distance to the surface.
@@ -50,7 +58,7 @@ macro_rules! shapes {
     };
 }
 
-shapes!(Cuboid, Cylinder, Segment, Sphere, Torus);
+shapes!(Cone, Cuboid, Cylinder, Model, Plane, Prism, Segment, Sphere, Torus);
 
 impl Shape {
     pub fn support(&self, direction: DVec3) -> f64 {
@@ -75,5 +83,12 @@ fn radial(p: DVec3) -> f64 {
 /// Distance to a flat outline extruded along Y, given the distances beyond its side and its caps.
 #[inline]
 fn extruded(side: f64, cap: f64) -> f64 {
-    side.max(cap).min(0.0) + glam::DVec2::new(side.max(0.0), cap.max(0.0)).length()
+    side.max(cap).min(0.0) + DVec2::new(side.max(0.0), cap.max(0.0)).length()
+}
+
+#[inline]
+fn segment_distance_squared(p: DVec2, from: DVec2, to: DVec2) -> f64 {
+    let (offset, side) = (p - from, to - from);
+    let share = offset.dot(side) / side.length_squared().max(f64::MIN_POSITIVE);
+    (offset - side * share.clamp(0.0, 1.0)).length_squared()
 }

@@ -61,6 +61,12 @@ impl<'a> Document<'a> {
         })
     }
 
+    pub fn uses_extension(&mut self, name: &str) {
+        if !self.root.extensions_used.iter().any(|used| used == name) {
+            self.root.extensions_used.push(name.into());
+        }
+    }
+
     /// Makes `node` the root of the only scene.
     pub fn set_scene(&mut self, node: Node) {
         let name = node.name.clone();

@@ -1,12 +1,12 @@
 //! Chunks as glTF nodes.
 
 use super::document::{Document, Pieces};
+use super::material::drawn_with;
 use super::stream::Stream;
-use crate::geometry::{Audit, Material, MaterialId, MaterialKind, Mesh};
+use crate::geometry::{Audit, Material, MaterialId, Mesh};
 use crate::level::Level;
 use anyhow::Result;
 use glam::Vec3;
-use gltf_json::material::{PbrMetallicRoughness, StrengthFactor};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Index, Node};
@@ -24,20 +24,10 @@ pub struct EncodedChunk {
     primitives: Vec<EncodedPrimitive>,
 }
 
-/// The first material that shades like each one. Colour is in the vertices, so those can share a
-/// draw call.
-fn shared_materials(materials: &[Material]) -> Vec<MaterialId> {
-    let alike = |a: &Material, b: &Material| {
-        a.kind == b.kind && a.roughness == b.roughness && a.ior == b.ior
-    };
-    let first = |material| materials.iter().position(|other| alike(material, other)).unwrap_or(0);
-    materials.iter().map(|material| MaterialId(first(material) as u8)).collect()
-}
-
 impl EncodedChunk {
     /// Encodes a mesh, and measures the values that were encoded.
     pub fn new(name: String, mesh: Mesh, materials: &[Material]) -> (Self, Audit) {
-        let shared = shared_materials(materials);
+        let shared = drawn_with(materials);
         let shading = |id: MaterialId| shared[usize::from(id.0)];
         let parts: Vec<(MaterialId, Mesh)> =
             if mesh.vertices.iter().all(|vertex| shading(vertex.material) == MaterialId::GROUND) {
@@ -80,41 +70,29 @@ impl EncodedChunk {
     }
 }
 
-fn material(id: MaterialId, materials: &[Material]) -> gltf_json::Material {
-    let material = &materials[usize::from(id.0)];
-    gltf_json::Material {
-        name: Some(if id == MaterialId::GROUND { "terrain".into() } else { material.name.clone() }),
-        pbr_metallic_roughness: PbrMetallicRoughness {
-            metallic_factor: StrengthFactor(f32::from(material.kind == MaterialKind::Reflective)),
-            roughness_factor: StrengthFactor(material.roughness),
-            ..Default::default()
-        },
-        ..Default::default()
-    }
-}
-
 /// A GLB file with a node for each chunk, under a root that carries the level's origin.
 pub fn terrain_file<'a>(level: &Level, chunks: &'a [EncodedChunk]) -> Result<Pieces<'a>> {
     let mut document = Document::new();
     let mut materials: BTreeMap<MaterialId, Index<gltf_json::Material>> = BTreeMap::new();
     let mut children = Vec::new();
     for chunk in chunks {
-        let primitive =
-            |part: &'a EncodedPrimitive| Primitive {
-                attributes: part
-                    .attributes
-                    .iter()
-                    .map(|(name, stream)| (Valid(name.clone()), document.accessor(stream)))
-                    .collect(),
-                indices: Some(document.accessor(&part.indices)),
-                material: Some(*materials.entry(part.material).or_insert_with(|| {
-                    document.root.push(material(part.material, &level.materials))
-                })),
-                mode: Valid(Mode::Triangles),
-                targets: None,
-                extensions: None,
-                extras: None,
-            };
+        let primitive = |part: &'a EncodedPrimitive| Primitive {
+            attributes: part
+                .attributes
+                .iter()
+                .map(|(name, stream)| (Valid(name.clone()), document.accessor(stream)))
+                .collect(),
+            indices: Some(document.accessor(&part.indices)),
+            material: Some(
+                *materials
+                    .entry(part.material)
+                    .or_insert_with(|| document.material(part.material, &level.materials)),
+            ),
+            mode: Valid(Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: None,
+        };
         let (name, primitives) =
             (Some(chunk.name.clone()), chunk.primitives.iter().map(primitive).collect());
         let mesh = document.root.push(gltf_json::Mesh {

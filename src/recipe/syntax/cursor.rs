@@ -28,6 +28,11 @@ impl<'a> Cursor<'a> {
         &self.path
     }
 
+    /// The same key, with its value in another file.
+    pub fn moved_to<'b>(&self, node: &'b Node) -> Cursor<'b> {
+        Cursor { nearest: node, is_present: true, path: self.path.clone() }
+    }
+
     fn step(&self, child: Option<&'a Node>, path: String) -> Self {
         Self { nearest: child.unwrap_or(self.nearest), is_present: child.is_some(), path }
     }
@@ -86,7 +91,7 @@ fn file_named_by(node: &Node) -> Option<PathBuf> {
     let source = &node.place.source;
     match &node.value {
         Value::Text(text) if text.is_empty() => None,
-        Value::Text(text) if source.is_file => Some(source.folder.join(text.replace('\\', "/"))),
+        Value::Text(text) if source.is_file => Some(source.folder.join(super::text::path(text))),
         Value::Text(text) => Some(Path::new(&**text).to_owned()),
         _ => None,
     }

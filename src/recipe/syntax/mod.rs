@@ -4,7 +4,9 @@ mod cursor;
 mod decode;
 mod node;
 mod parse;
+mod text;
 
 pub use cursor::Cursor;
+pub use decode::nearest;
 pub use node::{Node, Place, Source, Value};
 pub use parse::parse;

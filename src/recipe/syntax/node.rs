@@ -14,7 +14,8 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn file(path: &Path, text: String) -> Arc<Self> {
+    pub fn file(path: &Path, bytes: &[u8]) -> Arc<Self> {
+        let text = super::text::decode(bytes);
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
         Arc::new(Self { name: path.display().to_string(), folder, text, is_file: true })
     }
@@ -112,6 +113,31 @@ impl Node {
         let (_, removed) = rest.remove(index);
         *members = rest.into();
         Some(removed)
+    }
+
+    /// Merges a setting, in whose path a number picks an item of a list: `volume.0.blend`.
+    pub fn apply(&mut self, setting: Self) -> anyhow::Result<()> {
+        let child = match (&mut self.value, setting.members()) {
+            (Value::List(items), [(key, _)]) if key.parse::<usize>().is_ok() => {
+                let count = items.len();
+                let item = key.parse().ok().and_then(|index: usize| items.get_mut(index));
+                Some(item.ok_or_else(|| {
+                    anyhow::anyhow!(
+                        "{}: there is no item {key} in a list of {count}; count from 0",
+                        setting.place
+                    )
+                })?)
+            }
+            (_, [(key, inner)]) if !inner.members().is_empty() => self.get_mut(key),
+            _ => None,
+        };
+        match child {
+            Some(child) => child.apply(setting.members()[0].1.clone()),
+            None => {
+                self.merge(setting);
+                Ok(())
+            }
+        }
     }
 
     /// Lays `other` over this: objects merge key by key, `null` removes a key, and all else replaces.

@@ -1,8 +1,10 @@
 //! A scratch project to bake in, and readers of its outputs that share no code with the product.
 
 mod glb;
+mod model;
 
 pub use glb::Glb;
+pub use model::ball_model;
 
 use serde_json::Value;
 use std::collections::BTreeMap;

@@ -1,0 +1,109 @@
+//! A glTF file opened for reading. Every index and length in it is checked before it is used.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use base64::Engine;
+use gltf_json::root::Get;
+use gltf_json::{Index, Root, buffer};
+use std::borrow::Cow;
+
+/// Extensions that a file may require, because what they change is read or does not show.
+const UNDERSTOOD: [&str; 3] =
+    ["KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_unlit"];
+
+/// Reads a file that lies beside the model, by its relative path.
+pub type Beside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
+
+pub struct Asset<'a> {
+    pub root: Root,
+    buffers: Vec<Cow<'a, [u8]>>,
+}
+
+/// The JSON of a `.gltf` or `.glb` file, and the binary chunk of the latter.
+fn split(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
+    let word =
+        |at: usize| bytes.get(at..)?.first_chunk().map(|&word| u32::from_le_bytes(word) as usize);
+    let chunk = |at: usize| bytes.get(at + 8..)?.get(..word(at)?);
+    let (json, binary) = if bytes.starts_with(b"glTF") {
+        ensure!(word(4) == Some(2), "is not glTF 2.0; export it as that");
+        let json = chunk(12).filter(|_| word(8).is_some_and(|length| length <= bytes.len()));
+        let json = json.context("is cut short; export it again")?;
+        (json, chunk(20 + json.len()))
+    } else {
+        (bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes), None)
+    };
+    let root = Root::from_slice(json)
+        .map_err(|error| anyhow!("is not a glTF 2.0 model ({error}); export it as one"))?;
+    Ok((root, binary))
+}
+
+fn relative_path(uri: &str) -> Option<String> {
+    (!uri.starts_with("data:"))
+        .then(|| percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"))
+}
+
+/// The relative paths of the files that a model needs. Other files need none.
+pub fn files_beside(bytes: &[u8]) -> Vec<String> {
+    let Ok((root, _)) = split(bytes) else { return Vec::new() };
+    let uris = root
+        .buffers
+        .iter()
+        .map(|buffer| &buffer.uri)
+        .chain(root.images.iter().map(|image| &image.uri));
+    uris.flatten().filter_map(|uri| relative_path(uri)).collect()
+}
+
+/// The bytes that a buffer's or an image's URI stands for.
+pub fn fetch(uri: &str, beside: Beside) -> Result<Vec<u8>> {
+    match (relative_path(uri), uri.split_once(";base64,")) {
+        (Some(path), _) => {
+            beside(&path).map_err(|error| anyhow!("needs {path} beside it, which {error:#}"))
+        }
+        (None, Some((_, text))) => base64::engine::general_purpose::STANDARD
+            .decode(text)
+            .context("has damaged embedded data; export it again"),
+        (None, None) => bail!("embeds data that is not base64; export it again"),
+    }
+}
+
+impl<'a> Asset<'a> {
+    /// Errors carry on from the file's name.
+    pub fn open(bytes: &'a [u8], beside: Beside) -> Result<Self> {
+        let (root, binary) = split(bytes)?;
+        if let Some(name) =
+            root.extensions_required.iter().find(|name| !UNDERSTOOD.contains(&name.as_str()))
+        {
+            bail!(
+                "needs the extension {}, which is not supported; export it without",
+                name.escape_debug()
+            );
+        }
+        let load = |buffer: &gltf_json::Buffer| match &buffer.uri {
+            Some(uri) => fetch(uri, beside).map(Cow::Owned),
+            None => Ok(Cow::Borrowed(binary.unwrap_or_default())),
+        };
+        Ok(Self { buffers: root.buffers.iter().map(load).collect::<Result<_>>()?, root })
+    }
+
+    pub fn get<T>(&self, index: Index<T>) -> Result<&T>
+    where
+        Root: Get<T>,
+    {
+        let kind =
+            std::any::type_name::<T>().rsplit("::").next().unwrap_or_default().to_lowercase();
+        self.root
+            .get(index)
+            .with_context(|| format!("refers to {kind} {index}, which it lacks; export it again"))
+    }
+
+    pub fn view(&self, index: Index<buffer::View>) -> Result<&[u8]> {
+        let view = self.get(index)?;
+        let (offset, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
+        let bytes = self
+            .buffers
+            .get(view.buffer.value())
+            .and_then(|buffer| buffer.get(offset as usize..)?.get(..length as usize));
+        bytes.with_context(|| {
+            format!("is cut short: buffer view {index} passes the end of its data; export it again")
+        })
+    }
+}

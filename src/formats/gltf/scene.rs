@@ -1,0 +1,122 @@
+//! Reads a file's nodes and their triangles.
+
+use super::Asset;
+use anyhow::{Result, ensure};
+use glam::{Mat4, Quat, Vec3};
+use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Index, Node};
+
+/// The most triangles in a model, with each use of a mesh counted.
+const MAX_TRIANGLES: usize = 10_000_000;
+
+fn local_transform(node: &Node) -> Mat4 {
+    if let Some(matrix) = &node.matrix {
+        return Mat4::from_cols_array(matrix);
+    }
+    let rotation =
+        node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0).normalize());
+    Mat4::from_scale_rotation_translation(
+        node.scale.map_or(Vec3::ONE, Vec3::from),
+        rotation,
+        node.translation.unwrap_or_default().into(),
+    )
+}
+
+impl Asset<'_> {
+    /// The nodes of the default scene, parents first, each with its transform to the scene.
+    pub fn placed_nodes(&self) -> Result<Vec<(Index<Node>, Mat4)>> {
+        let roots = match self.root.scene.or((!self.root.scenes.is_empty()).then(|| Index::new(0)))
+        {
+            Some(scene) => self.get(scene)?.nodes.clone(),
+            None => {
+                let children: std::collections::BTreeSet<_> = self
+                    .root
+                    .nodes
+                    .iter()
+                    .flat_map(|node| node.children.iter().flatten())
+                    .collect();
+                (0..self.root.nodes.len() as u32)
+                    .map(Index::new)
+                    .filter(|node| !children.contains(node))
+                    .collect()
+            }
+        };
+        let mut placed: Vec<_> = roots.into_iter().map(|root| (root, Mat4::IDENTITY)).collect();
+        let mut next = 0;
+        while let Some(&(index, parent)) = placed.get(next) {
+            ensure!(
+                placed.len() <= self.root.nodes.len(),
+                "has nodes that do not form a tree; export it again"
+            );
+            let node = self.get(index)?;
+            let transform = parent * local_transform(node);
+            ensure!(
+                transform.is_finite(),
+                "has a transform that is not finite on node {index}; export it again"
+            );
+            placed[next].1 = transform;
+            placed.extend(node.children.iter().flatten().map(|&child| (child, transform)));
+            next += 1;
+        }
+        Ok(placed)
+    }
+
+    /// A primitive's positions and triangles. Points and lines have no triangles.
+    pub fn surface(&self, primitive: &Primitive) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
+        let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else {
+            return Ok(Default::default());
+        };
+        let positions: Vec<Vec3> = self.floats(positions)?.into_iter().map(Vec3::from).collect();
+        let indices = match primitive.indices {
+            Some(indices) => self.integers::<1>(indices)?.into_flattened(),
+            None => (0..positions.len() as u32).collect(),
+        };
+        ensure!(
+            indices.iter().all(|&index| (index as usize) < positions.len()),
+            "has an index past its vertices; export it again"
+        );
+        let threes = indices.windows(3).enumerate();
+        let triangles = match primitive.mode {
+            Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
+            Valid(Mode::TriangleStrip) => {
+                threes.map(|(n, three)| [three[n % 2], three[1 - n % 2], three[2]]).collect()
+            }
+            Valid(Mode::TriangleFan) => {
+                threes.map(|(_, three)| [indices[0], three[1], three[2]]).collect()
+            }
+            _ => Vec::new(),
+        };
+        Ok((positions, triangles))
+    }
+
+    /// Every triangle of the default scene. A skinned mesh stands in its bind pose.
+    pub fn triangles(&self) -> Result<Vec<[Vec3; 3]>> {
+        let mut all = Vec::new();
+        for (node, transform) in self.placed_nodes()? {
+            let node = self.get(node)?;
+            let Some(mesh) = node.mesh else { continue };
+            let transform = if node.skin.is_some() { Mat4::IDENTITY } else { transform };
+            let order = if transform.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+            for primitive in &self.get(mesh)?.primitives {
+                let (positions, triangles) = self.surface(primitive)?;
+                ensure!(
+                    all.len() + triangles.len() <= MAX_TRIANGLES,
+                    "has over {MAX_TRIANGLES} triangles; simplify it"
+                );
+                all.extend(triangles.iter().map(|triangle| {
+                    order.map(|n| transform.transform_point3(positions[triangle[n] as usize]))
+                }));
+            }
+        }
+        ensure!(
+            all.as_flattened().iter().all(|p| p.abs().max_element() < 1e9),
+            "reaches over 1e9 from its origin; scale it down"
+        );
+        ensure!(
+            all.iter().any(|&[a, b, c]| a != b && b != c && c != a),
+            "has no triangles; export a mesh"
+        );
+        Ok(all)
+    }
+}

@@ -1,0 +1,49 @@
+//! Points and triangles.
+
+use glam::Vec3;
+
+/// The point of a triangle nearest to `p`, as weights of its corners, and its squared distance.
+#[inline]
+pub fn nearest(p: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, f32) {
+    let (ab, ac, ap) = (b - a, c - a, p - a);
+    let normal = ab.cross(ac);
+    let area = normal.length_squared();
+    let (v, w) = (ap.cross(ac).dot(normal), ab.cross(ap).dot(normal));
+    if v >= 0.0 && w >= 0.0 && v + w <= area && area > 0.0 {
+        let height = ap.dot(normal);
+        return (Vec3::new(area - v - w, v, w) / area, height * height / area);
+    }
+    let on_side = |offset: Vec3, side: Vec3| {
+        let share =
+            (offset.dot(side) / side.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        (share, (offset - side * share).length_squared())
+    };
+    let ((s, to_ab), (t, to_ac), (u, to_bc)) =
+        (on_side(ap, ab), on_side(ap, ac), on_side(p - b, c - b));
+    if to_ab <= to_ac && to_ab <= to_bc {
+        (Vec3::new(1.0 - s, s, 0.0), to_ab)
+    } else if to_ac <= to_bc {
+        (Vec3::new(1.0 - t, 0.0, t), to_ac)
+    } else {
+        (Vec3::new(0.0, 1.0 - u, u), to_bc)
+    }
+}
+
+/// Along the normal, and as long as twice the area.
+#[inline]
+pub fn cross([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_point_may_be_inside_on_a_side_or_at_a_corner() {
+        let triangle = [Vec3::ZERO, Vec3::X * 4.0, Vec3::Z * 4.0];
+        assert_eq!(nearest(Vec3::new(1.0, 3.0, 1.0), triangle), (Vec3::new(0.5, 0.25, 0.25), 9.0));
+        assert_eq!(nearest(Vec3::new(3.0, 0.0, 3.0), triangle), (Vec3::new(0.0, 0.5, 0.5), 2.0));
+        assert_eq!(nearest(Vec3::new(-1.0, 0.0, -1.0), triangle), (Vec3::X, 2.0));
+    }
+}

@@ -1,0 +1,83 @@
+//! The `materials` section.
+
+use super::syntax::{Cursor, nearest};
+use super::values::{Color, Fraction, Positive};
+use crate::geometry::{Material, MaterialId, MaterialKind};
+use crate::level::built_in_materials;
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+/// As many as a `MaterialId` can name.
+const MAX_MATERIALS: usize = 256;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MaterialKeys {
+    /// `"#rrggbb"`, in sRGB.
+    color: Option<Color>,
+    /// 0 is a mirror finish and 1 is matte.
+    roughness: Option<Fraction>,
+    /// How light meets it. Default `diffuse`.
+    kind: Option<KindKey>,
+    /// The index of refraction, 1 or more. Default 1.5; ice has 1.31.
+    ior: Option<Positive>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum KindKey {
+    /// Matte.
+    Diffuse,
+    /// Metal.
+    Reflective,
+    /// Clear, like ice.
+    Refractive,
+    /// In sprites, a hold-out: it hides what is behind it and leaves alpha 0.
+    Absorbing,
+}
+
+pub fn lower(at: &Cursor, given: BTreeMap<String, MaterialKeys>) -> Result<Vec<Material>> {
+    let mut materials = built_in_materials();
+    let plain = materials[usize::from(MaterialId::ROCK.0)].clone();
+    for (name, keys) in given {
+        let index =
+            materials.iter().position(|material| material.name == name).unwrap_or(materials.len());
+        if index == MAX_MATERIALS {
+            return Err(at.error(format_args!(
+                "may hold {MAX_MATERIALS} materials, the built-in ones included; merge some"
+            )));
+        } else if keys.ior.is_some_and(|ior| ior.0 < 1.0) {
+            return Err(at.key(&name).key("ior").error("must be 1 or more"));
+        } else if index == materials.len() {
+            materials.push(Material { name, ..plain.clone() });
+        }
+        let material = &mut materials[index];
+        if let Some(kind) = keys.kind {
+            (material.kind, material.roughness) = match kind {
+                KindKey::Diffuse => (MaterialKind::Diffuse, plain.roughness),
+                KindKey::Absorbing => (MaterialKind::Absorbing, plain.roughness),
+                KindKey::Reflective => (MaterialKind::Reflective, Material::POLISHED),
+                KindKey::Refractive => (MaterialKind::Refractive, Material::POLISHED),
+            };
+        }
+        material.color = keys.color.map_or(material.color, |color| color.0);
+        material.roughness =
+            keys.roughness.map_or(material.roughness, |roughness| roughness.0 as f32);
+        material.ior = keys.ior.map_or(material.ior, |ior| ior.0 as f32);
+    }
+    Ok(materials)
+}
+
+/// The material that a key names.
+pub fn find(at: &Cursor, name: &str, materials: &[Material]) -> Result<MaterialId> {
+    let index = materials.iter().position(|material| material.name == name);
+    index.map(|index| MaterialId(index as u8)).ok_or_else(|| {
+        let nearest = nearest(name, materials.iter().map(|material| material.name.as_str()))
+            .unwrap_or_default();
+        at.error(format_args!(
+            "is {name:?}, which is not in `materials`; add it there, or use {nearest:?}"
+        ))
+    })
+}

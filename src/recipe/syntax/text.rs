@@ -1,0 +1,47 @@
+//! Text as people save it.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
+pub fn decode(bytes: &[u8]) -> String {
+    // JSON starts with an ASCII character, so UTF-16 shows as a zero in the first two bytes.
+    let unmarked = match bytes {
+        [0, ..] => UTF_16BE,
+        [_, 0, ..] => UTF_16LE,
+        _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    let text = unmarked.decode(bytes).0;
+    let text = if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into_owned()
+    };
+    if text.contains('\\') { mend_backslashes(&text) } else { text }
+}
+
+/// A backslash that starts no JSON escape was pasted in with a Windows path. It becomes a slash,
+/// which keeps every offset.
+fn mend_backslashes(text: &str) -> String {
+    let (mut mended, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some((before, after)) = rest.split_once('\\') {
+        let is_escape = match after.as_bytes() {
+            [b'u', digits @ ..] => {
+                digits.get(..4).is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit))
+            }
+            [next, ..] => br#""'\/bfnrt"#.contains(next),
+            [] => false,
+        };
+        let (escaped, after) = after.split_at(usize::from(is_escape));
+        mended.extend([before, if is_escape { "\\" } else { "/" }, escaped]);
+        rest = after;
+    }
+    mended + rest
+}
+
+/// A path with either slash. `maps\new.png` holds an escape by accident, which is undone.
+pub fn path(text: &str) -> String {
+    let accidents =
+        [('\\', "/"), ('\u{8}', "/b"), ('\u{c}', "/f"), ('\n', "/n"), ('\r', "/r"), ('\t', "/t")];
+    accidents.iter().fold(text.into(), |text, (found, meant)| text.replace(*found, meant))
+}

@@ -1,0 +1,206 @@
+//! The `volume` list.
+//!
+//! Each written edit is checked once, as a template, which is then placed for each of its copies.
+
+mod place;
+mod shapes;
+
+use super::syntax::Cursor;
+use super::values::{NotNegative, Number, Positive, Vector, Whole, vector};
+use super::{Files, materials};
+use crate::field::{Edit, Ground, Model, Operation, Placement};
+use crate::geometry::{Material, MaterialId};
+use crate::math::{Key, rotation};
+use anyhow::Result;
+use glam::{DVec2, DVec3};
+use place::Site;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use shapes::{Body, ShapeKeys};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// More thin edits than this are only counted.
+const NAMED_THIN_EDITS: usize = 5;
+
+/// One operation on one shape.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EditKeys {
+    /// Joins the shape to the solid.
+    add: Option<ShapeKeys>,
+    /// Carves the shape out of the solid.
+    subtract: Option<ShapeKeys>,
+    /// Keeps only what is inside the shape.
+    intersect: Option<ShapeKeys>,
+    /// Gives what is inside the shape this edit's material.
+    paint: Option<ShapeKeys>,
+    /// One factor, applied before `rotate` and `at`. Default 1.
+    scale: Option<Positive>,
+    /// Degrees about X, then Y, then Z.
+    rotate: Option<Vector>,
+    /// Where the shape's origin goes.
+    at: Option<Vector>,
+    /// Count Y from the heightmap; for a tube, point by point. Default `false`.
+    on_ground: Option<bool>,
+    /// Metres of fillet where the shape meets the solid. Default 0.
+    blend: Option<NotNegative>,
+    /// Makes the surface craggy.
+    roughen: Option<RoughenKeys>,
+    /// Makes copies.
+    repeat: Option<RepeatKeys>,
+    /// The material of the faces that it makes. Default: its group's, or else `rock`.
+    material: Option<String>,
+    /// Names it in warnings, and for `scatter`.
+    name: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct RoughenKeys {
+    /// The farthest that the surface moves in or out, in metres.
+    amplitude: NotNegative,
+    /// Metres from one bump to the next. Default: eight times the amplitude.
+    wavelength: Option<Positive>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct RepeatKeys {
+    /// How many, the original included.
+    count: Whole<1, 100_000>,
+    /// How far each copy is from the last.
+    step: Option<Vector>,
+    /// Degrees from one copy to the next, about the enclosing group's Y axis.
+    turn: Option<Number>,
+}
+
+/// An edit as written, and checked.
+struct Template {
+    operation: Operation,
+    body: Body,
+    placement: Placement,
+    on_ground: bool,
+    blend: f64,
+    roughen: Option<RoughenKeys>,
+    repeat: Option<RepeatKeys>,
+    material: Option<MaterialId>,
+}
+
+/// What a volume may refer to.
+pub struct Surroundings<'a> {
+    pub files: &'a dyn Files,
+    pub materials: &'a [Material],
+    pub ground: Option<&'a Ground>,
+    /// World X and Z of the level's origin.
+    pub origin: DVec2,
+    pub seed: Key,
+}
+
+pub struct Volume {
+    /// In level coordinates.
+    pub edits: Vec<Edit>,
+    pub thicknesses: Thicknesses,
+}
+
+/// Each written edit that shapes the solid, by its key and name, with its least width in metres.
+pub struct Thicknesses(Vec<(String, f64)>);
+
+struct Reader<'a> {
+    around: &'a Surroundings<'a>,
+    models: BTreeMap<PathBuf, Model>,
+    thicknesses: Vec<(String, f64)>,
+}
+
+pub fn lower(at: &Cursor, around: &Surroundings) -> Result<Volume> {
+    let mut reader = Reader { around, models: BTreeMap::new(), thicknesses: Vec::new() };
+    let templates = reader.list(at, 1.0)?;
+    Ok(Volume {
+        edits: Site::top(around).place(&templates),
+        thicknesses: Thicknesses(reader.thicknesses),
+    })
+}
+
+impl Reader<'_> {
+    /// `scale` is that of the enclosing groups.
+    fn list(&mut self, at: &Cursor, scale: f64) -> Result<Vec<Template>> {
+        at.items().map(|at| self.template(&at, scale)).collect()
+    }
+
+    fn template(&mut self, at: &Cursor, outer_scale: f64) -> Result<Template> {
+        let keys: EditKeys = at.decode()?;
+        let operations = [
+            ("add", Operation::Add, &keys.add),
+            ("subtract", Operation::Subtract, &keys.subtract),
+            ("intersect", Operation::Intersect, &keys.intersect),
+            ("paint", Operation::Paint, &keys.paint),
+        ];
+        let mut given = operations
+            .into_iter()
+            .filter_map(|(key, operation, shape)| Some((key, operation, shape.as_ref()?)));
+        let (Some((key, operation, shape)), None) = (given.next(), given.next()) else {
+            return Err(
+                at.error("must have exactly one of `add`, `subtract`, `intersect` and `paint`")
+            );
+        };
+        let (on_ground, scale) =
+            (keys.on_ground.unwrap_or(false), keys.scale.map_or(1.0, |scale| scale.0));
+        if on_ground && self.around.ground.is_none() {
+            return Err(at
+                .key("on_ground")
+                .error("needs a heightmap, and the level has none; remove it"));
+        } else if operation == Operation::Paint && keys.blend.is_some() {
+            return Err(at.key("blend").error("rounds a join, and `paint` makes none; remove it"));
+        } else if keys.repeat.is_some_and(|repeat| repeat.step.is_none() && repeat.turn.is_none()) {
+            return Err(at.key("repeat").error("needs a `step` or a `turn`"));
+        } else if !(1e-9..=1e9).contains(&(scale * outer_scale)) {
+            return Err(at.key("scale").error(
+                "makes a scale beyond 1e-9 to 1e9 with those of its groups; bring it nearer to 1",
+            ));
+        }
+
+        let measured = self.thicknesses.len();
+        let body = shape.lower(&at.key(key), self, scale * outer_scale)?;
+        if operation == Operation::Paint {
+            self.thicknesses.truncate(measured);
+        } else if let Some(thickness) = body.thickness() {
+            let name = keys.name.map(|name| format!(" ({name:?})")).unwrap_or_default();
+            self.thicknesses
+                .push((format!("{}{name}", at.path()), thickness * scale * outer_scale));
+        }
+        let material = keys
+            .material
+            .map(|name| materials::find(&at.key("material"), &name, self.around.materials));
+        let [turn, position] =
+            [keys.rotate, keys.at].map(|parts| parts.map_or(DVec3::ZERO, vector));
+        Ok(Template {
+            operation,
+            body,
+            placement: Placement { scale, rotation: rotation(turn), position },
+            on_ground,
+            blend: keys.blend.map_or(0.0, |blend| blend.0),
+            roughen: keys.roughen.filter(|roughen| roughen.amplitude.0 > 0.0),
+            repeat: keys.repeat,
+            material: material.transpose()?,
+        })
+    }
+}
+
+impl Thicknesses {
+    /// A feature under two cells thick may break up or vanish.
+    pub fn warnings(&self, cell: f64) -> Vec<String> {
+        let mut thin: Vec<_> =
+            self.0.iter().filter(|(_, thickness)| *thickness < 2.0 * cell * (1.0 - 1e-9)).collect();
+        thin.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let warning = |(edit, thickness): &&(String, f64)| {
+            let (cell, thickness) = (cell as f32, *thickness as f32);
+            format!(
+                "{edit} is {thickness} m thick, under two cells of {cell} m, and may break up or vanish; a mesh.cell_size of {} would hold it",
+                thickness / 2.0
+            )
+        };
+        let more = thin.len().checked_sub(NAMED_THIN_EDITS).filter(|&more| more > 0);
+        let more = more.map(|more| format!("{more} more edits are under two cells thick"));
+        thin.iter().take(NAMED_THIN_EDITS).map(warning).chain(more).collect()
+    }
+}
