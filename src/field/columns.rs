@@ -11,6 +11,8 @@ pub struct Column {
     pub top: f32,
     /// Metres of snow.
     pub snow: f32,
+    /// The share of its snow that a drip line nearby has left it.
+    pub(super) fade: f32,
     /// Rise over run of the top, along X and Z.
     pub slope: Vec2,
     /// The highest flip, snow included; [`Self::NO_FLIP`] in a column of one sign.
@@ -30,6 +32,7 @@ impl Column {
     pub(super) const AIR: Self = Self {
         top: f32::NEG_INFINITY,
         snow: 0.0,
+        fade: 1.0,
         slope: Vec2::ZERO,
         crest: Self::NO_FLIP,
         underside: Self::NO_FLIP,

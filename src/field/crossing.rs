@@ -7,8 +7,8 @@
 use super::ground::GroundPlane;
 use super::{Column, Patch, root};
 use crate::geometry::MaterialId;
-use crate::math::lerp;
-use glam::{DVec3, IVec2, Vec2, Vec3};
+use crate::math::{lerp, ramp};
+use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Crossing {
@@ -18,6 +18,9 @@ pub struct Crossing {
     pub snow: f32,
     /// Metres of snow, measured across the surface under it.
     pub thickness: f32,
+    /// How much of the snow shows, from 0 to 1. Fading it over a cell or two keeps the lattice out of
+    /// the line where it ends.
+    pub fade: f32,
     /// The Y of the normal under the snow.
     pub flatness: f32,
     /// The material under the snow.
@@ -39,14 +42,24 @@ fn ground_between(a: &Column, b: &Column, share: f32) -> GroundPlane {
 
 impl Patch<'_> {
     /// The outward normal of the field without snow at `p`, which is within a cell of column `near`.
-    pub(super) fn base_normal(&self, near: IVec2, ground: GroundPlane, p: DVec3) -> DVec3 {
+    /// It is averaged over `step` cells to each side.
+    pub(super) fn base_normal(
+        &self,
+        near: IVec2,
+        ground: GroundPlane,
+        p: DVec3,
+        step: f64,
+    ) -> DVec3 {
         let up = upward(ground.slope).as_dvec3();
         let Some(edits) = self.edits_near(near) else { return up };
-        let (step, distance) = (0.5 * self.terrain.lattice.cell, ground.distance(p.y));
+        let (step, distance) = (step * self.terrain.lattice.cell, ground.distance(p.y));
         let change = |axis: DVec3| {
             let (offset, rise) = (axis * step, up.dot(axis) * step);
-            let value =
-                |sign: f64| edits.value(distance + rise * sign, p + offset * sign).min(8.0 * step);
+            let value = |sign: f64| {
+                edits
+                    .value(distance + rise * sign, p + offset * sign)
+                    .min(4.0 * self.terrain.lattice.cell)
+            };
             value(1.0) - value(-1.0)
         };
         DVec3::new(change(DVec3::X), change(DVec3::Y), change(DVec3::Z)).normalize_or(DVec3::Y)
@@ -89,26 +102,59 @@ impl Patch<'_> {
     pub fn summit(&self, at: IVec2) -> Crossing {
         let column = self.column(at);
         let position = self.terrain.lattice.point(at, 0).with_y(column.surface().into());
+        if !column.open && column.snow == 0.0 {
+            return self.bare(at, column.ground, position);
+        }
         let flatness = upward(column.slope).y;
         Crossing {
             position,
             normal: upward(column.slope + self.snow_slope(at)),
             snow: column.snow,
             thickness: column.snow * flatness,
+            fade: if column.open {
+                column.fade
+            } else {
+                column.fade * self.edge_fade(column.snow * flatness, column.snow)
+            },
             flatness,
             material: self.material_at(at, column.ground, position.with_y(column.top.into())),
             open: column.open,
         }
     }
 
+    /// Snow on an edit fades as it thins round the side.
+    fn edge_fade(&self, thickness: f32, depth: f32) -> f32 {
+        ramp(0.0, (0.6 * self.terrain.lattice.cell as f32).min(0.6 * depth), thickness)
+    }
+
+    /// Whitens a wall, and rounds its shading, up to two cells above the snow at its foot.
+    fn dusted(&self, mut wall: Crossing, foot: IVec2) -> Crossing {
+        let (lattice, column) = (&self.terrain.lattice, self.column(foot));
+        let run = (wall.position.xz() - lattice.place(foot)).as_vec2();
+        let above = wall.position.y as f32
+            - column.surface()
+            - column.slope.dot(run).clamp(-run.length(), run.length());
+        let nearness =
+            ramp(2.0 * lattice.cell as f32, 0.0, above) * ramp(0.3, 0.7, upward(column.slope).y);
+        if column.fade * nearness > wall.fade {
+            (wall.thickness, wall.fade) = (column.snow, column.fade * nearness);
+        }
+        wall.normal = wall
+            .normal
+            .lerp(upward(column.slope), 0.6 * nearness * nearness)
+            .normalize_or(wall.normal);
+        wall
+    }
+
     fn bare(&self, near: IVec2, ground: GroundPlane, position: DVec3) -> Crossing {
-        let normal = self.base_normal(near, ground, position).as_vec3();
+        let normal = self.base_normal(near, ground, position, 0.5).as_vec3();
         let material = self.material_at(near, ground, position);
         Crossing {
             position,
             normal,
             snow: 0.0,
             thickness: 0.0,
+            fade: 0.0,
             flatness: normal.y,
             material,
             open: false,
@@ -161,6 +207,7 @@ impl Patch<'_> {
                 normal,
                 snow: 0.0,
                 thickness: 0.0,
+                fade: 0.0,
                 flatness: 0.0,
                 material: MaterialId::ROCK,
                 open: false,
@@ -216,6 +263,7 @@ impl Patch<'_> {
         let bed = |share: f64| (from.y - f64::from(depth(share))).max(lowest);
         let share = match (find(&bed), rock) {
             (Some(snow), Some(rock)) if snow > rock + 0.01 => snow,
+            (_, Some(rock)) if far_depth > 0.0 => return self.dusted(bare(rock), outside),
             (_, Some(rock)) => return bare(rock),
             (snow, None) => snow.unwrap_or(0.5),
         };
@@ -224,13 +272,16 @@ impl Patch<'_> {
         let deepening =
             self.snow_slope(if share < 0.5 || !b.top.is_finite() { inside } else { outside });
         let tilt = Vec3::new(deepening.x, 0.0, deepening.y) * under.normal.y;
-        Crossing {
+        let thickness = (base(share, from.y) as f32).clamp(0.0, depth(share));
+        let snowy = Crossing {
             position: along(share),
             normal: (under.normal - tilt).normalize_or(Vec3::Y),
             snow: depth(share),
-            thickness: (base(share, from.y) as f32).clamp(0.0, depth(share)),
+            thickness,
+            fade: lerp(a.fade, b.fade, share as f32) * self.edge_fade(thickness, depth(share)),
             ..under
-        }
+        };
+        if far_depth > 0.0 && under.flatness < 0.3 { self.dusted(snowy, outside) } else { snowy }
     }
 
     /// Whether a column is unbroken from `level` to height `y`.
@@ -250,6 +301,7 @@ impl Crossing {
             normal: (self.normal + (other.normal - self.normal) * t).normalize(),
             snow: lerp(self.snow, other.snow, t),
             thickness: lerp(self.thickness, other.thickness, t),
+            fade: lerp(self.fade, other.fade, t),
             flatness: lerp(self.flatness, other.flatness, t),
             material: if t < 0.5 { self.material } else { other.material },
             open: true,

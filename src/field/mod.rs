@@ -17,6 +17,7 @@ pub mod samples;
 mod scan;
 mod shapes;
 mod snow;
+mod snowfall;
 mod snowy;
 mod terrain;
 

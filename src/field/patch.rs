@@ -6,17 +6,16 @@
 use super::culled::Culled;
 use super::edit::AIR;
 use super::scan::Scanner;
-use super::snowy::slab;
+use super::snowfall::FEATHER;
 use super::{Column, Snow, Span, Terrain, Tops, root};
-use crate::math::{Bounds, smoothstep};
+use crate::math::Bounds;
 use glam::{DVec3, IVec2, Vec2, Vec3Swizzles};
 
 /// Columns along the side of the squares that share one list of edits.
 const TILE: i32 = 4;
 /// Tiles take their edits from squares of this many columns, which take them from the patch.
 const BLOCK: i32 = 16;
-/// Snow thins out over this many columns towards the drip line of an overhang.
-const FEATHER: i32 = 3;
+
 /// The steepest top that is told apart from a wall, as rise over run.
 const MAX_SLOPE: f64 = 1000.0;
 
@@ -24,7 +23,7 @@ pub struct Patch<'a> {
     pub terrain: &'a Terrain,
     /// The columns held. Those within a few of its edge may be unfinished: see [`Self::new`].
     pub span: Span,
-    columns: Vec<Column>,
+    pub(super) columns: Vec<Column>,
     flips: Vec<i32>,
     /// Row by row; empty if no edit comes near the patch.
     tiles: Vec<Culled<'a>>,
@@ -91,6 +90,10 @@ impl<'a> Patch<'a> {
         }
         let flips = self.flips(column);
         (flips.len() - flips.partition_point(|&flip| flip <= level)) % 2 == 1
+    }
+
+    pub(super) fn has_edits(&self) -> bool {
+        !self.tiles.is_empty()
     }
 
     /// The edits that matter within two cells of a column, if any.
@@ -195,7 +198,7 @@ impl<'a> Patch<'a> {
         }
     }
 
-    fn set_flips(&mut self, at: IVec2, flips: &[i32]) {
+    pub(super) fn set_flips(&mut self, at: IVec2, flips: &[i32]) {
         let column = &mut self.columns[self.span.index(at)];
         let from_top = |n: usize| flips.iter().rev().nth(n).copied().unwrap_or(Column::NO_FLIP);
         (column.crest, column.underside, column.listed) = (from_top(0), from_top(1), (0, 0));
@@ -226,7 +229,7 @@ impl<'a> Patch<'a> {
             } else if let Some(y) =
                 column.has_solid().then(|| self.base_crossing(at, column.crest)).flatten()
             {
-                let normal = self.base_normal(at, ground, lattice.point(at, 0).with_y(y));
+                let normal = self.base_normal(at, ground, lattice.point(at, 0).with_y(y), 0.02);
                 (column.top, column.slope) =
                     (y as f32, (-normal.xz() / normal.y.max(1.0 / MAX_SLOPE)).as_vec2());
             } else {
@@ -234,89 +237,5 @@ impl<'a> Patch<'a> {
             }
         }
         self.columns[self.span.index(at)] = column;
-    }
-
-    fn lay_snow(&mut self, snow: &Snow) {
-        let lattice = self.terrain.lattice;
-        for (column, at) in self.columns.iter_mut().zip(self.span.columns()) {
-            if column.top.is_finite() {
-                column.snow = snow.depth_at(lattice.place(at), column.top, column.slope);
-            }
-        }
-        if snow.tops == Tops::Volume && !self.flips.is_empty() {
-            self.feather_drip_lines();
-        }
-        for (index, at) in self.span.columns().enumerate() {
-            let column = &mut self.columns[index];
-            if column.snow <= 0.0 {
-            } else if column.open && column.listed.1 == 0 {
-                column.crest = lattice.level_above(column.surface().into());
-            } else {
-                self.join_slab(at);
-            }
-        }
-    }
-
-    /// Adds the levels that the snow slab holds to an edited column.
-    fn join_slab(&mut self, at: IVec2) {
-        let (lattice, column) = (self.terrain.lattice, *self.column(at));
-        let holds =
-            |level: i32| slab(lattice.height(level), column.top, column.snow, lattice.cell) < 0.0;
-        let under = lattice.level_above(column.top.into()) - 1;
-        let (first, end) =
-            (under + i32::from(!holds(under)), lattice.level_above(column.surface().into()));
-        if first < end {
-            let old = self.flips(&column);
-            let mut flips: Vec<i32> = old.iter().copied().filter(|&flip| flip < first).collect();
-            flips.extend((!self.is_inside(&column, first - 1)).then_some(first));
-            flips.extend((!self.is_inside(&column, end)).then_some(end));
-            flips.extend(old.iter().filter(|&&flip| flip > end));
-            self.set_flips(at, &flips);
-        }
-    }
-
-    /// Snow cut off column by column would end in a saw-tooth under an overhang. It thins instead
-    /// with the share of nearby columns that are sheltered at its height.
-    fn feather_drip_lines(&mut self) {
-        let lattice = self.terrain.lattice;
-        let weight = |offset: IVec2| {
-            let falloff =
-                (1.0 - offset.length_squared() as f32 / (FEATHER * (FEATHER + 1)) as f32).max(0.0);
-            falloff * falloff
-        };
-        let around = Span { min: IVec2::splat(-FEATHER), max: IVec2::splat(FEATHER) };
-        let total: f32 = around.columns().map(weight).sum();
-        let mut shelter = vec![0.0f32; self.columns.len()];
-        let reach = f64::from(FEATHER) * lattice.cell;
-        for (roof, at) in
-            self.columns.iter().zip(self.span.columns()).filter(|(roof, _)| roof.listed.1 > 0)
-        {
-            // Most roofs are over a tunnel, far under any snow.
-            let eaves = lattice.height(roof.underside);
-            for near in (Span { min: at, max: at }).grown(FEATHER).clipped(self.span).columns() {
-                let column = self.column(near);
-                if column.snow > 0.0 && f64::from(column.top) < eaves {
-                    // Where this top, carried on at its slope, would meet the roof's column.
-                    let run = (lattice.place(at) - lattice.place(near)).as_vec2();
-                    let carried = f64::from(column.top)
-                        + f64::from(column.slope.dot(run)).clamp(-reach, reach);
-                    let level = lattice.level_above(carried + 0.5 * lattice.cell);
-                    if level < roof.underside
-                        && !self.is_inside(roof, level)
-                        && self.has_floor(roof, level)
-                    {
-                        shelter[self.span.index(near)] += weight(near - at) / total;
-                    }
-                }
-            }
-        }
-        for (column, shelter) in self.columns.iter_mut().zip(shelter) {
-            column.snow *= 1.0 - smoothstep(0.0, 0.42, shelter);
-        }
-    }
-
-    /// Whether the air at `level` has solid close under it.
-    fn has_floor(&self, column: &Column, level: i32) -> bool {
-        self.flips(column).iter().any(|&flip| (level - FEATHER - 1..=level).contains(&flip))
     }
 }

@@ -52,7 +52,7 @@ impl<'a> Palette<'a> {
     #[inline]
     pub fn look(&self, at: &Crossing) -> (Vec3, MaterialId, f32) {
         let snow = self.color_of(MaterialId::SNOW);
-        if at.thickness >= self.opaque_snow {
+        if at.thickness >= self.opaque_snow && at.fade == 1.0 {
             return (snow, MaterialId::SNOW, 1.0);
         }
         let (mut color, mut material, mut cover) =
@@ -68,7 +68,7 @@ impl<'a> Palette<'a> {
             color = (color * (1.0 + 0.2 * mottle)).min(Vec3::ONE);
             cover *= 1.5 + 0.5 * mottle;
         }
-        let cover = smoothstep(0.0, self.opaque_snow, cover);
+        let cover = smoothstep(0.0, self.opaque_snow, cover) * at.fade;
         (color.lerp(snow, cover), if cover > 0.5 { MaterialId::SNOW } else { material }, cover)
     }
 

@@ -66,7 +66,9 @@ fn fast_mesher_and_dense_isomesh_cut_the_same_edges() {
         let meshes = fast_meshes(&level);
         let vertices = meshes.iter().flat_map(|mesh| &mesh.vertices);
         let found: BTreeSet<Edge> = vertices
-            .map(|v| edge_under(v.position.as_dvec3() / DVec3::new(spacing.x, cell, spacing.y)))
+            .filter_map(|v| {
+                edge_under(v.position.as_dvec3() / DVec3::new(spacing.x, cell, spacing.y))
+            })
             .collect();
         assert!(
             found == expected,

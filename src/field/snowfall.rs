@@ -1,0 +1,141 @@
+//! Lays snow on the columns of a patch.
+
+use super::snowy::slab;
+use super::{Column, Patch, Snow, Span, Tops};
+use crate::math::smoothstep;
+use glam::{IVec2, Vec3Swizzles};
+
+/// Snow thins out over this many columns towards the drip line of an overhang. No rule here reads
+/// farther.
+pub const FEATHER: i32 = 3;
+/// Snow rounds off over this many cells towards a brink.
+const BRINK: f64 = 1.6;
+
+impl Patch<'_> {
+    pub(super) fn lay_snow(&mut self, snow: &Snow) {
+        let lattice = self.terrain.lattice;
+        for (column, at) in self.columns.iter_mut().zip(self.span.columns()) {
+            if column.top.is_finite() {
+                column.snow = snow.depth_at(lattice.place(at), column.top, column.slope);
+            }
+        }
+        if snow.tops == Tops::Volume && self.has_edits() {
+            self.round_brinks();
+            self.feather_drip_lines();
+        }
+        for (index, at) in self.span.columns().enumerate() {
+            let column = &mut self.columns[index];
+            if column.snow <= 0.0 {
+            } else if column.open && column.listed.1 == 0 {
+                column.crest = lattice.level_above(column.surface().into());
+            } else {
+                self.join_slab(at);
+            }
+        }
+    }
+
+    /// Adds the levels that the snow slab holds to an edited column.
+    fn join_slab(&mut self, at: IVec2) {
+        let (lattice, column) = (self.terrain.lattice, *self.column(at));
+        let holds =
+            |level: i32| slab(lattice.height(level), column.top, column.snow, lattice.cell) < 0.0;
+        let under = lattice.level_above(column.top.into()) - 1;
+        let (first, end) =
+            (under + i32::from(!holds(under)), lattice.level_above(column.surface().into()));
+        if first < end {
+            let old = self.flips(&column);
+            let mut flips: Vec<i32> = old.iter().copied().filter(|&flip| flip < first).collect();
+            flips.extend((!self.is_inside(&column, first - 1)).then_some(first));
+            flips.extend((!self.is_inside(&column, end)).then_some(end));
+            flips.extend(old.iter().filter(|&&flip| flip > end));
+            self.set_flips(at, &flips);
+        }
+    }
+
+    /// A square edge of snow along a roof would show the lattice as teeth.
+    fn round_brinks(&mut self) {
+        let reach = BRINK * self.terrain.lattice.cell;
+        for (index, at) in self.span.columns().enumerate() {
+            let column = self.columns[index];
+            if !column.open && column.snow > 0.0 && column.slope.length_squared() < 1.0 {
+                let nearness = self
+                    .distance_to_brink(at)
+                    .map_or(0.0, |distance| 1.0 - (distance / reach).clamp(0.0, 1.0));
+                self.columns[index].snow -=
+                    (0.8 * column.snow).min(reach as f32) * (nearness * nearness) as f32;
+            }
+        }
+    }
+
+    /// How far a top carries on before it ends in a wall, if that is within two columns.
+    fn distance_to_brink(&self, at: IVec2) -> Option<f64> {
+        let (lattice, column) = (&self.terrain.lattice, self.column(at));
+        let beyond = |near: IVec2| {
+            let run = lattice.place(near) - lattice.place(at);
+            let y = f64::from(column.top) + column.slope.as_dvec2().dot(run) - 0.6 * lattice.cell;
+            if f64::from(self.column(near).top) > y - lattice.cell {
+                return None;
+            }
+            let outward = self.base_normal(
+                near,
+                self.column(near).ground,
+                lattice.point(near, 0).with_y(y),
+                0.02,
+            );
+            (outward.y.abs() < 0.5)
+                .then(|| run.dot(outward.xz().normalize()) - self.base(near, y).min(run.length()))
+        };
+        (Span { min: at, max: at })
+            .grown(2)
+            .clipped(self.span)
+            .columns()
+            .filter_map(beyond)
+            .reduce(f64::min)
+    }
+
+    /// Snow cut off column by column would end in a saw-tooth under an overhang. It thins instead
+    /// with the share of nearby columns that are sheltered at its height.
+    fn feather_drip_lines(&mut self) {
+        let lattice = self.terrain.lattice;
+        let weight = |offset: IVec2| {
+            let falloff =
+                (1.0 - offset.length_squared() as f32 / (FEATHER * (FEATHER + 1)) as f32).max(0.0);
+            falloff * falloff
+        };
+        let around = Span { min: IVec2::splat(-FEATHER), max: IVec2::splat(FEATHER) };
+        let total: f32 = around.columns().map(weight).sum();
+        let mut shelter = vec![0.0f32; self.columns.len()];
+        let reach = f64::from(FEATHER) * lattice.cell;
+        for (roof, at) in
+            self.columns.iter().zip(self.span.columns()).filter(|(roof, _)| roof.listed.1 > 0)
+        {
+            // Most roofs are over a tunnel, far under any snow.
+            let eaves = lattice.height(roof.underside);
+            for near in (Span { min: at, max: at }).grown(FEATHER).clipped(self.span).columns() {
+                let column = self.column(near);
+                if column.snow > 0.0 && f64::from(column.top) < eaves {
+                    // Where this top, carried on at its slope, would meet the roof's column.
+                    let run = (lattice.place(at) - lattice.place(near)).as_vec2();
+                    let carried = f64::from(column.top)
+                        + f64::from(column.slope.dot(run)).clamp(-reach, reach);
+                    let level = lattice.level_above(carried + 0.5 * lattice.cell);
+                    if level < roof.underside
+                        && !self.is_inside(roof, level)
+                        && self.has_floor(roof, level)
+                    {
+                        shelter[self.span.index(near)] += weight(near - at) / total;
+                    }
+                }
+            }
+        }
+        for (column, shelter) in self.columns.iter_mut().zip(shelter) {
+            column.fade = 1.0 - smoothstep(0.0, 0.42, shelter);
+            column.snow *= column.fade;
+        }
+    }
+
+    /// Whether the air at `level` has solid close under it.
+    fn has_floor(&self, column: &Column, level: i32) -> bool {
+        self.flips(column).iter().any(|&flip| (level - FEATHER - 1..=level).contains(&flip))
+    }
+}
