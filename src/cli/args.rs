@@ -22,6 +22,15 @@ pub enum Command {
     },
     /// Print the JSON Schema of recipes, which gives editors completion
     Schema,
+    /// Show a heightmap's format, size, range and voids, and the recipe lines that read it
+    Inspect {
+        /// Heightmaps
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<PathBuf>,
+        /// How to print the figures [default: text]
+        #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
+        stats: Option<StatsFormat>,
+    },
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 mod args;
 mod bake;
 mod init;
+mod inspect;
 mod progress;
 mod stats;
 
@@ -28,6 +29,7 @@ pub fn run() -> ExitCode {
         Command::Schema => {
             formats::json(&recipe::schema()).and_then(|json| print(&json)).map(|()| Exit::Done)
         }
+        Command::Inspect { paths, stats } => inspect::run(&paths, stats),
     };
     let exit = outcome.unwrap_or_else(|error| {
         say(&format!("error: {error:#}"));

@@ -1,8 +1,13 @@
 //! Rectangles of samples: heights, masks and pictures.
 
+pub mod defects;
 mod sampling;
+pub mod smoothing;
+mod tally;
+pub mod voids;
 
 pub use sampling::Tap;
+pub use tally::Tally;
 
 use std::ops::{Index, IndexMut};
 
@@ -66,6 +71,11 @@ impl<T: Copy> Raster<T> {
     pub fn clamped(&self, x: isize, y: isize) -> T {
         let clamp = |at: isize, size: usize| at.clamp(0, size as isize - 1) as usize;
         self[(clamp(x, self.width), clamp(y, self.height))]
+    }
+
+    pub fn flip_rows(&mut self) {
+        self.values.reverse();
+        self.values.chunks_mut(self.width).for_each(<[T]>::reverse);
     }
 
     pub fn crop(&self, rect: Rect) -> Self {

@@ -4,6 +4,7 @@ use super::heightmap::HeightmapKeys;
 use super::maps::MapKeys;
 use super::materials::{self, MaterialKeys};
 use super::mesh::MeshKeys;
+use super::raster_file::Site;
 use super::snow::SnowKeys;
 use super::sprites::SpriteKeys;
 use super::syntax::Cursor;
@@ -72,8 +73,10 @@ impl Recipe {
         let heightmap = keys
             .heightmap
             .map(|keys| keys.keys().lower(&at.key("heightmap"), files, &mut warnings));
-        let (ground, origin) = heightmap.transpose()?.unzip();
-        let origin = origin.unwrap_or(DVec2::ZERO);
+        let (ground, origin, georeference) = match heightmap.transpose()? {
+            Some(map) => (Some(map.ground), map.origin, map.georeference),
+            None => (None, DVec2::ZERO, None),
+        };
         let materials = materials::lower(&at.key("materials"), keys.materials.unwrap_or_default())?;
         let around =
             Surroundings { files, materials: &materials, ground: ground.as_ref(), origin, seed };
@@ -83,7 +86,8 @@ impl Recipe {
             Terrain::new(ground, edits, mesh.cell_size(), mesh.floor()).map_err(unbakeable)?;
         warnings.extend(thicknesses.warnings(terrain.lattice.cell));
         if let Some(snow) = keys.snow {
-            let snow = snow.keys().lower(&at.key("snow"), files, &terrain)?;
+            let site = Site { terrain: &terrain, georeference: georeference.as_ref() };
+            let snow = snow.keys().lower(&at.key("snow"), files, &site, &mut warnings)?;
             terrain = terrain.with_snow(snow).map_err(unbakeable)?;
         }
         Ok(Level {

@@ -11,6 +11,7 @@ mod level;
 mod maps;
 mod materials;
 mod mesh;
+mod raster_file;
 mod snow;
 mod sprites;
 mod syntax;

@@ -1,27 +1,39 @@
 //! The `snow` section.
 
+use super::Files;
+use super::raster_file::{RawKeys, Site, load};
 use super::syntax::Cursor;
 use super::values::{NotNegative, Number};
-use super::{Files, read_as};
-use crate::field::{Draped, Snow, Terrain, Tops};
-use crate::formats::heights::decode_png;
+use crate::field::{Snow, Tops};
+use crate::formats::heights::{Channel, Reading, Samples};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SnowKeys {
     /// A picture of depths, of any size. Without one, snow is `depth` deep everywhere.
     path: Option<String>,
-    /// Metres at white. Default 1.
+    /// Metres at white; a factor on `classes` and on files that hold metres. Default 1.
     depth: Option<NotNegative>,
+    /// For masks: pixel value to metres, such as `{"100": 0.8}`. Other values are bare.
+    classes: Option<BTreeMap<String, NotNegative>>,
     /// `[from, to]`: between these heights, snow grows from nothing to its depth.
     line: Option<[Number; 2]>,
     /// `[from, to]`: between these slopes, in degrees, snow thins to nothing.
     shed: Option<[NotNegative; 2]>,
     /// What snow lies on. Default `volume`.
     tops: Option<TopsKey>,
+    /// The channel that holds the depths. Gray pictures, and white on transparent, need none.
+    channel: Option<Channel>,
+    /// The stored value that means a void, which is bare. Default: the file's own.
+    nodata: Option<f64>,
+    /// The layout of a file without a header. Default: inferred.
+    raw: Option<RawKeys>,
+    /// Rows run south to north. Default false.
+    flip_y: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -34,7 +46,13 @@ enum TopsKey {
 }
 
 impl SnowKeys {
-    pub fn lower(self, at: &Cursor, files: &dyn Files, terrain: &Terrain) -> Result<Snow> {
+    pub fn lower(
+        self,
+        at: &Cursor,
+        files: &dyn Files,
+        site: &Site,
+        warnings: &mut Vec<String>,
+    ) -> Result<Snow> {
         let mut snow = Snow::uniform(self.depth.map_or(1.0, |depth| depth.0 as f32));
         snow.line = self.line.map(|ends| ends.map(|end| end.0 as f32));
         snow.shed = self.shed.map(|ends| ends.map(|end| end.0 as f32));
@@ -46,19 +64,68 @@ impl SnowKeys {
             }
         }
         if let Some(TopsKey::Heightmap) = self.tops {
-            if terrain.ground.is_none() {
+            if site.terrain.ground.is_none() {
                 return Err(at
                     .key("tops")
                     .error("is `heightmap`, but the level has none; use `volume`"));
             }
             snow.tops = Tops::Heightmap;
         }
-        if self.path.is_some() {
-            let depths = read_as(at, files, |_, bytes| decode_png(bytes))?;
-            let (min, max) = terrain.footprint();
-            snow.map_peak = depths.range().1;
-            snow.map = Some(Draped::covering(depths, min, max));
+        if self.path.is_none() {
+            let keys = ["classes", "channel", "nodata", "raw", "flip_y"].map(|key| at.key(key));
+            return match keys.iter().find(|key| key.node().is_some()) {
+                Some(key) => Err(key.error("describes a file, but there is none; set snow.path")),
+                None => Ok(snow),
+            };
         }
+        let reading = Reading {
+            channel: self.channel,
+            is_mask: true,
+            nodata: self.nodata,
+            raw: self.raw.map(RawKeys::layout),
+            flip_y: self.flip_y == Some(true),
+            ..Reading::default()
+        };
+        let mut samples = load(at, files, &reading, warnings)?;
+        match &self.classes {
+            Some(classes) => classify(&at.key("classes"), classes, &mut samples, warnings)?,
+            None => normalise(&mut samples),
+        }
+        snow.map_peak = samples.values.range().1;
+        snow.map = Some(site.drape(at, samples.values, samples.georeference.as_ref(), warnings)?);
         Ok(snow)
     }
+}
+
+/// Turns stored values into factors on `depth`. Voids and negative depths are bare.
+fn normalise(samples: &mut Samples) {
+    let one = if samples.holds_metres { samples.metres_per_unit.recip() } else { samples.scale[1] }
+        as f32;
+    samples.values.values.iter_mut().for_each(|value| *value = (*value / one).max(0.0));
+}
+
+/// Turns each stored value into its class's metres.
+fn classify(
+    at: &Cursor,
+    classes: &BTreeMap<String, NotNegative>,
+    samples: &mut Samples,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let class = |(key, depth): (&String, &NotNegative)| match key.trim().parse::<f32>() {
+        Ok(value) if value.is_finite() => Ok((value, depth.0 as f32)),
+        _ => Err(at
+            .key(key)
+            .error("is not a pixel value; write a number in quotes, such as \"100\"")),
+    };
+    let classes = classes.iter().map(class).collect::<Result<Vec<_>>>()?;
+    let mut is_used = false;
+    for value in &mut samples.values.values {
+        let found = classes.iter().find(|(class, _)| class == value);
+        is_used |= found.is_some();
+        *value = found.map_or(0.0, |&(_, depth)| depth);
+    }
+    if !is_used {
+        warnings.push("no pixel has a value in snow.classes, so there is no snow; `snowbake inspect` shows the file's range".into());
+    }
+    Ok(())
 }

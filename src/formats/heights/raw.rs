@@ -1,0 +1,228 @@
+//! Bare samples without a header, whose size and type must be given or inferred.
+
+use super::plane::Plane;
+use super::{Reading, Samples, check_size};
+use anyhow::{Result, bail};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::fmt;
+
+pub const EXTENSIONS: [&str; 4] = ["raw", "r8", "r16", "r32"];
+
+/// A reading this many times smoother than the one in use is probably the right one.
+const FAR_SMOOTHER: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RawType {
+    U8,
+    U16,
+    I16,
+    F32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Endian {
+    #[default]
+    Little,
+    Big,
+}
+
+/// What is known of a file's layout.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RawLayout {
+    pub width: Option<usize>,
+    pub height: Option<usize>,
+    pub kind: Option<RawType>,
+    pub endian: Endian,
+}
+
+impl RawType {
+    fn bytes(self) -> usize {
+        match self {
+            Self::U8 => 1,
+            Self::U16 | Self::I16 => 2,
+            Self::F32 => 4,
+        }
+    }
+
+    fn white(self) -> Option<f64> {
+        match self {
+            Self::U8 => Some(255.0),
+            Self::U16 => Some(65_535.0),
+            Self::I16 => Some(32_767.0),
+            Self::F32 => None,
+        }
+    }
+}
+
+impl fmt::Display for RawType {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl fmt::Display for Endian {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// One way to read the whole file.
+#[derive(Clone, Copy)]
+struct Grid {
+    width: usize,
+    height: usize,
+    kind: RawType,
+    endian: Endian,
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} x {} {}", self.width, self.height, self.kind)
+    }
+}
+
+impl Grid {
+    /// The grid of this type that has exactly `length` bytes: a square, unless a side is given.
+    fn fitting(length: usize, kind: RawType, known: RawLayout) -> Option<Self> {
+        let count = length / kind.bytes();
+        let width = known.width.or(known.height.map(|rows| count / rows)).unwrap_or(count.isqrt());
+        let height = known.height.or(known.width.map(|columns| count / columns)).unwrap_or(width);
+        let grid = Self { width, height, kind, endian: known.endian };
+        (width * height * kind.bytes() == length).then_some(grid)
+    }
+
+    fn row(self, bytes: &[u8], y: usize) -> Vec<f32> {
+        fn each<const N: usize>(
+            row: &[u8],
+            endian: Endian,
+            read: impl Fn([u8; N]) -> f32,
+        ) -> Vec<f32> {
+            let little = |mut sample: [u8; N]| {
+                if endian == Endian::Big {
+                    sample.reverse();
+                }
+                sample
+            };
+            row.as_chunks().0.iter().map(|&sample| read(little(sample))).collect()
+        }
+        let length = self.width * self.kind.bytes();
+        let row = &bytes[y * length..][..length];
+        match self.kind {
+            RawType::U8 => each(row, self.endian, |[byte]| byte.into()),
+            RawType::U16 => each(row, self.endian, |pair| u16::from_le_bytes(pair).into()),
+            RawType::I16 => each(row, self.endian, |pair| i16::from_le_bytes(pair).into()),
+            RawType::F32 => each(row, self.endian, f32::from_le_bytes),
+        }
+    }
+
+    /// A few dozen rows, spread evenly.
+    fn some_rows(self, bytes: &[u8]) -> Vec<Vec<f32>> {
+        (0..self.height).step_by(self.height.div_ceil(48)).map(|y| self.row(bytes, y)).collect()
+    }
+
+    /// The mean step between neighbours. For floats, one to or from a wild value counts as huge.
+    fn roughness(self, bytes: &[u8]) -> f64 {
+        let rows = self.some_rows(bytes);
+        let steps = rows.iter().flat_map(|row| row.windows(2)).map(|pair| {
+            let is_sane = pair.iter().all(|&value| is_likely_height(value));
+            if is_sane { f64::from((pair[1] - pair[0]).abs()) } else { 1e6 }
+        });
+        let steps = steps.filter(|step| *step <= 1e7);
+        steps.sum::<f64>() / (rows.len() * self.width) as f64
+    }
+
+    /// Whether the values look like terrain: of a sane size, and nearer to their neighbours than
+    /// to their mean.
+    fn is_plausible(self, bytes: &[u8]) -> bool {
+        let values = self.some_rows(bytes).concat();
+        let count = values.len() as f64;
+        if self.kind == RawType::F32 {
+            return values.iter().filter(|&&value| is_likely_height(value)).count() as f64
+                > 0.98 * count;
+        }
+        let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / count;
+        let spread =
+            values.iter().map(|&value| (f64::from(value) - mean).abs()).sum::<f64>() / count;
+        self.roughness(bytes) <= 0.6 * spread
+    }
+
+    /// A warning, if another byte order or sign is far smoother.
+    fn doubt(self, bytes: &[u8]) -> Option<String> {
+        let roughness = self.roughness(bytes);
+        let is_better = |other: Self| other.roughness(bytes) * FAR_SMOOTHER < roughness;
+        let endian = if self.endian == Endian::Big { Endian::Little } else { Endian::Big };
+        if is_better(Self { endian, ..self }) {
+            Some(format!(
+                "is far smoother with its bytes swapped; set `raw.endian` to \"{endian}\""
+            ))
+        } else if self.kind == RawType::U16 && is_better(Self { kind: RawType::I16, ..self }) {
+            Some("is far smoother as signed numbers; set `raw.type` to \"i16\"".into())
+        } else {
+            None
+        }
+    }
+}
+
+/// Voids count as likely.
+fn is_likely_height(value: f32) -> bool {
+    value == 0.0 || value.is_nan() || value <= -3e38 || (1e-9..1e6).contains(&value.abs())
+}
+
+fn infer(extension: &str, bytes: &[u8], known: RawLayout) -> Result<Grid> {
+    const USUAL: [RawType; 3] = [RawType::U16, RawType::F32, RawType::U8];
+    let kind = known.kind.or(match extension {
+        "r8" => Some(RawType::U8),
+        "r16" => Some(RawType::U16),
+        "r32" => Some(RawType::F32),
+        _ => None,
+    });
+    let length = bytes.len();
+    let fitting = |kinds: &[RawType], known| -> Vec<Grid> {
+        kinds.iter().filter_map(|&kind| Grid::fitting(length, kind, known)).collect()
+    };
+    let listed =
+        |grids: &[Grid]| grids.iter().map(Grid::to_string).collect::<Vec<_>>().join(" or ");
+    let grids = fitting(kind.as_ref().map_or(&USUAL[..], std::slice::from_ref), known);
+    if let [grid] = grids[..] {
+        return Ok(grid);
+    }
+    if !grids.is_empty() {
+        let mut plausible = grids.iter().filter(|grid| grid.is_plausible(bytes));
+        if let (Some(&grid), None) = (plausible.next(), plausible.next()) {
+            return Ok(grid);
+        }
+        bail!(
+            "has {length} bytes, which could be {}: set `raw` to its width, height and type",
+            listed(&grids)
+        );
+    }
+    let shape = match (known.width, known.height) {
+        (Some(width), Some(height)) => format!("{width} x {height}"),
+        (Some(width), None) => format!("rows of {width}"),
+        (None, Some(height)) => format!("{height} rows of"),
+        (None, None) => "a square of".into(),
+    };
+    let kind = kind.map_or("u8, u16 or f32".into(), |kind| kind.to_string());
+    let squares = fitting(&USUAL, RawLayout::default());
+    let fits =
+        if squares.is_empty() { String::new() } else { format!("; it fits {}", listed(&squares)) };
+    bail!(
+        "has {length} bytes, which is not {shape} {kind}{fits}: set `raw` to its width, height and type"
+    )
+}
+
+pub fn decode(extension: &str, bytes: &[u8], reading: &Reading) -> Result<Samples> {
+    let grid = infer(extension, bytes, reading.raw.unwrap_or_default())?;
+    let Grid { width, height, kind, endian } = grid;
+    check_size(width, height, bytes.len())?;
+    let mut plane = Plane::new([width, height], 1, kind.white(), reading)?;
+    (0..height).try_for_each(|y| plane.put((0, y), &grid.row(bytes, y)))?;
+    let mut samples = plane.finish(format!("RAW, {kind} {endian}-endian"));
+    samples.raw =
+        Some(RawLayout { width: Some(width), height: Some(height), kind: Some(kind), endian });
+    samples.warnings.extend(grid.doubt(bytes));
+    Ok(samples)
+}
