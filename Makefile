@@ -5,7 +5,7 @@ VENV := target/venv
 NODE_MODULES := tests/conformance/node_modules
 SNOWBAKE := $(CURDIR)/target/release/snowbake
 
-.PHONY: test lint release bench conformance
+.PHONY: corpus test lint release bench conformance
 
 test:
 	cargo test --locked
@@ -29,6 +29,10 @@ bench: release $(VENV)/bench
 
 conformance: release $(NODE_MODULES)
 	cd tests/conformance && SNOWBAKE=$(SNOWBAKE) npm test
+
+# `make corpus CORPUS=DIR` bakes every heightmap in a folder into target/corpus.
+corpus: release
+	python3 tests/bench/corpus.py "$(SNOWBAKE)" "$(or $(CORPUS),$(error set CORPUS=DIR))" target/corpus
 
 $(VENV)/%: tests/bench/requirements-%.txt
 	python3 -m venv $(VENV)

@@ -2,6 +2,7 @@
 
 mod errors;
 mod field;
+mod heightmaps;
 mod outputs;
 mod recipes;
 mod sprites;
