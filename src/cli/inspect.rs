@@ -46,7 +46,7 @@ pub fn run(paths: &[PathBuf], format: Option<StatsFormat>) -> Result<Exit> {
 
 /// Reads a file, guessing the key that a coloured picture needs and adding it to `recipe`.
 fn read(path: &Path, recipe: &mut Value) -> Result<Samples> {
-    let bytes = Disk::default().read(path)?;
+    let bytes = Disk.read(path)?;
     let decode = |reading| heights::decode(path, &bytes, &reading);
     match decode(Reading::default()) {
         Err(error) if error.is::<Coloured>() => {}
