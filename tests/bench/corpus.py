@@ -23,7 +23,7 @@ def bake(snowbake: str, path: Path, out: Path) -> bool:
     if result.returncode == 0:
         heightmap = json.loads(result.stdout)["heightmaps"][0]["recipe"]
         recipe = out / f"{path.name.replace('.', '_')}.bake.json"
-        recipe.write_text(json.dumps({"heightmap": heightmap, "sprites": {"directions": 1}}))
+        recipe.write_text(json.dumps({"heightmap": heightmap, "sprites": False}))
         result = run("bake", "--quiet", recipe, "--out", out)
     if result.returncode != 0:
         print(f"{path.name}: failed: {result.stderr.strip()}")
