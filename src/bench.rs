@@ -25,7 +25,10 @@ impl Loaded {
     pub fn mesh(&self) -> usize {
         let Self(level) = self;
         let count = |&chunk: &Chunk| {
-            mesh::chunk_mesh(level, &Patch::new(&level.terrain, chunk.span), chunk).triangles.len()
+            mesh::details(level, &Patch::new(&level.terrain, chunk.span), chunk)[0]
+                .mesh
+                .triangles
+                .len()
         };
         level.chunks().par_iter().map(count).sum()
     }

@@ -27,7 +27,7 @@ pub fn bake(
         let patch = Patch::new(&level.terrain, chunk.span);
         let mut encoded = EncodedChunk::new(
             paths::chunk_node(chunk.index),
-            mesh::chunk_mesh(level, &patch, chunk),
+            mesh::details(level, &patch, chunk).remove(0).mesh,
             &level.materials,
         );
         encoded.1.holes.extend(patch.holes(chunk.span));

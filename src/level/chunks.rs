@@ -13,14 +13,18 @@ pub struct Chunk {
 impl Level {
     /// The chunks to bake, row by row from the north-west.
     pub fn chunks(&self) -> Vec<Chunk> {
-        let (whole, cells) = (self.terrain.lattice.span, IVec2::splat(self.mesh.chunk_cells));
-        let indices =
-            Span { min: whole.min.div_euclid(cells), max: (whole.max - 1).div_euclid(cells) };
-        let chunk = |index| Chunk {
-            index,
-            span: Span { min: index * cells, max: (index + 1) * cells }.clipped(whole),
-        };
-        indices.columns().map(chunk).collect()
+        self.mesh.chunks.columns().map(|index| self.chunk(index)).collect()
+    }
+
+    fn chunk(&self, index: IVec2) -> Chunk {
+        let span =
+            Span { min: index * self.mesh.chunk_cells, max: (index + 1) * self.mesh.chunk_cells };
+        Chunk { index, span: span.clipped(self.terrain.lattice.span) }
+    }
+
+    /// The columns of all the chunks to bake.
+    pub fn baked_span(&self) -> Span {
+        self.chunk(self.mesh.chunks.min).span.union(self.chunk(self.mesh.chunks.max).span)
     }
 }
 
@@ -32,9 +36,10 @@ impl Level {
             name: "level".into(),
             origin: glam::DVec2::ZERO,
             seed: crate::math::Key::new(0),
+            mesh: super::MeshSettings::full(terrain.lattice.span, chunk_cells),
             terrain,
             materials: super::built_in_materials(),
-            mesh: super::MeshSettings { written: true, chunk_cells, closed: false },
+
             maps: None,
             sprites: None,
             warnings: Vec::new(),

@@ -10,10 +10,10 @@ pub use chunks::Chunk;
 pub use materials::built_in_materials;
 pub use sprites::{SheetRules, SpriteSettings, Sun};
 
-use crate::field::Terrain;
+use crate::field::{Span, Terrain};
 use crate::geometry::Material;
 use crate::math::Key;
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 #[derive(Clone, Debug)]
 pub struct Level {
@@ -37,6 +37,16 @@ pub struct MeshSettings {
     pub written: bool,
     pub chunk_cells: i32,
     pub closed: bool,
+    /// Metres that detail level 0 may be from the full surface. 0 keeps all of that.
+    pub max_error: f64,
+    /// A cap on detail level 0, which `mesh::fit_error` meets by raising `max_error`.
+    pub max_triangles: Option<u64>,
+    /// How many detail levels there are, 1 or more.
+    pub lods: usize,
+    /// The error of the collision mesh, if there is one.
+    pub collision: Option<f64>,
+    /// The indices of the chunks to bake: all of them, or those of a region.
+    pub chunks: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +54,25 @@ pub struct MapSettings {
     /// Pixels along the longer side; `None` for the default.
     pub size: Option<usize>,
     pub green: Green,
+}
+
+impl MeshSettings {
+    /// One detail level of the whole lattice, at full detail.
+    pub fn full(lattice: Span, chunk_cells: i32) -> Self {
+        let cells = IVec2::splat(chunk_cells);
+        let chunks =
+            Span { min: lattice.min.div_euclid(cells), max: (lattice.max - 1).div_euclid(cells) };
+        Self {
+            written: true,
+            chunk_cells,
+            closed: false,
+            max_error: 0.0,
+            max_triangles: None,
+            lods: 1,
+            collision: None,
+            chunks,
+        }
+    }
 }
 
 /// Which way a normal map's green channel points.

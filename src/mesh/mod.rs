@@ -15,9 +15,23 @@ use crate::geometry::Mesh;
 use crate::level::{Chunk, Level};
 use rayon::prelude::*;
 
-/// The mesh of one chunk, from a patch that holds it.
-pub fn chunk_mesh(level: &Level, patch: &Patch, chunk: Chunk) -> Mesh {
-    build(level, patch, chunk.span, level.mesh.closed)
+/// A chunk's mesh at one detail level.
+pub struct Detail {
+    pub mesh: Mesh,
+    /// Its measured distance from the full surface, in metres.
+    pub error: f64,
+}
+
+/// The mesh of one chunk at each detail level, from a patch that holds it.
+pub fn details(level: &Level, patch: &Patch, chunk: Chunk) -> Vec<Detail> {
+    (0..level.mesh.lods)
+        .map(|_| Detail { mesh: build(level, patch, chunk.span, level.mesh.closed), error: 0.0 })
+        .collect()
+}
+
+/// A chunk's collision mesh, if the level has one.
+pub fn collision(level: &Level, patch: &Patch, chunk: Chunk) -> Option<Mesh> {
+    level.mesh.collision.map(|_| build(level, patch, chunk.span, level.mesh.closed))
 }
 
 fn build(level: &Level, patch: &Patch, span: Span, closed: bool) -> Mesh {

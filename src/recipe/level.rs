@@ -95,7 +95,7 @@ impl Recipe {
             origin,
             seed,
             materials,
-            mesh: mesh.lower(&at.key("mesh"), written)?,
+            mesh: mesh.lower(&at.key("mesh"), written, &terrain.lattice, origin)?,
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
             sprites: BoolOr::unless_off(keys.sprites)
                 .map(|keys| keys.lower(&at.key("sprites")))

@@ -1,9 +1,11 @@
 //! The `mesh` section.
 
 use super::syntax::Cursor;
-use super::values::{NotNegative, Number, Positive, Whole};
+use super::values::{BoolOr, Either, NotNegative, Number, Positive, Whole};
+use crate::field::{Lattice, Span};
 use crate::level::MeshSettings;
 use anyhow::Result;
+use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,12 +16,27 @@ pub struct MeshKeys {
     cell_size: Option<Positive>,
     /// Cells along the side of a chunk. Default 128.
     chunk_cells: Option<Whole<2, 2048>>,
-    /// How far the mesh may be from the full surface, in metres. 0 keeps all of it.
+    /// How far the mesh may be from the full surface, in metres. 0 keeps all of it. Default: a tenth of a cell.
     max_error: Option<NotNegative>,
+    /// Raises `max_error` until detail level 0 has at most this many triangles. Not with `region`.
+    max_triangles: Option<Whole<1, { 1 << 40 }>>,
+    /// How many detail levels. Each allows four times the error of the last. Default 1.
+    lods: Option<Whole<1, 8>>,
+    /// Also write a collision mesh.
+    collision: Option<BoolOr<CollisionKeys>>,
+    /// `[x0, z0, x1, z1]`, half-open: bake only the chunks that this overlaps.
+    region: Option<[Number; 4]>,
     /// Add walls on the level's rim and a floor, making a watertight solid. Default `false`.
     closed: Option<bool>,
     /// The floor's height. Default: two cells under the lowest ground or cave.
     floor: Option<Number>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct CollisionKeys {
+    /// How far it may be from the full surface, in metres. Default: `mesh.max_error`.
+    max_error: Option<NotNegative>,
 }
 
 impl MeshKeys {
@@ -31,11 +48,64 @@ impl MeshKeys {
         self.floor.map(|floor| floor.0)
     }
 
-    pub fn lower(self, at: &Cursor, written: bool) -> Result<MeshSettings> {
-        if self.max_error.is_some_and(|error| error.0 > 0.0) {
-            return Err(at.key("max_error").error("must be 0: meshes are baked at full detail"));
+    pub fn lower(
+        self,
+        at: &Cursor,
+        written: bool,
+        lattice: &Lattice,
+        origin: DVec2,
+    ) -> Result<MeshSettings> {
+        let mut settings =
+            MeshSettings::full(lattice.span, self.chunk_cells.map_or(128, |cells| cells.0 as i32));
+        settings.written = written;
+        settings.closed = self.closed.unwrap_or(false);
+        settings.max_error = self.max_error.map_or(lattice.cell / 10.0, |error| error.0);
+        settings.max_triangles = self.max_triangles.map(|most| most.0 as u64);
+        settings.lods = self.lods.map_or(1, |lods| lods.0);
+        settings.collision = self.collision.and_then(|collision| match collision {
+            Either::First(wanted) => wanted.then_some(settings.max_error),
+            Either::Second(keys) => {
+                Some(keys.max_error.map_or(settings.max_error, |error| error.0))
+            }
+        });
+        if settings.lods > 1 && settings.max_error == 0.0 && settings.max_triangles.is_none() {
+            return Err(at
+                .key("lods")
+                .error("would all be the full surface, since mesh.max_error is 0; raise that"));
         }
-        let chunk_cells = self.chunk_cells.map_or(128, |cells| cells.0 as i32);
-        Ok(MeshSettings { written, chunk_cells, closed: self.closed.unwrap_or(false) })
+        if let Some(region) = self.region {
+            if settings.max_triangles.is_some() {
+                return Err(at.key("max_triangles").error("would give each `region` its own error, and cracks; set mesh.max_error instead"));
+            }
+            settings.chunks = overlapped(&at.key("region"), region, &settings, lattice, origin)?;
+        }
+        Ok(settings)
     }
+}
+
+/// The indices of the chunks that a half-open region overlaps.
+fn overlapped(
+    at: &Cursor,
+    region: [Number; 4],
+    whole: &MeshSettings,
+    lattice: &Lattice,
+    origin: DVec2,
+) -> Result<Span> {
+    let [x0, z0, x1, z1] = region.map(|side| side.0);
+    // A side that lies on a chunk's edge must not take in the neighbour through rounding.
+    let column = |x, z| ((DVec2::new(x, z) - origin) / lattice.spacing * 1e6).round() / 1e6;
+    let (min, max) = (
+        column(x0, z0).max(lattice.span.min.as_dvec2()),
+        column(x1, z1).min(lattice.span.max.as_dvec2()),
+    );
+    if min.cmpge(max).any() {
+        let [from, to] =
+            [lattice.span.min, lattice.span.max].map(|corner| origin + lattice.place(corner));
+        return Err(at.error(format_args!(
+            "must be [x0, z0, x1, z1] and overlap the level, which is [{}, {}, {}, {}]",
+            from.x, from.y, to.x, to.y
+        )));
+    }
+    let cells = f64::from(whole.chunk_cells);
+    Ok(Span { min: (min / cells).floor().as_ivec2(), max: (max / cells).ceil().as_ivec2() - 1 })
 }

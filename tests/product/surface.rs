@@ -192,3 +192,20 @@ fn snow_follows_its_line_and_sheds_from_slopes() {
     assert_eq!(depths(json!({"depth": 2, "shed": [30, 50]})), ([0.5; 3], 1.0));
     assert_eq!(depths(json!({"depth": 2, "shed": [20, 40]})), ([0.0; 3], 0.0));
 }
+
+#[test]
+fn holes_are_open_but_no_cracks_and_a_closed_level_walls_them() {
+    let project = Project::new();
+    project.gray("h.png", [33, 33], |x, z| {
+        if (x - 16.0).abs() < 4.0 && (z - 9.0).abs() < 3.0 { 0.0 } else { hills(x, z) }
+    });
+    for max_error in [0.0, 0.2] {
+        let heightmap = json!({"path": "h.png", "range": [0, 10], "nodata": 0, "voids": "hole"});
+        let mut recipe = json!({"heightmap": heightmap, "snow": {}, "mesh": {"max_error": max_error, "chunk_cells": 16}});
+        let (open, stats) = project.mesh(&recipe);
+        assert_eq!(open.tops([33, 33], 1.0).iter().filter(|top| top.is_infinite()).count(), 7 * 5);
+        assert!(stats["cracks"] == 0 && open.faces().all(|[a, b, c]| (b - a).cross(c - a).y > 0.0));
+        recipe["mesh"]["closed"] = true.into();
+        assert_eq!(project.mesh(&recipe).0.euler_characteristic(), 0);
+    }
+}
