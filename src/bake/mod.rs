@@ -9,9 +9,10 @@ pub use progress::Progress;
 pub use report::{Report, Status};
 
 use crate::formats::manifest::{Manifest, Stats, VERSION};
+use crate::mesh;
 use crate::recipe::{Input, Recipe, Setting};
 use crate::store::{Disk, Outputs};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use progress::{Silent, Stages};
 use std::path::{Path, PathBuf};
 
@@ -52,12 +53,22 @@ pub(crate) fn bake_input(
     let files = Disk;
     let recipe = Recipe::assemble(input, &options.settings, &files)?;
     let stages = Stages::new(&recipe.name, progress);
-    let (level, digest) =
+    let (mut level, digest) =
         stages.run("load", 1, || Ok((recipe.lower(&files)?, recipe.digest(&files)?)))?;
     level.warnings.iter().for_each(|warning| progress.warn(&level.name, warning));
 
+    if let Some(most) = level.mesh.max_triangles {
+        level.mesh.max_error = stages
+            .run("fit", 1, || mesh::fit_error(&level, most))
+            .with_context(|| input.path().display().to_string())?;
+    }
+
     let outputs = Outputs::open(&options.out.join(&level.name))?;
-    let mut stats = Stats { warnings: level.warnings.clone(), ..Stats::default() };
+    let mut stats = Stats {
+        warnings: level.warnings.clone(),
+        error_bound: level.mesh.max_error,
+        ..Stats::default()
+    };
     let chunks = chunks::bake(&level, &outputs, &stages, &mut stats)?;
     sprites::bake(&level, &outputs, &stages, &mut stats)?;
 

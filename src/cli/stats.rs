@@ -30,7 +30,7 @@ pub fn rows(report: &Report) -> Vec<(&'static str, String)> {
         ("vertices", count(stats.vertices)),
         ("chunks", count(stats.chunks)),
         ("bounds", format!("{} to {} m", point(stats.bounds.min), point(stats.bounds.max))),
-        ("max error", format!("{:.4} m", stats.max_error)),
+        ("max error", format!("{:.4} m, of {:.4} m allowed", stats.max_error, stats.error_bound)),
         ("cracks", count(stats.cracks)),
         ("non-manifold edges", count(stats.non_manifold_edges)),
         ("degenerate triangles", count(stats.degenerate_triangles)),

@@ -51,6 +51,11 @@ impl Column {
         self.ground.exists()
     }
 
+    /// Whether the top is the ground, to within `slack` metres. An edit may still be near.
+    pub fn is_on_ground(&self, slack: f32) -> bool {
+        (self.top - self.ground.height).abs() <= slack
+    }
+
     pub fn has_solid(&self) -> bool {
         self.crest != Self::NO_FLIP
     }

@@ -97,6 +97,17 @@ impl Patch<'_> {
             .map_or(MaterialId::GROUND, |edits| edits.material(ground.distance(p.y), p, slack))
     }
 
+    /// The material under a column's snow.
+    #[inline]
+    pub fn top_material(&self, at: IVec2) -> MaterialId {
+        let column = self.column(at);
+        self.material_at(
+            at,
+            column.ground,
+            self.terrain.lattice.point(at, 0).with_y(column.top.into()),
+        )
+    }
+
     /// The top of a column's snow, or its top where that is bare.
     #[inline]
     pub fn summit(&self, at: IVec2) -> Crossing {
@@ -117,7 +128,7 @@ impl Patch<'_> {
                 column.fade * self.edge_fade(column.snow * flatness, column.snow)
             },
             flatness,
-            material: self.material_at(at, column.ground, position.with_y(column.top.into())),
+            material: self.top_material(at),
             open: column.open,
         }
     }

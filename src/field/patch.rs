@@ -92,6 +92,12 @@ impl<'a> Patch<'a> {
         (flips.len() - flips.partition_point(|&flip| flip <= level)) % 2 == 1
     }
 
+    /// Whether it is all open ground, with no edit or hole near.
+    pub fn is_plain(&self) -> bool {
+        !self.has_edits()
+            && self.terrain.ground.as_ref().is_some_and(|ground| ground.holes.is_none())
+    }
+
     pub(super) fn has_edits(&self) -> bool {
         !self.tiles.is_empty()
     }

@@ -79,6 +79,8 @@ pub struct Stats {
     pub bounds: Extent,
     /// The greatest measured distance from the full-detail surface, in metres.
     pub max_error: f64,
+    /// The bound that was kept: `mesh.max_error`, or what `mesh.max_triangles` raised it to.
+    pub error_bound: f64,
     /// Open edges away from the level's rim, a region's edge and holes.
     pub cracks: u64,
     /// Edges of over two triangles, or of two that face opposite ways.

@@ -4,10 +4,12 @@ mod audit;
 mod distance_grid;
 mod material;
 mod mesh;
+mod nearby;
 pub mod triangle;
 mod winding;
 
-pub use audit::Audit;
+pub use audit::{Audit, weld};
 pub use distance_grid::DistanceGrid;
 pub use material::{Material, MaterialId, MaterialKind};
 pub use mesh::{Mesh, Vertex};
+pub use nearby::Nearby;

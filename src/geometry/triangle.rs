@@ -35,6 +35,26 @@ pub fn cross([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
 }
 
+/// The [`sharpness`] under which a triangle is a sliver: 6°.
+pub const SLIVER: f32 = 0.011;
+
+/// The square of the sine of the least angle.
+#[inline]
+pub fn sharpness([a, b, c]: [Vec3; 3]) -> f32 {
+    let (ab, bc, ca) = (a.distance_squared(b), b.distance_squared(c), c.distance_squared(a));
+    let longest_two = (f64::from(ab) * f64::from(bc)).max(f64::from(ca) * f64::from(ab.max(bc)));
+    (cross([a, b, c]).as_dvec3().length_squared() / longest_two) as f32
+}
+
+/// Whether a segment passes from one side of a triangle to the other, through it.
+pub fn is_pierced(corners: [Vec3; 3], ends: [Vec3; 2]) -> bool {
+    let ([a, b, c], [from, to]) = (corners.map(|p| p.as_dvec3()), ends.map(|p| p.as_dvec3()));
+    let normal = (b - a).cross(c - a);
+    let sides = || [(a, b), (b, c), (c, a)].map(|(p, q)| (p - from).cross(q - from).dot(to - from));
+    normal.dot(from - a) * normal.dot(to - a) < 0.0
+        && (sides().iter().all(|&side| side >= 0.0) || sides().iter().all(|&side| side <= 0.0))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

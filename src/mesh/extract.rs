@@ -53,7 +53,15 @@ struct Extractor<'a> {
 }
 
 /// The full-detail surface over `span`. Only one that will be `closed` has walls around its holes.
-pub fn extract(patch: &Patch, span: Span, palette: &Palette, closed: bool) -> Mesh {
+///
+/// The top surface is left out of the cells that `skips_top` picks, where it must lie clear of all else.
+pub fn extract(
+    patch: &Patch,
+    span: Span,
+    palette: &Palette,
+    closed: bool,
+    skips_top: impl Fn(IVec2) -> bool,
+) -> Mesh {
     let open_holes = !closed && patch.holes(span).is_some();
     let (margin, columns) = (patch.terrain.lattice.edge_margin(), span.width() * span.height());
     let mesh = Mesh {
@@ -70,7 +78,15 @@ pub fn extract(patch: &Patch, span: Span, palette: &Palette, closed: bool) -> Me
             .reset(north.iter().zip(south).map(|(a, b)| differing_levels(patch, [a, b])));
         for x in 0..span.width() - 1 {
             let corners = [&north[x], &north[x + 1], &south[x], &south[x + 1]];
-            extractor.march(IVec2::new(span.min.x + x as i32, z), corners);
+            let cell = IVec2::new(span.min.x + x as i32, z);
+            let (low, mut high) = differing_levels(patch, corners);
+            if skips_top(cell) {
+                high =
+                    corners.iter().fold(Column::NO_FLIP, |high, column| high.max(column.underside));
+            }
+            if high != Column::NO_FLIP {
+                extractor.march(cell, corners, low, high);
+            }
         }
     }
     extractor.mesh
@@ -108,9 +124,9 @@ impl<'a> Extractor<'a> {
         }));
     }
 
-    /// Meshes the stack of cubes over one cell.
+    /// Meshes the cubes over one cell that touch the levels from `low` up to `high`.
     #[inline]
-    fn march(&mut self, cell: IVec2, corners: [&Column; 4]) {
+    fn march(&mut self, cell: IVec2, corners: [&Column; 4], low: i32, high: i32) {
         let patch = self.patch;
         let signs = |level: i32| {
             let bit = |corner: usize, shift: u8| {
@@ -118,7 +134,6 @@ impl<'a> Extractor<'a> {
             };
             bit(0, 0) | bit(1, 1) | bit(2, 4) | bit(3, 5)
         };
-        let (low, high) = differing_levels(patch, corners);
         let mut level = (low - 1).max(patch.terrain.lattice.bottom);
         let mut lower = signs(level);
         while level < high {

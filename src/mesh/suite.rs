@@ -3,9 +3,9 @@
 use super::{Palette, extract::extract};
 use crate::field::samples::random_terrain;
 use crate::field::{Lattice, Patch, reference};
-use crate::geometry::{Audit, Mesh};
+use crate::geometry::{Audit, Mesh, Nearby, triangle, weld};
 use crate::level::Level;
-use glam::{DVec3, IVec3};
+use glam::{DVec3, IVec3, Vec3};
 use isomesh::marching_cubes::MarchingCubes;
 use isomesh::{MeshBuffer, RuntimeShape3, Sdf};
 use std::collections::BTreeSet;
@@ -16,7 +16,9 @@ const SEEDS: std::ops::Range<u64> = 0..150;
 type Edge = ([i32; 3], usize);
 
 fn fast_meshes(level: &Level) -> Vec<Mesh> {
-    let mesh = |span| extract(&Patch::new(&level.terrain, span), span, &Palette::new(level), true);
+    let mesh = |span| {
+        extract(&Patch::new(&level.terrain, span), span, &Palette::new(level), true, |_| false)
+    };
     level.chunks().iter().map(|chunk| mesh(chunk.span)).collect()
 }
 
@@ -114,8 +116,8 @@ fn chunk_size_changes_no_vertex() {
 
 #[test]
 fn closed_solids_are_watertight() {
-    for seed in SEEDS {
-        let mesh = super::solid(&Level::of(random_terrain(seed), 11), 0.0);
+    for (seed, pixel) in SEEDS.flat_map(|seed| [0.0, 0.3, 3.0, 30.0].map(|pixel| (seed, pixel))) {
+        let mesh = super::solid(&Level::of(random_terrain(seed), 11), pixel);
         let positions: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
         let mut audit = Audit::of(&positions, &mesh.triangles, &[]);
         assert_eq!(
@@ -124,5 +126,97 @@ fn closed_solids_are_watertight() {
             "seed {seed}"
         );
         assert!(mesh.vertices.iter().all(|vertex| vertex.normal.is_normalized()), "seed {seed}");
+    }
+}
+
+fn joined(parts: impl IntoIterator<Item = Mesh>) -> Mesh {
+    let mut whole = Mesh::default();
+    parts.into_iter().for_each(|part| whole.append(&part));
+    let welded = weld(&whole.vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>());
+    whole
+        .select(whole.triangles.iter().map(|triangle| triangle.map(|index| welded[index as usize])))
+}
+
+/// Whether `p` is within `reach` of a mesh.
+fn reaches(mesh: &Mesh) -> impl Fn(Vec3, f32) -> bool {
+    let nearby = Nearby::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)));
+    move |p, reach| {
+        nearby
+            .find(p - reach, p + reach, |index| {
+                triangle::nearest(p, mesh.corners(mesh.triangles[index])).1 <= reach * reach
+            })
+            .is_some()
+    }
+}
+
+#[test]
+fn simplified_meshes_keep_their_bound_and_topology_and_do_not_cross() {
+    for seed in SEEDS {
+        let mut level = Level::of(random_terrain(seed), 16);
+        level.mesh.closed = true;
+        let bake = |level: &Level| -> Vec<_> {
+            level
+                .chunks()
+                .into_iter()
+                .flat_map(|chunk| {
+                    super::details(level, &Patch::new(&level.terrain, chunk.span), chunk)
+                })
+                .collect()
+        };
+        let full = joined(bake(&level).into_iter().map(|detail| detail.mesh));
+        level.mesh.max_error = [0.1, 0.25, 1.0][seed as usize % 3] * level.terrain.lattice.cell;
+        let (details, bound) = (bake(&level), level.mesh.max_error as f32);
+        assert!(details.iter().all(|detail| detail.error <= level.mesh.max_error), "seed {seed}");
+        let simple = joined(details.into_iter().map(|detail| detail.mesh));
+        let euler = |mesh: &Mesh| 2 * mesh.vertices.len() as i64 - mesh.triangles.len() as i64;
+        assert_eq!(euler(&simple), euler(&full), "seed {seed}");
+
+        let (near_simple, near_full) = (reaches(&simple), reaches(&full));
+        assert!(
+            full.vertices.iter().all(|v| v.open || near_simple(v.position, bound)),
+            "seed {seed}"
+        );
+        let is_built = |triangle: &&[u32; 3]| {
+            triangle.iter().all(|&index| !simple.vertices[index as usize].open)
+        };
+        let rim = level.terrain.bounds.grown(-0.01);
+        for [a, b, c] in
+            simple.triangles.iter().filter(is_built).map(|&triangle| simple.corners(triangle))
+        {
+            let samples = [(a + b + c) / 3.0, a.midpoint(b), b.midpoint(c), c.midpoint(a)];
+            assert!(
+                samples.iter().all(|&p| !rim.contains(p.as_dvec3()) || near_full(p, 2.0 * bound)),
+                "seed {seed}"
+            );
+        }
+        let positions: Vec<[f64; 3]> =
+            simple.vertices.iter().map(|v| v.position.as_dvec3().into()).collect();
+        let crossings =
+            isomesh::validate::self_intersections(&positions, simple.triangles.as_flattened(), 4.0);
+        assert_eq!(crossings.map(|report| report.pairs).ok(), Some(Vec::new()), "seed {seed}");
+    }
+}
+
+#[test]
+fn any_detail_level_meets_any_other() {
+    for seed in SEEDS.step_by(2) {
+        let mut level = Level::of(random_terrain(seed), 9);
+        (level.mesh.closed, level.mesh.max_error, level.mesh.lods) = (true, 0.1, 3);
+        let pick = |(n, chunk): (usize, crate::level::Chunk)| {
+            super::details(&level, &Patch::new(&level.terrain, chunk.span), chunk)
+                .swap_remove(n % 3)
+                .mesh
+        };
+        let mesh = joined(level.chunks().into_iter().enumerate().map(pick));
+        let mut audit = Audit::of(
+            &mesh.vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>(),
+            &mesh.triangles,
+            &[],
+        );
+        assert_eq!(
+            (audit.edge_faults(), audit.degenerate_triangles),
+            Default::default(),
+            "seed {seed}"
+        );
     }
 }

@@ -59,6 +59,12 @@ def tunnel(side: int) -> dict[str, Any]:
     return {"subtract": {"tube": {"points": points, "radius": 8}}}
 
 
+def arch(side: int) -> dict[str, Any]:
+    ring = {"torus": {"radius": 40, "tube_radius": 8}}
+    place = {"rotate": [90, 30, 0], "at": [side * 0.37, 0, side * 0.7], "on_ground": True}
+    return {"add": ring, "blend": 4, **place}
+
+
 def recipe(name: str, **keys: Any) -> Path:
     WORK.mkdir(parents=True, exist_ok=True)
     path = WORK / f"{name}.bake.json"

@@ -4,11 +4,14 @@ import sys
 from collections.abc import Callable
 
 import meshing
+import simplifying
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "dense": meshing.against_dense,
     "edits": meshing.many_edits,
     "model": meshing.model_as_solid,
+    "delatin": simplifying.against_delatin,
+    "caves": simplifying.with_caves,
 }
 
 if __name__ == "__main__":

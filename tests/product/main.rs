@@ -5,6 +5,7 @@ mod field;
 mod heightmaps;
 mod outputs;
 mod recipes;
+mod simplified;
 mod sprites;
 mod support;
 mod surface;

@@ -1,0 +1,243 @@
+//! Half-edge collapse under the link condition. Each removed vertex stays on as a witness, held by
+//! a triangle that it accepts.
+
+use super::Job;
+use super::witness::{Tolerance, Witness};
+use crate::geometry::{Vertex, triangle};
+use glam::Vec3;
+
+/// Small changes go first, by these shares of the tolerance, so that the vertices on edges and
+/// corners are the ones left.
+const STAGES: [f32; 2] = [0.3, 1.0];
+
+/// The least cosine of the angle that a triangle may turn by.
+const MIN_TURN: f32 = 0.3;
+const MAX_TRIANGLES_AROUND: usize = 24;
+
+pub struct Collapser<'a> {
+    vertices: &'a [Vertex],
+    removable: &'a [Option<Witness>],
+    tolerance: Tolerance,
+    /// `None` once collapsed.
+    triangles: Vec<Option<[u32; 3]>>,
+    /// The triangles at each vertex.
+    around: Vec<Vec<u32>>,
+    /// Whether each vertex is on an open edge, where a neighbouring chunk or a wall may join.
+    is_border: Vec<bool>,
+    witnesses: Vec<Witness>,
+    /// The witnesses of each triangle.
+    held: Vec<Vec<u32>>,
+    /// The collapse last tried: the triangles that it would leave, and where witnesses would go.
+    fan: Vec<(u32, [u32; 3])>,
+    moves: Vec<(u32, u32)>,
+}
+
+/// A triangle's other two corners, in order after `vertex`.
+#[inline]
+fn far_side([a, b, c]: [u32; 3], vertex: u32) -> [u32; 2] {
+    if a == vertex {
+        [b, c]
+    } else if b == vertex {
+        [c, a]
+    } else {
+        [a, b]
+    }
+}
+
+impl<'a> Collapser<'a> {
+    pub fn new(job: &'a Job, tolerance: Tolerance) -> Self {
+        let (vertices, triangles) = (&job.mesh.vertices, &job.mesh.triangles);
+        let mut around: Vec<Vec<u32>> = vertices.iter().map(|_| Vec::with_capacity(8)).collect();
+        for (index, triangle) in (0..).zip(triangles) {
+            triangle.iter().for_each(|&vertex| around[vertex as usize].push(index));
+        }
+        let is_border = (0..).zip(&around).map(|(vertex, around)| {
+            let sides =
+                || around.iter().map(|&triangle| far_side(triangles[triangle as usize], vertex));
+            sides().any(|[_, to]| sides().all(|[from, _]| from != to))
+        });
+        let mut held = vec![Vec::new(); triangles.len()];
+        (0..)
+            .zip(&job.witnesses)
+            .for_each(|(index, &(_, triangle))| held[triangle as usize].push(index));
+        Self {
+            vertices,
+            removable: &job.removable,
+            tolerance,
+            triangles: triangles.iter().copied().map(Some).collect(),
+            is_border: is_border.collect(),
+            around,
+            witnesses: job.witnesses.iter().map(|&(witness, _)| witness).collect(),
+            held,
+            fan: Vec::new(),
+            moves: Vec::new(),
+        }
+    }
+
+    /// The triangles that are left, and their greatest gap from a witness.
+    pub fn run(mut self) -> (Vec<[u32; 3]>, f32) {
+        let distance = self.tolerance.distance;
+        for share in STAGES {
+            self.tolerance.distance = distance * share;
+            let mut pending: Vec<u32> = (0..self.vertices.len() as u32).collect();
+            while !pending.is_empty() {
+                pending = self.round(&pending);
+            }
+        }
+        let left = || {
+            self.triangles
+                .iter()
+                .zip(&self.held)
+                .filter_map(|(triangle, held)| Some(((*triangle)?, held)))
+        };
+        let gaps = left().flat_map(|(triangle, held)| {
+            held.iter()
+                .filter_map(|&witness| self.witnesses[witness as usize].gap(self.corners(triangle)))
+                .collect::<Vec<_>>()
+        });
+        (
+            left().map(|(triangle, _)| triangle).collect(),
+            gaps.fold(0.0, |most, (_, gap)| gap.max(most)),
+        )
+    }
+
+    /// Tries each vertex once, and returns those worth trying again. A vertex next to a collapse
+    /// waits for the next round, which keeps triangles growing evenly.
+    fn round(&mut self, pending: &[u32]) -> Vec<u32> {
+        let (mut waits, mut neighbours) = (vec![false; self.vertices.len()], Vec::new());
+        for &vertex in pending {
+            let Some(witness) = self.removable[vertex as usize] else { continue };
+            if waits[vertex as usize] || self.is_border[vertex as usize] {
+                continue;
+            }
+            let distance = |other: u32| {
+                self.vertices[other as usize].position.distance_squared(witness.vertex.position)
+            };
+            neighbours.clear();
+            neighbours.extend(self.sides(vertex).map(|[other, _]| other));
+            neighbours.sort_unstable_by_key(|&other| (distance(other).to_bits(), other));
+            let sharpest = self
+                .sides(vertex)
+                .map(|[b, c]| triangle::sharpness(self.corners([vertex, b, c])))
+                .fold(triangle::SLIVER, f32::min);
+            self.witnesses.push(witness);
+            let target = neighbours.iter().find(|&&target| {
+                self.plan(vertex, target, sharpest)
+                    && self.keeps_topology(vertex, target)
+                    && self.rehouse(vertex)
+            });
+            if let Some(&target) = target {
+                self.collapse(vertex, target);
+                neighbours.iter().for_each(|&other| waits[other as usize] = true);
+            } else {
+                self.witnesses.pop();
+            }
+        }
+        (0..).zip(waits).filter_map(|(vertex, waits)| waits.then_some(vertex)).collect()
+    }
+
+    #[inline]
+    fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
+        [
+            self.vertices[a as usize].position,
+            self.vertices[b as usize].position,
+            self.vertices[c as usize].position,
+        ]
+    }
+
+    #[inline]
+    fn sides(&self, vertex: u32) -> impl Iterator<Item = [u32; 2]> {
+        self.around[vertex as usize]
+            .iter()
+            .filter_map(move |&triangle| Some(far_side(self.triangles[triangle as usize]?, vertex)))
+    }
+
+    /// Works out the new fan, unless a triangle of it would fold over, or be a sliver worse than any now.
+    fn plan(&mut self, vertex: u32, target: u32, sharpest: f32) -> bool {
+        self.fan.clear();
+        for &index in &self.around[vertex as usize] {
+            let Some([b, c]) = self.triangles[index as usize]
+                .map(|triangle| far_side(triangle, vertex))
+                .filter(|side| !side.contains(&target))
+            else {
+                continue;
+            };
+            let (before, after) =
+                (triangle::cross(self.corners([vertex, b, c])), self.corners([target, b, c]));
+            let (facing, turn) = (triangle::cross(after), MIN_TURN * before.length());
+            if facing.dot(before) <= turn * facing.length()
+                || triangle::sharpness(after) < sharpest.max(1e-7)
+            {
+                return false;
+            }
+            self.fan.push((index, [target, b, c]));
+        }
+        true
+    }
+
+    fn keeps_topology(&self, vertex: u32, target: u32) -> bool {
+        let count = |vertex: u32| self.around[vertex as usize].len();
+        let is_wing = |other: u32| {
+            self.sides(vertex).any(|side| side == [target, other] || side == [other, target])
+        };
+        count(vertex) + count(target) <= MAX_TRIANGLES_AROUND + 4
+            && self.sides(vertex).map(|[other, _]| other).filter(|&other| other != target).all(
+                |other| {
+                    let is_border = self.is_border[other as usize];
+                    if is_wing(other) {
+                        return is_border || count(other) > 3;
+                    }
+                    // The chunk next door might join the same two border vertices.
+                    !(is_border && self.is_border[target as usize])
+                        && self.sides(target).all(|side| !side.contains(&other))
+                },
+            )
+    }
+
+    /// Finds a triangle of the new fan for the vertex's own witness, which is the last, and for
+    /// each that its triangles hold.
+    fn rehouse(&mut self, vertex: u32) -> bool {
+        self.moves.clear();
+        let held =
+            self.around[vertex as usize].iter().flat_map(|&triangle| &self.held[triangle as usize]);
+        let mut slot = 0;
+        for &index in [self.witnesses.len() as u32 - 1].iter().chain(held) {
+            let accepts = |&slot: &usize| {
+                let [a, b, c] = self.fan[slot].1;
+                let corners = [
+                    &self.vertices[a as usize],
+                    &self.vertices[b as usize],
+                    &self.vertices[c as usize],
+                ];
+                self.witnesses[index as usize].accepts(corners, &self.tolerance)
+            };
+            // Witnesses come triangle by triangle, so the last choice is the best guess.
+            let Some(found) = (slot..self.fan.len()).chain(0..slot).find(accepts) else {
+                return false;
+            };
+            slot = found;
+            self.moves.push((index, self.fan[slot].0));
+        }
+        true
+    }
+
+    fn collapse(&mut self, vertex: u32, target: u32) {
+        for index in std::mem::take(&mut self.around[vertex as usize]) {
+            self.held[index as usize].clear();
+            if let Some(triangle) =
+                self.triangles[index as usize].take_if(|triangle| triangle.contains(&target))
+            {
+                triangle.iter().for_each(|&corner| {
+                    self.around[corner as usize].retain(|&other| other != index)
+                });
+            }
+        }
+        for &(index, triangle) in &self.fan {
+            self.triangles[index as usize] = Some(triangle);
+            self.around[target as usize].push(index);
+        }
+        self.moves
+            .iter()
+            .for_each(|&(witness, triangle)| self.held[triangle as usize].push(witness));
+    }
+}

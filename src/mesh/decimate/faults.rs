@@ -1,0 +1,90 @@
+//! Finds what witnesses cannot see: triangles that bridge a gap, or cross one another.
+
+use crate::geometry::{Mesh, Nearby, triangle};
+use crate::math::Bounds;
+use glam::Vec3;
+use std::collections::BTreeSet;
+
+/// How far, in tolerances, a sample of a triangle may be from the full surface. It leaves room
+/// under 2 for what lies between samples.
+const MAX_STRAY: f32 = 1.5;
+
+pub struct Checker<'a> {
+    full: &'a Mesh,
+    nearby: Nearby,
+    stray: f32,
+    /// Metres between samples.
+    spacing: f32,
+}
+
+fn extent([a, b, c]: [Vec3; 3]) -> (Vec3, Vec3) {
+    (a.min(b).min(c), a.max(b).max(c))
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(full: &'a Mesh, tolerance: f32, cell: f32) -> Self {
+        let nearby = Nearby::new(full.triangles.iter().map(|&triangle| full.corners(triangle)));
+        Self {
+            full,
+            nearby,
+            stray: MAX_STRAY * tolerance,
+            spacing: (tolerance * 0.7).max(cell * 0.35),
+        }
+    }
+
+    /// The boxes of the faulty ones among `triangles`, which use the full mesh's vertices.
+    pub fn faults(&self, triangles: &[[u32; 3]]) -> Vec<Bounds> {
+        let full = self.full;
+        let nearby = Nearby::new(triangles.iter().map(|&triangle| full.corners(triangle)));
+        let mut faulty = BTreeSet::new();
+        for (index, &triangle) in triangles.iter().enumerate() {
+            // Open ground is bounded at its columns, and cannot cross itself.
+            if triangle.iter().all(|&corner| full.vertices[corner as usize].open) {
+                continue;
+            }
+            let (min, max) = extent(full.corners(triangle));
+            let crossed = nearby.find(min, max, |other| {
+                self.pierces(triangle, triangles[other]) || self.pierces(triangles[other], triangle)
+            });
+            if crossed.is_some() || self.strays(full.corners(triangle)) {
+                faulty.extend(crossed.into_iter().chain([index]));
+            }
+        }
+        faulty
+            .into_iter()
+            .map(|index| Bounds::around(full.corners(triangles[index]).map(|p| p.as_dvec3())))
+            .collect()
+    }
+
+    /// Whether a side of one triangle passes through another that it shares no corner with.
+    fn pierces(&self, [a, b, c]: [u32; 3], other: [u32; 3]) -> bool {
+        let position = |vertex: u32| self.full.vertices[vertex as usize].position;
+        let mut apart = [[a, b], [b, c], [c, a]]
+            .into_iter()
+            .filter(|side| side.iter().all(|end| !other.contains(end)));
+        apart.any(|side| triangle::is_pierced(self.full.corners(other), side.map(position)))
+    }
+
+    fn strays(&self, corners: [Vec3; 3]) -> bool {
+        let [a, b, c] = corners;
+        let steps = |length: f32| (length / self.spacing).ceil().max(2.0) as u32;
+        let rows = steps(a.distance(b).max(a.distance(c)));
+        let mut last = 0;
+        (1..=rows).any(|row| {
+            let [from, to] = [b, c].map(|end| a.lerp(end, row as f32 / rows as f32));
+            let count = steps(from.distance(to));
+            (0..=count).map(|step| from.lerp(to, step as f32 / count as f32)).any(|p| {
+                let is_near = |index: usize| {
+                    triangle::nearest(p, self.full.corners(self.full.triangles[index])).1
+                        <= self.stray * self.stray
+                };
+                let found = if is_near(last) {
+                    Some(last)
+                } else {
+                    self.nearby.find(p - self.stray, p + self.stray, is_near)
+                };
+                found.inspect(|&found| last = found).is_none()
+            })
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! Simplifies caves and built shapes, within a bound that is checked on the result.
+
+mod collapse;
+mod faults;
+mod witness;
+
+pub use witness::Witness;
+
+use crate::geometry::Mesh;
+use collapse::Collapser;
+use witness::Tolerance;
+
+/// Attempts that narrow the tolerance around faults, before those that pin the vertices there.
+const NARROWINGS: usize = 3;
+const MAX_ATTEMPTS: usize = 8;
+
+/// A mesh to simplify, and the points that the result must stay near.
+pub struct Job<'a> {
+    pub mesh: &'a Mesh,
+    /// For each vertex that may be removed, the point that then stands for it.
+    pub removable: Vec<Option<Witness>>,
+    /// Further points, each with the triangle that covers it.
+    pub witnesses: Vec<(Witness, u32)>,
+    /// Metres.
+    pub tolerance: f32,
+    pub cell: f32,
+    /// Whether colour and shading count, as well as shape.
+    pub is_seen: bool,
+}
+
+impl Job<'_> {
+    fn attempt(&self) -> (Vec<[u32; 3]>, f32) {
+        Collapser::new(self, Tolerance::new(self.tolerance, self.cell, self.is_seen)).run()
+    }
+
+    /// The simplified mesh, and its greatest distance from a witness.
+    pub fn run(&self) -> (Mesh, f32) {
+        let (triangles, error) = self.attempt();
+        (self.mesh.select(triangles), error)
+    }
+
+    /// As [`Self::run`], but the result also does not cross itself or stray from the mesh between
+    /// witnesses. Where an attempt does, the next is stricter.
+    pub fn run_checked(mut self) -> (Mesh, f32) {
+        let checker = faults::Checker::new(self.mesh, self.tolerance, self.cell);
+        for attempt in 0..MAX_ATTEMPTS {
+            let (triangles, error) = self.attempt();
+            let faults = checker.faults(&triangles);
+            if faults.is_empty() {
+                return (self.mesh.select(triangles), error);
+            }
+            let margin = f64::from(self.tolerance + self.cell);
+            for slot in &mut self.removable {
+                if let Some(witness) = slot.as_mut().filter(|w| {
+                    faults
+                        .iter()
+                        .any(|fault| fault.grown(margin).contains(w.vertex.position.as_dvec3()))
+                }) {
+                    witness.share *= 0.5;
+                    slot.take_if(|_| attempt >= NARROWINGS);
+                }
+            }
+        }
+        self.removable.fill(None);
+        self.run()
+    }
+}

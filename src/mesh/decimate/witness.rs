@@ -1,0 +1,83 @@
+//! A point of the full surface, and whether a simplified triangle does it justice.
+
+use crate::geometry::{MaterialId, Vertex, triangle};
+use glam::{Vec3, Vec3Swizzles};
+
+#[derive(Clone, Copy)]
+pub struct Witness {
+    pub vertex: Vertex,
+    /// A column of open ground measures its gap straight up or down.
+    pub is_column: bool,
+    /// The share of the tolerance that it allows.
+    pub share: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Tolerance {
+    pub distance: f32,
+    look: Option<Look>,
+}
+
+#[derive(Clone, Copy)]
+struct Look {
+    /// Between square roots of linear colours, which are near to what the eye sees.
+    color: f32,
+    /// The least cosine between a normal and the one interpolated in its place.
+    normal: f32,
+}
+
+impl Tolerance {
+    /// A mesh that may be cells away from the truth is for seeing from afar, so its look loosens too.
+    pub fn new(distance: f32, cell: f32, is_seen: bool) -> Self {
+        let looseness = (distance / cell).max(0.5).sqrt();
+        let look = Look { color: 0.16 * looseness, normal: 1.0 - 0.14 * looseness * looseness };
+        Self { distance, look: (is_seen && looseness < 3.0).then_some(look) }
+    }
+}
+
+impl Witness {
+    pub fn new(vertex: Vertex, is_column: bool) -> Self {
+        Self { vertex, is_column, share: 1.0 }
+    }
+
+    /// The weights of a triangle's corners at the point that stands for this, and the gap to it.
+    #[inline]
+    pub fn gap(&self, corners: [Vec3; 3]) -> Option<(Vec3, f32)> {
+        let p = self.vertex.position;
+        if !self.is_column {
+            let (weights, squared) = triangle::nearest(p, corners);
+            return Some((weights, squared.sqrt()));
+        }
+        let [a, b, c] = corners.map(|corner| corner - p);
+        let areas =
+            Vec3::new(c.xz().perp_dot(b.xz()), a.xz().perp_dot(c.xz()), b.xz().perp_dot(a.xz()));
+        let whole = areas.element_sum();
+        (whole > 0.0 && areas.min_element() >= -1e-5 * whole)
+            .then(|| (areas / whole, (areas.dot(Vec3::new(a.y, b.y, c.y)) / whole).abs()))
+    }
+
+    #[inline]
+    pub fn accepts(&self, [a, b, c]: [&Vertex; 3], tolerance: &Tolerance) -> bool {
+        let near = self
+            .gap([a.position, b.position, c.position])
+            .filter(|&(_, gap)| gap <= tolerance.distance * self.share);
+        let (Some((weights, _)), Some(look)) = (near, tolerance.look) else {
+            return near.is_some();
+        };
+        let own = &self.vertex;
+        if own.material > MaterialId::SNOW
+            && [a, b, c].iter().all(|corner| corner.material != own.material)
+        {
+            return false;
+        } else if a.open && b.open && c.open {
+            // The texture shows the top surface, and nothing else.
+            return own.open;
+        }
+        let mix = |part: fn(&Vertex) -> Vec3| {
+            part(a) * weights.x + part(b) * weights.y + part(c) * weights.z
+        };
+        let (normal, color) = (mix(|v| v.normal), mix(|v| v.color).max(Vec3::ZERO));
+        normal.dot(own.normal) >= look.normal * normal.length()
+            && color.map(f32::sqrt).abs_diff_eq(own.color.map(f32::sqrt), look.color)
+    }
+}

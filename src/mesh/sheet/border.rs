@@ -1,0 +1,92 @@
+//! The columns kept along a chunk's sides.
+//!
+//! They depend only on the heights along that side and the cells that flank it, so the chunks on
+//! both sides choose the same ones, even in different processes.
+
+use super::OpenCells;
+use crate::field::{Patch, Span};
+use glam::IVec2;
+
+/// The kept columns of each stretch of border that has open cells on both sides.
+pub fn columns(patch: &Patch, open: &OpenCells, span: Span, tolerance: f32) -> Vec<IVec2> {
+    let (north_east, south_west) = (span.min.with_x(span.max.x), span.max.with_x(span.min.x));
+    let mut kept = Vec::new();
+    for (min, max) in [
+        (span.min, north_east),
+        (south_west, span.max),
+        (span.min, south_west),
+        (north_east, span.max),
+    ] {
+        let side: Vec<IVec2> = Span { min, max }.columns().collect();
+        for stretch in
+            side.chunk_by(|&from, &to| open.flanks(from, to)).filter(|stretch| stretch.len() > 1)
+        {
+            let heights: Vec<f64> =
+                stretch.iter().map(|&at| patch.column(at).surface().into()).collect();
+            // An end on the shore moves by a vertex's margin.
+            let slack = if open.is_shore(stretch[0]) || open.is_shore(stretch[stretch.len() - 1]) {
+                patch.terrain.lattice.edge_margin() * patch.terrain.lattice.cell
+            } else {
+                0.0
+            };
+            // Where a cave comes out at the rim, the ground must not sink into its outline.
+            let roof = |index: usize| {
+                let near = &stretch[index.saturating_sub(1)..(index + 2).min(stretch.len())];
+                near.iter()
+                    .map(|&at| patch.terrain.lattice.height(patch.column(at).underside))
+                    .fold(f64::MIN, f64::max)
+                    + slack
+            };
+            let lowest: Vec<f64> = (0..stretch.len()).map(roof).collect();
+            kept.extend(
+                fewest_points(&heights, &lowest, f64::from(tolerance) - slack)
+                    .into_iter()
+                    .map(|index| stretch[index]),
+            );
+        }
+    }
+    kept
+}
+
+/// The shortest chain of indices, from the first to the last, that passes within `tolerance` of
+/// every height between, and over every `lowest` (Imai and Iri, 1986).
+fn fewest_points(heights: &[f64], lowest: &[f64], tolerance: f64) -> Vec<usize> {
+    // For each index: the links in the best chain to it, the sum of their squared lengths, and its last link.
+    let mut best = vec![(usize::MAX, 0, 0); heights.len()];
+    best[0].0 = 0;
+    for from in 0..heights.len() {
+        let (mut least, mut greatest) = (f64::NEG_INFINITY, f64::INFINITY);
+        for to in from + 1..heights.len() {
+            let (rise, per_step) = (heights[to] - heights[from], 1.0 / (to - from) as f64);
+            if (least..=greatest).contains(&(rise * per_step)) {
+                best[to] = best[to].min((
+                    best[from].0 + 1,
+                    best[from].1 + (to - from) * (to - from),
+                    from,
+                ));
+            }
+            let lowest = (rise - tolerance).max(lowest[to] - heights[from]);
+            (least, greatest) =
+                (least.max(lowest * per_step), greatest.min((rise + tolerance) * per_step));
+            if least > greatest {
+                break;
+            }
+        }
+    }
+    std::iter::successors(Some(heights.len() - 1), |&index| (index > 0).then(|| best[index].2))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_corners_beyond_the_tolerance_are_kept() {
+        let heights = [0.0, 1.1, 2.0, 3.0, 3.1, 2.9, 3.0];
+        assert_eq!(fewest_points(&heights, &[0.0; 7], 0.2), [6, 3, 0]);
+        assert_eq!(fewest_points(&heights, &[0.0; 7], 2.0), [6, 0]);
+        assert_eq!(fewest_points(&heights, &[0.0, 0.0, 0.0, 2.9, 0.0, 0.0, 0.0], 2.0), [6, 3, 0]);
+        assert_eq!(fewest_points(&heights, &[0.0; 7], -1.0).len(), 7);
+    }
+}

@@ -1,0 +1,100 @@
+//! A chunk's column heights, and how far a triangle is from them.
+
+use super::{Triangle, area};
+use crate::field::{Patch, Span};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+use glam::{IVec2, Vec2, Vec3};
+
+const LANES: usize = 8;
+
+pub struct Heights {
+    /// Row by row, with room to read a whole vector from the last.
+    values: Vec<f32>,
+    width: usize,
+    /// The south-east column.
+    pub last: IVec2,
+    spacing: Vec2,
+    simd: Level,
+}
+
+impl Heights {
+    pub fn new(patch: &Patch, span: Span) -> Self {
+        let (width, mut values) =
+            (span.width(), Vec::with_capacity(span.width() * span.height() + LANES));
+        for z in span.min.y..=span.max.y {
+            values.extend(
+                patch
+                    .row(span.min.with_y(z), width)
+                    .iter()
+                    .map(|column| column.surface().max(-1e30)),
+            );
+        }
+        values.extend([0.0; LANES]);
+        Self {
+            values,
+            width,
+            last: span.cells(),
+            spacing: patch.terrain.lattice.spacing.as_vec2(),
+            simd: Level::new(),
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, p: IVec2) -> f32 {
+        self.values[p.y as usize * self.width + p.x as usize]
+    }
+
+    pub fn set(&mut self, p: IVec2, height: f32) {
+        self.values[p.y as usize * self.width + p.x as usize] = height;
+    }
+
+    /// In metres.
+    #[inline]
+    pub fn position(&self, p: IVec2) -> Vec3 {
+        Vec3::new(p.x as f32 * self.spacing.x, self.at(p), p.y as f32 * self.spacing.y)
+    }
+
+    /// The greatest vertical gap at any column in or on a triangle, and that column.
+    #[inline]
+    pub fn worst(&self, triangle: Triangle) -> (f32, IVec2) {
+        let [a, b, c] = triangle;
+        // By Pick's theorem, a triangle this small holds no column but its corners.
+        if area(a, b, c) == 1 {
+            (0.0, a)
+        } else {
+            dispatch!(self.simd, simd => self.scan(simd, triangle))
+        }
+    }
+
+    #[inline(always)]
+    fn scan<S: Simd>(&self, simd: S, [a, b, c]: Triangle) -> (f32, IVec2) {
+        let (min, max, base) = (a.min(b).min(c), a.max(b).max(c), self.at(a));
+        let (ab, ac, whole) = ((b - a).as_vec2(), (c - a).as_vec2(), area(a, b, c) as f32);
+        let (rise_b, rise_c) = ((self.at(b) - base) / whole, (self.at(c) - base) / whole);
+        let splat = |value: f32| f32x8::splat(simd, value);
+        let lanes = f32x8::from_slice(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+        let (mut worst, mut place) =
+            (splat(0.0), splat((a.y as usize * self.width + a.x as usize) as f32));
+        for x in (min.x..max.x + 1).step_by(LANES) {
+            // The weights of `b` and `c`, times `whole`: small whole numbers, so the sums are exact.
+            let (across, down) = (lanes + (x - a.x) as f32, (min.y - a.y) as f32);
+            let (mut at_b, mut at_c) =
+                (across * ac.y - down * ac.x, splat(down * ab.x) - across * ab.y);
+            let mut start = min.y as usize * self.width + x as usize;
+            let mut here = lanes + start as f32;
+            for _ in min.y..max.y + 1 {
+                let heights = f32x8::from_slice(simd, &self.values[start..start + LANES]);
+                let gap = (heights - base - (at_b * rise_b + at_c * rise_c)).abs();
+                let is_inside = at_b.min(at_c).min(splat(whole) - at_b - at_c).simd_ge(splat(0.0));
+                let is_worse = is_inside & gap.simd_gt(worst);
+                (worst, place) = (is_worse.select(gap, worst), is_worse.select(here, place));
+                (at_b, at_c, here, start) =
+                    (at_b - ac.x, at_c + ab.x, here + self.width as f32, start + self.width);
+            }
+        }
+        let gap = worst.reduce_max();
+        let index = worst.simd_eq(splat(gap)).select(place, splat(0.0)).reduce_max() as u32;
+        (gap, IVec2::new((index % self.width as u32) as i32, (index / self.width as u32) as i32))
+    }
+}

@@ -1,0 +1,127 @@
+//! Open ground, triangulated straight from its column heights within a vertical tolerance.
+//!
+//! Points here are columns, counted from the chunk's corner, and triangles turn from X towards Z.
+
+mod border;
+mod delaunay;
+mod heights;
+mod open_cells;
+mod refine;
+mod thin;
+
+pub use open_cells::OpenCells;
+
+use super::Palette;
+use crate::field::{Patch, Span};
+use crate::geometry::{Mesh, Vertex};
+use glam::IVec2;
+use heights::Heights;
+
+/// The share of the tolerance that a border gets. Both sides must live with it, so they need room.
+const BORDER_SHARE: f32 = 0.7;
+
+type Triangle = [IVec2; 3];
+
+/// Twice the signed area.
+#[inline]
+fn area(a: IVec2, b: IVec2, c: IVec2) -> i32 {
+    (b - a).perp_dot(c - a)
+}
+
+/// The open cells of one chunk, and the columns on their outline that every detail level keeps.
+pub struct Sheet<'a> {
+    patch: &'a Patch<'a>,
+    palette: &'a Palette<'a>,
+    open: &'a OpenCells,
+    span: Span,
+    heights: Heights,
+    outline: Vec<IVec2>,
+}
+
+impl<'a> Sheet<'a> {
+    /// `tolerance` is that of detail level 0.
+    pub fn new(
+        patch: &'a Patch,
+        palette: &'a Palette,
+        open: &'a OpenCells,
+        span: Span,
+        tolerance: f32,
+    ) -> Self {
+        let mut heights = Heights::new(patch, span);
+        let mut outline = border::columns(patch, open, span, tolerance * BORDER_SHARE);
+        for at in open.shore(span) {
+            heights.set(at - span.min, shore_vertex(patch, palette, at).position.y);
+            outline.push(at);
+        }
+        outline.iter_mut().for_each(|at| *at -= span.min);
+        Self { patch, palette, open, span, heights, outline }
+    }
+
+    /// A mesh that meets marching cubes along the shore, and its greatest gap at any column.
+    pub fn mesh(&self, tolerance: f32) -> (Mesh, f32) {
+        let is_open = |[a, b, c]: Triangle| self.open.contains(self.span.min + (a + b + c) / 3);
+        let (mut points, triangles) =
+            refine::refine(&self.heights, &self.outline, is_open, tolerance);
+        let triangles = thin::thin(&self.heights, &mut points, triangles, tolerance);
+
+        let (mut mesh, mut made, mut error) =
+            (Mesh::default(), vec![u32::MAX; points.len()], 0.0f32);
+        for [a, b, c] in triangles {
+            // From X towards Z is clockwise from above.
+            let corners = [a, c, b].map(|point| {
+                let (at, index) =
+                    (self.span.min + points[point as usize], &mut made[point as usize]);
+                if *index == u32::MAX {
+                    let is_shore = self.open.is_shore(at);
+                    *index = mesh.push(if is_shore {
+                        shore_vertex(self.patch, self.palette, at)
+                    } else {
+                        self.palette.vertex(&self.patch.summit(at))
+                    });
+                }
+                (*index, Some(at))
+            });
+            error = error.max(self.heights.worst([a, b, c].map(|point| points[point as usize])).0);
+            self.stitch(&mut mesh, corners);
+        }
+        (mesh, error)
+    }
+
+    /// Adds a triangle, split at the vertices that marching cubes puts along its sides on the shore.
+    fn stitch(&self, mesh: &mut Mesh, mut corners: [(u32, Option<IVec2>); 3]) {
+        for _ in 0..if self.open.is_whole() { 0 } else { 3 } {
+            corners.rotate_left(1);
+            let [(_, Some(from)), (_, Some(to)), apex] = corners else { continue };
+            let crests = [from, to].map(|at| self.patch.column(at).crest);
+            if (to - from).length_squared() != 1
+                || self.open.flanks(from, to)
+                || crests[0] == crests[1]
+            {
+                continue;
+            }
+            let (margin, falls) = (self.patch.terrain.lattice.edge_margin(), crests[0] > crests[1]);
+            let mut chain = vec![corners[0]];
+            for step in 0..(crests[0] - crests[1]).abs() {
+                let (inside, outside, level) = if falls {
+                    (from, to, crests[0] - 1 - step)
+                } else {
+                    (to, from, crests[0] + step)
+                };
+                let crossing = self.patch.horizontal_crossing(inside, outside, level, margin);
+                chain.push((mesh.push(self.palette.vertex(&crossing)), None));
+            }
+            chain.push(corners[1]);
+            return chain.windows(2).for_each(|ends| self.stitch(mesh, [ends[0], ends[1], apex]));
+        }
+        mesh.triangles.push(corners.map(|(index, _)| index));
+    }
+}
+
+/// A column's vertex exactly as marching cubes makes it.
+fn shore_vertex(patch: &Patch, palette: &Palette, at: IVec2) -> Vertex {
+    palette.vertex(&patch.vertical_crossing(
+        at,
+        patch.column(at).crest,
+        patch.terrain.lattice.edge_margin(),
+    ))
+}

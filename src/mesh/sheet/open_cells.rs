@@ -1,0 +1,83 @@
+//! Which cells hold nothing but open ground at their top.
+
+use crate::field::{Patch, Span};
+use crate::geometry::{Material, MaterialKind};
+use glam::IVec2;
+
+/// The most rock, in cells, that a roof needs for its top to count as open.
+const MAX_CLEARANCE: f64 = 6.0;
+
+/// Cells are named by their north-west column. Those beyond the level count as open.
+pub struct OpenCells {
+    /// A chunk's cells and one more on each side, so that neighbours agree about their border.
+    cells: Span,
+    /// Empty where all are open.
+    open: Vec<bool>,
+}
+
+impl OpenCells {
+    /// A roof thinner than a few times the `error` is left to the mesher that sees both its sides.
+    pub fn new(patch: &Patch, span: Span, materials: &[Material], error: f64) -> Self {
+        let (lattice, cells) = (&patch.terrain.lattice, Span { min: span.min - 1, max: span.max });
+        if patch.is_plain() {
+            return Self { cells, open: Vec::new() };
+        }
+        let clearance = 1 + (3.0 * error / lattice.cell).ceil().min(MAX_CLEARANCE) as i32;
+        let columns = span.grown(1).clipped(lattice.span);
+        // Ice or metal painted on the ground needs triangles of its own, which follow its outline.
+        let is_matte = |at: IVec2| {
+            materials[usize::from(patch.top_material(at).0)].kind == MaterialKind::Diffuse
+        };
+        let plain: Vec<bool> =
+            columns.columns().map(|at| patch.column(at).open && is_matte(at)).collect();
+        let is_open = |cell: IVec2| {
+            let corners = [cell, cell + IVec2::X, cell + IVec2::Y, cell + 1];
+            if !columns.contains(corners[0]) || !columns.contains(corners[3]) {
+                return true;
+            }
+            let lowest =
+                corners.iter().fold(i32::MAX, |lowest, &at| lowest.min(patch.column(at).crest));
+            corners.iter().all(|&at| {
+                plain[columns.index(at)] && patch.column(at).underside <= lowest - clearance
+            })
+        };
+        let open: Vec<bool> = cells.columns().map(is_open).collect();
+        Self { cells, open: if open.contains(&false) { open } else { Vec::new() } }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: IVec2) -> bool {
+        self.is_whole() || self.open[self.cells.index(cell)]
+    }
+
+    /// Whether the cells on both sides of the edge between two neighbouring columns are open.
+    pub fn flanks(&self, from: IVec2, to: IVec2) -> bool {
+        let (first, across) = (from.min(to), IVec2::ONE - (to - from).abs());
+        self.contains(first) && self.contains(first - across)
+    }
+
+    /// Whether a column has both open cells and others around it.
+    #[inline]
+    pub fn is_shore(&self, at: IVec2) -> bool {
+        !self.is_whole()
+            && [IVec2::X, IVec2::Y, IVec2::ONE]
+                .iter()
+                .any(|&back| self.contains(at - back) != self.contains(at))
+    }
+
+    /// The shore columns that touch an open cell of `span`.
+    pub fn shore(&self, span: Span) -> impl Iterator<Item = IVec2> {
+        let has_open_cell = move |at: IVec2| {
+            let around =
+                Span { min: at - 1, max: at }.clipped(Span { min: span.min, max: span.max - 1 });
+            around.columns().any(|cell| self.contains(cell))
+        };
+        span.columns()
+            .take(self.open.len())
+            .filter(move |&at| self.is_shore(at) && has_open_cell(at))
+    }
+}

@@ -1,0 +1,134 @@
+//! One chunk within an error bound: a sheet over its open cells, joined to marching cubes elsewhere.
+
+use super::decimate::{Job, Witness};
+use super::sheet::{OpenCells, Sheet};
+use super::{Detail, Palette, extract};
+use crate::field::{Patch, Span};
+use crate::geometry::{Mesh, Vertex, weld};
+use crate::level::Level;
+use glam::{IVec2, Vec3, Vec3Swizzles};
+
+/// What a mesh is for, which decides what is worth its time and triangles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Seen close up, and checked for crossings.
+    Display,
+    /// Seen from afar, or in a picture.
+    Distant,
+    /// Never seen, but checked.
+    Collision,
+}
+
+pub struct Simplifier<'a> {
+    patch: &'a Patch<'a>,
+    palette: &'a Palette<'a>,
+    span: Span,
+    sheet: Sheet<'a>,
+    /// The full-detail surface that the sheet does not cover.
+    rest: Mesh,
+}
+
+/// The part of a bound that is left once positions are rounded to 32 bits.
+fn tolerance(patch: &Patch, bound: f64) -> f32 {
+    let lattice = &patch.terrain.lattice;
+    let highest = lattice.height(lattice.bottom.abs().max(lattice.ceiling.abs()));
+    let farthest = lattice.place(lattice.span.min.abs().max(lattice.span.max.abs())).max_element();
+    (bound * 0.999 - 2.0 * f64::from(f32::EPSILON) * (highest + farthest)).max(bound / 2.0) as f32
+}
+
+impl<'a> Simplifier<'a> {
+    /// Calls `work` with a simplifier whose meshes all have the border that `bound` allows.
+    pub fn with<T>(
+        level: &Level,
+        patch: &Patch,
+        span: Span,
+        bound: f64,
+        closed: bool,
+        work: impl FnOnce(&Simplifier) -> T,
+    ) -> T {
+        let (palette, open) =
+            (Palette::new(level), OpenCells::new(patch, span, &level.materials, bound));
+        let sheet = Sheet::new(patch, &palette, &open, span, tolerance(patch, bound));
+        let rest = if patch.is_plain() {
+            Mesh::default()
+        } else {
+            extract::extract(patch, span, &palette, closed, |cell| open.contains(cell))
+        };
+        work(&Simplifier { patch, palette: &palette, span, sheet, rest })
+    }
+
+    pub fn mesh(&self, bound: f64, purpose: Purpose) -> Detail {
+        let tolerance = tolerance(self.patch, bound);
+        let (mut mesh, sheet_error) = self.sheet.mesh(tolerance);
+        if self.rest.triangles.is_empty() {
+            return Detail { mesh, error: sheet_error.into() };
+        }
+        let (sheet_vertices, sheet_triangles) = (mesh.vertices.len(), mesh.triangles.len());
+        mesh.append(&self.rest);
+        let welded = weld(&mesh.vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>());
+        mesh.triangles
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|index| *index = welded[*index as usize]);
+
+        let mut removable = vec![None; mesh.vertices.len()];
+        for &index in &welded[sheet_vertices..] {
+            removable[index as usize] = Some(self.witness(mesh.vertices[index as usize]));
+        }
+        let may_change =
+            |triangle: &[u32; 3]| triangle.iter().any(|&index| removable[index as usize].is_some());
+        let by_the_shore = (0..)
+            .zip(&mesh.triangles[..sheet_triangles])
+            .filter(|(_, triangle)| may_change(triangle));
+        let witnesses = by_the_shore
+            .flat_map(|(index, &triangle)| {
+                self.columns_under(mesh.corners(triangle)).map(move |witness| (witness, index))
+            })
+            .collect();
+        // A vertex that stays is still its margin away from its column's true height.
+        let nudge = |(witness, vertex): (&Option<Witness>, &Vertex)| {
+            witness.map_or(0.0, |w| (w.vertex.position.y - vertex.position.y).abs())
+        };
+        let nudged =
+            removable.iter().zip(&mesh.vertices).map(nudge).fold(0.0, f32::max).min(tolerance);
+
+        let cell = self.patch.terrain.lattice.cell as f32;
+        let job = Job {
+            mesh: &mesh,
+            removable,
+            witnesses,
+            tolerance,
+            cell,
+            is_seen: purpose != Purpose::Collision,
+        };
+        let (mesh, error) = if purpose == Purpose::Distant { job.run() } else { job.run_checked() };
+        Detail { mesh, error: error.max(sheet_error).max(nudged).into() }
+    }
+
+    fn column_near(&self, p: Vec3) -> IVec2 {
+        self.span
+            .nearest((p.xz().as_dvec2() / self.patch.terrain.lattice.spacing).round().as_ivec2())
+    }
+
+    /// A vertex on top of a column whose ground no edit has moved stands for that column.
+    fn witness(&self, mut vertex: Vertex) -> Witness {
+        let (lattice, at) = (&self.patch.terrain.lattice, self.column_near(vertex.position));
+        let (column, near) =
+            (self.patch.column(at), (2.0 * lattice.edge_margin() * lattice.cell) as f32);
+        let is_column = lattice.place(at).as_vec2() == vertex.position.xz()
+            && column.is_on_ground(near)
+            && (vertex.position.y - column.surface()).abs() <= near;
+        if is_column {
+            vertex.position.y = column.surface();
+        }
+        Witness::new(vertex, is_column)
+    }
+
+    fn columns_under(&self, [a, b, c]: [Vec3; 3]) -> impl Iterator<Item = Witness> {
+        let around =
+            Span { min: self.column_near(a.min(b).min(c)), max: self.column_near(a.max(b).max(c)) };
+        let open = around.columns().filter(|&at| self.patch.column(at).open);
+        open.map(|at| Witness::new(self.palette.vertex(&self.patch.summit(at)), true))
+            .filter(move |witness| witness.gap([a, b, c]).is_some())
+    }
+}

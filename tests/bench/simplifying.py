@@ -1,0 +1,63 @@
+"""Meshes within an error bound, against Delatin's."""
+
+import time
+from typing import Any
+
+import checker
+import inputs
+import numpy as np
+from measure import OUT, bake, row
+from pydelatin import Delatin
+
+ERRORS = (0.1, 0.25, 1.0)
+GEOMETRY_ONLY = {"sprites": False, "maps": False}
+
+
+def delatin(heights: inputs.Heights, error: float) -> tuple[float, checker.Triangles]:
+    """The seconds of its core call, and its mesh."""
+    rows, columns = heights.shape
+    start = time.perf_counter()
+    tin = Delatin(heights, width=columns, height=rows, max_error=error)
+    seconds = time.perf_counter() - start
+    x, north, y = tin.vertices.astype(np.float64).T
+    return seconds, np.stack([x, y, rows - 1 - north], 1)[tin.triangles]
+
+
+def ours(name: str, heightmap: dict[str, Any], error: float, **keys: Any) -> checker.Triangles:
+    mesh = {"max_error": error, "textures": False}
+    bake(inputs.recipe(name, heightmap=heightmap, mesh=mesh, **GEOMETRY_ONLY, **keys))
+    return checker.read_glb(OUT / name / f"{name}.glb")
+
+
+def compare(name: str, heightmap: dict[str, Any], heights: inputs.Heights, cell: float) -> None:
+    """`heights` and `cell` are in metres."""
+    heights = heights / np.float32(cell)
+    for error in ERRORS:
+        own = checker.quality(ours(name, heightmap, error * cell) / cell, heights)
+        peer = checker.quality(delatin(heights, error)[1], heights)
+        print(
+            f"{name} at {error}: {own.triangles:,} / {peer.triangles:,} triangles"
+            f" = {own.triangles / peer.triangles:.3f}, worst {own.worst:.4f},"
+            f" RMS ratio {own.rms / peer.rms:.2f}, slivers {own.slivers:.2%},"
+            f" between columns {own.between:.2f} / {peer.between:.2f}",
+            flush=True,
+        )
+        assert own.worst <= error, "the bound does not hold"
+
+
+def against_delatin() -> None:
+    heightmap = inputs.heightmap(2049)
+    compare("fractal", heightmap, inputs.metres(heightmap), 1)
+
+
+def with_caves() -> None:
+    heightmap, volume = inputs.heightmap(2049), [inputs.tunnel(2049), inputs.arch(2049)]
+    for error in ERRORS:
+        built, bare = (len(ours("caves", heightmap, error, volume=v)) for v in (volume, []))
+        row(
+            f"with a tunnel and an arch / without, at {error}",
+            built,
+            bare,
+            "under 1.25",
+            "triangles",
+        )
