@@ -101,7 +101,10 @@ impl<'a> Simplifier<'a> {
             cell,
             is_seen: purpose != Purpose::Collision,
         };
-        let (mesh, error) = if purpose == Purpose::Distant { job.run() } else { job.run_checked() };
+        // An outline on the floor that crossed itself could not be filled.
+        let meets_floor = mesh.bounds().min.y < self.patch.terrain.floor;
+        let (mesh, error) =
+            if purpose == Purpose::Distant && !meets_floor { job.run() } else { job.run_checked() };
         Detail { mesh, error: error.max(sheet_error).max(nudged).into() }
     }
 

@@ -123,7 +123,7 @@ fn closed_solids_are_watertight() {
         assert_eq!(
             (audit.edge_faults(), audit.degenerate_triangles),
             Default::default(),
-            "seed {seed}"
+            "seed {seed} at {pixel}"
         );
         assert!(mesh.vertices.iter().all(|vertex| vertex.normal.is_normalized()), "seed {seed}");
     }

@@ -40,7 +40,7 @@ pub fn find_inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
                 "{} holds no *{RECIPE_SUFFIX}; `snowbake init` writes one",
                 path.display()
             );
-        } else if path.extension().is_some_and(|extension| extension == "json") {
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             inputs.push(Input::Recipe(path.clone()));
         } else {
             inputs.push(Input::Heightmap(path.clone()));

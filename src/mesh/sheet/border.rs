@@ -6,6 +6,12 @@
 use super::OpenCells;
 use crate::field::{Patch, Span};
 use glam::IVec2;
+use std::ops::RangeInclusive;
+
+/// A link over more columns than this makes slivers with the points beside it. It is allowed only
+/// where the ground is within the `STRAIGHT` share of the tolerance, and so likely to have none.
+const LONG_LINK: usize = 20;
+const STRAIGHT: f64 = 0.1;
 
 /// The kept columns of each stretch of border that has open cells on both sides.
 pub fn columns(patch: &Patch, open: &OpenCells, span: Span, tolerance: f32) -> Vec<IVec2> {
@@ -55,20 +61,28 @@ fn fewest_points(heights: &[f64], lowest: &[f64], tolerance: f64) -> Vec<usize> 
     let mut best = vec![(usize::MAX, 0, 0); heights.len()];
     best[0].0 = 0;
     for from in 0..heights.len() {
-        let (mut least, mut greatest) = (f64::NEG_INFINITY, f64::INFINITY);
+        let (mut slopes, mut straight) = (f64::MIN..=f64::MAX, f64::MIN..=f64::MAX);
         for to in from + 1..heights.len() {
             let (rise, per_step) = (heights[to] - heights[from], 1.0 / (to - from) as f64);
-            if (least..=greatest).contains(&(rise * per_step)) {
+            let narrow = |range: &mut RangeInclusive<f64>, low: f64, high: f64| {
+                *range = range.start().max(low * per_step)..=range.end().min(high * per_step)
+            };
+            if slopes.contains(&(rise * per_step))
+                && (to - from <= LONG_LINK || straight.contains(&(rise * per_step)))
+            {
                 best[to] = best[to].min((
                     best[from].0 + 1,
                     best[from].1 + (to - from) * (to - from),
                     from,
                 ));
             }
-            let lowest = (rise - tolerance).max(lowest[to] - heights[from]);
-            (least, greatest) =
-                (least.max(lowest * per_step), greatest.min((rise + tolerance) * per_step));
-            if least > greatest {
+            narrow(
+                &mut slopes,
+                (rise - tolerance).max(lowest[to] - heights[from]),
+                rise + tolerance,
+            );
+            narrow(&mut straight, rise - STRAIGHT * tolerance, rise + STRAIGHT * tolerance);
+            if slopes.is_empty() {
                 break;
             }
         }
