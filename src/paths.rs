@@ -2,6 +2,7 @@
 //!
 //! Paths are relative to the level's folder, with `/` between their parts.
 
+use crate::level::{Container, PictureFormat};
 use anyhow::{Result, bail};
 use glam::IVec2;
 
@@ -39,8 +40,55 @@ pub fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn mesh(name: &str) -> String {
-    format!("{name}.glb")
+/// One of the kinds of mesh that a level has, each in files of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    Detail(usize),
+    Collision,
+}
+
+pub fn layer_stem(stem: &str, layer: Layer) -> String {
+    match layer {
+        Layer::Detail(0) => stem.into(),
+        Layer::Detail(lod) => format!("{stem}_lod{lod}"),
+        Layer::Collision => format!("{stem}_collision"),
+    }
+}
+
+/// `stem` is the level's name, or a [`chunk_stem`].
+pub fn mesh(stem: &str, layer: Layer, container: Container) -> String {
+    let extension = if container == Container::Glb { "glb" } else { "gltf" };
+    format!("{}.{extension}", layer_stem(stem, layer))
+}
+
+/// Starts the paths of a chunk's own files.
+pub fn chunk_stem(name: &str, index: IVec2) -> String {
+    format!("chunks/{name}_x{}_z{}", index.x, index.y)
+}
+
+/// The binary data that lies beside a `.gltf` file.
+pub fn buffer_of(mesh: &str) -> String {
+    format!("{}.bin", mesh.strip_suffix(".gltf").unwrap_or(mesh))
+}
+
+/// Starts the names of the textures of one of `count` tiles.
+pub fn tile_stem(name: &str, number: usize, count: usize) -> String {
+    if count == 1 { name.into() } else { format!("{name}_t{number}") }
+}
+
+/// A colour texture, relative to the `.gltf` file that uses it.
+pub fn texture(stem: &str, format: PictureFormat) -> String {
+    format!("textures/{stem}.{}", if format == PictureFormat::Png { "png" } else { "jpg" })
+}
+
+/// Where a path that is relative to `file` leads.
+pub fn beside(file: &str, relative: &str) -> String {
+    format!("{}{relative}", &file[..file.len() - file_name(file).len()])
+}
+
+/// Godot imports a node with this ending as a collider that is not drawn.
+pub fn collider_node(index: IVec2) -> String {
+    format!("{}-colonly", chunk_node(index))
 }
 
 pub fn chunk_node(index: IVec2) -> String {
@@ -51,10 +99,22 @@ pub fn color_map(name: &str) -> String {
     format!("maps/{name}.png")
 }
 
+pub fn snow_map(name: &str) -> String {
+    companion(&color_map(name), "snow")
+}
+
 /// The normal map that lies beside a picture.
 pub fn normal_map_of(picture: &str) -> String {
+    companion(picture, "normal")
+}
+
+pub fn occlusion_map_of(picture: &str) -> String {
+    companion(picture, "ao")
+}
+
+fn companion(picture: &str, kind: &str) -> String {
     let (stem, extension) = picture.rsplit_once('.').unwrap_or((picture, "png"));
-    format!("{stem}_normal.{extension}")
+    format!("{stem}_{kind}.{extension}")
 }
 
 /// `Angle_` and the yaw, rounded and wrapped into 0..359.

@@ -1,19 +1,45 @@
-//! The stage that samples each chunk once, for its mesh and its share of the maps.
+//! The stage that makes the meshes, their textures and the maps.
+//!
+//! Chunks are baked in groups that share a set of textures. Under `split` a group is one chunk, and
+//! goes to disk as soon as it is made.
 
+use super::chunk::{self, Measured};
+use super::mesh_files::{self, EncodedTile};
 use super::progress::Stages;
-use crate::field::Patch;
-use crate::formats::gltf::{EncodedChunk, terrain_file};
-use crate::formats::manifest::{ChunkEntry, Extent, LodEntry, Stats};
+use crate::field::Span;
+use crate::formats::gltf::{EncodedChunk, check_size};
+use crate::formats::manifest::{ChunkEntry, Extent, Stats};
 use crate::formats::picture::encode_png;
 use crate::geometry::Audit;
 use crate::level::{Chunk, Level};
-use crate::maps::{self, Layout};
-use crate::raster::Raster;
+use crate::maps::{Overview, Tile};
+use crate::paths;
 use crate::store::Outputs;
-use crate::{mesh, paths};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use glam::DVec3;
 use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Levels of more columns than this have their size estimated before they are baked.
+const LARGE_COLUMNS: usize = 20_000_000;
+/// The estimate bakes one chunk in so many. A prime, so that they do not line up.
+const SAMPLE_STEP: usize = 61;
+
+#[derive(Default)]
+struct Baked {
+    measured: Vec<Measured>,
+    /// For each chunk, one of each layer.
+    meshes: Vec<Vec<EncodedChunk>>,
+    tiles: Vec<EncodedTile>,
+}
+
+struct Baker<'a> {
+    level: &'a Level,
+    stages: &'a Stages<'a>,
+    overview: Option<Overview>,
+    /// What the one file of detail level 0 has so far.
+    bytes: AtomicU64,
+}
 
 pub fn bake(
     level: &Level,
@@ -21,45 +47,117 @@ pub fn bake(
     stages: &Stages,
     stats: &mut Stats,
 ) -> Result<Vec<ChunkEntry>> {
-    let (chunks, lattice) = (level.chunks(), &level.terrain.lattice);
-    let maps = level.maps.as_ref().map(|maps| (Layout::new(lattice, maps.size, 4096), maps.green));
-    let bake_chunk = |&chunk: &Chunk| {
-        let patch = Patch::new(&level.terrain, chunk.span);
-        let mut encoded = EncodedChunk::new(
-            paths::chunk_node(chunk.index),
-            mesh::details(level, &patch, chunk).remove(0).mesh,
-            &level.materials,
+    let chunks = level.chunks();
+    let overview = level.maps.as_ref().map(|maps| Overview::new(level, maps));
+    let baker = Baker { level, stages, overview, bytes: AtomicU64::new(0) };
+    let Baked { measured, meshes, tiles } = stages.run("mesh", chunks.len(), || {
+        if level.mesh.split { baker.each_to_disk(&chunks, outputs) } else { baker.all(&chunks) }
+    })?;
+    let entries = summarise(level, measured, stats)?;
+    stages.run("write", 1, || {
+        let (meshes, maps) = rayon::join(
+            || mesh_files::write(level, outputs, &level.name, &meshes, &tiles),
+            || baker.overview.map_or(Ok(()), |maps| write_maps(&level.name, maps, outputs)),
         );
-        encoded.1.holes.extend(patch.holes(chunk.span));
-        let piece =
-            maps.map(|(layout, green)| maps::normal_piece(&patch, chunk.span, &layout, green));
-        stages.step();
-        (encoded, piece)
-    };
-    let (meshes, pieces): (Vec<_>, Vec<_>) =
-        stages.run("mesh", chunks.len(), || Ok(chunks.par_iter().map(bake_chunk).unzip()))?;
+        meshes.and(maps)
+    })?;
+    Ok(entries)
+}
 
-    let (file, origin) =
-        (paths::mesh(&level.name), DVec3::new(level.origin.x, 0.0, level.origin.y));
-    let (mut whole, mut encoded, mut entries) = (Audit::default(), Vec::new(), Vec::new());
-    for (chunk, (bytes, audit)) in
-        chunks.iter().zip(meshes).filter(|(_, (_, audit))| audit.triangles > 0)
-    {
-        let lods = level.mesh.written.then(|| LodEntry {
-            file: file.clone(),
-            triangles: audit.triangles,
-            max_error: 0.0,
+impl Baker<'_> {
+    fn each_to_disk(&self, chunks: &[Chunk], outputs: &Outputs) -> Result<Baked> {
+        let bake = |&chunk: &Chunk| {
+            let stem = chunk::stem(self.level, chunk);
+            let mut baked = self.group(0, paths::file_name(&stem), &[chunk])?;
+            mesh_files::write(self.level, outputs, &stem, &baked.meshes, &baked.tiles)?;
+            Ok(baked.measured.remove(0))
+        };
+        let measured = chunks.par_iter().map(bake).collect::<Result<_>>()?;
+        Ok(Baked { measured, ..Baked::default() })
+    }
+
+    fn all(&self, chunks: &[Chunk]) -> Result<Baked> {
+        let level = self.level;
+        self.refuse_what_cannot_fit(chunks)?;
+        let textures = level.mesh.textures.as_ref();
+        let groups = textures.map_or(vec![level.mesh.chunks], |wanted| Tile::plan(level, wanted));
+        let mut all = Baked::default();
+        for (number, group) in groups.iter().enumerate() {
+            let members: Vec<_> =
+                chunks.iter().copied().filter(|chunk| group.contains(chunk.index)).collect();
+            let stem = paths::tile_stem(&level.name, number, groups.len());
+            let baked = self.group(number, &stem, &members)?;
+            all.measured.extend(baked.measured);
+            all.meshes.extend(baked.meshes);
+            all.tiles.extend(baked.tiles);
+        }
+        Ok(all)
+    }
+
+    /// Bakes a rectangle of chunks that share the textures of tile `number`.
+    fn group(&self, number: usize, stem: &str, chunks: &[Chunk]) -> Result<Baked> {
+        let level = self.level;
+        let span = chunks.iter().map(|chunk| chunk.span).reduce(Span::union);
+        let tile =
+            level.mesh.textures.zip(span).map(|(wanted, span)| Tile::new(level, &wanted, span));
+        let bake = |&chunk: &Chunk| {
+            let tile = tile.as_ref().map(|tile| (number, tile));
+            let (measured, meshes) = chunk::bake(level, chunk, tile, self.overview.as_ref())?;
+            self.count(meshes.first().map_or(0, EncodedChunk::bytes))?;
+            self.stages.step();
+            Ok((measured, meshes))
+        };
+        let (measured, mut meshes): (Vec<_>, Vec<_>) =
+            chunks.par_iter().map(bake).collect::<Result<_>>()?;
+        meshes.retain(|layers| !layers.is_empty());
+        let mut tiles = Vec::new();
+        if let Some((tile, wanted)) = tile.zip(level.mesh.textures)
+            && meshes.iter().flatten().any(EncodedChunk::is_textured)
+        {
+            tiles.push(EncodedTile::new(number, stem, &tile.finish(), wanted.format)?);
+            self.count(tiles[0].bytes())?;
+        }
+        Ok(Baked { measured, meshes, tiles })
+    }
+
+    fn count(&self, bytes: u64) -> Result<()> {
+        let total = self.bytes.fetch_add(bytes, Ordering::Relaxed) + bytes;
+        check_size(if self.level.mesh.split { bytes } else { total })
+    }
+
+    /// Refuses a file that a sample of its chunks shows to be too large, before it fills the memory.
+    fn refuse_what_cannot_fit(&self, chunks: &[Chunk]) -> Result<()> {
+        let (level, span) = (self.level, self.level.baked_span());
+        if !level.mesh.written || span.width() * span.height() < LARGE_COLUMNS {
+            return Ok(());
+        }
+        let sample = chunks.par_iter().step_by(SAMPLE_STEP).map(|&chunk| {
+            let tile = level.mesh.textures.map(|wanted| Tile::new(level, &wanted, chunk.span));
+            let (_, meshes) = chunk::bake(level, chunk, tile.as_ref().map(|tile| (0, tile)), None)?;
+            Ok(meshes[0].bytes())
         });
+        let sample: Vec<u64> = sample.collect::<Result<_>>()?;
+        let estimate = sample.iter().sum::<u64>() / sample.len() as u64 * chunks.len() as u64;
+        // One that may just fit is tried.
+        check_size(estimate - estimate / 8)
+    }
+}
+
+/// Fills in the mesh's figures, and returns the index of chunks.
+fn summarise(
+    level: &Level,
+    mut chunks: Vec<Measured>,
+    stats: &mut Stats,
+) -> Result<Vec<ChunkEntry>> {
+    let origin = DVec3::new(level.origin.x, 0.0, level.origin.y);
+    let (mut whole, mut entries) = (Audit::default(), Vec::new());
+    chunks.retain(|measured| measured.audit.triangles > 0);
+    chunks.sort_by_key(|measured| (measured.chunk.index.y, measured.chunk.index.x));
+    for Measured { chunk, audit, error, lods } in chunks {
         let (name, bounds) =
             (paths::chunk_node(chunk.index), Extent::of(&audit.bounds.moved(origin)));
-        entries.push(ChunkEntry {
-            name,
-            x: chunk.index.x,
-            z: chunk.index.y,
-            bounds,
-            lods: lods.into_iter().collect(),
-        });
-        encoded.push(bytes);
+        entries.push(ChunkEntry { name, x: chunk.index.x, z: chunk.index.y, bounds, lods });
+        stats.max_error = stats.max_error.max(error);
         whole.join(audit);
     }
     ensure!(
@@ -74,22 +172,21 @@ pub fn bake(
         (faults.cracks, faults.non_manifold, whole.degenerate_triangles);
     (stats.bounds, stats.snow_coverage) =
         (Extent::of(&whole.bounds.moved(origin)), whole.snow_coverage());
-
-    stages.run("write", 1, || {
-        if level.mesh.written {
-            outputs.put_pieces(
-                &file,
-                &terrain_file(level, &encoded).with_context(|| format!("cannot write {file}"))?,
-            )?;
-        }
-        let Some((layout, _)) = maps else { return Ok(()) };
-        let rect = layout.rect(lattice.span);
-        let mut normals = Raster::filled(rect.width, rect.height, [0; 3]);
-        pieces
-            .iter()
-            .flatten()
-            .for_each(|piece| normals.paste(&piece.pixels, piece.rect.x, piece.rect.y));
-        outputs.put(&paths::normal_map_of(&paths::color_map(&level.name)), &encode_png(&normals)?)
-    })?;
     Ok(entries)
+}
+
+fn write_maps(name: &str, maps: Overview, outputs: &Outputs) -> Result<()> {
+    let Overview { color, normal, snow, occlusion, .. } = maps;
+    let path = paths::color_map(name);
+    let (first, second) = rayon::join(
+        || {
+            outputs.put(&path, &encode_png(&color.finish())?)?;
+            outputs.put(&paths::snow_map(name), &encode_png(&snow.finish())?)
+        },
+        || {
+            outputs.put(&paths::normal_map_of(&path), &encode_png(&normal.finish())?)?;
+            outputs.put(&paths::occlusion_map_of(&path), &encode_png(&occlusion.finish())?)
+        },
+    );
+    first.and(second)
 }

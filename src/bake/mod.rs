@@ -1,6 +1,8 @@
 //! Runs the stages of a bake, and reports progress and figures.
 
+mod chunk;
 mod chunks;
+mod mesh_files;
 mod progress;
 mod report;
 mod sprites;

@@ -8,7 +8,7 @@ use crate::level::{Level, SpriteSettings};
 use crate::render::Scene;
 use crate::sprites::{self, Frame, Turnaround};
 use crate::store::Outputs;
-use crate::{formats, mesh, paths};
+use crate::{formats, maps, mesh, paths};
 use anyhow::Result;
 use rayon::prelude::*;
 
@@ -19,7 +19,15 @@ pub fn bake(level: &Level, outputs: &Outputs, stages: &Stages, stats: &mut Stats
         let [width, _, depth] =
             std::array::from_fn(|axis| stats.bounds.max[axis] - stats.bounds.min[axis]);
         let pixels = settings.size[0].max(sprites::PREVIEW_SIDE);
-        Ok(Scene::new(mesh::solid(level, width.min(depth) / pixels as f64), &level.materials))
+        let pixel = width.min(depth) / pixels as f64;
+        let (scene, skin) = rayon::join(
+            || Scene::new(mesh::solid(level, pixel), &level.materials),
+            || maps::skin(level, pixel),
+        );
+        Ok(match skin {
+            Some(skin) => scene.wearing(skin),
+            None => scene,
+        })
     })?;
     stages.run("sprites", settings.yaws.len(), || {
         let drawn = sprites::turnaround(&scene, settings, || stages.step());

@@ -305,7 +305,7 @@ impl Patch<'_> {
 impl Crossing {
     /// The point of open ground `share` of the way to another.
     #[inline]
-    fn towards(&self, other: &Self, share: f64) -> Self {
+    pub fn towards(&self, other: &Self, share: f64) -> Self {
         let t = share as f32;
         Self {
             position: self.position + (other.position - self.position) * share,

@@ -1,6 +1,9 @@
-use super::MaterialId;
+use super::{Material, MaterialId, MaterialKind};
 use crate::math::Bounds;
 use glam::Vec3;
+
+/// The cosine of 70°. On steeper ground a picture laid from above would stretch.
+const STEEPEST_TEXTURED: f32 = 0.342;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
@@ -38,6 +41,21 @@ impl Mesh {
             [_, b, c] if b == c => b,
             [a, b, c] => a.max(b).max(c),
         }
+    }
+
+    #[inline]
+    pub fn is_open(&self, triangle: [u32; 3]) -> bool {
+        triangle.iter().all(|&index| self.vertices[index as usize].open)
+    }
+
+    /// Whether a triangle takes its look from pictures laid from above, and not from its corners.
+    #[inline]
+    pub fn is_textured(&self, triangle: [u32; 3], materials: &[Material]) -> bool {
+        let [a, b, c] = self.corners(triangle);
+        let facing = (b - a).cross(c - a);
+        self.is_open(triangle)
+            && facing.y > STEEPEST_TEXTURED * facing.length()
+            && materials[usize::from(self.material_of(triangle).0)].kind == MaterialKind::Diffuse
     }
 
     pub fn bounds(&self) -> Bounds {

@@ -39,7 +39,7 @@ impl Level {
             mesh: super::MeshSettings::full(terrain.lattice.span, chunk_cells),
             terrain,
             materials: super::built_in_materials(),
-
+            colormap: None,
             maps: None,
             sprites: None,
             warnings: Vec::new(),

@@ -10,7 +10,7 @@ pub use chunks::Chunk;
 pub use materials::built_in_materials;
 pub use sprites::{SheetRules, SpriteSettings, Sun};
 
-use crate::field::{Span, Terrain};
+use crate::field::{Draped, Span, Terrain};
 use crate::geometry::Material;
 use crate::math::Key;
 use glam::{DVec2, IVec2};
@@ -24,6 +24,8 @@ pub struct Level {
     pub terrain: Terrain,
     /// Indexed by `MaterialId`.
     pub materials: Vec<Material>,
+    /// sRGB and alpha, in place of the ground's material colours.
+    pub colormap: Option<Draped<[u8; 4]>>,
     pub mesh: MeshSettings,
     pub maps: Option<MapSettings>,
     pub sprites: Option<SpriteSettings>,
@@ -47,6 +49,38 @@ pub struct MeshSettings {
     pub collision: Option<f64>,
     /// The indices of the chunks to bake: all of them, or those of a region.
     pub chunks: Span,
+    /// Whether each chunk has files of its own.
+    pub split: bool,
+    /// `None` also where they would not be used: without files, or without ground.
+    pub textures: Option<TextureSettings>,
+    pub compress: bool,
+    pub container: Container,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TextureSettings {
+    /// Pixels along the level's longer side; `None` for one a column.
+    pub size: Option<usize>,
+    pub format: PictureFormat,
+}
+
+impl TextureSettings {
+    /// The most pixels along the side of one texture.
+    pub const MAX_SIDE: usize = 4096;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PictureFormat {
+    Png,
+    Jpeg,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Container {
+    /// One binary file.
+    Glb,
+    /// JSON, with its buffer and textures beside it.
+    Gltf,
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +105,10 @@ impl MeshSettings {
             lods: 1,
             collision: None,
             chunks,
+            split: false,
+            textures: None,
+            compress: false,
+            container: Container::Glb,
         }
     }
 }

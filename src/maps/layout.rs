@@ -1,8 +1,12 @@
 //! Where the pixels of a top-down picture lie on the lattice.
 
 use crate::field::{Lattice, Span};
-use crate::raster::{Raster, Rect};
+use crate::raster::Rect;
 use glam::{DVec2, IVec2};
+
+/// A pixel averages at most this many columns along each axis, and is sampled at most this far
+/// outside its chunk. That bounds the work of a chunk, however small the picture.
+const MAX_FOOTPRINT: f64 = 128.0;
 
 /// Pixels over the whole level, with the corner pixels centred on the corner columns.
 #[derive(Clone, Copy, Debug)]
@@ -12,10 +16,16 @@ pub struct Layout {
     steps: IVec2,
 }
 
-/// The pixels that one chunk works out, and where they go.
-pub struct Piece<T> {
+/// The pixels that one chunk works out.
+#[derive(Clone, Debug)]
+pub struct Share {
     pub rect: Rect,
-    pub pixels: Raster<T>,
+    /// The centre of each pixel along X and along Z, in columns.
+    pub(super) places: [Vec<f64>; 2],
+    /// The columns that a pixel spans along each axis.
+    pub(super) footprint: DVec2,
+    /// The columns that the pixels are made from.
+    pub columns: Span,
 }
 
 impl Layout {
@@ -32,34 +42,55 @@ impl Layout {
         Self { whole, steps: steps.as_ivec2().max(IVec2::ONE) }
     }
 
+    /// The pixels of a mesh's textures.
+    pub fn of_textures(lattice: &Lattice, size: Option<usize>) -> Self {
+        Self::new(lattice, size, usize::MAX)
+    }
+
+    pub fn pixels_per_column(&self) -> DVec2 {
+        self.steps.as_dvec2() / self.whole.cells().as_dvec2()
+    }
+
     /// A column's place, in pixels.
-    fn pixel_at(&self, column: IVec2) -> DVec2 {
+    pub(super) fn pixel_at(&self, column: IVec2) -> DVec2 {
         (column - self.whole.min).as_dvec2() * self.steps.as_dvec2() / self.whole.cells().as_dvec2()
     }
 
-    /// The pixels whose centres lie on `span`.
-    pub fn rect(&self, span: Span) -> Rect {
-        let (first, last) = (self.pixel_at(span.min).ceil(), self.pixel_at(span.max).floor());
-        let size = last - first + 1.0;
-        Rect {
-            x: first.x as usize,
-            y: first.y as usize,
-            width: size.x as usize,
-            height: size.y as usize,
-        }
+    /// The fewest pixels whose centres surround `span`.
+    pub fn cover(&self, span: Span) -> Rect {
+        between(self.pixel_at(span.min).floor(), self.pixel_at(span.max).ceil() + 1.0)
     }
 
-    /// Asks `pixel` for each pixel on `span`, by its place in columns from the span's corner.
-    pub fn piece<T: Copy>(&self, span: Span, pixel: impl Fn(f64, f64) -> T) -> Piece<T> {
-        let rect = self.rect(span);
-        let (cells, skipped) =
-            (self.whole.cells().as_dvec2(), (span.min - self.whole.min).as_dvec2());
-        let place = |n: usize, axis: usize| {
-            n as f64 * cells[axis] / f64::from(self.steps[axis]) - skipped[axis]
+    /// A chunk's part of the picture that covers `picture`, if it has any. No pixel is in two.
+    pub fn share(&self, chunk: Span, picture: Span) -> Option<Share> {
+        let (min, max) = (self.pixel_at(chunk.min), self.pixel_at(chunk.max).ceil());
+        let first = DVec2::select(chunk.min.cmpeq(picture.min), min.floor(), min.ceil());
+        let rect = between(first, DVec2::select(chunk.max.cmpeq(picture.max), max + 1.0, max));
+        let along = |axis: usize, first: usize, count: usize| -> Vec<f64> {
+            let (cells, steps) = (f64::from(self.whole.cells()[axis]), f64::from(self.steps[axis]));
+            let [low, high] = [chunk.min[axis], chunk.max[axis]].map(f64::from);
+            (first..first + count)
+                .map(|pixel| pixel as f64 * cells / steps + f64::from(self.whole.min[axis]))
+                .map(|place| place.clamp(low - MAX_FOOTPRINT, high + MAX_FOOTPRINT))
+                .collect()
         };
-        let pixels = Raster::from_fn(rect.width, rect.height, |x, y| {
-            pixel(place(rect.x + x, 0), place(rect.y + y, 1))
-        });
-        Piece { rect, pixels }
+        let places = [along(0, rect.x, rect.width), along(1, rect.y, rect.height)];
+        let footprint = self.pixels_per_column().recip().min(DVec2::splat(MAX_FOOTPRINT));
+        let spread = (footprint.max(DVec2::ONE) - 1.0) / 2.0;
+        let columns = Span {
+            min: (DVec2::new(*places[0].first()?, *places[1].first()?) - spread).floor().as_ivec2(),
+            max: (DVec2::new(*places[0].last()?, *places[1].last()?) + spread).ceil().as_ivec2(),
+        };
+        Some(Share { rect, places, footprint, columns: columns.clipped(self.whole) })
+    }
+}
+
+fn between(first: DVec2, end: DVec2) -> Rect {
+    let size = end - first;
+    Rect {
+        x: first.x as usize,
+        y: first.y as usize,
+        width: size.x as usize,
+        height: size.y as usize,
     }
 }

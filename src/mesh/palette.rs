@@ -1,10 +1,11 @@
 //! The colour of a point on the surface.
 
-use crate::field::Crossing;
+use crate::field::{Crossing, Draped};
 use crate::geometry::{Material, MaterialId, Vertex};
 use crate::level::Level;
+use crate::math::color::from_srgb;
 use crate::math::{Key, noise, smoothstep};
-use glam::Vec3;
+use glam::{DVec2, Vec3, Vec3Swizzles, Vec4};
 
 /// Ground turns to rock between these cosines of its slope: about 30° and 43°.
 const ROCKY: [f32; 2] = [0.87, 0.73];
@@ -13,12 +14,32 @@ const OPAQUE_SNOW: f32 = 0.15;
 /// Widths, in cells, of the broad and the fine patches that keep colours from looking flat.
 const PATCH_CELLS: [f64; 2] = [23.0, 4.3];
 
+/// The most samples of a colormap that are averaged along each side of a texel.
+const MAX_SAMPLES: f64 = 4.0;
+
 pub struct Palette<'a> {
     materials: &'a [Material],
     key: Key,
     /// Patches a metre.
     frequencies: [f64; 2],
     opaque_snow: f32,
+    colormap: Option<&'a Draped<[u8; 4]>>,
+    /// Where the colormap is sampled around a point, in metres.
+    spread: Vec<DVec2>,
+}
+
+/// Enough points over the finest texel that a colormap of smaller pixels does not alias.
+fn spread(level: &Level, colormap: &Draped<[u8; 4]>) -> Vec<DVec2> {
+    let lattice = &level.terrain.lattice;
+    let longer = (lattice.span.cells().as_dvec2() * lattice.spacing).max_element();
+    let sizes =
+        [level.mesh.textures.and_then(|at| at.size), level.maps.as_ref().and_then(|at| at.size)];
+    let texel =
+        sizes.iter().flatten().map(|size| longer / (size - 1) as f64).fold(lattice.cell, f64::min);
+    let count = (texel * colormap.pixels_per_metre.max_element()).round().clamp(1.0, MAX_SAMPLES);
+    let steps =
+        || (0..count as u8).map(move |step| ((f64::from(step) + 0.5) / count - 0.5) * texel);
+    steps().flat_map(|z| steps().map(move |x| DVec2::new(x, z))).collect()
 }
 
 impl<'a> Palette<'a> {
@@ -30,7 +51,22 @@ impl<'a> Palette<'a> {
             frequencies: PATCH_CELLS.map(|cells| 1.0 / (cells * level.terrain.lattice.cell)),
             // A level whose snow is all thin still shows it.
             opaque_snow: OPAQUE_SNOW.min(0.4 * deepest).max(f32::MIN_POSITIVE),
+            colormap: level.colormap.as_ref(),
+            spread: level.colormap.as_ref().map_or(Vec::new(), |colormap| spread(level, colormap)),
         }
+    }
+
+    /// `color`, under whatever the colormap has at a place.
+    fn draped(&self, colormap: &Draped<[u8; 4]>, place: DVec2, color: Vec3) -> Vec3 {
+        let premultiplied = |[red, green, blue, alpha]: [u8; 4]| {
+            from_srgb([red, green, blue]).extend(1.0) * (f32::from(alpha) / 255.0)
+        };
+        let taps = self.spread.iter().filter_map(|offset| colormap.taps(place + offset));
+        let (sum, count) = taps.fold((Vec4::ZERO, 0.0f32), |(sum, count), taps| {
+            (sum + colormap.raster.mix(taps, premultiplied), count + 1.0)
+        });
+        let mean = sum / count.max(1.0);
+        mean.truncate() + color * (1.0 - mean.w)
     }
 
     #[inline]
@@ -66,6 +102,9 @@ impl<'a> Palette<'a> {
                 material = if rock > 0.5 { MaterialId::ROCK } else { material };
             }
             color = (color * (1.0 + 0.2 * mottle)).min(Vec3::ONE);
+            if let (Some(colormap), MaterialId::GROUND) = (self.colormap, at.material) {
+                color = self.draped(colormap, at.position.xz(), color);
+            }
             cover *= 1.5 + 0.5 * mottle;
         }
         let cover = smoothstep(0.0, self.opaque_snow, cover) * at.fade;

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 use std::path::{Path, PathBuf};
 
 /// Keys whose bare string stands for `{"path": ...}`, so that other keys can merge in beside it.
-const PATH_SHORTHANDS: [&[&str]; 2] = [&["heightmap"], &["snow"]];
+const PATH_SHORTHANDS: [&[&str]; 3] = [&["heightmap"], &["heightmap", "colormap"], &["snow"]];
 
 /// What a level is baked from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,7 @@
 use super::Files;
 use super::raster_file::{RawKeys, load};
 use super::syntax::Cursor;
-use super::values::{Either, ListOr, Number, Positive, TextOr};
+use super::values::{Either, FileKeys, ListOr, Number, PathOr, Positive, TextOr};
 use crate::field::Ground;
 use crate::formats::heights::{Channel, Encoding, Georeference, Reading, Samples};
 use crate::raster::{Raster, defects, smoothing, voids};
@@ -37,6 +37,9 @@ pub struct HeightmapKeys {
     encoding: Option<Encoding>,
     /// Removes the terraces of coarse input, moving no pixel by over half a level. Default false.
     smooth: Option<bool>,
+    /// A picture draped over the ground in place of its material colours. Snow lies over it.
+    #[serde(rename = "colormap")]
+    _colormap: Option<PathOr<FileKeys>>,
     /// The channel that holds the heights. Gray pictures need none.
     channel: Option<Channel>,
     /// The stored value that means a void. Default: the file's own.

@@ -10,7 +10,7 @@ use super::sprites::SpriteKeys;
 use super::syntax::Cursor;
 use super::values::{BoolOr, FileKeys, Later, ListOr, PathOr, Whole};
 use super::volume::{self, EditKeys, Surroundings, Volume};
-use super::{Files, Recipe};
+use super::{Files, Recipe, colormap};
 use crate::field::Terrain;
 use crate::formats::manifest::VERSION;
 use crate::level::Level;
@@ -85,8 +85,13 @@ impl Recipe {
         let mut terrain =
             Terrain::new(ground, edits, mesh.cell_size(), mesh.floor()).map_err(unbakeable)?;
         warnings.extend(thicknesses.warnings(terrain.lattice.cell));
+        let site = Site { terrain: &terrain, georeference: georeference.as_ref() };
+        let picture = at.key("heightmap").key("colormap");
+        let colormap = picture
+            .node()
+            .map(|_| colormap::lower(&picture, files, &site, &mut warnings))
+            .transpose()?;
         if let Some(snow) = keys.snow {
-            let site = Site { terrain: &terrain, georeference: georeference.as_ref() };
             let snow = snow.keys().lower(&at.key("snow"), files, &site, &mut warnings)?;
             terrain = terrain.with_snow(snow).map_err(unbakeable)?;
         }
@@ -95,7 +100,8 @@ impl Recipe {
             origin,
             seed,
             materials,
-            mesh: mesh.lower(&at.key("mesh"), written, &terrain.lattice, origin)?,
+            colormap,
+            mesh: mesh.lower(&at.key("mesh"), written, &terrain, origin)?,
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
             sprites: BoolOr::unless_off(keys.sprites)
                 .map(|keys| keys.lower(&at.key("sprites")))

@@ -2,8 +2,9 @@
 
 use super::syntax::Cursor;
 use super::values::{BoolOr, Either, NotNegative, Number, Positive, Whole};
-use crate::field::{Lattice, Span};
-use crate::level::MeshSettings;
+use crate::field::{Lattice, Span, Terrain};
+use crate::level::{Container, MeshSettings, PictureFormat, TextureSettings};
+use crate::maps::Layout;
 use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;
@@ -30,6 +31,64 @@ pub struct MeshKeys {
     closed: Option<bool>,
     /// The floor's height. Default: two cells under the lowest ground or cave.
     floor: Option<Number>,
+    /// One file a chunk, with its own textures, in place of one file a level. Default `false`.
+    split: Option<bool>,
+    /// Colour, normal and occlusion textures on open ground. `false` uses vertex colours alone.
+    textures: Option<BoolOr<TextureKeys>>,
+    /// Use `EXT_meshopt_compression`, which not every engine reads. Default `false`.
+    compress: Option<bool>,
+    /// Default `glb`.
+    format: Option<ContainerKey>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct TextureKeys {
+    /// Pixels along the level's longer side. Default: one a lattice column.
+    size: Option<Whole<2, 32_769>>,
+    /// Default `png`.
+    format: Option<PictureKey>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum PictureKey {
+    /// Lossless.
+    Png,
+    /// Smaller, with some loss.
+    Jpeg,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum ContainerKey {
+    /// One binary file.
+    Glb,
+    /// JSON, with its buffer and textures beside it.
+    Gltf,
+}
+
+impl TextureKeys {
+    fn lower(self, at: &Cursor, lattice: &Lattice, chunk_cells: i32) -> Result<TextureSettings> {
+        let size = self.size.map(|size| size.0);
+        let density = Layout::of_textures(lattice, size).pixels_per_column();
+        let cells = lattice.span.cells().min(glam::IVec2::splat(chunk_cells));
+        let (pixels, most) =
+            ((density * cells.as_dvec2()).max_element(), TextureSettings::MAX_SIDE);
+        // A chunk among others may need a pixel to spare on each side.
+        let spare = if cells == lattice.span.cells() { 1.0 } else { 3.0 };
+        if pixels.round() + spare > most as f64 {
+            return Err(at.key("size").error(format_args!(
+                "gives one chunk {:.0} pixels a side, and a texture has at most {most}; lower it, or lower mesh.chunk_cells",
+                pixels + spare
+            )));
+        }
+        let is_jpeg = self.format == Some(PictureKey::Jpeg);
+        Ok(TextureSettings {
+            size,
+            format: if is_jpeg { PictureFormat::Jpeg } else { PictureFormat::Png },
+        })
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -52,13 +111,23 @@ impl MeshKeys {
         self,
         at: &Cursor,
         written: bool,
-        lattice: &Lattice,
+        terrain: &Terrain,
         origin: DVec2,
     ) -> Result<MeshSettings> {
+        let lattice = &terrain.lattice;
         let mut settings =
             MeshSettings::full(lattice.span, self.chunk_cells.map_or(128, |cells| cells.0 as i32));
         settings.written = written;
         settings.closed = self.closed.unwrap_or(false);
+        settings.split = self.split.unwrap_or(false);
+        settings.compress = self.compress.unwrap_or(false);
+        if self.format == Some(ContainerKey::Gltf) {
+            settings.container = Container::Gltf;
+        }
+        settings.textures = BoolOr::unless_off(self.textures)
+            .filter(|_| written && terrain.ground.is_some())
+            .map(|keys| keys.lower(&at.key("textures"), lattice, settings.chunk_cells))
+            .transpose()?;
         settings.max_error = self.max_error.map_or(lattice.cell / 10.0, |error| error.0);
         settings.max_triangles = self.max_triangles.map(|most| most.0 as u64);
         settings.lods = self.lods.map_or(1, |lods| lods.0);

@@ -7,6 +7,7 @@ mod lights;
 mod pixel;
 mod sampling;
 mod scene;
+mod skin;
 #[cfg(test)]
 mod tests;
 mod traverse;
@@ -14,6 +15,7 @@ mod traverse;
 pub use camera::{Camera, Orientation};
 pub use lights::Lights;
 pub use scene::Scene;
+pub use skin::{Skin, SkinTexel};
 
 use crate::raster::Raster;
 use glam::Vec3;

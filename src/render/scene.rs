@@ -1,10 +1,11 @@
 //! What rays are traced against, and what they find there.
 
+use super::Skin;
 use super::bvh::Bvh;
 use super::traverse::{Heading, Hit};
 use crate::geometry::{Material, MaterialKind, Mesh};
 use crate::math::Bounds;
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 /// How far off its surface a ray starts, as a share of the scene's radius: well above rounding.
 const CLEARANCE: f32 = 2e-5;
@@ -15,6 +16,10 @@ pub struct Scene {
     mesh: Mesh,
     materials: Vec<Material>,
     bvh: Bvh,
+    /// In scene space, with whether each triangle wears it.
+    skin: Option<(Skin, Vec<bool>)>,
+    /// Where the scene's origin is, in the space that the mesh was given in.
+    center: Vec3,
     /// In scene space.
     pub bounds: Bounds,
     /// Of a sphere about the origin that holds everything.
@@ -47,10 +52,21 @@ impl Scene {
         Self {
             bvh: Bvh::new(&mesh),
             mesh,
+            skin: None,
+            center,
             materials: materials.to_vec(),
             bounds: given.moved(-center.as_dvec3()),
             radius: given.size().length() as f32 * 0.5,
         }
+    }
+
+    /// Lays a skin, placed as the mesh was given, on the triangles that take textures.
+    #[must_use]
+    pub fn wearing(self, mut skin: Skin) -> Self {
+        skin.first -= self.center.xz().as_dvec2();
+        let wears = |&triangle: &[u32; 3]| self.mesh.is_textured(triangle, &self.materials);
+        let worn = self.mesh.triangles.iter().map(wears).collect();
+        Self { skin: Some((skin, worn)), ..self }
     }
 
     /// Points whose convex hull holds all that can be seen.
@@ -100,11 +116,15 @@ impl Scene {
             rise(b.position, b.normal),
             rise(c.position, c.normal),
         );
+        let (albedo, normal) = match &self.skin {
+            Some((skin, worn)) if worn[hit.triangle as usize] => skin.at(position),
+            _ => (mix(a.color, b.color, c.color), mix(a.normal, b.normal, c.normal)),
+        };
         Surface {
             origin: position + facet * (rises.dot(hit.weights) + self.radius * CLEARANCE),
-            normal: mix(a.normal, b.normal, c.normal).normalize_or(front) * side,
+            normal: normal.normalize_or(front) * side,
             facet,
-            albedo: mix(a.color, b.color, c.color),
+            albedo,
             kind: self.materials[usize::from(self.mesh.material_of(triangle).0)].kind,
         }
     }

@@ -1,14 +1,21 @@
 //! A glTF file opened for reading. Every index and length in it is checked before it is used.
 
+use super::compression::{self, PackedView};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::Engine;
 use gltf_json::root::Get;
 use gltf_json::{Index, Root, buffer};
+use serde::Deserialize;
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 /// Extensions that a file may require, because what they change is read or does not show.
-const UNDERSTOOD: [&str; 3] =
-    ["KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_unlit"];
+const UNDERSTOOD: [&str; 4] = [
+    compression::EXTENSION,
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    "KHR_materials_unlit",
+];
 
 /// Reads a file that lies beside the model, by its relative path.
 pub type Beside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
@@ -16,6 +23,8 @@ pub type Beside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 pub struct Asset<'a> {
     pub root: Root,
     buffers: Vec<Cow<'a, [u8]>>,
+    /// For each view that is compressed, its bytes once they are asked for; `None` if damaged.
+    unpacked: Vec<OnceLock<Option<Vec<u8>>>>,
 }
 
 /// The JSON of a `.gltf` or `.glb` file, and the binary chunk of the latter.
@@ -77,11 +86,18 @@ impl<'a> Asset<'a> {
                 name.escape_debug()
             );
         }
+        let is_fallback = |buffer: &gltf_json::Buffer| {
+            let added =
+                buffer.extensions.as_ref().and_then(|all| all.others.get(compression::EXTENSION));
+            added.is_some_and(|added| added["fallback"] == true)
+        };
         let load = |buffer: &gltf_json::Buffer| match &buffer.uri {
+            _ if is_fallback(buffer) => Ok(Cow::default()),
             Some(uri) => fetch(uri, beside).map(Cow::Owned),
             None => Ok(Cow::Borrowed(binary.unwrap_or_default())),
         };
-        Ok(Self { buffers: root.buffers.iter().map(load).collect::<Result<_>>()?, root })
+        let unpacked = vec![OnceLock::new(); root.buffer_views.len()];
+        Ok(Self { buffers: root.buffers.iter().map(load).collect::<Result<_>>()?, unpacked, root })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Result<&T>
@@ -97,6 +113,18 @@ impl<'a> Asset<'a> {
 
     pub fn view(&self, index: Index<buffer::View>) -> Result<&[u8]> {
         let view = self.get(index)?;
+        if let Some(packed) =
+            view.extensions.as_ref().and_then(|all| all.others.get(compression::EXTENSION))
+        {
+            let unpack = || {
+                let packed = PackedView::deserialize(packed).ok()?;
+                let buffer = self.buffers.get(packed.buffer)?;
+                packed.unpack(buffer.get(packed.byte_offset..)?.get(..packed.byte_length)?)
+            };
+            return self.unpacked[index.value()].get_or_init(unpack).as_deref().with_context(|| {
+                format!("has compressed data that cannot be read in buffer view {index}; export it again")
+            });
+        }
         let (offset, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
         let bytes = self
             .buffers

@@ -1,10 +1,13 @@
 //! A glTF file under construction. It borrows its binary data, which is never copied whole.
 
+use super::compression::{self, PackedView, Packing};
 use super::stream::Stream;
 use anyhow::{Result, ensure};
 use gltf_json::accessor::GenericComponentType;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Buffer, Index, Node, Root, Scene, buffer};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::json;
 use std::borrow::Cow;
 
 /// A file's bytes, in pieces.
@@ -14,16 +17,34 @@ pub struct Document<'a> {
     pub root: Root,
     binary: Pieces<'a>,
     length: usize,
+    /// The size of the second buffer, which holds no data: compressed views unpack into it.
+    unpacked_length: usize,
+}
+
+/// Refuses a file of this many bytes if it is too large.
+pub fn check_size(bytes: u64) -> Result<()> {
+    ensure!(
+        u32::try_from(bytes).is_ok(),
+        "the mesh would pass 4 GiB, the limit of a GLB file: set mesh.split to write one file a chunk, or raise mesh.max_error"
+    );
+    Ok(())
+}
+
+/// A relative path as a URI.
+pub fn uri(path: &str) -> String {
+    const RESERVED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
+    utf8_percent_encode(path, RESERVED).to_string()
 }
 
 impl<'a> Document<'a> {
     pub fn new() -> Self {
         let mut root = Root::default();
         root.asset.generator = Some("snowbake".into());
-        Self { root, binary: Vec::new(), length: 0 }
+        Self { root, binary: Vec::new(), length: 0, unpacked_length: 0 }
     }
 
-    fn view(&mut self, bytes: &'a [u8]) -> buffer::View {
+    pub(super) fn view(&mut self, bytes: &'a [u8]) -> buffer::View {
         let (offset, padding) = (self.length, bytes.len().next_multiple_of(4) - bytes.len());
         self.binary.extend([bytes, &[0; 3][..padding]].map(Cow::Borrowed));
         self.length += bytes.len() + padding;
@@ -39,8 +60,32 @@ impl<'a> Document<'a> {
         }
     }
 
-    pub fn accessor(&mut self, stream: &'a Stream) -> Index<Accessor> {
-        let view = buffer::View { target: Some(Valid(stream.target)), ..self.view(&stream.bytes) };
+    fn packed_view(&mut self, stream: &'a Stream, packing: Packing) -> buffer::View {
+        self.requires_extension(compression::EXTENSION);
+        if packing == Packing::Octahedral {
+            self.requires_extension("KHR_mesh_quantization");
+        }
+        let range = self.length..self.length + stream.bytes.len();
+        let packed = PackedView::new(packing, range, stream.count, stream.stride);
+        let others = [(compression::EXTENSION.into(), json!(packed))].into_iter().collect();
+        let (offset, length) = (self.unpacked_length, stream.count * stream.stride);
+        self.unpacked_length += length.next_multiple_of(4);
+        buffer::View {
+            buffer: Index::new(1),
+            byte_offset: Some(offset.into()),
+            byte_length: length.into(),
+            byte_stride: (packing != Packing::Triangles).then_some(buffer::Stride(stream.stride)),
+            extensions: Some(gltf_json::extensions::buffer::View { others }),
+            ..self.view(&stream.bytes)
+        }
+    }
+
+    pub(super) fn accessor(&mut self, stream: &'a Stream) -> Index<Accessor> {
+        let view = match stream.packing {
+            Some(packing) => self.packed_view(stream, packing),
+            None => self.view(&stream.bytes),
+        };
+        let view = buffer::View { target: Some(Valid(stream.target)), ..view };
         let buffer_view = Some(self.root.push(view));
         let end = |which: usize| {
             stream.range.map(|range| range[which].as_dvec3().to_array().to_vec().into())
@@ -67,6 +112,13 @@ impl<'a> Document<'a> {
         }
     }
 
+    fn requires_extension(&mut self, name: &str) {
+        if !self.root.extensions_required.iter().any(|required| required == name) {
+            self.root.extensions_required.push(name.into());
+            self.uses_extension(name);
+        }
+    }
+
     /// Makes `node` the root of the only scene.
     pub fn set_scene(&mut self, node: Node) {
         let name = node.name.clone();
@@ -75,21 +127,36 @@ impl<'a> Document<'a> {
             Some(self.root.push(Scene { name, nodes, extensions: None, extras: None }));
     }
 
-    pub fn into_glb(mut self) -> Result<Pieces<'a>> {
-        self.root.push(Buffer {
-            byte_length: self.length.into(),
+    fn declare_buffers(&mut self, uri: Option<String>) {
+        let buffer = |length: usize| Buffer {
+            byte_length: length.into(),
             name: None,
             uri: None,
             extensions: None,
             extras: None,
-        });
+        };
+        self.root.push(Buffer { uri, ..buffer(self.length) });
+        if self.unpacked_length > 0 {
+            let others = [(compression::EXTENSION.into(), json!({ "fallback": true }))]
+                .into_iter()
+                .collect();
+            let extensions = Some(gltf_json::extensions::buffer::Buffer { others });
+            self.root.push(Buffer { extensions, ..buffer(self.unpacked_length) });
+        }
+    }
+
+    /// The JSON, and the binary data that it expects in the file `buffer` beside it.
+    pub fn into_gltf(mut self, buffer: &str) -> Result<(Vec<u8>, Pieces<'a>)> {
+        self.declare_buffers(Some(uri(buffer)));
+        Ok((serde_json::to_vec_pretty(&self.root)?, self.binary))
+    }
+
+    pub fn into_glb(mut self) -> Result<Pieces<'a>> {
+        self.declare_buffers(None);
         let mut json = serde_json::to_vec(&self.root)?;
         json.resize(json.len().next_multiple_of(4), b' ');
         let total = 28 + json.len() + self.length;
-        ensure!(
-            u32::try_from(total).is_ok(),
-            "it would have {total} bytes, and a GLB file ends at 4 GiB: raise mesh.cell_size"
-        );
+        check_size(total as u64)?;
         let word = |value: usize| (value as u32).to_le_bytes();
         let head = [
             b"glTF",

@@ -1,9 +1,14 @@
-//! A level's materials as glTF's. Colour is in the vertices, so base colours are white.
+//! A level's materials as glTF's. Colour is in the vertices or a texture, so base colours are white.
 
-use super::document::Document;
+use super::document::{Document, uri};
 use crate::geometry::{Material, MaterialId, MaterialKind};
+use crate::level::PictureFormat;
+use crate::maps::varies_in_roughness;
 use gltf_json::Index;
-use gltf_json::material::{PbrMetallicRoughness, StrengthFactor};
+use gltf_json::image::MimeType;
+use gltf_json::material::{NormalTexture, OcclusionTexture, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::texture::{Info, MagFilter, MinFilter, Sampler, Texture, WrappingMode};
+use gltf_json::validation::Checked::Valid;
 use serde_json::json;
 
 /// The material that each one is drawn with. Rock and snow share the ground's draw call, unless
@@ -18,13 +23,93 @@ pub fn drawn_with(materials: &[Material]) -> Vec<MaterialId> {
     materials.iter().zip((0..=u8::MAX).map(MaterialId)).map(choose).collect()
 }
 
-impl Document<'_> {
-    pub fn material(
+/// An encoded picture.
+pub struct Image {
+    /// Relative to the glTF file, where the picture is not inside that.
+    pub path: String,
+    pub format: PictureFormat,
+    pub bytes: Vec<u8>,
+}
+
+/// What the open ground of one tile is drawn with.
+pub struct Textures<'a> {
+    pub color: &'a Image,
+    pub normal: &'a Image,
+    /// Occlusion and, if that varies, roughness.
+    pub surface: &'a Image,
+    pub embedded: bool,
+}
+
+fn name_of(image: &Image) -> Option<String> {
+    let stem = std::path::Path::new(&image.path).file_stem()?;
+    Some(stem.to_string_lossy().into())
+}
+
+impl<'a> Document<'a> {
+    fn texture(&mut self, image: &'a Image, embedded: bool) -> Index<Texture> {
+        if self.root.samplers.is_empty() {
+            self.root.push(Sampler {
+                mag_filter: Some(Valid(MagFilter::Linear)),
+                min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
+                wrap_s: Valid(WrappingMode::ClampToEdge),
+                wrap_t: Valid(WrappingMode::ClampToEdge),
+                ..Sampler::default()
+            });
+        }
+        let view = embedded.then(|| self.view(&image.bytes));
+        let buffer_view = view.map(|view| self.root.push(view));
+        let mime = if image.format == PictureFormat::Png { "image/png" } else { "image/jpeg" };
+        let source = self.root.push(gltf_json::Image {
+            buffer_view,
+            mime_type: Some(MimeType(mime.into())),
+            name: name_of(image),
+            uri: (!embedded).then(|| uri(&image.path)),
+            extensions: None,
+            extras: None,
+        });
+        let sampler = Some(Index::new(0));
+        self.root.push(Texture { name: None, sampler, source, extensions: None, extras: None })
+    }
+
+    pub(super) fn textured_material(
         &mut self,
-        id: MaterialId,
+        textures: &Textures<'a>,
         materials: &[Material],
     ) -> Index<gltf_json::Material> {
-        let material = &materials[usize::from(id.0)];
+        let [color, normal, surface] = [textures.color, textures.normal, textures.surface]
+            .map(|image| self.texture(image, textures.embedded));
+        let info = |index| Info { index, tex_coord: 0, extensions: None, extras: None };
+        let (varies, ground) = (varies_in_roughness(materials), &materials[0]);
+        let extensions = self.optics(&Material { kind: MaterialKind::Diffuse, ..ground.clone() });
+        self.root.push(gltf_json::Material {
+            name: name_of(textures.color).map(|tile| format!("{tile}_ground")),
+            pbr_metallic_roughness: PbrMetallicRoughness {
+                base_color_texture: Some(info(color)),
+                metallic_factor: StrengthFactor(0.0),
+                roughness_factor: StrengthFactor(if varies { 1.0 } else { ground.roughness }),
+                metallic_roughness_texture: varies.then(|| info(surface)),
+                ..Default::default()
+            },
+            normal_texture: Some(NormalTexture {
+                index: normal,
+                scale: 1.0,
+                tex_coord: 0,
+                extensions: None,
+                extras: None,
+            }),
+            occlusion_texture: Some(OcclusionTexture {
+                index: surface,
+                strength: StrengthFactor(1.0),
+                tex_coord: 0,
+                extensions: None,
+                extras: None,
+            }),
+            extensions,
+            ..Default::default()
+        })
+    }
+
+    fn optics(&mut self, material: &Material) -> Option<gltf_json::extensions::material::Material> {
         // Readers that lack these show the material opaque.
         let optional = [
             (
@@ -39,6 +124,16 @@ impl Document<'_> {
             self.uses_extension(name);
             extensions.others.insert(name.into(), value);
         }
+        (!extensions.others.is_empty()).then_some(extensions)
+    }
+
+    pub fn material(
+        &mut self,
+        id: MaterialId,
+        materials: &[Material],
+    ) -> Index<gltf_json::Material> {
+        let material = &materials[usize::from(id.0)];
+        let extensions = self.optics(material);
         self.root.push(gltf_json::Material {
             name: Some(if id == MaterialId::GROUND {
                 "terrain".into()
@@ -52,7 +147,7 @@ impl Document<'_> {
                 roughness_factor: StrengthFactor(material.roughness),
                 ..Default::default()
             },
-            extensions: (!extensions.others.is_empty()).then_some(extensions),
+            extensions,
             ..Default::default()
         })
     }

@@ -2,6 +2,8 @@
 
 mod accessor;
 mod asset;
+mod chunk;
+mod compression;
 mod document;
 mod material;
 mod scene;
@@ -9,4 +11,7 @@ mod stream;
 mod terrain;
 
 pub use asset::{Asset, Beside, files_beside};
-pub use terrain::{EncodedChunk, terrain_file};
+pub use chunk::EncodedChunk;
+pub use document::check_size;
+pub use material::{Image, Textures};
+pub use terrain::terrain_document;

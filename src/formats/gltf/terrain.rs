@@ -1,79 +1,25 @@
 //! Chunks as glTF nodes.
 
-use super::document::{Document, Pieces};
-use super::material::drawn_with;
-use super::stream::Stream;
-use crate::geometry::{Audit, Material, MaterialId, Mesh};
+use super::chunk::{EncodedChunk, EncodedPrimitive, Finish};
+use super::document::Document;
+use super::material::Textures;
 use crate::level::Level;
 use anyhow::Result;
-use glam::Vec3;
-use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::mesh::{Mode, Primitive};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Index, Node};
+use serde_json::json;
 use std::collections::BTreeMap;
 
-struct EncodedPrimitive {
-    material: MaterialId,
-    attributes: Vec<(Semantic, Stream)>,
-    indices: Stream,
-}
-
-/// One chunk's share of a file. Chunks are encoded in parallel, and then joined.
-pub struct EncodedChunk {
-    name: String,
-    primitives: Vec<EncodedPrimitive>,
-}
-
-impl EncodedChunk {
-    /// Encodes a mesh, and measures the values that were encoded.
-    pub fn new(name: String, mesh: Mesh, materials: &[Material]) -> (Self, Audit) {
-        let shared = drawn_with(materials);
-        let shading = |id: MaterialId| shared[usize::from(id.0)];
-        let parts: Vec<(MaterialId, Mesh)> =
-            if mesh.vertices.iter().all(|vertex| shading(vertex.material) == MaterialId::GROUND) {
-                vec![(MaterialId::GROUND, mesh)]
-            } else {
-                let mut groups: BTreeMap<MaterialId, Vec<[u32; 3]>> = BTreeMap::new();
-                mesh.triangles.iter().for_each(|&triangle| {
-                    groups.entry(shading(mesh.material_of(triangle))).or_default().push(triangle)
-                });
-                groups
-                    .into_iter()
-                    .map(|(material, triangles)| (material, mesh.select(triangles)))
-                    .collect()
-            };
-        let mut audit = Audit::default();
-        let encode = |(material, part): (MaterialId, Mesh)| {
-            let positions: Vec<Vec3> = part.vertices.iter().map(|vertex| vertex.position).collect();
-            let snow: Vec<f32> = part.vertices.iter().map(|vertex| vertex.snow).collect();
-            audit.join(Audit::of(&positions, &part.triangles, &snow));
-            let attributes = vec![
-                (Semantic::Positions, Stream::positions(positions.iter().copied())),
-                (
-                    Semantic::Normals,
-                    Stream::floats(part.vertices.iter().map(|vertex| vertex.normal)),
-                ),
-                (Semantic::Extras("SNOW".into()), Stream::floats(snow.into_iter())),
-                (
-                    Semantic::Colors(0),
-                    Stream::colors(part.vertices.iter().map(|vertex| vertex.color)),
-                ),
-            ];
-            EncodedPrimitive {
-                material,
-                attributes,
-                indices: Stream::indices(&part.triangles, part.vertices.len()),
-            }
-        };
-        let primitives = parts.into_iter().map(encode).collect();
-        (Self { name, primitives }, audit)
-    }
-}
-
-/// A GLB file with a node for each chunk, under a root that carries the level's origin.
-pub fn terrain_file<'a>(level: &Level, chunks: &'a [EncodedChunk]) -> Result<Pieces<'a>> {
+/// A document with a node for each chunk, under a root that carries the level's origin.
+/// `textures` holds those of every tile that the chunks use, by its number.
+pub fn terrain_document<'a>(
+    level: &Level,
+    chunks: &[&'a EncodedChunk],
+    textures: &BTreeMap<usize, Textures<'a>>,
+) -> Result<Document<'a>> {
     let mut document = Document::new();
-    let mut materials: BTreeMap<MaterialId, Index<gltf_json::Material>> = BTreeMap::new();
+    let mut materials: BTreeMap<Finish, Index<gltf_json::Material>> = BTreeMap::new();
     let mut children = Vec::new();
     for chunk in chunks {
         let primitive = |part: &'a EncodedPrimitive| Primitive {
@@ -83,11 +29,14 @@ pub fn terrain_file<'a>(level: &Level, chunks: &'a [EncodedChunk]) -> Result<Pie
                 .map(|(name, stream)| (Valid(name.clone()), document.accessor(stream)))
                 .collect(),
             indices: Some(document.accessor(&part.indices)),
-            material: Some(
-                *materials
-                    .entry(part.material)
-                    .or_insert_with(|| document.material(part.material, &level.materials)),
-            ),
+            material: part.finish.map(|finish| {
+                *materials.entry(finish).or_insert_with(|| match finish {
+                    Finish::Textured(tile) => {
+                        document.textured_material(&textures[&tile], &level.materials)
+                    }
+                    Finish::Colored(id) => document.material(id, &level.materials),
+                })
+            }),
             mode: Valid(Mode::Triangles),
             targets: None,
             extensions: None,
@@ -102,7 +51,20 @@ pub fn terrain_file<'a>(level: &Level, chunks: &'a [EncodedChunk]) -> Result<Pie
             extensions: None,
             extras: None,
         });
-        children.push(document.root.push(Node { name, mesh: Some(mesh), ..Node::default() }));
+        let holes: Vec<_> = chunk
+            .holes
+            .iter()
+            .map(|hole| json!({ "min": hole.min.to_array(), "max": hole.max.to_array() }))
+            .collect();
+        let extras = (!holes.is_empty())
+            .then(|| serde_json::value::to_raw_value(&json!({ "holes": holes })))
+            .transpose()?;
+        children.push(document.root.push(Node {
+            name,
+            mesh: Some(mesh),
+            extras,
+            ..Node::default()
+        }));
     }
     let translation = Some([level.origin.x as f32, 0.0, level.origin.y as f32]);
     document.set_scene(Node {
@@ -111,5 +73,5 @@ pub fn terrain_file<'a>(level: &Level, chunks: &'a [EncodedChunk]) -> Result<Pie
         children: Some(children),
         ..Node::default()
     });
-    document.into_glb()
+    Ok(document)
 }

@@ -1,0 +1,82 @@
+//! Ambient occlusion from the horizon in sixteen directions: Bavoil, Sainz and Dimitrov,
+//! "Image-Space Horizon-Based Ambient Occlusion" (2008), on the columns' heights.
+
+use crate::field::{Column, Patch, Span};
+use glam::{IVec2, Vec2};
+
+/// How many columns away the farthest occluder is.
+pub const REACH: i32 = 32;
+
+/// The height of a column that hides nothing.
+const NOTHING: f32 = -1e30;
+
+/// A quarter of the directions, each with the multiples of it that are sampled.
+const RAYS: [(IVec2, &[i32]); 4] = [
+    (IVec2::new(1, 0), &[1, 2, 4, 7, 12, 20, 32]),
+    (IVec2::new(2, 1), &[1, 2, 4, 7, 12]),
+    (IVec2::new(1, 1), &[1, 2, 4, 7, 13, 22]),
+    (IVec2::new(1, 2), &[1, 3, 5, 9, 14]),
+];
+
+/// The height up to which a column blocks the sky. Light passes under a bridge.
+fn wall_height(patch: &Patch, column: &Column) -> f32 {
+    if column.open {
+        return column.surface();
+    }
+    let lattice = &patch.terrain.lattice;
+    let under = |flip: i32| (lattice.height(flip) - lattice.cell / 2.0) as f32;
+    match *patch.flips(column) {
+        [] => NOTHING,
+        [.., floor, roof, crest] if crest - roof < 2 * (roof - floor) => under(floor),
+        [.., crest] if (column.surface() - under(crest)).abs() > lattice.cell as f32 => {
+            under(crest)
+        }
+        _ => column.surface(),
+    }
+}
+
+/// The share of the sky that each column of `span` sees, given each one's height and its rise over
+/// run. An even slope sees all of its own sky. The patch must hold [`REACH`] columns more.
+pub fn open_sky(patch: &Patch, span: Span, heights: &[f32], slopes: &[Vec<f32>; 2]) -> Vec<f32> {
+    let (lattice, around, width) = (&patch.terrain.lattice, span.grown(REACH), span.width());
+    let held = around.clipped(lattice.span);
+    let mut walls = vec![NOTHING; around.width() * around.height()];
+    for first in (held.min.y..=held.max.y).map(|z| IVec2::new(held.min.x, z)) {
+        let row = walls[around.index(first)..].iter_mut().zip(patch.row(first, held.width()));
+        row.for_each(|(wall, column)| *wall = wall_height(patch, column));
+    }
+    let rays = RAYS.iter().flat_map(|&(step, multiples)| {
+        [step, step.perp(), -step, -step.perp()].map(|step| (step, multiples))
+    });
+    let rays: Vec<_> = rays.collect();
+    let weight = 1.0 / rays.len() as f32;
+    let mut sky = vec![1.0; heights.len()];
+    let (mut ground, mut horizon) = (vec![0.0; width], vec![0.0; width]);
+    for (row, sky) in sky.chunks_exact_mut(width).enumerate() {
+        let first = span.min + IVec2::new(0, row as i32);
+        let [heights, east, south] =
+            [heights, &slopes[0], &slopes[1]].map(|values| &values[row * width..][..width]);
+        for &(step, multiples) in &rays {
+            let (heading, run): (Vec2, f32) =
+                (step.as_dvec2() * lattice.spacing).as_vec2().normalize_and_length();
+            for ((ground, east), south) in ground.iter_mut().zip(east).zip(south) {
+                *ground = east * heading.x + south * heading.y;
+            }
+            horizon.copy_from_slice(&ground);
+            for &multiple in multiples {
+                let walls = &walls[around.index(first + step * multiple)..][..width];
+                let per_metre = 1.0 / (run * multiple as f32);
+                for ((horizon, wall), height) in horizon.iter_mut().zip(walls).zip(heights) {
+                    let slope = (wall - height) * per_metre;
+                    *horizon = if slope > *horizon { slope } else { *horizon };
+                }
+            }
+            // The sine of the angle from the ground up to the horizon.
+            for ((sky, horizon), ground) in sky.iter_mut().zip(&horizon).zip(&ground) {
+                let lengths = ((1.0 + horizon * horizon) * (1.0 + ground * ground)).sqrt();
+                *sky -= weight * (horizon - ground) / lengths;
+            }
+        }
+    }
+    sky
+}

@@ -1,0 +1,149 @@
+//! What the top of each column looks like.
+
+use super::{Share, occlusion, resample};
+use crate::field::{Crossing, Patch, Span};
+use crate::geometry::MaterialId;
+use crate::level::Level;
+use crate::math::lerp;
+use crate::mesh::Palette;
+use glam::{DVec2, IVec2, Vec3};
+
+/// A column or a pixel. Every part of it can be averaged.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Texel {
+    /// Linear, and multiplied by `solid`.
+    color: Vec3,
+    /// In world space. An average is shorter than 1.
+    pub normal: Vec3,
+    /// How far snow hides the solid, from 0 to 1.
+    pub snow: f32,
+    /// The share of the sky that it sees.
+    pub sky: f32,
+    pub roughness: f32,
+    /// 1 over solid, and 0 over nothing.
+    pub solid: f32,
+}
+
+impl Texel {
+    #[inline]
+    pub fn color(&self) -> Vec3 {
+        if self.solid == 1.0 { self.color } else { self.color / self.solid.max(1e-6) }
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: &Self, weight: f32) {
+        self.color += other.color * weight;
+        self.normal += other.normal * weight;
+        self.snow += other.snow * weight;
+        self.sky += other.sky * weight;
+        self.roughness += other.roughness * weight;
+        self.solid += other.solid * weight;
+    }
+}
+
+/// The columns that a chunk's shares are made from.
+pub struct Survey<'a> {
+    level: &'a Level,
+    patch: &'a Patch<'a>,
+    palette: Palette<'a>,
+    span: Span,
+    columns: Vec<Texel>,
+    is_all_open: bool,
+}
+
+impl<'a> Survey<'a> {
+    /// The columns that a patch must hold for a survey of `span` with occlusion.
+    pub fn reach(span: Span) -> Span {
+        span.grown(occlusion::REACH)
+    }
+
+    pub fn new(level: &'a Level, patch: &'a Patch<'a>, span: Span, occluded: bool) -> Self {
+        let (palette, count) = (Palette::new(level), span.width() * span.height());
+        let mut survey =
+            Self { level, patch, palette, span, columns: Vec::new(), is_all_open: true };
+        let mut columns = vec![Texel { normal: Vec3::Y, sky: 1.0, ..Texel::default() }; count];
+        let (mut heights, mut slopes) = (vec![1e30; count], [vec![0.0; count], vec![0.0; count]]);
+        for z in span.min.y..=span.max.y {
+            for at in (span.min.x..span.max.x + 1).map(|x| IVec2::new(x, z)) {
+                survey.is_all_open &= patch.column(at).open;
+                let (Some(top), index) = (survey.top(at), span.index(at)) else { continue };
+                let per_rise = -1.0 / top.normal.y.max(0.05);
+                columns[index] = survey.texel(&top);
+                heights[index] = top.position.y as f32;
+                slopes[0][index] = top.normal.x * per_rise;
+                slopes[1][index] = top.normal.z * per_rise;
+            }
+        }
+        if occluded {
+            let sky = occlusion::open_sky(patch, span, &heights, &slopes);
+            columns.iter_mut().zip(sky).for_each(|(column, sky)| column.sky = sky);
+        }
+        Self { columns, ..survey }
+    }
+
+    #[inline]
+    fn top(&self, at: IVec2) -> Option<Crossing> {
+        let column = self.patch.column(at);
+        if column.open {
+            Some(self.patch.summit(at))
+        } else {
+            column.has_solid().then(|| self.patch.vertical_crossing(at, column.crest, 0.0))
+        }
+    }
+
+    #[inline]
+    fn texel(&self, top: &Crossing) -> Texel {
+        let (color, material, snow) = self.palette.look(top);
+        let of = |material: MaterialId| self.level.materials[usize::from(material.0)].roughness;
+        let roughness = lerp(of(material), of(MaterialId::SNOW), snow);
+        Texel { color, normal: top.normal, snow, sky: 1.0, roughness, solid: 1.0 }
+    }
+
+    /// A share's pixels, row by row, of whatever is highest.
+    pub(super) fn tops(&self, share: &Share) -> Vec<Texel> {
+        self.pixels(&self.columns, share)
+    }
+
+    /// The same for open ground alone. It spreads a column into whatever stands beside it, so that
+    /// filtering brings no snow from a roof down to the ground.
+    pub(super) fn open_ground(&self, share: &Share) -> Vec<Texel> {
+        if self.is_all_open {
+            return self.tops(share);
+        }
+        let is_open = |at: &IVec2| self.patch.column(*at).open;
+        let mut columns = self.columns.clone();
+        for at in self.span.columns().filter(|at| !is_open(at)) {
+            let around = Span { min: at, max: at }.grown(1).clipped(self.span);
+            let (count, mut mean) = (around.columns().filter(is_open).count(), Texel::default());
+            for next in around.columns().filter(is_open) {
+                mean.add(&self.columns[self.span.index(next)], 1.0 / count as f32);
+                columns[self.span.index(at)] = mean;
+            }
+        }
+        self.pixels(&columns, share)
+    }
+
+    fn pixels(&self, columns: &[Texel], share: &Share) -> Vec<Texel> {
+        let mut pixels = resample::resample(columns, self.span, share);
+        // Pixels finer than the lattice can show more of a colormap, and sharper snow lines.
+        if share.footprint.max_element() < 1.0 {
+            let [across, down] = &share.places;
+            let places = down.iter().flat_map(|&z| across.iter().map(move |&x| DVec2::new(x, z)));
+            for (pixel, place) in pixels.iter_mut().zip(places) {
+                if let Some(ground) = self.between_columns(place) {
+                    *pixel = Texel { sky: pixel.sky, ..self.texel(&ground) };
+                }
+            }
+        }
+        pixels
+    }
+
+    /// The ground at a place, if it is open on all sides.
+    fn between_columns(&self, place: DVec2) -> Option<Crossing> {
+        let (min, max) = (place.floor().as_ivec2(), place.ceil().as_ivec2());
+        let open = |x, z| self.top(IVec2::new(x, z)).filter(|top| top.open);
+        let share = place - place.floor();
+        let row = |z| Some(open(min.x, z)?.towards(&open(max.x, z)?, share.x));
+        Some(row(min.y)?.towards(&row(max.y)?, share.y))
+    }
+}

@@ -1,0 +1,37 @@
+//! Colour and normals laid on open ground from above, in place of those of its few vertices.
+
+use crate::math::color::{from_srgb, to_srgb};
+use crate::raster::Raster;
+use glam::{DVec2, I16Vec3, Vec3, Vec3Swizzles};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SkinTexel {
+    srgb: [u8; 3],
+    normal: I16Vec3,
+}
+
+impl SkinTexel {
+    pub fn new(color: Vec3, normal: Vec3) -> Self {
+        Self { srgb: to_srgb(color), normal: (normal * f32::from(i16::MAX)).as_i16vec3() }
+    }
+}
+
+pub struct Skin {
+    pub texels: Raster<SkinTexel>,
+    /// X and Z of the centre of the first texel.
+    pub first: DVec2,
+    pub pixels_per_metre: DVec2,
+}
+
+impl Skin {
+    /// The linear colour, and a normal of any length.
+    #[inline]
+    pub(super) fn at(&self, position: Vec3) -> (Vec3, Vec3) {
+        let pixel = (position.xz().as_dvec2() - self.first) * self.pixels_per_metre;
+        let taps = self.texels.taps(pixel.x, pixel.y);
+        (
+            self.texels.mix(taps, |texel| from_srgb(texel.srgb)),
+            self.texels.mix(taps, |texel| texel.normal.as_vec3()),
+        )
+    }
+}
