@@ -1,5 +1,6 @@
 # `make test` needs only Rust. The other targets install their own tools under target/ and
 # tests/conformance/node_modules; they need Python 3.11 and Node.js 20 or later.
+# `make conformance` also needs Chromium on PATH.
 
 VENV := target/venv
 NODE_MODULES := tests/conformance/node_modules

@@ -10,6 +10,18 @@ const variants = {
   default: {},
   closed: { "mesh.closed": true, "mesh.cell_size": 8 },
   "one-chunk": { "mesh.chunk_cells": 1024, "mesh.max_error": 0 },
+  levels: { "mesh.lods": 3, "mesh.collision": true, "mesh.cell_size": 4 },
+  split: { "mesh.split": true, "mesh.lods": 2, "mesh.collision": true, "mesh.cell_size": 4 },
+  region: { "mesh.region": [256, 256, 700, 512] },
+  budget: { "mesh.max_triangles": 20000, "mesh.cell_size": 4 },
+  untextured: { "mesh.textures": false, "mesh.cell_size": 4 },
+  tiled: { "mesh.textures": { size: 4200 }, "mesh.cell_size": 8, "mesh.chunk_cells": 32 },
+  jpeg: { "mesh.textures": { size: 300, format: "jpeg" }, "heightmap.colormap": "source/snow.png" },
+  roughness: { "materials.snow.roughness": 0.5, "mesh.cell_size": 4 },
+  gltf: { "mesh.format": "gltf", "mesh.lods": 2, "mesh.collision": true, "mesh.cell_size": 4 },
+  "gltf-split": { "mesh.format": "gltf", "mesh.split": true, "mesh.cell_size": 4 },
+  compressed: { "mesh.compress": true, "mesh.collision": true },
+  "gltf-compressed": { "mesh.compress": true, "mesh.format": "gltf", "mesh.cell_size": 4 },
 };
 
 for (const [variant, keys] of Object.entries(variants)) {

@@ -2,6 +2,7 @@
 
 mod errors;
 mod field;
+mod files;
 mod heightmaps;
 mod outputs;
 mod recipes;
@@ -9,4 +10,5 @@ mod simplified;
 mod sprites;
 mod support;
 mod surface;
+mod textures;
 mod volumes;

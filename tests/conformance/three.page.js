@@ -1,0 +1,35 @@
+// Runs in the browser: draws a glTF file with stock three.js.
+import * as THREE from "three";
+import { MeshoptDecoder } from "./node_modules/three/examples/jsm/libs/meshopt_decoder.module.js";
+import { GLTFLoader } from "./node_modules/three/examples/jsm/loaders/GLTFLoader.js";
+
+const [width, height] = [960, 600];
+const renderer = new THREE.WebGLRenderer({ alpha: true });
+renderer.setSize(width, height);
+
+window.draw = async (url) => {
+  const { scene } = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).loadAsync(url);
+  const { center, radius } = new THREE.Box3()
+    .setFromObject(scene)
+    .getBoundingSphere(new THREE.Sphere());
+  const camera = new THREE.PerspectiveCamera(40, width / height, radius / 10, radius * 5);
+  camera.position.set(0.4, 1.1, 1.5).multiplyScalar(radius).add(center);
+  camera.lookAt(center);
+  const sun = new THREE.DirectionalLight(0xffffff, 2.2);
+  sun.position.set(-1, 0.8, 0.4);
+  renderer.render(scene.add(sun, new THREE.AmbientLight(0xffffff, 0.9)), camera);
+
+  const gl = renderer.getContext();
+  const pixels = new Uint8Array(width * height * 4);
+  gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+  const previous = window.pixels ?? pixels;
+  window.pixels = pixels;
+  return {
+    triangles: renderer.info.render.triangles,
+    covered: pixels.filter((byte, at) => at % 4 === 3 && byte > 0).length / (width * height),
+    shades: new Set(pixels.filter((_, at) => at % 4 === 1)).size,
+    // The mean difference of a byte from the picture before.
+    change: pixels.reduce((sum, byte, at) => sum + Math.abs(byte - previous[at]), 0) / pixels.length,
+    png: renderer.domElement.toDataURL().split(",")[1],
+  };
+};
