@@ -24,15 +24,20 @@ fn parts(bytes: &[u8]) -> (Value, &[u8]) {
 #[test]
 fn split_files_hold_what_the_manifest_says_and_join_without_cracks() {
     let project = Project::new();
-    let stats = project.bake(&level(&project, &json!({"split": true, "lods": 2, "collision": true})));
+    let stats =
+        project.bake(&level(&project, &json!({"split": true, "lods": 2, "collision": true})));
     let (manifest, mut mixed) = (project.json("baked/level/manifest.json"), Glb::default());
     assert_eq!(manifest["files"].as_array().unwrap().len(), 4 * 3);
     assert_eq!(manifest["chunks"][1]["lods"][1]["file"], "chunks/level_x1_z0_lod1.glb");
     for (index, chunk) in manifest["chunks"].as_array().unwrap().iter().enumerate() {
         assert!(chunk["lods"][0]["max_error"].as_f64() <= stats["max_error"].as_f64());
         let lod = &chunk["lods"][usize::from(index % 3 == 0)];
-        let glb = Glb::read(&project.read(&format!("baked/level/{}", lod["file"].as_str().unwrap())));
-        assert_eq!((&chunk["name"], &lod["triangles"]), (&json!(glb.nodes[0]), &json!(glb.triangles.len())));
+        let glb =
+            Glb::read(&project.read(&format!("baked/level/{}", lod["file"].as_str().unwrap())));
+        assert_eq!(
+            (&chunk["name"], &lod["triangles"]),
+            (&json!(glb.nodes[0]), &json!(glb.triangles.len()))
+        );
         let first = mixed.positions.len();
         mixed.triangles.extend(glb.triangles.iter().map(|corners| corners.map(|n| first + n)));
         mixed.positions.extend(glb.positions);
@@ -65,7 +70,10 @@ fn gltf_names_the_files_beside_it() {
     assert_eq!(file["buffers"][0]["byteLength"], project.read("baked/a b/a b_lod1.bin").len());
     for (index, end) in ["", "_lod1_normal", "_ao"].iter().enumerate() {
         assert_eq!(file["images"][index]["uri"], format!("textures/a%20b{end}.jpg"));
-        assert_eq!(project.picture(&format!("baked/a b/textures/a b{end}.jpg")).dimensions(), (129, 97));
+        assert_eq!(
+            project.picture(&format!("baked/a b/textures/a b{end}.jpg")).dimensions(),
+            (129, 97)
+        );
     }
 }
 
@@ -74,9 +82,11 @@ fn compression_halves_the_geometry_and_moves_no_vertex() {
     let project = Project::new();
     let geometry_bytes = |bytes: &[u8]| {
         let (file, binary) = parts(bytes);
-        let view = |image: &Value| &file["bufferViews"][image["bufferView"].as_u64().unwrap() as usize];
+        let view =
+            |image: &Value| &file["bufferViews"][image["bufferView"].as_u64().unwrap() as usize];
         let images = file["images"].as_array().into_iter().flatten();
-        binary.len() as u64 - images.map(|image| view(image)["byteLength"].as_u64().unwrap()).sum::<u64>()
+        binary.len() as u64
+            - images.map(|image| view(image)["byteLength"].as_u64().unwrap()).sum::<u64>()
     };
     for textures in [true, false] {
         let [plain, packed] = [false, true].map(|compress| {
@@ -90,7 +100,8 @@ fn compression_halves_the_geometry_and_moves_no_vertex() {
         // Taken as a shape, each gives the same solid.
         let [plain, packed] = [plain, packed].map(|bytes| {
             project.write("model.glb", bytes);
-            let recipe = json!({"volume": [{"add": {"model": "model.glb"}}], "mesh": {"cell_size": 6}});
+            let recipe =
+                json!({"volume": [{"add": {"model": "model.glb"}}], "mesh": {"cell_size": 6}});
             project.mesh(&recipe).0.volume()
         });
         assert!((plain / packed - 1.0).abs() < 1e-5, "{plain} {packed}");
@@ -119,6 +130,7 @@ fn a_chunk_records_its_holes() {
     let project = Project::new();
     project.gray("height.png", [33, 33], |x, z| if (x, z) == (9.0, 20.0) { 0.0 } else { 0.5 });
     project.mesh(&json!({"heightmap": {"path": "height.png", "nodata": 0, "voids": "hole"}}));
-    let hole = parts(&project.read("baked/level/level.glb")).0["nodes"][0]["extras"]["holes"][0].take();
+    let hole =
+        parts(&project.read("baked/level/level.glb")).0["nodes"][0]["extras"]["holes"][0].take();
     assert!(hole["min"][0].as_f64() < Some(9.0) && hole["max"][2].as_f64() > Some(20.0), "{hole}");
 }

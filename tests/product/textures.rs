@@ -17,7 +17,8 @@ struct Fragment {
 fn sample(picture: &RgbaImage, uv: Vec2) -> Vec3 {
     let size = Vec2::new(picture.width() as f32, picture.height() as f32);
     let at = (uv * size - 0.5).clamp(Vec2::ZERO, size - 1.0);
-    let [red, green, blue, _] = image::imageops::interpolate_bilinear(picture, at.x, at.y).unwrap().0;
+    let [red, green, blue, _] =
+        image::imageops::interpolate_bilinear(picture, at.x, at.y).unwrap().0;
     Vec3::new(red.into(), green.into(), blue.into()) / 255.0
 }
 
@@ -42,20 +43,26 @@ fn fragments(bytes: &[u8]) -> Vec<Fragment> {
             material.occlusion_texture().unwrap().texture(),
         ]
         .map(|texture| &pictures[texture.source().index()]);
-        let positions: Vec<_> = reader.read_positions().unwrap().map(|p| Vec3::from(p).extend(0.0)).collect();
-        let normals: Vec<_> = reader.read_normals().unwrap().map(|n| Vec3::from(n).extend(0.0)).collect();
+        let positions: Vec<_> =
+            reader.read_positions().unwrap().map(|p| Vec3::from(p).extend(0.0)).collect();
+        let normals: Vec<_> =
+            reader.read_normals().unwrap().map(|n| Vec3::from(n).extend(0.0)).collect();
         let tangents: Vec<_> = reader.read_tangents().unwrap().map(Vec4::from).collect();
         let uvs = reader.read_tex_coords(0).unwrap().into_f32();
         let uvs: Vec<_> = uvs.map(|[u, v]| Vec4::new(u, v, 0.0, 0.0)).collect();
         for corners in reader.read_indices().unwrap().into_u32().collect::<Vec<_>>().chunks(3) {
             let mean = |all: &[Vec4]| corners.iter().map(|&n| all[n as usize]).sum::<Vec4>() / 3.0;
-            let (uv, normal) = (mean(&uvs).truncate().truncate(), mean(&normals).truncate().normalize());
+            let (uv, normal) =
+                (mean(&uvs).truncate().truncate(), mean(&normals).truncate().normalize());
             let (tangent, sign) = (mean(&tangents).truncate().normalize(), mean(&tangents).w);
             let bent = sample(relief, uv) * 2.0 - 1.0;
             fragments.push(Fragment {
                 position: mean(&positions).truncate(),
                 color: sample(color, uv),
-                normal: (tangent * bent.x + normal.cross(tangent) * sign * bent.y + normal * bent.z).normalize(),
+                normal: (tangent * bent.x
+                    + normal.cross(tangent) * sign * bent.y
+                    + normal * bent.z)
+                    .normalize(),
                 surface: sample(surface, uv).truncate(),
             });
         }
@@ -119,7 +126,8 @@ fn snow_keeps_its_own_roughness_and_stays_off_sheltered_ground() {
     recipe["volume"] = json!([{"add": {"box": {"size": [20, 3, 20]}}, "at": [32, 18, 32]}]);
     project.bake(&recipe);
     let fragments = fragments(&project.read("baked/level/level.glb"));
-    let from_middle = |at: &Fragment| (at.position.x - 32.0).abs().max((at.position.z - 32.0).abs());
+    let from_middle =
+        |at: &Fragment| (at.position.x - 32.0).abs().max((at.position.z - 32.0).abs());
     assert!(fragments.iter().all(|at| from_middle(at) > 9.0));
     for fragment in fragments.iter().filter(|at| from_middle(at) > 16.0) {
         assert!((fragment.surface.y - 0.4).abs() < 0.01 && fragment.color.min_element() > 0.9);
@@ -133,7 +141,8 @@ fn maps_show_snow_and_the_shade_of_a_wall_within_32_cells() {
     project.gray("snow.png", [129, 65], |_, z| f64::from(z < 20.0));
     recipe["snow"] = json!({"path": "snow.png", "depth": 0.2});
     project.bake(&recipe);
-    let [snow, sky] = ["snow", "ao"].map(|map| project.picture(&format!("baked/level/maps/level_{map}.png")));
+    let [snow, sky] =
+        ["snow", "ao"].map(|map| project.picture(&format!("baked/level/maps/level_{map}.png")));
     assert_eq!((snow[(9, 9)][0], snow[(9, 40)][0]), (255, 0));
     let [far, reached, near] = [37, 38, 67].map(|x| sky[(x, 50)][0]);
     assert!(far == 255 && reached < 255 && near < 170, "{far} {reached} {near}");
@@ -146,7 +155,8 @@ fn small_maps_are_filtered_and_regions_are_crops_of_the_whole() {
     project.gray("snow.png", [129, 129], |x, _| x % 2.0);
     recipe["snow"] = json!({"path": "snow.png", "depth": 0.5});
     recipe["maps"] = json!({"size": 33});
-    let maps = ["", "_normal", "_snow", "_ao"].map(|kind| format!("baked/level/maps/level{kind}.png"));
+    let maps =
+        ["", "_normal", "_snow", "_ao"].map(|kind| format!("baked/level/maps/level{kind}.png"));
     project.bake(&recipe);
     let whole = maps.each_ref().map(|path| project.picture(path));
     assert!((100..156).contains(&whole[2][(9, 9)][0]));
