@@ -29,7 +29,8 @@ window.draw = async (url) => {
     covered: pixels.filter((byte, at) => at % 4 === 3 && byte > 0).length / (width * height),
     shades: new Set(pixels.filter((_, at) => at % 4 === 1)).size,
     // The mean difference of a byte from the picture before.
-    change: pixels.reduce((sum, byte, at) => sum + Math.abs(byte - previous[at]), 0) / pixels.length,
+    change:
+      pixels.reduce((sum, byte, at) => sum + Math.abs(byte - previous[at]), 0) / pixels.length,
     png: renderer.domElement.toDataURL().split(",")[1],
   };
 };
