@@ -1,84 +1,67 @@
 //! The stage that draws the sprites and the preview.
 
 use super::progress::Stages;
-use crate::formats::manifest::Stats;
+use super::scenery::{self, Pose};
+use super::sheets;
+use crate::formats::manifest::{Extent, Stats};
 use crate::formats::picture::encode_png;
-use crate::formats::sheet::{PageNames, texture_packer};
-use crate::level::{Level, SpriteSettings};
+use crate::level::{Job, Pivot, Scale, SpriteSettings, Subject};
+use crate::paths;
 use crate::render::Scene;
-use crate::sprites::{self, Frame, Turnaround};
+use crate::sprites::{self, Reach, Studio};
 use crate::store::Outputs;
-use crate::{formats, maps, mesh, paths};
 use anyhow::Result;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-pub fn bake(level: &Level, outputs: &Outputs, stages: &Stages, stats: &mut Stats) -> Result<()> {
-    let Some(settings) = &level.sprites else { return Ok(()) };
-    let scene = stages.run("scene", 1, || {
-        // No view is narrower than the level's shorter side, so no pixel is smaller than this.
-        let [width, _, depth] =
-            std::array::from_fn(|axis| stats.bounds.max[axis] - stats.bounds.min[axis]);
-        let pixels = settings.size[0].max(sprites::PREVIEW_SIDE);
-        let pixel = width.min(depth) / pixels as f64;
-        let (scene, skin) = rayon::join(
-            || Scene::new(mesh::solid(level, pixel), &level.materials),
-            || maps::skin(level, pixel),
-        );
-        Ok(match skin {
-            Some(skin) => scene.wearing(skin),
-            None => scene,
+pub fn bake(job: &Job, outputs: &Outputs, stages: &Stages, stats: &mut Stats) -> Result<()> {
+    let Some(settings) = &job.sprites else { return Ok(()) };
+    let (still, studio) = stages.run("scene", 1, || set_up(&job.subject, settings, &stats.bounds))?;
+    if let Subject::Model(_) = job.subject {
+        stats.bounds = Extent::of(&still.bounds.moved(still.center.as_dvec3()));
+    }
+    stats.frames = settings.frame_count() as u64;
+    stages.run("sprites", stats.frames as usize, || {
+        settings.clips.iter().try_for_each(|clip| {
+            let draw = |moment| {
+                let posed = Some(Pose::of(moment)).filter(|&pose| pose != Pose::STILL);
+                let posed = posed.map(|pose| scenery::scene(&job.subject, pose, studio.pixel_metres().into()));
+                studio.draw(posed.as_ref().unwrap_or(&still), moment, || stages.step())
+            };
+            let drawn = studio.turnaround(clip.moments.iter().map(draw).collect());
+            sheets::write(&job.name, settings, clip, drawn, outputs)
         })
     })?;
-    stages.run("sprites", settings.yaws.len(), || {
-        let drawn = sprites::turnaround(&scene, settings, || stages.step());
-        write_sheet(&level.name, settings, &drawn, outputs)?;
-        if settings.loose {
-            settings.yaws.par_iter().zip(&drawn.frames).try_for_each(|(&yaw, frame)| {
-                write_frame(
-                    &paths::sprite_picture(&paths::frame_key(&level.name, yaw)),
-                    frame,
-                    outputs,
-                )
-            })?;
-        }
-        stats.frames = drawn.frames.len() as u64;
-        Ok(())
-    })?;
-    stages.run("preview", 1, || {
-        outputs.put(paths::PREVIEW, &encode_png(&sprites::preview(&scene, &settings.preview_sun))?)
-    })
+    stages.run("preview", 1, || outputs.put(paths::PREVIEW, &encode_png(&sprites::preview(&still, &settings.preview_sun))?))
 }
 
-fn write_sheet(
-    name: &str,
-    settings: &SpriteSettings,
-    drawn: &Turnaround,
-    outputs: &Outputs,
-) -> Result<()> {
-    let keys: Vec<_> = settings.yaws.iter().map(|&yaw| paths::frame_key(name, yaw)).collect();
-    let pages = sprites::pages(&drawn.frames, settings.sheet);
-    let description = |page: usize| paths::sheet_description(&paths::sheet_page(name, page));
-    let file_name = |path: &str| paths::file_name(path).to_owned();
-    // Pixi loads every page that a page names, so only the first names the others.
-    let mut related: Vec<_> = (1..pages.len()).map(|page| file_name(&description(page))).collect();
-    for (index, page) in pages.enumerate() {
-        let picture = paths::sprite_picture(&paths::sheet_page(name, index));
-        let names = PageNames {
-            image: file_name(&picture),
-            normal_map: file_name(&paths::normal_map_of(&picture)),
-            related: std::mem::take(&mut related),
-        };
-        write_frame(&picture, &page.pictures, outputs)?;
-        outputs.put(
-            &description(index),
-            &formats::json(&texture_packer(&page, &names, drawn, &keys))?,
-        )?;
+/// The scene at rest, and one framing that holds every frame of every clip.
+fn set_up<'a>(subject: &Subject, settings: &'a SpriteSettings, bounds: &Extent) -> Result<(Scene, Studio<'a>)> {
+    let longest = (DVec3::from(bounds.max) - DVec3::from(bounds.min)).max_element();
+    let pixel = (longest / sprites::PREVIEW_SIDE as f64).min(match settings.scale {
+        Scale::Canvas([width, height]) => longest / width.max(height) as f64,
+        Scale::PixelsPerMetre(pixels) => pixels.recip(),
+    });
+    let still = scenery::scene(subject, Pose::STILL, pixel);
+    let pivot = match settings.pivot {
+        Pivot::Base => sprites::base(&still),
+        Pivot::Center => still.center,
+        Pivot::Point(world) => (world - subject.origin()).as_vec3(),
+    };
+
+    let moments = || settings.clips.iter().flat_map(|clip| &clip.moments);
+    let reach = |points: Vec<Vec3>, turns: &[f64]| sprites::reach_all_round(&points, pivot, settings, turns);
+    let mut turns: Vec<f64> = moments().filter(|moment| moment.animation.is_none()).map(|moment| moment.yaw).collect();
+    turns.sort_by(f64::total_cmp);
+    turns.dedup();
+    // Snow only adds to a solid, so the deepest holds all the rest.
+    let deepest = Some(moments().map(|moment| moment.snow).fold(1.0, f64::max)).filter(|&snow| snow > 1.0);
+    let snowiest = deepest.map(|snow| scenery::scene(subject, Pose { snow, ..Pose::STILL }, pixel));
+    let mut all = reach(snowiest.as_ref().unwrap_or(&still).points().collect(), &turns);
+    if let Subject::Model(model) = subject {
+        let animated: Vec<_> = moments().filter(|moment| moment.animation.is_some()).collect();
+        let posed = animated.par_iter().map(|moment| reach(model.pose(moment.animation).mesh.vertices.iter().map(|v| v.position).collect(), &[moment.yaw]));
+        all = all.union(posed.reduce(|| Reach::NONE, Reach::union));
     }
-    Ok(())
-}
-
-fn write_frame(path: &str, frame: &Frame, outputs: &Outputs) -> Result<()> {
-    let (color, normal) = rayon::join(|| encode_png(&frame.color), || encode_png(&frame.normal));
-    outputs.put(path, &color?)?;
-    outputs.put(&paths::normal_map_of(path), &normal?)
+    Ok((still, Studio::new(settings, pivot, all)?))
 }

@@ -1,11 +1,12 @@
 //! Eight-bit pictures.
 
 use crate::level::PictureFormat;
-use crate::raster::Raster;
-use anyhow::Result;
+use crate::raster::{Picture, Raster};
+use anyhow::{Context, Result, ensure};
+use std::io::Cursor;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder};
+use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
 
 /// High enough that the blocks do not show in a normal map.
 const JPEG_QUALITY: u8 = 92;
@@ -43,4 +44,14 @@ pub fn encode_png<const CHANNELS: usize>(picture: &Raster<[u8; CHANNELS]>) -> Re
         layout,
     )?;
     Ok(bytes)
+}
+
+/// A PNG, JPEG or TGA picture. Errors carry on from the file's name.
+pub fn decode(bytes: &[u8]) -> Result<Picture> {
+    let format = image::guess_format(bytes).unwrap_or(ImageFormat::Tga);
+    // The default limits refuse a header that claims over 512 MiB.
+    let picture = ImageReader::with_format(Cursor::new(bytes), format).decode();
+    let picture = picture.context("is not a whole PNG, JPEG or TGA picture; export it again")?.into_rgba8();
+    ensure!(!picture.is_empty(), "has no pixels; export it again");
+    Ok(Raster { width: picture.width() as usize, height: picture.height() as usize, values: picture.as_chunks().0.to_vec() })
 }

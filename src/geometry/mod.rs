@@ -4,6 +4,7 @@ mod audit;
 mod distance_grid;
 mod material;
 mod mesh;
+pub mod model;
 mod nearby;
 pub mod triangle;
 mod winding;

@@ -25,6 +25,8 @@ pub struct Lights {
     /// The sky's light varies evenly with height between these two.
     zenith: Vec3,
     nadir: Vec3,
+/// Whether nothing shades anything.
+pub(super) is_flat: bool,
 }
 
 impl Lights {
@@ -33,13 +35,18 @@ impl Lights {
         Self::new(toward_sun, SUNLIGHT * tint, ZENITH, NADIR)
     }
 
+    /// Every surface shows its own colour.
+    pub fn flat() -> Self {
+        Self { is_flat: true, ..Self::new(Vec3::Y, Vec3::ZERO, Vec3::ONE, Vec3::ONE) }
+    }
+
     pub(super) fn new(toward_sun: Vec3, sun: Vec3, zenith: Vec3, nadir: Vec3) -> Self {
         let across = toward_sun.cross(Vec3::Y).normalize_or(Vec3::X);
         let above = across.cross(toward_sun);
         let toward_disc = DISC.map(|at| {
             Heading::new((toward_sun + (across * at.x + above * at.y) * SUN_RADIUS).normalize())
         });
-        Self { toward_sun, toward_disc, sun, zenith, nadir }
+        Self { toward_sun, toward_disc, sun, zenith, nadir, is_flat: false }
     }
 
     /// The sunlight on a surface that nothing shades.
@@ -48,11 +55,19 @@ impl Lights {
         self.sun * normal.dot(self.toward_sun).max(0.0)
     }
 
-    /// Whether the sun reaches a surface. Each `sample` asks about another part of the disc.
+    /// The share of the sun that reaches a surface. Each `sample` asks about another part of the disc.
     #[inline]
-    pub(super) fn reaches(&self, scene: &Scene, surface: &Surface, sample: usize) -> bool {
-        surface.normal.dot(self.toward_sun) > 0.0
-            && !scene.blocks(surface.origin, &self.toward_disc[sample % DISC.len()])
+    pub(super) fn reaching(&self, scene: &Scene, surface: &Surface, sample: usize) -> f32 {
+        if self.is_flat || surface.normal.dot(self.toward_sun) <= 0.0 {
+            return 0.0;
+        }
+        scene.transmittance(surface.origin, &self.toward_disc[sample % DISC.len()])
+    }
+
+    /// The sky in a mirror, with the sun as a glint wide enough not to sparkle.
+    pub(super) fn mirrored(&self, direction: Vec3) -> Vec3 {
+        let glint = crate::math::smoothstep(0.96, 1.0, direction.dot(self.toward_sun));
+        self.sky_toward(direction) + self.sun * (12.0 * glint * glint)
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 
 use super::sampling::{self, SKY_PATHS};
 use super::scene::{Scene, Surface};
+use super::specular::Follower;
 use super::traverse::Heading;
 use super::{Lights, Pixel, Shot};
 use crate::geometry::MaterialKind;
@@ -66,7 +67,7 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
     let Shot { camera, lights, supersample } = shot;
     let samples = supersample * supersample;
     let corner = camera.ray_origin(Vec2::new(x as f32, y as f32), scene.radius * 1.01);
-    let mut sum = Traced::default();
+    let (mut sum, mut covered) = (Traced::default(), 0);
     // Sky paths start from the first surfaces seen.
     let mut starts: Option<[Surface; SKY_PATHS]> = None;
     for (bundle, offsets) in offsets.iter().enumerate() {
@@ -76,29 +77,42 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
         let mut shadow = ShadowVotes::default();
         for ray in DIAGONAL_FIRST.into_iter().filter(|ray| bundle * BUNDLE + ray < samples) {
             let Some(hit) = &hits[ray] else { continue };
-            let surface = scene.surface(hit, camera.heading.direction);
-            let Some(albedo) = diffuse_albedo(&surface) else { continue };
-            if shadow.is_lit(|| lights.reaches(scene, &surface, ray)) {
-                sum.direct += albedo * lights.open_sun_on(surface.normal);
-            }
-            match &mut starts {
-                None => starts = Some([surface; SKY_PATHS]),
-                Some(starts) if sum.alpha < SKY_PATHS as f32 => {
-                    starts[sum.alpha as usize] = surface
-                }
-                Some(_) => {}
-            }
-            sum.alpha += 1.0;
-            sum.albedo += albedo;
-            sum.normal += surface.normal;
-            sum.depth += hit.distance;
+            let mut surface = scene.surface(hit, camera.heading.direction);
+if surface.opacity == 0.0 {
+    let Some(next) = scene.cast_visible(scene.behind(&surface), &camera.heading) else { continue };
+    surface = next;
+}
+let (normal, mut cover) = (surface.normal, 1.0);
+if surface.kind == MaterialKind::Diffuse && surface.opacity == 1.0 {
+    let sun = shadow.sunlight(|| lights.reaching(scene, &surface, ray));
+    sum.direct += surface.albedo * lights.open_sun_on(normal) * sun + surface.emission;
+    sum.albedo += surface.albedo;
+} else {
+    let key = Key::new(x as u64).with(y as i64).with(!((bundle * BUNDLE + ray) as i64));
+    let seen = Follower::follow(scene, lights, &surface, camera.heading.direction, ray, key);
+    (cover, surface) = (1.0 - seen.clear, seen.main.map_or(surface, |(main, _)| main));
+    if cover < 1e-4 {
+        continue;
+    }
+    sum.direct += seen.direct;
+    sum.albedo += seen.albedo;
+}
+match &mut starts {
+    None => starts = Some([surface; SKY_PATHS]),
+    Some(starts) if covered < SKY_PATHS => starts[covered] = surface,
+    Some(_) => {}
+}
+covered += 1;
+sum.alpha += cover;
+sum.normal += normal * cover;
+sum.depth += hit.distance * cover;
         }
     }
     let Some(starts) = &starts else { return sum };
     for (path, start) in starts.iter().enumerate() {
         let key = Key::new(x as u64).with(y as i64).with(path as i64);
         let direction = sampling::tiled_direction(start, x, y, path);
-        sum.sky += sky_path(scene, lights, start, direction, key);
+        sum.sky += if lights.is_flat { Vec4::W } else { sky_path(scene, lights, start, direction, key) };
     }
     let share = sum.alpha.recip();
     Traced {
@@ -114,53 +128,36 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
 /// Spares a bundle's last shadow rays where its first two agree, as they do but at a shadow's edge.
 #[derive(Default)]
 struct ShadowVotes {
-    lit: u8,
-    shaded: u8,
+    asked: usize,
+    answers: [f32; BUNDLE],
 }
 
 impl ShadowVotes {
     #[inline]
-    fn is_lit(&mut self, ask: impl FnOnce() -> bool) -> bool {
-        match (self.lit, self.shaded) {
-            (2, 0) => true,
-            (0, 2) => false,
-            _ => {
-                let is_lit = ask();
-                *if is_lit { &mut self.lit } else { &mut self.shaded } += 1;
-                is_lit
-            }
+    fn sunlight(&mut self, ask: impl FnOnce() -> f32) -> f32 {
+        if self.asked != 2 || self.answers[0] != self.answers[1] {
+            self.answers[self.asked] = ask();
+            self.asked += 1;
         }
-    }
-}
-
-/// The share of light that a surface scatters evenly; `None` where it is a hold-out.
-#[inline]
-fn diffuse_albedo(surface: &Surface) -> Option<Vec3> {
-    match surface.kind {
-        // Mirrors and glass are drawn matte: no ray is reflected or refracted.
-        MaterialKind::Diffuse | MaterialKind::Reflective | MaterialKind::Refractive => {
-            Some(surface.albedo)
-        }
-        MaterialKind::Absorbing => None,
+        self.answers[self.asked - 1]
     }
 }
 
 /// One sample of [`Traced::sky`].
 fn sky_path(scene: &Scene, lights: &Lights, start: &Surface, direction: Vec3, key: Key) -> Vec4 {
-    let Some(mut surface) = scene.cast(start.origin, &Heading::new(direction)) else {
+    let Some(mut surface) = scene.cast_opaque(start.origin, &Heading::new(direction)) else {
         return Vec4::W;
     };
     let (mut light, mut carried) = (Vec3::ZERO, Vec3::ONE);
     for bounce in 1..=MAX_BOUNCES {
-        carried *= diffuse_albedo(&surface).unwrap_or(Vec3::ZERO);
-        if lights.reaches(scene, &surface, bounce) {
-            light += carried * lights.open_sun_on(surface.normal);
-        }
+        // Mirrors count as matte here, where no image is formed.
+carried *= if surface.kind == MaterialKind::Absorbing { Vec3::ZERO } else { surface.albedo };
+light += carried * lights.open_sun_on(surface.normal) * lights.reaching(scene, &surface, bounce);
         if bounce == MAX_BOUNCES || carried.max_element() < FAINT {
             break;
         }
         let onward = sampling::random_direction(&surface, key.with(bounce as i64));
-        match scene.cast(surface.origin, &Heading::new(onward)) {
+        match scene.cast_opaque(surface.origin, &Heading::new(onward)) {
             Some(next) => surface = next,
             None => break,
         }

@@ -62,7 +62,7 @@ fn leave(surface: &Surface, index: usize) -> Vec3 {
     } else {
         Vec3::new(local.x, -local.z, local.y)
     };
-    direction - surface.facet * (2.0 * direction.dot(surface.facet).min(0.0))
+    surface.away_from_facet(direction)
 }
 
 #[cfg(test)]

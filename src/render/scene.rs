@@ -3,23 +3,34 @@
 use super::Skin;
 use super::bvh::Bvh;
 use super::traverse::{Heading, Hit};
+use crate::geometry::model::{Coverage, Figure, Paint};
+use std::sync::Arc;
 use crate::geometry::{Material, MaterialKind, Mesh};
 use crate::math::Bounds;
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// How far off its surface a ray starts, as a share of the scene's radius: well above rounding.
 const CLEARANCE: f32 = 2e-5;
+/// A ray gives up after passing through this many surfaces.
+const MAX_LAYERS: usize = 32;
+/// The share of sunlight that gets through one face of ice. It is not bent.
+const THROUGH_ICE: f32 = 0.8;
 
 /// Triangles ready to trace. Scene space has its origin at the centre of their bounds, so that a
 /// level far from its own origin keeps its precision.
 pub struct Scene {
     mesh: Mesh,
     materials: Vec<Material>,
-    bvh: Bvh,
+    /// The figure's vertices and triangles come last in the mesh. These belong to them.
+texturing: Vec<(Vec2, f32)>,
+paints: Vec<Arc<Paint>>,
+/// Whether any light passes through any surface.
+is_see_through: bool,
+bvh: Bvh,
     /// In scene space, with whether each triangle wears it.
     skin: Option<(Skin, Vec<bool>)>,
     /// Where the scene's origin is, in the space that the mesh was given in.
-    center: Vec3,
+    pub center: Vec3,
     /// In scene space.
     pub bounds: Bounds,
     /// Of a sphere about the origin that holds everything.
@@ -36,12 +47,32 @@ pub(super) struct Surface {
     /// The triangle's own normal, likewise.
     pub facet: Vec3,
     pub albedo: Vec3,
-    pub kind: MaterialKind,
+    pub emission: Vec3,
+pub opacity: f32,
+pub kind: MaterialKind,
+pub roughness: f32,
+pub ior: f32,
+/// Whether the ray came from the air.
+pub is_front: bool,
+/// From the facet to `origin`.
+lift: f32,
+}
+
+impl Surface {
+    /// Mirrors a direction back out, if it would enter the facet.
+    #[inline]
+    pub fn away_from_facet(&self, direction: Vec3) -> Vec3 {
+        direction - self.facet * (2.0 * direction.dot(self.facet).min(0.0))
+    }
 }
 
 impl Scene {
     /// `materials` must hold every material that the mesh names.
-    pub fn new(mut mesh: Mesh, materials: &[Material]) -> Self {
+    pub fn new(mut mesh: Mesh, materials: &[Material], figure: Figure) -> Self {
+let is_clear = |material: &Material| material.kind == MaterialKind::Refractive;
+let is_see_through = mesh.vertices.iter().any(|vertex| is_clear(&materials[usize::from(vertex.material.0)]))
+    || figure.paints.iter().any(|paint| paint.coverage != Coverage::Opaque || is_clear(&paint.material));
+mesh.append(&figure.mesh);
         let given = if mesh.vertices.is_empty() {
             Bounds::around([glam::DVec3::ZERO])
         } else {
@@ -52,7 +83,7 @@ impl Scene {
         Self {
             bvh: Bvh::new(&mesh),
             mesh,
-            skin: None,
+            skin: None, texturing: figure.texturing, paints: figure.paints, is_see_through,
             center,
             materials: materials.to_vec(),
             bounds: given.moved(-center.as_dvec3()),
@@ -65,24 +96,57 @@ impl Scene {
     pub fn wearing(self, mut skin: Skin) -> Self {
         skin.first -= self.center.xz().as_dvec2();
         let wears = |&triangle: &[u32; 3]| self.mesh.is_textured(triangle, &self.materials);
-        let worn = self.mesh.triangles.iter().map(wears).collect();
+        let worn = self.mesh.triangles[..self.mesh.triangles.len() - self.paints.len()].iter().map(wears).collect();
         Self { skin: Some((skin, worn)), ..self }
     }
 
-    /// Points whose convex hull holds all that can be seen.
+    /// Points whose convex hull holds all that can be seen, in the space that the mesh was given in.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.mesh.vertices.iter().map(|vertex| vertex.position)
+        self.mesh.vertices.iter().map(|vertex| vertex.position + self.center)
     }
 
+    /// Where a ray starts that passes through a surface.
+    pub(super) fn behind(&self, surface: &Surface) -> Vec3 {
+        surface.origin - surface.facet * (surface.lift + self.radius * CLEARANCE)
+    }
+
+    /// Every surface along a ray, nearest first.
     #[inline]
-    pub(super) fn blocks(&self, origin: Vec3, heading: &Heading) -> bool {
-        self.bvh.blocks(origin, heading)
+    fn layers(&self, origin: Vec3, heading: &Heading) -> impl Iterator<Item = Surface> {
+        let mut origin = origin;
+        std::iter::from_fn(move || self.cast(origin, heading).inspect(|surface| origin = self.behind(surface))).take(MAX_LAYERS)
+    }
+
+    /// The share of sunlight that comes along a ray.
+    #[inline]
+    pub(super) fn transmittance(&self, origin: Vec3, heading: &Heading) -> f32 {
+        match self.bvh.blocks(origin, heading) {
+            true if self.is_see_through => {
+                let passes = |surface: Surface| 1.0 - surface.opacity * if surface.kind == MaterialKind::Refractive { 1.0 - THROUGH_ICE } else { 1.0 };
+                self.layers(origin, heading).try_fold(1.0, |light, surface| Some(light * passes(surface)).filter(|&light| light > 0.0)).unwrap_or(0.0)
+            }
+            is_blocked => f32::from(!is_blocked),
+        }
     }
 
     #[inline]
     pub(super) fn cast(&self, origin: Vec3, heading: &Heading) -> Option<Surface> {
         let [hit] = self.bvh.nearest([origin], heading);
         hit.map(|hit| self.surface(&hit, heading.direction))
+    }
+
+    /// The first surface along a ray that is not cut out.
+    pub(super) fn cast_visible(&self, origin: Vec3, heading: &Heading) -> Option<Surface> {
+        self.layers(origin, heading).find(|surface| surface.opacity > 0.0)
+    }
+
+    /// The first surface along a ray that hides the sky.
+    #[inline]
+    pub(super) fn cast_opaque(&self, origin: Vec3, heading: &Heading) -> Option<Surface> {
+        if !self.is_see_through {
+            return self.cast(origin, heading);
+        }
+        self.layers(origin, heading).find(|surface| surface.opacity >= 0.5 && surface.kind != MaterialKind::Refractive)
     }
 
     /// What each of some close, parallel rays hits.
@@ -116,16 +180,23 @@ impl Scene {
             rise(b.position, b.normal),
             rise(c.position, c.normal),
         );
-        let (albedo, normal) = match &self.skin {
-            Some((skin, worn)) if worn[hit.triangle as usize] => skin.at(position),
+        let (mut albedo, normal) = match &self.skin { Some((skin, worn)) if worn.get(hit.triangle as usize) == Some(&true) => skin.at(position),
             _ => (mix(a.color, b.color, c.color), mix(a.normal, b.normal, c.normal)),
         };
-        Surface {
-            origin: position + facet * (rises.dot(hit.weights) + self.radius * CLEARANCE),
-            normal: normal.normalize_or(front) * side,
-            facet,
-            albedo,
-            kind: self.materials[usize::from(self.mesh.material_of(triangle).0)].kind,
-        }
+        let (mut emission, mut opacity) = (Vec3::ZERO, 1.0);
+let material = match (hit.triangle as usize + self.paints.len()).checked_sub(self.mesh.triangles.len()) {
+    None => &self.materials[usize::from(self.mesh.material_of(triangle).0)],
+    Some(painted) => {
+        let (paint, first) = (&self.paints[painted], self.mesh.vertices.len() - self.texturing.len());
+        let [a, b, c] = triangle.map(|index| self.texturing[index as usize - first]).map(|(uv, alpha)| uv.extend(alpha));
+        let texturing = mix(a, b, c);
+        (albedo, opacity) = paint.at(texturing.truncate(), albedo.extend(texturing.z));
+        emission = if paint.is_unlit { std::mem::take(&mut albedo) } else { paint.emission };
+        &paint.material
+    }
+};
+let (lift, &Material { kind, roughness, ior, .. }) = (rises.dot(hit.weights) + self.radius * CLEARANCE, material);
+let normal = normal.normalize_or(front) * side;
+Surface { origin: position + facet * lift, normal, facet, albedo, emission, opacity, kind, roughness, ior, is_front: side > 0.0, lift }
     }
 }

@@ -6,6 +6,8 @@ mod chunk;
 mod compression;
 mod document;
 mod material;
+mod model;
+mod paints;
 mod scene;
 mod stream;
 mod terrain;

@@ -7,8 +7,7 @@ use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Index, Node};
 
-/// The most triangles in a model, with each use of a mesh counted.
-const MAX_TRIANGLES: usize = 10_000_000;
+
 
 fn local_transform(node: &Node) -> Mat4 {
     if let Some(matrix) = &node.matrix {
@@ -88,35 +87,5 @@ impl Asset<'_> {
             _ => Vec::new(),
         };
         Ok((positions, triangles))
-    }
-
-    /// Every triangle of the default scene. A skinned mesh stands in its bind pose.
-    pub fn triangles(&self) -> Result<Vec<[Vec3; 3]>> {
-        let mut all = Vec::new();
-        for (node, transform) in self.placed_nodes()? {
-            let node = self.get(node)?;
-            let Some(mesh) = node.mesh else { continue };
-            let transform = if node.skin.is_some() { Mat4::IDENTITY } else { transform };
-            let order = if transform.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
-            for primitive in &self.get(mesh)?.primitives {
-                let (positions, triangles) = self.surface(primitive)?;
-                ensure!(
-                    all.len() + triangles.len() <= MAX_TRIANGLES,
-                    "has over {MAX_TRIANGLES} triangles; simplify it"
-                );
-                all.extend(triangles.iter().map(|triangle| {
-                    order.map(|n| transform.transform_point3(positions[triangle[n] as usize]))
-                }));
-            }
-        }
-        ensure!(
-            all.as_flattened().iter().all(|p| p.abs().max_element() < 1e9),
-            "reaches over 1e9 from its origin; scale it down"
-        );
-        ensure!(
-            all.iter().any(|&[a, b, c]| a != b && b != c && c != a),
-            "has no triangles; export a mesh"
-        );
-        Ok(all)
     }
 }

@@ -1,0 +1,46 @@
+//! What there is to draw, at each moment of a clip.
+
+use crate::geometry::Mesh;
+use crate::geometry::model::Figure;
+use crate::level::{Level, Moment, Subject};
+use crate::render::Scene;
+use crate::{maps, mesh};
+use std::borrow::Cow;
+
+/// The part of a moment that changes the triangles.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pose {
+    pub snow: f64,
+    pub animation: Option<(usize, f64)>,
+}
+
+impl Pose {
+    pub const STILL: Self = Self { snow: 1.0, animation: None };
+
+    pub fn of(moment: &Moment) -> Self {
+        Self { snow: moment.snow, animation: moment.animation }
+    }
+}
+
+/// A scene for pictures whose pixels are `pixel` metres wide.
+pub fn scene(subject: &Subject, pose: Pose, pixel: f64) -> Scene {
+    match subject {
+        Subject::Model(model) => Scene::new(Mesh::default(), &[], model.pose(pose.animation)),
+        Subject::Terrain(level) => {
+            let level = &*snowed(level, pose.snow);
+            let solid = || Scene::new(mesh::solid(level, pixel), &level.materials, Figure::default());
+            match rayon::join(solid, || maps::skin(level, pixel)) {
+                (scene, Some(skin)) => scene.wearing(skin),
+                (scene, None) => scene,
+            }
+        }
+    }
+}
+
+fn snowed(level: &Level, factor: f64) -> Cow<'_, Level> {
+    let mut level = Cow::Borrowed(level);
+    if factor != 1.0 && let Some(snow) = &mut level.to_mut().terrain.snow {
+        snow.factor = factor as f32;
+    }
+    level
+}

@@ -1,0 +1,105 @@
+//! Reads a file's materials and their base-colour textures.
+
+use super::asset::fetch;
+use super::{Asset, Beside};
+use crate::formats::picture::decode;
+use crate::geometry::model::{Coverage, Paint, Texture, Wrap};
+use crate::geometry::{Material, MaterialKind};
+use crate::raster::Picture;
+use anyhow::{Context, Result, anyhow};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use gltf_json::material::AlphaMode;
+use gltf_json::texture::{Info, MagFilter, WrappingMode};
+use gltf_json::validation::Checked::{self, Valid};
+use gltf_json::{Image, Index};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Which set of texture coordinates a paint reads, and how it transforms them.
+pub type Mapping = (u32, Affine2);
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct TextureTransform {
+    offset: [f32; 2],
+    /// Radians, anticlockwise in the picture.
+    rotation: f32,
+    scale: Option<[f32; 2]>,
+    tex_coord: Option<u32>,
+}
+
+fn mapping(info: &Info) -> Mapping {
+    let given = info.extensions.as_ref().and_then(|extensions| extensions.others.get("KHR_texture_transform"));
+    let transform = given.and_then(|value| TextureTransform::deserialize(value).ok()).unwrap_or_default();
+    let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
+    (transform.tex_coord.unwrap_or(info.tex_coord), Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into()))
+}
+
+fn wrap(mode: Checked<WrappingMode>) -> Wrap {
+    match mode {
+        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    }
+}
+
+fn paint(source: &gltf_json::Material, texture: Option<Texture>) -> Paint {
+    let (pbr, extension) = (&source.pbr_metallic_roughness, |name: &str| source.extensions.as_ref()?.others.get(name));
+    let number = |name: &str, key: &str| extension(name)?.get(key)?.as_f64();
+    let kind = if number("KHR_materials_transmission", "transmissionFactor").is_some_and(|factor| factor >= 0.5) {
+        MaterialKind::Refractive
+    } else if pbr.metallic_factor.0 >= 0.5 && pbr.roughness_factor.0 < 1.0 && pbr.metallic_roughness_texture.is_none() {
+        MaterialKind::Reflective
+    } else {
+        MaterialKind::Diffuse
+    };
+    let (color, ior) = (Vec4::from(pbr.base_color_factor.0), number("KHR_materials_ior", "ior").map_or(1.5, |ior| ior.clamp(1.0, 100.0) as f32));
+    let (name, roughness) = (source.name.clone().unwrap_or_default(), pbr.roughness_factor.0.clamp(0.0, 1.0));
+    Paint {
+        material: Material { name, color: color.truncate(), roughness, kind, ior },
+        alpha: color.w,
+        texture,
+        coverage: match source.alpha_mode {
+            Valid(AlphaMode::Mask) => Coverage::Mask(source.alpha_cutoff.unwrap_or_default().0),
+            Valid(AlphaMode::Blend) => Coverage::Blend,
+            _ => Coverage::Opaque,
+        },
+        // Without its texture, the factor would light up all of a surface that glows only in parts.
+        emission: if source.emissive_texture.is_some() { Vec3::ZERO } else { Vec3::from(source.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE) },
+        is_unlit: extension("KHR_materials_unlit").is_some(),
+    }
+}
+
+impl Asset<'_> {
+    /// One for each material, and then the one for primitives that name none.
+    pub(super) fn paints(&self, beside: Option<Beside>) -> Result<Vec<(Arc<Paint>, Mapping)>> {
+        let mut pictures = BTreeMap::new();
+        let read = |source: &gltf_json::Material| {
+            let info = source.pbr_metallic_roughness.base_color_texture.as_ref();
+            let texture = info.zip(beside).map(|(info, beside)| self.texture(info, beside, &mut pictures)).transpose()?;
+            Ok((Arc::new(paint(source, texture)), info.map_or((0, Affine2::IDENTITY), mapping)))
+        };
+        self.root.materials.iter().chain([&gltf_json::Material::default()]).map(read).collect()
+    }
+
+    fn texture(&self, info: &Info, beside: Beside, pictures: &mut BTreeMap<Index<Image>, Arc<Picture>>) -> Result<Texture> {
+        let texture = self.get(info.index)?;
+        let sampler = texture.sampler.map(|sampler| self.get(sampler)).transpose()?.cloned().unwrap_or_default();
+        let picture = match pictures.get(&texture.source) {
+            Some(picture) => picture.clone(),
+            None => Arc::new(decode(&self.image(texture.source, beside)?).map_err(|error| anyhow!("has a texture, image {}, that {error:#}", texture.source))?),
+        };
+        pictures.insert(texture.source, picture.clone());
+        Ok(Texture { picture, wraps: [sampler.wrap_s, sampler.wrap_t].map(wrap), is_blocky: sampler.mag_filter == Some(Valid(MagFilter::Nearest)) })
+    }
+
+    /// The bytes of a picture's file, embedded or beside the model.
+    pub(super) fn image(&self, index: Index<Image>, beside: Beside) -> Result<Vec<u8>> {
+        let image = self.get(index)?;
+        match &image.uri {
+            Some(uri) => fetch(uri, beside),
+            None => Ok(self.view(image.buffer_view.with_context(|| format!("has no data for image {index}; export it again"))?)?.to_vec()),
+        }
+    }
+}

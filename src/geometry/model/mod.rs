@@ -1,0 +1,65 @@
+//! An authored model: a tree of nodes with meshes, skins and animations. Every index in it is valid.
+
+mod animation;
+mod paint;
+mod pose;
+
+pub use animation::{Animation, Channel, Interpolation, Property};
+pub use paint::{Coverage, Paint, Texture, Wrap};
+pub use pose::Figure;
+
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    pub nodes: Vec<Node>,
+    /// The nodes that are drawn, each after its parent.
+    pub scene: Vec<usize>,
+    pub meshes: Vec<Vec<Part>>,
+    pub skins: Vec<Vec<Joint>>,
+    pub animations: Vec<Animation>,
+    pub paints: Vec<Arc<Paint>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub parent: Option<usize>,
+    pub rest: Stance,
+    /// Takes the place of the stance's translation, rotation and scale.
+    pub matrix: Option<Mat4>,
+    pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+}
+
+/// What an animation can change about a node.
+#[derive(Clone, Debug)]
+pub struct Stance {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    /// Of its mesh's morph targets.
+    pub weights: Vec<f32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Joint {
+    pub node: usize,
+    pub inverse_bind: Mat4,
+}
+
+/// Triangles of one paint. Each attribute has a value for every position, or is empty.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    /// With the texture's transform already applied.
+    pub uvs: Vec<Vec2>,
+    pub colors: Vec<Vec4>,
+    /// Sets of four joints of the node's skin, and their weights.
+    pub influences: Vec<Vec<([u32; 4], [f32; 4])>>,
+    /// What each morph target adds to the positions, and to the normals.
+    pub morphs: Vec<[Vec<Vec3>; 2]>,
+    pub triangles: Vec<[u32; 3]>,
+    pub paint: usize,
+}

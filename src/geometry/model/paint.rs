@@ -1,0 +1,94 @@
+//! A model's materials.
+
+use crate::geometry::Material;
+use crate::math::color::from_srgb;
+use crate::math::floor_to_int;
+use crate::raster::{Picture, Tap};
+use glam::{Vec2, Vec3, Vec4};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Paint {
+    /// Its colour multiplies the texture's and the vertices'.
+    pub material: Material,
+    pub alpha: f32,
+    pub texture: Option<Texture>,
+    pub coverage: Coverage,
+    pub emission: Vec3,
+    /// Whether it shows its plain colour in any light.
+    pub is_unlit: bool,
+}
+
+/// What alpha means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coverage {
+    Opaque,
+    /// Whole from this alpha up, and absent under it.
+    Mask(f32),
+    Blend,
+}
+
+#[derive(Clone, Debug)]
+pub struct Texture {
+    pub picture: Arc<Picture>,
+    pub wraps: [Wrap; 2],
+    /// Whether texels are squares of one colour, as in pixel art.
+    pub is_blocky: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Wrap {
+    Clamp,
+    Repeat,
+    Mirror,
+}
+
+impl Wrap {
+    fn texel(self, index: i32, count: usize) -> usize {
+        let (index, count) = (i64::from(index), count as i64);
+        (match self {
+            Self::Clamp => index.clamp(0, count - 1),
+            Self::Repeat => index.rem_euclid(count),
+            Self::Mirror => index.rem_euclid(2 * count).min((-1 - index).rem_euclid(2 * count)),
+        }) as usize
+    }
+}
+
+impl Texture {
+    /// Linear colour and alpha.
+    fn sample(&self, uv: Vec2) -> Vec4 {
+        let tap = |axis: usize, count: usize| {
+            let place = f64::from(uv[axis]) * count as f64 - if self.is_blocky { 0.0 } else { 0.5 };
+            let (first, wrap) = (floor_to_int(place), self.wraps[axis]);
+            let weight = if self.is_blocky { 0.0 } else { (place - f64::from(first)).clamp(0.0, 1.0) as f32 };
+            Tap { first: wrap.texel(first, count), second: wrap.texel(first.saturating_add(1), count), weight }
+        };
+        let taps = (tap(0, self.picture.width), tap(1, self.picture.height));
+        self.picture.mix(taps, |[r, g, b, a]| from_srgb([r, g, b]).extend(f32::from(a) / 255.0))
+    }
+}
+
+impl Paint {
+    /// The colour and the opacity at a point whose vertex colour is `tint`.
+    pub fn at(&self, uv: Vec2, tint: Vec4) -> (Vec3, f32) {
+        let texel = self.texture.as_ref().map_or(Vec4::ONE, |texture| texture.sample(uv));
+        let color = (texel * tint * self.material.color.extend(self.alpha)).clamp(Vec4::ZERO, Vec4::ONE);
+        let opacity = match self.coverage {
+            Coverage::Opaque => 1.0,
+            Coverage::Mask(cutoff) => f32::from(color.w >= cutoff),
+            Coverage::Blend => color.w,
+        };
+        (color.truncate(), opacity)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn texels_beyond_the_edge_clamp_repeat_or_mirror() {
+        let texels = |wrap: Wrap| [-2, -1, 2, 3, 4].map(|index| wrap.texel(index, 3));
+        assert_eq!([Wrap::Clamp, Wrap::Repeat, Wrap::Mirror].map(texels), [[0, 0, 2, 2, 2], [1, 2, 2, 0, 1], [1, 0, 2, 2, 1]]);
+    }
+}
