@@ -5,6 +5,7 @@ mod chunks;
 mod mesh_files;
 mod progress;
 mod report;
+mod sheets;
 mod sprites;
 
 pub use progress::Progress;

@@ -4,11 +4,13 @@
 
 mod chunks;
 mod materials;
+mod sheet;
 mod sprites;
 
 pub use chunks::Chunk;
 pub use materials::built_in_materials;
-pub use sprites::{SheetRules, SpriteSettings, Sun};
+pub use sheet::{Layout, Overlay, SheetFormat, SheetRules, Trim};
+pub use sprites::{Clip, Moment, Pivot, Scale, SpriteSettings, Sun};
 
 use crate::field::{Draped, Span, Terrain};
 use crate::geometry::Material;

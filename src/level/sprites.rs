@@ -1,12 +1,20 @@
 //! How a level's sprites are drawn, with every default filled in.
 
-use super::Green;
-use glam::Vec3;
+use super::{Green, Layout, Overlay, SheetFormat, SheetRules};
+use anyhow::{Result, ensure};
+use glam::{DVec3, Vec3};
+
+/// Over all frames of a level, which are held in memory at eight bytes a pixel.
+const MAX_PIXELS: u64 = 1 << 28;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SpriteSettings {
-    /// The untrimmed canvas: width and height in pixels.
-    pub size: [usize; 2],
+    pub scale: Scale,
+    pub pivot: Pivot,
+    /// Whether colour is left unlit.
+    pub is_flat: bool,
+    /// The first is the still.
+    pub clips: Vec<Clip>,
     /// The yaw of each direction, in degrees. No two share an angle folder.
     pub yaws: Vec<f64>,
     /// Degrees above the horizon.
@@ -20,6 +28,104 @@ pub struct SpriteSettings {
     /// Whether each frame is also a file of its own.
     pub loose: bool,
     pub sheet: SheetRules,
+    pub overlay: Option<Overlay>,
+    /// No two are the same.
+    pub formats: Vec<SheetFormat>,
+}
+
+impl SpriteSettings {
+    /// Over all directions and clips.
+    pub const MAX_FRAMES: usize = 1 << 16;
+
+    pub fn frame_count(&self) -> usize {
+        self.yaws.len() * self.clips.iter().map(|clip| clip.moments.len()).sum::<usize>()
+    }
+
+    /// Refuses a canvas that is past the limits. The error carries on from the word "sprites".
+    pub fn check_canvas(&self, [width, height]: [usize; 2]) -> Result<()> {
+        let key = if matches!(self.scale, Scale::Canvas(_)) { "size" } else { "pixels_per_meter" };
+        let (count, most) = (self.frame_count(), Self::MAX_FRAMES);
+        ensure!(
+            count <= most,
+            "asks for {count} frames, which is over {most}: lower `directions` or a clip's `frames`"
+        );
+        let page = self.sheet.max_size;
+        ensure!(
+            width.max(height) <= self.sheet.largest_frame(),
+            "has frames of {width} x {height}, which with their extrusion do not fit a page of \
+             {page}: lower `{key}` or raise `max_size`"
+        );
+        ensure!(
+            count as u64 * (width * height) as u64 <= MAX_PIXELS,
+            "asks for {count} frames of {width} x {height}, which is over {MAX_PIXELS} pixels: \
+             lower `{key}` or `directions`, or a clip's `frames`"
+        );
+        if let Layout::Grid { columns: Some(columns) } = self.sheet.layout {
+            let most = self.sheet.most_across(width);
+            ensure!(
+                columns <= most,
+                "has {columns} `columns`, but a page of {page} holds {most} frames of width \
+                 {width}: lower `columns` or raise `max_size`"
+            );
+        }
+        if let Some([across, down]) = self.overlay.as_ref().map(Overlay::room) {
+            ensure!(
+                across <= width && down <= height,
+                "has an `overlay` that needs {across} x {down} with its margin, but the canvas is \
+                 {width} x {height}: shrink it or raise `{key}`"
+            );
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    /// The subject fills an untrimmed canvas of this width and height, in pixels.
+    Canvas([usize; 2]),
+    /// The canvas is as large as the subject needs.
+    PixelsPerMetre(f64),
+}
+
+/// The point that lies on the same pixel of every frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pivot {
+    /// The centre of the bounds' floor.
+    Base,
+    Center,
+    /// In world space.
+    Point(DVec3),
+}
+
+/// The frames of one sheet, which are drawn from every direction.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    /// The still has none, and one moment.
+    pub name: Option<String>,
+    /// Never empty.
+    pub moments: Vec<Moment>,
+    /// Moments played in a second.
+    pub fps: f64,
+    pub loops: bool,
+}
+
+impl Clip {
+    pub fn still(sun: Sun) -> Self {
+        let moment = Moment { snow: 1.0, yaw: 0.0, sun, animation: None };
+        Self { name: None, moments: vec![moment], fps: 1.0, loops: false }
+    }
+}
+
+/// The state of everything that a clip can move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moment {
+    /// Multiplies the snow's depth.
+    pub snow: f64,
+    /// Degrees added to each direction's yaw.
+    pub yaw: f64,
+    pub sun: Sun,
+    /// The index of a model's animation, and the seconds into it.
+    pub animation: Option<(usize, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,24 +147,4 @@ impl Sun {
     /// Low and to the side, where shadows show the lie of the land, and brighter to make up for it.
     pub const RAKING: Self =
         Self { azimuth: 88.0, elevation: 31.0, color: Vec3::splat(1.3), ..Self::DEFAULT };
-}
-
-/// How frames are spaced on a sheet, in pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SheetRules {
-    /// Empty space between frames, beyond their extrusion.
-    pub padding: usize,
-    /// How far a frame's edge pixels are repeated outward.
-    pub extrude: usize,
-    /// The longest side of a page.
-    pub max_size: usize,
-}
-
-impl SheetRules {
-    pub const DEFAULT: Self = Self { padding: 2, extrude: 1, max_size: 4096 };
-
-    /// The longest side of a frame that fits on a page.
-    pub const fn largest_frame(&self) -> usize {
-        self.max_size - 2 * self.extrude
-    }
 }

@@ -6,7 +6,7 @@ use super::materials::{self, MaterialKeys};
 use super::mesh::MeshKeys;
 use super::raster_file::Site;
 use super::snow::SnowKeys;
-use super::sprites::SpriteKeys;
+use super::sprites::{SpriteKeys, Subject};
 use super::syntax::Cursor;
 use super::values::{BoolOr, FileKeys, Later, ListOr, PathOr, Whole};
 use super::volume::{self, EditKeys, Surroundings, Volume};
@@ -91,6 +91,7 @@ impl Recipe {
             .node()
             .map(|_| colormap::lower(&picture, files, &site, &mut warnings))
             .transpose()?;
+        let subject = Subject { has_snow: keys.snow.is_some(), animations: Vec::new() };
         if let Some(snow) = keys.snow {
             let snow = snow.keys().lower(&at.key("snow"), files, &site, &mut warnings)?;
             terrain = terrain.with_snow(snow).map_err(unbakeable)?;
@@ -104,7 +105,7 @@ impl Recipe {
             mesh: mesh.lower(&at.key("mesh"), written, &terrain, origin)?,
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
             sprites: BoolOr::unless_off(keys.sprites)
-                .map(|keys| keys.lower(&at.key("sprites")))
+                .map(|keys| keys.lower(&at.key("sprites"), files, &subject))
                 .transpose()?,
             terrain,
             warnings,

@@ -40,7 +40,10 @@ pub fn turnaround(
         .map(|&yaw| framing::reach(scene.points(), pivot, &orientation(yaw)));
     let framing = Framing::fit(
         reaches.reduce(|| framing::Reach::NONE, framing::Reach::union),
-        settings.size,
+        match settings.scale {
+            crate::level::Scale::Canvas(size) => size,
+            _ => [256; 2],
+        },
         1.0,
     );
     let draw = |&yaw: &f64| {

@@ -1,16 +1,22 @@
 //! The `sprites` section.
 
+use super::Files;
 use super::maps::GreenKey;
 use super::syntax::Cursor;
 use super::values::{Color, ListOr, Number, Whole};
-use crate::level::{SheetRules, SpriteSettings, Sun};
+use crate::level::{Clip, Pivot, Scale, SheetFormat, SheetRules, SpriteSettings, Sun};
 use crate::paths;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// Over all frames, which are held in memory at eight bytes a pixel.
-const MAX_PIXELS: u64 = 1 << 28;
+/// What there is for clips to move.
+#[derive(Clone, Debug, Default)]
+pub struct Subject {
+    pub has_snow: bool,
+    /// The name and length in seconds of each of a model's animations.
+    pub animations: Vec<(String, f64)>,
+}
 
 type Side = Whole<8, { SheetRules::DEFAULT.largest_frame() as u64 }>;
 
@@ -56,7 +62,12 @@ enum FixedTo {
 }
 
 impl SpriteKeys {
-    pub fn lower(self, at: &Cursor) -> Result<SpriteSettings> {
+    pub fn lower(
+        self,
+        at: &Cursor,
+        _files: &dyn Files,
+        _subject: &Subject,
+    ) -> Result<SpriteSettings> {
         let size = match self.size {
             Some(ListOr::First(sides)) => sides.map(|side| side.0),
             Some(ListOr::Second(side)) => [side.0; 2],
@@ -67,16 +78,14 @@ impl SpriteKeys {
             Some(ListOr::Second(count)) => even_yaws(count.0),
             None => even_yaws(8),
         };
-        let (count, [width, height]) = (yaws.len(), size);
-        if count as u64 * (width * height) as u64 > MAX_PIXELS {
-            return Err(at.error(format_args!(
-                "asks for {count} frames of {width} x {height}, which is over {MAX_PIXELS} pixels: \
-                 lower `size` or `directions`"
-            )));
-        }
         let sun = self.sun.map(|sun| sun.lower(&at.key("sun"))).transpose()?;
-        Ok(SpriteSettings {
-            size,
+        let settings = SpriteSettings {
+            scale: Scale::Canvas(size),
+            pivot: Pivot::Base,
+            is_flat: false,
+            clips: vec![Clip::still(sun.unwrap_or(Sun::DEFAULT))],
+            overlay: None,
+            formats: vec![SheetFormat::TexturePacker],
             yaws,
             pitch: above_horizon(self.pitch, &at.key("pitch"))?.unwrap_or(30.0),
             supersample: self.supersample.map_or(2, |rays| rays.0),
@@ -85,7 +94,9 @@ impl SpriteKeys {
             green: GreenKey::lower(self.green),
             loose: self.loose.unwrap_or(true),
             sheet: SheetRules::DEFAULT,
-        })
+        };
+        settings.check_canvas(size).map_err(|error| at.error(error))?;
+        Ok(settings)
     }
 }
 
