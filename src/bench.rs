@@ -1,7 +1,7 @@
 //! Stages run on their own, for `make bench` to time. Not part of the stable interface.
 
 use crate::field::{Patch, reference};
-use crate::level::{Chunk, Level};
+use crate::level::{Chunk, Level, Subject};
 use crate::mesh;
 use crate::recipe::{Input, Recipe};
 use crate::store::Disk;
@@ -18,7 +18,10 @@ impl Loaded {
     /// Reads a recipe and its files.
     pub fn new(recipe: &Path) -> Result<Self> {
         let files = Disk;
-        Ok(Self(Recipe::assemble(&Input::Recipe(recipe.into()), &[], &files)?.lower(&files)?))
+        match Recipe::assemble(&Input::Recipe(recipe.into()), &[], &files)?.lower(&files)?.subject {
+            Subject::Terrain(level) => Ok(Self(*level)),
+            Subject::Model(_) => Err(anyhow!("a model is not meshed")),
+        }
     }
 
     /// Evaluates and meshes every chunk as a bake does, and counts the triangles.

@@ -5,6 +5,7 @@ mod chunks;
 mod mesh_files;
 mod progress;
 mod report;
+mod scenery;
 mod sheets;
 mod sprites;
 
@@ -12,6 +13,7 @@ pub use progress::Progress;
 pub use report::{Report, Status};
 
 use crate::formats::manifest::{Manifest, Stats, VERSION};
+use crate::level::Subject;
 use crate::mesh;
 use crate::recipe::{Input, Recipe, Setting};
 use crate::store::{Disk, Outputs};
@@ -56,28 +58,27 @@ pub(crate) fn bake_input(
     let files = Disk;
     let recipe = Recipe::assemble(input, &options.settings, &files)?;
     let stages = Stages::new(&recipe.name, progress);
-    let (mut level, digest) =
+    let (mut job, digest) =
         stages.run("load", 1, || Ok((recipe.lower(&files)?, recipe.digest(&files)?)))?;
-    level.warnings.iter().for_each(|warning| progress.warn(&level.name, warning));
+    job.warnings.iter().for_each(|warning| progress.warn(&job.name, warning));
 
-    if let Some(most) = level.mesh.max_triangles {
-        level.mesh.max_error = stages
-            .run("fit", 1, || mesh::fit_error(&level, most))
-            .with_context(|| input.path().display().to_string())?;
+    let outputs = Outputs::open(&options.out.join(&job.name))?;
+    let (mut stats, mut chunks) =
+        (Stats { warnings: job.warnings.clone(), ..Stats::default() }, Vec::new());
+    if let Subject::Terrain(level) = &mut job.subject {
+        if let Some(most) = level.mesh.max_triangles {
+            level.mesh.max_error = stages
+                .run("fit", 1, || mesh::fit_error(level, most))
+                .with_context(|| input.path().display().to_string())?;
+        }
+        stats.error_bound = level.mesh.max_error;
+        chunks = chunks::bake(level, &outputs, &stages, &mut stats)?;
     }
-
-    let outputs = Outputs::open(&options.out.join(&level.name))?;
-    let mut stats = Stats {
-        warnings: level.warnings.clone(),
-        error_bound: level.mesh.max_error,
-        ..Stats::default()
-    };
-    let chunks = chunks::bake(&level, &outputs, &stages, &mut stats)?;
-    sprites::bake(&level, &outputs, &stages, &mut stats)?;
+    sprites::bake(&job, &outputs, &stages, &mut stats)?;
 
     let files = outputs.files();
     stats.bytes = files.iter().map(|file| file.bytes).sum();
-    let manifest = Manifest { version: VERSION, name: level.name, digest, files, stats, chunks };
+    let manifest = Manifest { version: VERSION, name: job.name, digest, files, stats, chunks };
     stages.run("commit", 1, || outputs.commit(&manifest))?;
     Ok(Report {
         name: manifest.name,

@@ -28,7 +28,8 @@ pub fn scene(subject: &Subject, pose: Pose, pixel: f64) -> Scene {
         Subject::Model(model) => Scene::new(Mesh::default(), &[], model.pose(pose.animation)),
         Subject::Terrain(level) => {
             let level = &*snowed(level, pose.snow);
-            let solid = || Scene::new(mesh::solid(level, pixel), &level.materials, Figure::default());
+            let solid =
+                || Scene::new(mesh::solid(level, pixel), &level.materials, Figure::default());
             match rayon::join(solid, || maps::skin(level, pixel)) {
                 (scene, Some(skin)) => scene.wearing(skin),
                 (scene, None) => scene,
@@ -39,7 +40,9 @@ pub fn scene(subject: &Subject, pose: Pose, pixel: f64) -> Scene {
 
 fn snowed(level: &Level, factor: f64) -> Cow<'_, Level> {
     let mut level = Cow::Borrowed(level);
-    if factor != 1.0 && let Some(snow) = &mut level.to_mut().terrain.snow {
+    if factor != 1.0
+        && let Some(snow) = &mut level.to_mut().terrain.snow
+    {
         snow.factor = factor as f32;
     }
     level

@@ -50,6 +50,8 @@ pub struct Snow {
     /// Metres where the map is 1, or everywhere without a map.
     pub depth: f32,
     pub map: Option<Draped<f32>>,
+    /// Multiplies every depth, for the frames of a snowfall or a thaw.
+    pub factor: f32,
     /// The map's greatest value, or 1 without a map.
     pub map_peak: f32,
     /// Heights between which snow grows from nothing to its depth.
@@ -61,18 +63,26 @@ pub struct Snow {
 
 impl Snow {
     pub fn uniform(depth: f32) -> Self {
-        Self { depth, map: None, map_peak: 1.0, line: None, shed: None, tops: Tops::Volume }
+        Self {
+            depth,
+            factor: 1.0,
+            map: None,
+            map_peak: 1.0,
+            line: None,
+            shed: None,
+            tops: Tops::Volume,
+        }
     }
 
     /// No column has more than this.
     pub fn deepest(&self) -> f32 {
-        self.depth * self.map_peak
+        self.depth * self.map_peak * self.factor.max(1.0)
     }
 
     /// Metres of snow on a top at `height` with the given rise over run.
     #[inline]
     pub(super) fn depth_at(&self, place: DVec2, height: f32, slope: Vec2) -> f32 {
-        let mut depth = self.depth;
+        let mut depth = self.depth * self.factor;
         if let Some([from, to]) = self.line {
             depth *= ramp(from, to, height);
         }

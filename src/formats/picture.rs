@@ -3,10 +3,10 @@
 use crate::level::PictureFormat;
 use crate::raster::{Picture, Raster};
 use anyhow::{Context, Result, ensure};
-use std::io::Cursor;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
+use std::io::Cursor;
 
 /// High enough that the blocks do not show in a normal map.
 const JPEG_QUALITY: u8 = 92;
@@ -51,7 +51,12 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
     let format = image::guess_format(bytes).unwrap_or(ImageFormat::Tga);
     // The default limits refuse a header that claims over 512 MiB.
     let picture = ImageReader::with_format(Cursor::new(bytes), format).decode();
-    let picture = picture.context("is not a whole PNG, JPEG or TGA picture; export it again")?.into_rgba8();
+    let picture =
+        picture.context("is not a whole PNG, JPEG or TGA picture; export it again")?.into_rgba8();
     ensure!(!picture.is_empty(), "has no pixels; export it again");
-    Ok(Raster { width: picture.width() as usize, height: picture.height() as usize, values: picture.as_chunks().0.to_vec() })
+    Ok(Raster {
+        width: picture.width() as usize,
+        height: picture.height() as usize,
+        values: picture.as_chunks().0.to_vec(),
+    })
 }

@@ -41,8 +41,6 @@ impl Level {
             materials: super::built_in_materials(),
             colormap: None,
             maps: None,
-            sprites: None,
-            warnings: Vec::new(),
         }
     }
 }

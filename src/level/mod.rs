@@ -3,11 +3,13 @@
 //! No later stage sees recipe syntax or has bad input to refuse.
 
 mod chunks;
+mod job;
 mod materials;
 mod sheet;
 mod sprites;
 
 pub use chunks::Chunk;
+pub use job::{Job, Subject};
 pub use materials::built_in_materials;
 pub use sheet::{Layout, Overlay, SheetFormat, SheetRules, Trim};
 pub use sprites::{Clip, Moment, Pivot, Scale, SpriteSettings, Sun};
@@ -30,9 +32,6 @@ pub struct Level {
     pub colormap: Option<Draped<[u8; 4]>>,
     pub mesh: MeshSettings,
     pub maps: Option<MapSettings>,
-    pub sprites: Option<SpriteSettings>,
-    /// What looks wrong in the input, but can be baked.
-    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug)]

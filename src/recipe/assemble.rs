@@ -16,11 +16,12 @@ const PATH_SHORTHANDS: [&[&str]; 3] = [&["heightmap"], &["heightmap", "colormap"
 pub enum Input {
     Recipe(PathBuf),
     Heightmap(PathBuf),
+    Model(PathBuf),
 }
 
 impl Input {
     pub fn path(&self) -> &Path {
-        let (Self::Recipe(path) | Self::Heightmap(path)) = self;
+        let (Self::Recipe(path) | Self::Heightmap(path) | Self::Model(path)) = self;
         path
     }
 
@@ -33,7 +34,7 @@ impl Input {
             .unwrap_or(&file);
         match self {
             Self::Heightmap(_) => stem.strip_suffix("_height").unwrap_or(stem).into(),
-            Self::Recipe(_) => stem.into(),
+            Self::Recipe(_) | Self::Model(_) => stem.into(),
         }
     }
 }
@@ -77,15 +78,15 @@ pub struct Recipe {
 impl Recipe {
     pub fn assemble(input: &Input, settings: &[Setting], files: &dyn Files) -> Result<Self> {
         let path = input.path();
+        let bare = |key| Setting::text(&path.display().to_string(), key, &path.to_string_lossy()).0;
         let mut own = match input {
             Input::Recipe(_) => {
                 let bytes =
                     files.read(path).map_err(|error| anyhow!("{} {error:#}", path.display()))?;
                 parse(&Source::file(path, &bytes))?
             }
-            Input::Heightmap(_) => {
-                Setting::text(&path.display().to_string(), "heightmap", &path.to_string_lossy()).0
-            }
+            Input::Heightmap(_) => bare("heightmap"),
+            Input::Model(_) => bare("model"),
         };
         if let Some(parent) = settings.iter().rev().find_map(|setting| setting.0.get("extends")) {
             own.merge(parent.clone().under("extends"));

@@ -4,16 +4,17 @@ use super::heightmap::HeightmapKeys;
 use super::maps::MapKeys;
 use super::materials::{self, MaterialKeys};
 use super::mesh::MeshKeys;
+use super::model;
 use super::raster_file::Site;
 use super::snow::SnowKeys;
-use super::sprites::{SpriteKeys, Subject};
+use super::sprites::{self, SpriteKeys};
 use super::syntax::Cursor;
 use super::values::{BoolOr, FileKeys, Later, ListOr, PathOr, Whole};
 use super::volume::{self, EditKeys, Surroundings, Volume};
 use super::{Files, Recipe, colormap};
 use crate::field::Terrain;
 use crate::formats::manifest::VERSION;
-use crate::level::Level;
+use crate::level::{Job, Level, Subject};
 use crate::math::Key;
 use anyhow::Result;
 use glam::DVec2;
@@ -21,7 +22,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
-/// A snowbake recipe. A level needs a `heightmap` or a `volume`.
+/// A snowbake recipe. A level needs a `heightmap`, a `volume` or a `model`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(title = "snowbake recipe")]
@@ -46,6 +47,8 @@ struct RecipeKeys {
     snow: Option<PathOr<SnowKeys>>,
     /// Edits applied in order to the ground, or to empty air; or a file that holds them.
     volume: Option<Later<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
+    /// A glTF file to draw as sprites, in place of a heightmap and a volume.
+    model: Option<PathOr<FileKeys>>,
     /// Materials by name. `ground`, `rock`, `snow` and `ice` are built in, and can be changed here.
     materials: Option<BTreeMap<String, MaterialKeys>>,
     /// The glTF meshes. `false` writes none.
@@ -58,12 +61,17 @@ struct RecipeKeys {
 
 impl Recipe {
     /// Checks every key, loads the files and fills the defaults.
-    pub fn lower(&self, files: &dyn Files) -> Result<Level> {
+    pub fn lower(&self, files: &dyn Files) -> Result<Job> {
         let at = Cursor::root(&self.root);
 
         let keys: RecipeKeys = at.decode()?;
-        if keys.heightmap.is_none() && keys.volume.is_none() {
-            return Err(at.error("has nothing to bake: give it a `heightmap` or a `volume`"));
+        let sprites = BoolOr::unless_off(keys.sprites);
+        if keys.model.is_some() {
+            return model::lower(&self.name, &at, files, sprites);
+        } else if keys.heightmap.is_none() && keys.volume.is_none() {
+            return Err(
+                at.error("has nothing to bake: give it a `heightmap`, a `volume` or a `model`")
+            );
         }
         let mut warnings = Vec::new();
         let seed = Key::new(keys.seed.map_or(0, |seed| seed.0 as u64));
@@ -91,12 +99,12 @@ impl Recipe {
             .node()
             .map(|_| colormap::lower(&picture, files, &site, &mut warnings))
             .transpose()?;
-        let subject = Subject { has_snow: keys.snow.is_some(), animations: Vec::new() };
+        let moving = sprites::Subject { has_snow: keys.snow.is_some(), animations: Vec::new() };
         if let Some(snow) = keys.snow {
             let snow = snow.keys().lower(&at.key("snow"), files, &site, &mut warnings)?;
             terrain = terrain.with_snow(snow).map_err(unbakeable)?;
         }
-        Ok(Level {
+        let level = Level {
             name: self.name.clone(),
             origin,
             seed,
@@ -104,10 +112,14 @@ impl Recipe {
             colormap,
             mesh: mesh.lower(&at.key("mesh"), written, &terrain, origin)?,
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
-            sprites: BoolOr::unless_off(keys.sprites)
-                .map(|keys| keys.lower(&at.key("sprites"), files, &subject))
-                .transpose()?,
             terrain,
+        };
+        let sprites =
+            sprites.map(|keys| keys.lower(&at.key("sprites"), files, &moving)).transpose()?;
+        Ok(Job {
+            name: self.name.clone(),
+            subject: Subject::Terrain(level.into()),
+            sprites,
             warnings,
         })
     }

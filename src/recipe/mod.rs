@@ -12,6 +12,7 @@ mod level;
 mod maps;
 mod materials;
 mod mesh;
+mod model;
 mod raster_file;
 mod snow;
 mod sprites;

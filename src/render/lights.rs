@@ -25,8 +25,8 @@ pub struct Lights {
     /// The sky's light varies evenly with height between these two.
     zenith: Vec3,
     nadir: Vec3,
-/// Whether nothing shades anything.
-pub(super) is_flat: bool,
+    /// Whether nothing shades anything.
+    pub(super) is_flat: bool,
 }
 
 impl Lights {

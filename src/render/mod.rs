@@ -6,10 +6,10 @@ mod filter;
 mod lights;
 mod optics;
 mod pixel;
-mod specular;
 mod sampling;
 mod scene;
 mod skin;
+mod specular;
 #[cfg(test)]
 mod tests;
 mod traverse;

@@ -36,7 +36,10 @@ mod tests {
     fn rays_bend_by_snells_law_and_are_trapped_past_the_critical_angle() {
         let slanting = |sine: f32| Vec3::new(sine, -(1.0 - sine * sine).sqrt(), 0.0);
         assert!(refract(slanting(0.6), Vec3::Y, 1.5).unwrap().0.abs_diff_eq(slanting(0.4), 1e-6));
-        assert!(refract(slanting(0.66), Vec3::Y, 1.0 / 1.5).is_some_and(|(_, reflected)| reflected > 0.3));
+        assert!(
+            refract(slanting(0.66), Vec3::Y, 1.0 / 1.5)
+                .is_some_and(|(_, reflected)| reflected > 0.3)
+        );
         assert_eq!(refract(slanting(0.67), Vec3::Y, 1.0 / 1.5), None);
     }
 }

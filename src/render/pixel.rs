@@ -78,41 +78,45 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
         for ray in DIAGONAL_FIRST.into_iter().filter(|ray| bundle * BUNDLE + ray < samples) {
             let Some(hit) = &hits[ray] else { continue };
             let mut surface = scene.surface(hit, camera.heading.direction);
-if surface.opacity == 0.0 {
-    let Some(next) = scene.cast_visible(scene.behind(&surface), &camera.heading) else { continue };
-    surface = next;
-}
-let (normal, mut cover) = (surface.normal, 1.0);
-if surface.kind == MaterialKind::Diffuse && surface.opacity == 1.0 {
-    let sun = shadow.sunlight(|| lights.reaching(scene, &surface, ray));
-    sum.direct += surface.albedo * lights.open_sun_on(normal) * sun + surface.emission;
-    sum.albedo += surface.albedo;
-} else {
-    let key = Key::new(x as u64).with(y as i64).with(!((bundle * BUNDLE + ray) as i64));
-    let seen = Follower::follow(scene, lights, &surface, camera.heading.direction, ray, key);
-    (cover, surface) = (1.0 - seen.clear, seen.main.map_or(surface, |(main, _)| main));
-    if cover < 1e-4 {
-        continue;
-    }
-    sum.direct += seen.direct;
-    sum.albedo += seen.albedo;
-}
-match &mut starts {
-    None => starts = Some([surface; SKY_PATHS]),
-    Some(starts) if covered < SKY_PATHS => starts[covered] = surface,
-    Some(_) => {}
-}
-covered += 1;
-sum.alpha += cover;
-sum.normal += normal * cover;
-sum.depth += hit.distance * cover;
+            if surface.opacity == 0.0 {
+                let Some(next) = scene.cast_visible(scene.behind(&surface), &camera.heading) else {
+                    continue;
+                };
+                surface = next;
+            }
+            let (normal, mut cover) = (surface.normal, 1.0);
+            if surface.kind == MaterialKind::Diffuse && surface.opacity == 1.0 {
+                let sun = shadow.sunlight(|| lights.reaching(scene, &surface, ray));
+                sum.direct += surface.albedo * lights.open_sun_on(normal) * sun + surface.emission;
+                sum.albedo += surface.albedo;
+            } else {
+                let key = Key::new(x as u64).with(y as i64).with(!((bundle * BUNDLE + ray) as i64));
+                let seen =
+                    Follower::follow(scene, lights, &surface, camera.heading.direction, ray, key);
+                (cover, surface) = (1.0 - seen.clear, seen.main.map_or(surface, |(main, _)| main));
+                if cover < 1e-4 {
+                    continue;
+                }
+                sum.direct += seen.direct;
+                sum.albedo += seen.albedo;
+            }
+            match &mut starts {
+                None => starts = Some([surface; SKY_PATHS]),
+                Some(starts) if covered < SKY_PATHS => starts[covered] = surface,
+                Some(_) => {}
+            }
+            covered += 1;
+            sum.alpha += cover;
+            sum.normal += normal * cover;
+            sum.depth += hit.distance * cover;
         }
     }
     let Some(starts) = &starts else { return sum };
     for (path, start) in starts.iter().enumerate() {
         let key = Key::new(x as u64).with(y as i64).with(path as i64);
         let direction = sampling::tiled_direction(start, x, y, path);
-        sum.sky += if lights.is_flat { Vec4::W } else { sky_path(scene, lights, start, direction, key) };
+        sum.sky +=
+            if lights.is_flat { Vec4::W } else { sky_path(scene, lights, start, direction, key) };
     }
     let share = sum.alpha.recip();
     Traced {
@@ -151,8 +155,10 @@ fn sky_path(scene: &Scene, lights: &Lights, start: &Surface, direction: Vec3, ke
     let (mut light, mut carried) = (Vec3::ZERO, Vec3::ONE);
     for bounce in 1..=MAX_BOUNCES {
         // Mirrors count as matte here, where no image is formed.
-carried *= if surface.kind == MaterialKind::Absorbing { Vec3::ZERO } else { surface.albedo };
-light += carried * lights.open_sun_on(surface.normal) * lights.reaching(scene, &surface, bounce);
+        carried *=
+            if surface.kind == MaterialKind::Absorbing { Vec3::ZERO } else { surface.albedo };
+        light +=
+            carried * lights.open_sun_on(surface.normal) * lights.reaching(scene, &surface, bounce);
         if bounce == MAX_BOUNCES || carried.max_element() < FAINT {
             break;
         }

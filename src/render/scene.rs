@@ -4,10 +4,10 @@ use super::Skin;
 use super::bvh::Bvh;
 use super::traverse::{Heading, Hit};
 use crate::geometry::model::{Coverage, Figure, Paint};
-use std::sync::Arc;
 use crate::geometry::{Material, MaterialKind, Mesh};
 use crate::math::Bounds;
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use std::sync::Arc;
 
 /// How far off its surface a ray starts, as a share of the scene's radius: well above rounding.
 const CLEARANCE: f32 = 2e-5;
@@ -22,11 +22,11 @@ pub struct Scene {
     mesh: Mesh,
     materials: Vec<Material>,
     /// The figure's vertices and triangles come last in the mesh. These belong to them.
-texturing: Vec<(Vec2, f32)>,
-paints: Vec<Arc<Paint>>,
-/// Whether any light passes through any surface.
-is_see_through: bool,
-bvh: Bvh,
+    texturing: Vec<(Vec2, f32)>,
+    paints: Vec<Arc<Paint>>,
+    /// Whether any light passes through any surface.
+    is_see_through: bool,
+    bvh: Bvh,
     /// In scene space, with whether each triangle wears it.
     skin: Option<(Skin, Vec<bool>)>,
     /// Where the scene's origin is, in the space that the mesh was given in.
@@ -48,14 +48,14 @@ pub(super) struct Surface {
     pub facet: Vec3,
     pub albedo: Vec3,
     pub emission: Vec3,
-pub opacity: f32,
-pub kind: MaterialKind,
-pub roughness: f32,
-pub ior: f32,
-/// Whether the ray came from the air.
-pub is_front: bool,
-/// From the facet to `origin`.
-lift: f32,
+    pub opacity: f32,
+    pub kind: MaterialKind,
+    pub roughness: f32,
+    pub ior: f32,
+    /// Whether the ray came from the air.
+    pub is_front: bool,
+    /// From the facet to `origin`.
+    lift: f32,
 }
 
 impl Surface {
@@ -69,10 +69,14 @@ impl Surface {
 impl Scene {
     /// `materials` must hold every material that the mesh names.
     pub fn new(mut mesh: Mesh, materials: &[Material], figure: Figure) -> Self {
-let is_clear = |material: &Material| material.kind == MaterialKind::Refractive;
-let is_see_through = mesh.vertices.iter().any(|vertex| is_clear(&materials[usize::from(vertex.material.0)]))
-    || figure.paints.iter().any(|paint| paint.coverage != Coverage::Opaque || is_clear(&paint.material));
-mesh.append(&figure.mesh);
+        let is_clear = |material: &Material| material.kind == MaterialKind::Refractive;
+        let is_see_through =
+            mesh.vertices.iter().any(|vertex| is_clear(&materials[usize::from(vertex.material.0)]))
+                || figure
+                    .paints
+                    .iter()
+                    .any(|paint| paint.coverage != Coverage::Opaque || is_clear(&paint.material));
+        mesh.append(&figure.mesh);
         let given = if mesh.vertices.is_empty() {
             Bounds::around([glam::DVec3::ZERO])
         } else {
@@ -83,7 +87,10 @@ mesh.append(&figure.mesh);
         Self {
             bvh: Bvh::new(&mesh),
             mesh,
-            skin: None, texturing: figure.texturing, paints: figure.paints, is_see_through,
+            skin: None,
+            texturing: figure.texturing,
+            paints: figure.paints,
+            is_see_through,
             center,
             materials: materials.to_vec(),
             bounds: given.moved(-center.as_dvec3()),
@@ -96,7 +103,10 @@ mesh.append(&figure.mesh);
     pub fn wearing(self, mut skin: Skin) -> Self {
         skin.first -= self.center.xz().as_dvec2();
         let wears = |&triangle: &[u32; 3]| self.mesh.is_textured(triangle, &self.materials);
-        let worn = self.mesh.triangles[..self.mesh.triangles.len() - self.paints.len()].iter().map(wears).collect();
+        let worn = self.mesh.triangles[..self.mesh.triangles.len() - self.paints.len()]
+            .iter()
+            .map(wears)
+            .collect();
         Self { skin: Some((skin, worn)), ..self }
     }
 
@@ -114,7 +124,10 @@ mesh.append(&figure.mesh);
     #[inline]
     fn layers(&self, origin: Vec3, heading: &Heading) -> impl Iterator<Item = Surface> {
         let mut origin = origin;
-        std::iter::from_fn(move || self.cast(origin, heading).inspect(|surface| origin = self.behind(surface))).take(MAX_LAYERS)
+        std::iter::from_fn(move || {
+            self.cast(origin, heading).inspect(|surface| origin = self.behind(surface))
+        })
+        .take(MAX_LAYERS)
     }
 
     /// The share of sunlight that comes along a ray.
@@ -122,8 +135,19 @@ mesh.append(&figure.mesh);
     pub(super) fn transmittance(&self, origin: Vec3, heading: &Heading) -> f32 {
         match self.bvh.blocks(origin, heading) {
             true if self.is_see_through => {
-                let passes = |surface: Surface| 1.0 - surface.opacity * if surface.kind == MaterialKind::Refractive { 1.0 - THROUGH_ICE } else { 1.0 };
-                self.layers(origin, heading).try_fold(1.0, |light, surface| Some(light * passes(surface)).filter(|&light| light > 0.0)).unwrap_or(0.0)
+                let passes = |surface: Surface| {
+                    1.0 - surface.opacity
+                        * if surface.kind == MaterialKind::Refractive {
+                            1.0 - THROUGH_ICE
+                        } else {
+                            1.0
+                        }
+                };
+                self.layers(origin, heading)
+                    .try_fold(1.0, |light, surface| {
+                        Some(light * passes(surface)).filter(|&light| light > 0.0)
+                    })
+                    .unwrap_or(0.0)
             }
             is_blocked => f32::from(!is_blocked),
         }
@@ -146,7 +170,8 @@ mesh.append(&figure.mesh);
         if !self.is_see_through {
             return self.cast(origin, heading);
         }
-        self.layers(origin, heading).find(|surface| surface.opacity >= 0.5 && surface.kind != MaterialKind::Refractive)
+        self.layers(origin, heading)
+            .find(|surface| surface.opacity >= 0.5 && surface.kind != MaterialKind::Refractive)
     }
 
     /// What each of some close, parallel rays hits.
@@ -180,23 +205,45 @@ mesh.append(&figure.mesh);
             rise(b.position, b.normal),
             rise(c.position, c.normal),
         );
-        let (mut albedo, normal) = match &self.skin { Some((skin, worn)) if worn.get(hit.triangle as usize) == Some(&true) => skin.at(position),
+        let (mut albedo, normal) = match &self.skin {
+            Some((skin, worn)) if worn.get(hit.triangle as usize) == Some(&true) => {
+                skin.at(position)
+            }
             _ => (mix(a.color, b.color, c.color), mix(a.normal, b.normal, c.normal)),
         };
         let (mut emission, mut opacity) = (Vec3::ZERO, 1.0);
-let material = match (hit.triangle as usize + self.paints.len()).checked_sub(self.mesh.triangles.len()) {
-    None => &self.materials[usize::from(self.mesh.material_of(triangle).0)],
-    Some(painted) => {
-        let (paint, first) = (&self.paints[painted], self.mesh.vertices.len() - self.texturing.len());
-        let [a, b, c] = triangle.map(|index| self.texturing[index as usize - first]).map(|(uv, alpha)| uv.extend(alpha));
-        let texturing = mix(a, b, c);
-        (albedo, opacity) = paint.at(texturing.truncate(), albedo.extend(texturing.z));
-        emission = if paint.is_unlit { std::mem::take(&mut albedo) } else { paint.emission };
-        &paint.material
-    }
-};
-let (lift, &Material { kind, roughness, ior, .. }) = (rises.dot(hit.weights) + self.radius * CLEARANCE, material);
-let normal = normal.normalize_or(front) * side;
-Surface { origin: position + facet * lift, normal, facet, albedo, emission, opacity, kind, roughness, ior, is_front: side > 0.0, lift }
+        let material = match (hit.triangle as usize + self.paints.len())
+            .checked_sub(self.mesh.triangles.len())
+        {
+            None => &self.materials[usize::from(self.mesh.material_of(triangle).0)],
+            Some(painted) => {
+                let (paint, first) =
+                    (&self.paints[painted], self.mesh.vertices.len() - self.texturing.len());
+                let [a, b, c] = triangle
+                    .map(|index| self.texturing[index as usize - first])
+                    .map(|(uv, alpha)| uv.extend(alpha));
+                let texturing = mix(a, b, c);
+                (albedo, opacity) = paint.at(texturing.truncate(), albedo.extend(texturing.z));
+                emission =
+                    if paint.is_unlit { std::mem::take(&mut albedo) } else { paint.emission };
+                &paint.material
+            }
+        };
+        let (lift, &Material { kind, roughness, ior, .. }) =
+            (rises.dot(hit.weights) + self.radius * CLEARANCE, material);
+        let normal = normal.normalize_or(front) * side;
+        Surface {
+            origin: position + facet * lift,
+            normal,
+            facet,
+            albedo,
+            emission,
+            opacity,
+            kind,
+            roughness,
+            ior,
+            is_front: side > 0.0,
+            lift,
+        }
     }
 }

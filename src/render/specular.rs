@@ -45,22 +45,45 @@ pub struct Follower<'a> {
 }
 
 impl<'a> Follower<'a> {
-    pub fn follow(scene: &'a Scene, lights: &'a Lights, first: &Surface, direction: Vec3, sample: usize, key: Key) -> Seen {
+    pub fn follow(
+        scene: &'a Scene,
+        lights: &'a Lights,
+        first: &Surface,
+        direction: Vec3,
+        sample: usize,
+        key: Key,
+    ) -> Seen {
         let mut follower = Self { scene, lights, sample, seen: Seen::default() };
-        follower.meet(first, Path { direction, carried: Vec3::ONE, depth: 0, is_through: true, is_in_ice: false, key });
+        follower.meet(
+            first,
+            Path {
+                direction,
+                carried: Vec3::ONE,
+                depth: 0,
+                is_through: true,
+                is_in_ice: false,
+                key,
+            },
+        );
         follower.seen
     }
 
     fn meet(&mut self, surface: &Surface, mut path: Path) {
         if surface.opacity < 1.0 {
-            self.go(self.scene.behind(surface), Path { carried: path.carried * (1.0 - surface.opacity), ..path }, 0);
+            self.go(
+                self.scene.behind(surface),
+                Path { carried: path.carried * (1.0 - surface.opacity), ..path },
+                0,
+            );
             path.carried *= surface.opacity;
         }
         self.seen.direct += path.carried * surface.emission;
         let matte = match surface.kind {
             MaterialKind::Absorbing => return self.seen.clear += path.carried.element_sum() / 3.0,
             // Ice that is joined to the ground has no bed of its own, and the ground's far side is dark.
-            MaterialKind::Diffuse if path.is_in_ice && !surface.is_front => return self.end_in_daylight(path.carried),
+            MaterialKind::Diffuse if path.is_in_ice && !surface.is_front => {
+                return self.end_in_daylight(path.carried);
+            }
             MaterialKind::Diffuse => 1.0,
             _ if path.is_in_ice => 0.0,
             _ => (surface.roughness / FULLY_FROSTED).min(1.0),
@@ -68,11 +91,17 @@ impl<'a> Follower<'a> {
         self.scatter(surface, path.carried * matte);
         path.carried *= 1.0 - matte;
         // A smooth normal may lean so far that the ray would come from behind it.
-        let normal = if surface.normal.dot(path.direction) < -0.01 { surface.normal } else { surface.facet };
-        let mirrored = Path { direction: path.direction.reflect(normal), is_through: false, ..path };
+        let normal =
+            if surface.normal.dot(path.direction) < -0.01 { surface.normal } else { surface.facet };
+        let mirrored =
+            Path { direction: path.direction.reflect(normal), is_through: false, ..path };
         let mirrored = Path { direction: surface.away_from_facet(mirrored.direction), ..mirrored };
         if surface.kind == MaterialKind::Reflective {
-            return self.go(surface.origin, Path { carried: path.carried * surface.albedo, ..mirrored }, 1);
+            return self.go(
+                surface.origin,
+                Path { carried: path.carried * surface.albedo, ..mirrored },
+                1,
+            );
         }
         let ratio = if surface.is_front { surface.ior } else { surface.ior.recip() };
         let Some((onward, mut reflected)) = optics::refract(path.direction, normal, ratio) else {
@@ -82,9 +111,15 @@ impl<'a> Follower<'a> {
             reflected = f32::from(path.key.unit() < reflected);
         }
         self.go(surface.origin, Path { carried: path.carried * reflected, ..mirrored }, 1);
-        let carried = path.carried * (1.0 - reflected) * if surface.is_front { surface.albedo } else { Vec3::ONE };
+        let carried = path.carried
+            * (1.0 - reflected)
+            * if surface.is_front { surface.albedo } else { Vec3::ONE };
         let direction = -surface.away_from_facet(-onward);
-        self.go(self.scene.behind(surface), Path { direction, carried, is_through: true, is_in_ice: surface.is_front, ..path }, 2);
+        self.go(
+            self.scene.behind(surface),
+            Path { direction, carried, is_through: true, is_in_ice: surface.is_front, ..path },
+            2,
+        );
     }
 
     fn go(&mut self, origin: Vec3, path: Path, branch: i64) {
@@ -105,15 +140,19 @@ impl<'a> Follower<'a> {
 
     /// Ends a path as if on open, level, white ground, so that no light is lost.
     fn end_in_daylight(&mut self, carried: Vec3) {
-        self.seen.direct += carried * (self.lights.open_sky_on(Vec3::Y) + self.lights.open_sun_on(Vec3::Y) * 0.6);
+        self.seen.direct +=
+            carried * (self.lights.open_sky_on(Vec3::Y) + self.lights.open_sun_on(Vec3::Y) * 0.6);
     }
 
     fn scatter(&mut self, surface: &Surface, carried: Vec3) {
         let (albedo, weight) = (carried * surface.albedo, carried.element_sum());
         if weight > 0.0 {
-            self.seen.direct += albedo * self.lights.open_sun_on(surface.normal) * self.lights.reaching(self.scene, surface, self.sample);
+            self.seen.direct += albedo
+                * self.lights.open_sun_on(surface.normal)
+                * self.lights.reaching(self.scene, surface, self.sample);
             self.seen.albedo += albedo;
-            self.seen.main = self.seen.main.filter(|&(_, most)| most >= weight).or(Some((*surface, weight)));
+            self.seen.main =
+                self.seen.main.filter(|&(_, most)| most >= weight).or(Some((*surface, weight)));
         }
     }
 }

@@ -36,8 +36,9 @@ fn ball(center: Vec3) -> Mesh {
 fn balls(centers: &[Vec3], kind: MaterialKind) -> Scene {
     let mut mesh = Mesh::default();
     centers.iter().for_each(|&center| mesh.append(&ball(center)));
-    let material = Material { name: "white".into(), color: Vec3::ONE, roughness: 0.0, kind, ior: 1.5 };
-Scene::new(mesh, &[material], Default::default())
+    let material =
+        Material { name: "white".into(), color: Vec3::ONE, roughness: 0.0, kind, ior: 1.5 };
+    Scene::new(mesh, &[material], Default::default())
 }
 
 /// From the south, 16 pixels a metre, with the scene's centre in the middle of pixel (32, 32).
@@ -54,13 +55,13 @@ fn sun_alone(toward: Vec3) -> Lights {
 #[test]
 fn white_under_a_uniform_sky_neither_gains_nor_loses_light_at_any_alpha() {
     for kind in [MaterialKind::Diffuse, MaterialKind::Reflective, MaterialKind::Refractive] {
-    let scene = balls(&[Vec3::ZERO, Vec3::X * 1.9, Vec3::new(1.0, 1.6, 0.3)], kind);
-    let picture = photograph(&scene, Lights::new(Vec3::Y, Vec3::ZERO, Vec3::ONE, Vec3::ONE));
-    assert!(picture.values.iter().any(|pixel| (0.1..0.3).contains(&pixel.alpha)));
-    for pixel in picture.values.iter().filter(|pixel| pixel.alpha > 0.0) {
-        assert!(pixel.color.abs_diff_eq(Vec3::ONE, 1e-4), "{kind:?}: {pixel:?}");
+        let scene = balls(&[Vec3::ZERO, Vec3::X * 1.9, Vec3::new(1.0, 1.6, 0.3)], kind);
+        let picture = photograph(&scene, Lights::new(Vec3::Y, Vec3::ZERO, Vec3::ONE, Vec3::ONE));
+        assert!(picture.values.iter().any(|pixel| (0.1..0.3).contains(&pixel.alpha)));
+        for pixel in picture.values.iter().filter(|pixel| pixel.alpha > 0.0) {
+            assert!(pixel.color.abs_diff_eq(Vec3::ONE, 1e-4), "{kind:?}: {pixel:?}");
+        }
     }
-}
 }
 
 #[test]

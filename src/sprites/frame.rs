@@ -49,7 +49,7 @@ pub fn store(pixel: Pixel, green: Green) -> [[u8; 4]; 2] {
         return [EMPTY_COLOR, EMPTY_NORMAL];
     }
     let normal = pixel.normal.with_y(pixel.normal.y * green.sign());
-    [to_srgb(roll_off(pixel.color)), encode_normal(normal)].map(|[r, g, b]| [r, g, b, alpha])
+    [to_srgb(pixel.color), encode_normal(normal)].map(|[r, g, b]| [r, g, b, alpha])
 }
 
 #[cfg(test)]

@@ -1,12 +1,11 @@
 //! One scale and one pivot that fit every view on the canvas.
 
-use crate::math::Bounds;
-use crate::render::{Camera, Orientation};
+use crate::render::{Camera, Orientation, Scene};
 use glam::{Vec2, Vec3};
 
 /// The centre of the bounds' floor.
-pub fn base(bounds: &Bounds) -> Vec3 {
-    bounds.center().with_y(bounds.min.y).as_vec3()
+pub fn base(scene: &Scene) -> Vec3 {
+    scene.center + Vec3::Y * scene.bounds.min.y as f32
 }
 
 /// What a view covers, in metres rightward and downward from the pivot.
@@ -54,6 +53,13 @@ impl Framing {
         Self { size, pixel_metres, pivot }
     }
 
+    /// The least canvas that holds `reach` at a given scale, with `margin` pixels clear.
+    pub fn at_scale(reach: Reach, pixel_metres: f32, margin: f32) -> Self {
+        let pivot = (margin - reach.min / pixel_metres).ceil();
+        let size = (pivot + reach.max / pixel_metres + margin).ceil().min(Vec2::splat(1e9));
+        Self { size: size.to_array().map(|side| side as usize), pixel_metres, pivot }
+    }
+
     pub fn camera(&self, orientation: Orientation, pivot: Vec3) -> Camera {
         Camera::new(orientation, self.size, self.pixel_metres, pivot, self.pivot)
     }
@@ -75,6 +81,16 @@ mod tests {
         let tall = Reach { min: Vec2::new(-10.0, -50.0), max: Vec2::new(10.0, 0.0) };
         let framing = Framing::fit(tall, [64, 103], 1.0);
         assert_eq!((framing.pixel_metres, framing.pivot), (0.5, Vec2::new(32.0, 102.0)));
+    }
+
+    #[test]
+    fn a_fixed_scale_sizes_the_canvas() {
+        let framing = Framing::at_scale(
+            Reach { min: Vec2::new(-1.1, -5.0), max: Vec2::new(2.0, 0.3) },
+            0.25,
+            1.0,
+        );
+        assert_eq!((framing.size, framing.pivot), ([15, 24], Vec2::new(6.0, 21.0)));
     }
 
     #[test]

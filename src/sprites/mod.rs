@@ -5,60 +5,18 @@ mod framing;
 mod layout;
 mod preview;
 mod sheet;
+mod studio;
 mod trim;
 
 pub use frame::Frame;
 pub use preview::{PREVIEW_SIDE, preview};
 pub use sheet::{Page, Placement, pages};
 
-use crate::level::{SpriteSettings, Sun};
-use crate::render::{Lights, Orientation, Scene, Shot, render};
-use framing::Framing;
-use glam::Vec2;
-use rayon::prelude::*;
+pub use framing::{Reach, base};
+pub use studio::{Studio, Turnaround, reach_all_round};
 
-/// A scene from every direction, at one scale.
-pub struct Turnaround {
-    /// One for each yaw, on the untrimmed canvas.
-    pub frames: Vec<Frame>,
-    /// Where the centre of the bounds' floor lies in every frame, in pixels from the top left.
-    pub pivot: Vec2,
-    pub pixel_metres: f32,
-}
-
-/// Draws every direction, calling `frame_done` after each.
-pub fn turnaround(
-    scene: &Scene,
-    settings: &SpriteSettings,
-    frame_done: impl Fn() + Sync,
-) -> Turnaround {
-    let orientation = |yaw: f64| Orientation::new(yaw, settings.pitch);
-    let pivot = framing::base(&scene.bounds);
-    let reaches = settings
-        .yaws
-        .par_iter()
-        .map(|&yaw| framing::reach(scene.points(), pivot, &orientation(yaw)));
-    let framing = Framing::fit(
-        reaches.reduce(|| framing::Reach::NONE, framing::Reach::union),
-        match settings.scale {
-            crate::level::Scale::Canvas(size) => size,
-            _ => [256; 2],
-        },
-        1.0,
-    );
-    let draw = |&yaw: &f64| {
-        let shot = Shot {
-            camera: framing.camera(orientation(yaw), pivot),
-            lights: lights(&settings.sun, yaw),
-            supersample: settings.supersample,
-        };
-        let frame = Frame::new(&render(scene, &shot, |pixel| frame::store(pixel, settings.green)));
-        frame_done();
-        frame
-    };
-    let frames = settings.yaws.iter().map(draw).collect();
-    Turnaround { frames, pivot: framing.pivot, pixel_metres: framing.pixel_metres }
-}
+use crate::level::Sun;
+use crate::render::{Lights, Orientation};
 
 fn lights(sun: &Sun, yaw: f64) -> Lights {
     Lights::daylight(toward(sun, yaw), sun.color)

@@ -18,9 +18,10 @@ const BACKDROP: [u8; 3] = [19, 27, 43];
 
 pub fn preview(scene: &Scene, sun: &Sun) -> Raster<[u8; 3]> {
     let orientation = Orientation::new(YAW, PITCH);
-    let pivot = framing::base(&scene.bounds);
+    let pivot = framing::base(scene);
     let reach = framing::reach(scene.points(), pivot, &orientation);
-    let camera = Framing::fit(reach, canvas(reach), MARGIN).camera(orientation, pivot);
+    let camera =
+        Framing::fit(reach, canvas(reach), MARGIN).camera(orientation, pivot - scene.center);
     let backdrop = from_srgb(BACKDROP);
     let over_backdrop = |pixel: Pixel| to_srgb(backdrop.lerp(roll_off(pixel.color), pixel.alpha));
     render(scene, &Shot { camera, lights: super::lights(sun, YAW), supersample: 2 }, over_backdrop)

@@ -22,9 +22,16 @@ pub struct Turnaround {
 }
 
 /// What `points` cover from every direction, with each of `turns` added to its yaw.
-pub fn reach_all_round(points: &[Vec3], pivot: Vec3, settings: &SpriteSettings, turns: &[f64]) -> Reach {
-    let yaws = settings.yaws.par_iter().flat_map_iter(|yaw| turns.iter().map(move |turn| yaw + turn));
-    yaws.map(|yaw| reach(points.iter().copied(), pivot, &Orientation::new(yaw, settings.pitch))).reduce(|| Reach::NONE, Reach::union)
+pub fn reach_all_round(
+    points: &[Vec3],
+    pivot: Vec3,
+    settings: &SpriteSettings,
+    turns: &[f64],
+) -> Reach {
+    let yaws =
+        settings.yaws.par_iter().flat_map_iter(|yaw| turns.iter().map(move |turn| yaw + turn));
+    yaws.map(|yaw| reach(points.iter().copied(), pivot, &Orientation::new(yaw, settings.pitch)))
+        .reduce(|| Reach::NONE, Reach::union)
 }
 
 pub struct Studio<'a> {
@@ -38,7 +45,9 @@ impl<'a> Studio<'a> {
     pub fn new(settings: &'a SpriteSettings, pivot: Vec3, reach: Reach) -> Result<Self> {
         let framing = match settings.scale {
             Scale::Canvas(size) => Framing::fit(reach, size, MARGIN),
-            Scale::PixelsPerMetre(pixels) => Framing::at_scale(reach, pixels.recip() as f32, MARGIN),
+            Scale::PixelsPerMetre(pixels) => {
+                Framing::at_scale(reach, pixels.recip() as f32, MARGIN)
+            }
         };
         settings.check_canvas(framing.size)?;
         Ok(Self { settings, pivot, framing })
@@ -53,9 +62,18 @@ impl<'a> Studio<'a> {
         let &SpriteSettings { pitch, supersample, green, is_flat, .. } = self.settings;
         let draw = |direction: &f64| {
             let yaw = direction + moment.yaw;
-            let camera = self.framing.camera(Orientation::new(yaw, pitch), self.pivot - scene.center);
+            let camera =
+                self.framing.camera(Orientation::new(yaw, pitch), self.pivot - scene.center);
             let lights = if is_flat { Lights::flat() } else { lights(&moment.sun, yaw) };
-            let store = |pixel: Pixel| frame::store(Pixel { color: if is_flat { pixel.color } else { frame::roll_off(pixel.color) }, ..pixel }, green);
+            let store = |pixel: Pixel| {
+                frame::store(
+                    Pixel {
+                        color: if is_flat { pixel.color } else { frame::roll_off(pixel.color) },
+                        ..pixel
+                    },
+                    green,
+                )
+            };
             let frame = Frame::new(&render(scene, &Shot { camera, lights, supersample }, store));
             frame_done();
             frame

@@ -42,6 +42,10 @@ pub fn find_inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
             );
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             inputs.push(Input::Recipe(path.clone()));
+        } else if path.extension().is_some_and(|found| {
+            found.eq_ignore_ascii_case("glb") || found.eq_ignore_ascii_case("gltf")
+        }) {
+            inputs.push(Input::Model(path.clone()));
         } else {
             inputs.push(Input::Heightmap(path.clone()));
         }

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 
 import meshing
+import rendering
 import simplifying
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
@@ -12,6 +13,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "model": meshing.model_as_solid,
     "delatin": simplifying.against_delatin,
     "caves": simplifying.with_caves,
+    "sprites": rendering.against_cycles,
 }
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ mod errors;
 mod field;
 mod files;
 mod heightmaps;
+mod models;
 mod outputs;
 mod recipes;
 mod simplified;

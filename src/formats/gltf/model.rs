@@ -1,7 +1,9 @@
 //! Reads a file as a model that can be posed.
 
 use super::{Asset, Beside};
-use crate::geometry::model::{Animation, Channel, Interpolation, Joint, Model, Node, Part, Property, Stance};
+use crate::geometry::model::{
+    Animation, Channel, Interpolation, Joint, Model, Node, Part, Property, Stance,
+};
 use anyhow::{Result, ensure};
 use glam::{Affine2, Mat4, Quat, Vec2, Vec3, Vec4};
 use gltf_json::animation as source;
@@ -16,20 +18,39 @@ impl Asset<'_> {
     /// Textures are read only with a way to read the files `beside` the model.
     pub fn model(&self, beside: Option<Beside>) -> Result<Model> {
         let (paints, mappings): (Vec<_>, Vec<_>) = self.paints(beside)?.into_iter().unzip();
-        let parts = |mesh: &gltf_json::Mesh| mesh.primitives.iter().map(|primitive| self.part(primitive, &mappings)).collect();
+        let parts = |mesh: &gltf_json::Mesh| {
+            mesh.primitives.iter().map(|primitive| self.part(primitive, &mappings)).collect()
+        };
         let mut model = Model {
             nodes: self.root.nodes.iter().map(|node| self.node(node)).collect::<Result<_>>()?,
             scene: self.placed_nodes()?.into_iter().map(|(node, _)| node.value()).collect(),
             meshes: self.root.meshes.iter().map(parts).collect::<Result<_>>()?,
             skins: self.root.skins.iter().map(|skin| self.skin(skin)).collect::<Result<_>>()?,
-            animations: self.root.animations.iter().enumerate().map(|(n, animation)| self.animation(n, animation)).collect::<Result<_>>()?,
+            animations: self
+                .root
+                .animations
+                .iter()
+                .enumerate()
+                .map(|(n, animation)| self.animation(n, animation))
+                .collect::<Result<_>>()?,
             paints,
         };
         for &parent in &model.scene {
-            self.root.nodes[parent].children.iter().flatten().for_each(|child| model.nodes[child.value()].parent = Some(parent));
+            self.root.nodes[parent]
+                .children
+                .iter()
+                .flatten()
+                .for_each(|child| model.nodes[child.value()].parent = Some(parent));
         }
-        let drawn = model.scene.iter().filter_map(|&node| model.nodes[node].mesh).flat_map(|mesh| &model.meshes[mesh]);
-        ensure!(drawn.map(|part| part.triangles.len()).sum::<usize>() <= MAX_TRIANGLES, "has over {MAX_TRIANGLES} triangles; simplify it");
+        let drawn = model
+            .scene
+            .iter()
+            .filter_map(|&node| model.nodes[node].mesh)
+            .flat_map(|mesh| &model.meshes[mesh]);
+        ensure!(
+            drawn.map(|part| part.triangles.len()).sum::<usize>() <= MAX_TRIANGLES,
+            "has over {MAX_TRIANGLES} triangles; simplify it"
+        );
         let size = model.pose(None).mesh.bounds().size().max_element();
         ensure!(size > 1e-9, "has no triangles; export a mesh");
         ensure!(size < 1e9, "is over 1e9 across; scale it down");
@@ -41,12 +62,20 @@ impl Asset<'_> {
         node.skin.map(|skin| self.get(skin)).transpose()?;
         let rest = Stance {
             translation: node.translation.unwrap_or_default().into(),
-            rotation: Quat::from_vec4(Vec4::from(node.rotation.unwrap_or_default().0).normalize_or(Vec4::W)),
+            rotation: Quat::from_vec4(
+                Vec4::from(node.rotation.unwrap_or_default().0).normalize_or(Vec4::W),
+            ),
             scale: node.scale.map_or(Vec3::ONE, Vec3::from),
             weights: node.weights.clone().or_else(|| mesh?.weights.clone()).unwrap_or_default(),
         };
         let matrix = node.matrix.as_ref().map(Mat4::from_cols_array);
-        Ok(Node { parent: None, rest, matrix, mesh: node.mesh.map(|mesh| mesh.value()), skin: node.skin.map(|skin| skin.value()) })
+        Ok(Node {
+            parent: None,
+            rest,
+            matrix,
+            mesh: node.mesh.map(|mesh| mesh.value()),
+            skin: node.skin.map(|skin| skin.value()),
+        })
     }
 
     /// `mappings` holds each paint's set of texture coordinates, and their transform.
@@ -55,35 +84,68 @@ impl Asset<'_> {
         primitive.material.map(|material| self.get(material)).transpose()?;
         let paint = primitive.material.map_or(mappings.len() - 1, |material| material.value());
         let checked = |accessor: Option<Index<Accessor>>| -> Result<_> {
-            let count = accessor.map(|accessor| self.get(accessor)).transpose()?.map(|accessor| accessor.count.0);
-            ensure!(count.is_none_or(|count| count == positions.len() as u64), "has attributes of different lengths; export it again");
+            let count = accessor
+                .map(|accessor| self.get(accessor))
+                .transpose()?
+                .map(|accessor| accessor.count.0);
+            ensure!(
+                count.is_none_or(|count| count == positions.len() as u64),
+                "has attributes of different lengths; export it again"
+            );
             Ok(accessor)
         };
         let find = |name: Semantic| checked(primitive.attributes.get(&Valid(name)).copied());
-        let vectors = |accessor: Option<_>| Ok(accessor.map_or(Ok(Vec::new()), |accessor| self.floats(accessor))?.into_iter().map(Vec3::from).collect());
+        let vectors = |accessor: Option<_>| {
+            Ok(accessor
+                .map_or(Ok(Vec::new()), |accessor| self.floats(accessor))?
+                .into_iter()
+                .map(Vec3::from)
+                .collect())
+        };
         let vectors = |accessor| -> Result<Vec<Vec3>> { vectors(accessor) };
-        let mut part = Part { normals: vectors(find(Semantic::Normals)?)?, triangles, paint, ..Part::default() };
+        let mut part = Part {
+            normals: vectors(find(Semantic::Normals)?)?,
+            triangles,
+            paint,
+            ..Part::default()
+        };
         if let Some(uvs) = find(Semantic::TexCoords(mappings[paint].0))? {
-            part.uvs = self.floats(uvs)?.into_iter().map(|uv| mappings[paint].1.transform_point2(Vec2::from(uv))).collect();
+            part.uvs = self
+                .floats(uvs)?
+                .into_iter()
+                .map(|uv| mappings[paint].1.transform_point2(Vec2::from(uv)))
+                .collect();
         }
         part.colors = match find(Semantic::Colors(0))? {
-            Some(colors) if self.width(colors)? == 4 => self.floats(colors)?.into_iter().map(Vec4::from).collect(),
+            Some(colors) if self.width(colors)? == 4 => {
+                self.floats(colors)?.into_iter().map(Vec4::from).collect()
+            }
             colors => vectors(colors)?.into_iter().map(|color| color.extend(1.0)).collect(),
         };
         for set in 0.. {
-            let Some((joints, weights)) = find(Semantic::Joints(set))?.zip(find(Semantic::Weights(set))?) else { break };
-            part.influences.push(self.integers(joints)?.into_iter().zip(self.floats(weights)?).collect());
+            let Some((joints, weights)) =
+                find(Semantic::Joints(set))?.zip(find(Semantic::Weights(set))?)
+            else {
+                break;
+            };
+            part.influences
+                .push(self.integers(joints)?.into_iter().zip(self.floats(weights)?).collect());
         }
         for target in primitive.targets.iter().flatten() {
-            part.morphs.push([vectors(checked(target.positions)?)?, vectors(checked(target.normals)?)?]);
+            part.morphs
+                .push([vectors(checked(target.positions)?)?, vectors(checked(target.normals)?)?]);
         }
         Ok(Part { positions, ..part })
     }
 
     fn skin(&self, skin: &gltf_json::Skin) -> Result<Vec<Joint>> {
-        let binds = skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |matrices| self.floats(matrices))?;
+        let binds =
+            skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |matrices| self.floats(matrices))?;
         let joint = |(n, &node): (usize, &Index<gltf_json::Node>)| {
-            self.get(node).map(|_| Joint { node: node.value(), inverse_bind: binds.get(n).map_or(Mat4::IDENTITY, Mat4::from_cols_array) })
+            self.get(node).map(|_| Joint {
+                node: node.value(),
+                inverse_bind: binds.get(n).map_or(Mat4::IDENTITY, Mat4::from_cols_array),
+            })
         };
         skin.joints.iter().enumerate().map(joint).collect()
     }
@@ -93,13 +155,29 @@ impl Asset<'_> {
         let name = animation.name.clone().unwrap_or_else(|| number.to_string());
         let mut channels = Vec::new();
         for channel in &animation.channels {
-            let (Some(sampler), Valid(path)) = (animation.samplers.get(channel.sampler.value()), channel.target.path) else { continue };
+            let (Some(sampler), Valid(path)) =
+                (animation.samplers.get(channel.sampler.value()), channel.target.path)
+            else {
+                continue;
+            };
             self.get(channel.target.node)?;
             let (property, width, values) = match path {
-                source::Property::Translation => (Property::Translation, Some(3), self.floats::<3>(sampler.output)?.into_flattened()),
-                source::Property::Scale => (Property::Scale, Some(3), self.floats::<3>(sampler.output)?.into_flattened()),
-                source::Property::Rotation => (Property::Rotation, Some(4), self.floats::<4>(sampler.output)?.into_flattened()),
-                source::Property::MorphTargetWeights => (Property::Weights, None, self.floats::<1>(sampler.output)?.into_flattened()),
+                source::Property::Translation => (
+                    Property::Translation,
+                    Some(3),
+                    self.floats::<3>(sampler.output)?.into_flattened(),
+                ),
+                source::Property::Scale => {
+                    (Property::Scale, Some(3), self.floats::<3>(sampler.output)?.into_flattened())
+                }
+                source::Property::Rotation => (
+                    Property::Rotation,
+                    Some(4),
+                    self.floats::<4>(sampler.output)?.into_flattened(),
+                ),
+                source::Property::MorphTargetWeights => {
+                    (Property::Weights, None, self.floats::<1>(sampler.output)?.into_flattened())
+                }
             };
             let (interpolation, per_key) = match sampler.interpolation {
                 Valid(source::Interpolation::Step) => (Interpolation::Step, 1),
@@ -109,8 +187,17 @@ impl Asset<'_> {
             let times = self.floats::<1>(sampler.input)?.into_flattened();
             let keys = times.len() * per_key;
             let fits = keys > 0 && values.len() == keys * width.unwrap_or(values.len() / keys);
-            ensure!(fits && times.is_sorted(), "has keys that do not fit their times in the animation {name:?}; export it again");
-            channels.push(Channel { node: channel.target.node.value(), property, interpolation, times, values });
+            ensure!(
+                fits && times.is_sorted(),
+                "has keys that do not fit their times in the animation {name:?}; export it again"
+            );
+            channels.push(Channel {
+                node: channel.target.node.value(),
+                property,
+                interpolation,
+                times,
+                values,
+            });
         }
         Ok(Animation { name, channels })
     }

@@ -30,10 +30,17 @@ struct TextureTransform {
 }
 
 fn mapping(info: &Info) -> Mapping {
-    let given = info.extensions.as_ref().and_then(|extensions| extensions.others.get("KHR_texture_transform"));
-    let transform = given.and_then(|value| TextureTransform::deserialize(value).ok()).unwrap_or_default();
+    let given = info
+        .extensions
+        .as_ref()
+        .and_then(|extensions| extensions.others.get("KHR_texture_transform"));
+    let transform =
+        given.and_then(|value| TextureTransform::deserialize(value).ok()).unwrap_or_default();
     let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
-    (transform.tex_coord.unwrap_or(info.tex_coord), Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into()))
+    (
+        transform.tex_coord.unwrap_or(info.tex_coord),
+        Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into()),
+    )
 }
 
 fn wrap(mode: Checked<WrappingMode>) -> Wrap {
@@ -45,17 +52,27 @@ fn wrap(mode: Checked<WrappingMode>) -> Wrap {
 }
 
 fn paint(source: &gltf_json::Material, texture: Option<Texture>) -> Paint {
-    let (pbr, extension) = (&source.pbr_metallic_roughness, |name: &str| source.extensions.as_ref()?.others.get(name));
+    let (pbr, extension) =
+        (&source.pbr_metallic_roughness, |name: &str| source.extensions.as_ref()?.others.get(name));
     let number = |name: &str, key: &str| extension(name)?.get(key)?.as_f64();
-    let kind = if number("KHR_materials_transmission", "transmissionFactor").is_some_and(|factor| factor >= 0.5) {
+    let kind = if number("KHR_materials_transmission", "transmissionFactor")
+        .is_some_and(|factor| factor >= 0.5)
+    {
         MaterialKind::Refractive
-    } else if pbr.metallic_factor.0 >= 0.5 && pbr.roughness_factor.0 < 1.0 && pbr.metallic_roughness_texture.is_none() {
+    } else if pbr.metallic_factor.0 >= 0.5
+        && pbr.roughness_factor.0 < 1.0
+        && pbr.metallic_roughness_texture.is_none()
+    {
         MaterialKind::Reflective
     } else {
         MaterialKind::Diffuse
     };
-    let (color, ior) = (Vec4::from(pbr.base_color_factor.0), number("KHR_materials_ior", "ior").map_or(1.5, |ior| ior.clamp(1.0, 100.0) as f32));
-    let (name, roughness) = (source.name.clone().unwrap_or_default(), pbr.roughness_factor.0.clamp(0.0, 1.0));
+    let (color, ior) = (
+        Vec4::from(pbr.base_color_factor.0),
+        number("KHR_materials_ior", "ior").map_or(1.5, |ior| ior.clamp(1.0, 100.0) as f32),
+    );
+    let (name, roughness) =
+        (source.name.clone().unwrap_or_default(), pbr.roughness_factor.0.clamp(0.0, 1.0));
     Paint {
         material: Material { name, color: color.truncate(), roughness, kind, ior },
         alpha: color.w,
@@ -66,7 +83,11 @@ fn paint(source: &gltf_json::Material, texture: Option<Texture>) -> Paint {
             _ => Coverage::Opaque,
         },
         // Without its texture, the factor would light up all of a surface that glows only in parts.
-        emission: if source.emissive_texture.is_some() { Vec3::ZERO } else { Vec3::from(source.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE) },
+        emission: if source.emissive_texture.is_some() {
+            Vec3::ZERO
+        } else {
+            Vec3::from(source.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE)
+        },
         is_unlit: extension("KHR_materials_unlit").is_some(),
     }
 }
@@ -77,21 +98,40 @@ impl Asset<'_> {
         let mut pictures = BTreeMap::new();
         let read = |source: &gltf_json::Material| {
             let info = source.pbr_metallic_roughness.base_color_texture.as_ref();
-            let texture = info.zip(beside).map(|(info, beside)| self.texture(info, beside, &mut pictures)).transpose()?;
+            let texture = info
+                .zip(beside)
+                .map(|(info, beside)| self.texture(info, beside, &mut pictures))
+                .transpose()?;
             Ok((Arc::new(paint(source, texture)), info.map_or((0, Affine2::IDENTITY), mapping)))
         };
         self.root.materials.iter().chain([&gltf_json::Material::default()]).map(read).collect()
     }
 
-    fn texture(&self, info: &Info, beside: Beside, pictures: &mut BTreeMap<Index<Image>, Arc<Picture>>) -> Result<Texture> {
+    fn texture(
+        &self,
+        info: &Info,
+        beside: Beside,
+        pictures: &mut BTreeMap<Index<Image>, Arc<Picture>>,
+    ) -> Result<Texture> {
         let texture = self.get(info.index)?;
-        let sampler = texture.sampler.map(|sampler| self.get(sampler)).transpose()?.cloned().unwrap_or_default();
+        let sampler = texture
+            .sampler
+            .map(|sampler| self.get(sampler))
+            .transpose()?
+            .cloned()
+            .unwrap_or_default();
         let picture = match pictures.get(&texture.source) {
             Some(picture) => picture.clone(),
-            None => Arc::new(decode(&self.image(texture.source, beside)?).map_err(|error| anyhow!("has a texture, image {}, that {error:#}", texture.source))?),
+            None => Arc::new(decode(&self.image(texture.source, beside)?).map_err(|error| {
+                anyhow!("has a texture, image {}, that {error:#}", texture.source)
+            })?),
         };
         pictures.insert(texture.source, picture.clone());
-        Ok(Texture { picture, wraps: [sampler.wrap_s, sampler.wrap_t].map(wrap), is_blocky: sampler.mag_filter == Some(Valid(MagFilter::Nearest)) })
+        Ok(Texture {
+            picture,
+            wraps: [sampler.wrap_s, sampler.wrap_t].map(wrap),
+            is_blocky: sampler.mag_filter == Some(Valid(MagFilter::Nearest)),
+        })
     }
 
     /// The bytes of a picture's file, embedded or beside the model.
@@ -99,7 +139,13 @@ impl Asset<'_> {
         let image = self.get(index)?;
         match &image.uri {
             Some(uri) => fetch(uri, beside),
-            None => Ok(self.view(image.buffer_view.with_context(|| format!("has no data for image {index}; export it again"))?)?.to_vec()),
+            None => {
+                Ok(self
+                    .view(image.buffer_view.with_context(|| {
+                        format!("has no data for image {index}; export it again")
+                    })?)?
+                    .to_vec())
+            }
         }
     }
 }

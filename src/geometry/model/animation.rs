@@ -52,17 +52,25 @@ impl Channel {
     fn sample(&self, time: f32) -> Vec<f32> {
         let after = self.times.partition_point(|&key| key <= time);
         let (from, to) = (after.saturating_sub(1), after.min(self.times.len() - 1));
-        let (span, stride) = (self.times[to] - self.times[from], self.values.len() / self.times.len());
+        let (span, stride) =
+            (self.times[to] - self.times[from], self.values.len() / self.times.len());
         let t = if span > 0.0 { (time - self.times[from]) / span } else { 0.0 };
-        let (a, b) = (&self.values[from * stride..][..stride], &self.values[to * stride..][..stride]);
+        let (a, b) =
+            (&self.values[from * stride..][..stride], &self.values[to * stride..][..stride]);
         match self.interpolation {
             Interpolation::Step => a.to_vec(),
-            Interpolation::Linear if self.property == Property::Rotation => quaternion(a).slerp(quaternion(b), t).to_array().to_vec(),
+            Interpolation::Linear if self.property == Property::Rotation => {
+                quaternion(a).slerp(quaternion(b), t).to_array().to_vec()
+            }
             Interpolation::Linear => a.iter().zip(b).map(|(a, b)| a + (b - a) * t).collect(),
             Interpolation::Cubic => {
                 let (width, s) = (stride / 3, 1.0 - t);
                 let eased = t * t * (3.0 - 2.0 * t);
-                let part = |n: usize| a[width + n] * (1.0 - eased) + b[width + n] * eased + span * t * s * (a[2 * width + n] * s - b[n] * t);
+                let part = |n: usize| {
+                    a[width + n] * (1.0 - eased)
+                        + b[width + n] * eased
+                        + span * t * s * (a[2 * width + n] * s - b[n] * t)
+                };
                 (0..width).map(part).collect()
             }
         }
@@ -89,17 +97,25 @@ mod tests {
 
     #[test]
     fn keys_hold_at_the_ends_and_blend_between() {
-        let at = |interpolation, values: &[f32]| [0.0, 1.5, 3.0, 9.0].map(|time| channel(Property::Weights, interpolation, values).sample(time)[0]);
+        let at = |interpolation, values: &[f32]| {
+            [0.0, 1.5, 3.0, 9.0]
+                .map(|time| channel(Property::Weights, interpolation, values).sample(time)[0])
+        };
         assert_eq!(at(Interpolation::Step, &[2.0, 10.0]), [2.0, 2.0, 10.0, 10.0]);
         assert_eq!(at(Interpolation::Linear, &[2.0, 10.0]), [2.0, 4.0, 10.0, 10.0]);
-        assert_eq!(at(Interpolation::Cubic, &[0.0, 2.0, 4.0, 4.0, 10.0, 0.0]), [2.0, 4.0, 10.0, 10.0]);
+        assert_eq!(
+            at(Interpolation::Cubic, &[0.0, 2.0, 4.0, 4.0, 10.0, 0.0]),
+            [2.0, 4.0, 10.0, 10.0]
+        );
         assert_eq!(at(Interpolation::Cubic, &[0.0, 2.0, 0.0, 0.0, 10.0, 0.0])[1], 3.25);
     }
 
     #[test]
     fn rotations_take_the_short_way_at_an_even_pace() {
         let keys = [Quat::IDENTITY, -Quat::from_rotation_y(2.0)].map(|key| key.to_array());
-        let turned = quaternion(&channel(Property::Rotation, Interpolation::Linear, keys.as_flattened()).sample(1.5));
+        let turned = quaternion(
+            &channel(Property::Rotation, Interpolation::Linear, keys.as_flattened()).sample(1.5),
+        );
         assert!(turned.abs_diff_eq(Quat::from_rotation_y(0.5), 1e-5));
     }
 }

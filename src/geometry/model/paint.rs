@@ -60,8 +60,16 @@ impl Texture {
         let tap = |axis: usize, count: usize| {
             let place = f64::from(uv[axis]) * count as f64 - if self.is_blocky { 0.0 } else { 0.5 };
             let (first, wrap) = (floor_to_int(place), self.wraps[axis]);
-            let weight = if self.is_blocky { 0.0 } else { (place - f64::from(first)).clamp(0.0, 1.0) as f32 };
-            Tap { first: wrap.texel(first, count), second: wrap.texel(first.saturating_add(1), count), weight }
+            let weight = if self.is_blocky {
+                0.0
+            } else {
+                (place - f64::from(first)).clamp(0.0, 1.0) as f32
+            };
+            Tap {
+                first: wrap.texel(first, count),
+                second: wrap.texel(first.saturating_add(1), count),
+                weight,
+            }
         };
         let taps = (tap(0, self.picture.width), tap(1, self.picture.height));
         self.picture.mix(taps, |[r, g, b, a]| from_srgb([r, g, b]).extend(f32::from(a) / 255.0))
@@ -72,7 +80,8 @@ impl Paint {
     /// The colour and the opacity at a point whose vertex colour is `tint`.
     pub fn at(&self, uv: Vec2, tint: Vec4) -> (Vec3, f32) {
         let texel = self.texture.as_ref().map_or(Vec4::ONE, |texture| texture.sample(uv));
-        let color = (texel * tint * self.material.color.extend(self.alpha)).clamp(Vec4::ZERO, Vec4::ONE);
+        let color =
+            (texel * tint * self.material.color.extend(self.alpha)).clamp(Vec4::ZERO, Vec4::ONE);
         let opacity = match self.coverage {
             Coverage::Opaque => 1.0,
             Coverage::Mask(cutoff) => f32::from(color.w >= cutoff),
@@ -89,6 +98,9 @@ mod tests {
     #[test]
     fn texels_beyond_the_edge_clamp_repeat_or_mirror() {
         let texels = |wrap: Wrap| [-2, -1, 2, 3, 4].map(|index| wrap.texel(index, 3));
-        assert_eq!([Wrap::Clamp, Wrap::Repeat, Wrap::Mirror].map(texels), [[0, 0, 2, 2, 2], [1, 2, 2, 0, 1], [1, 0, 2, 2, 1]]);
+        assert_eq!(
+            [Wrap::Clamp, Wrap::Repeat, Wrap::Mirror].map(texels),
+            [[0, 0, 2, 2, 2], [1, 2, 2, 0, 1], [1, 0, 2, 2, 1]]
+        );
     }
 }

@@ -20,21 +20,29 @@ impl Model {
     pub fn pose(&self, moment: Option<(usize, f64)>) -> Figure {
         let mut stances: Vec<Stance> = self.nodes.iter().map(|node| node.rest.clone()).collect();
         if let Some((animation, time)) = moment {
-            self.animations[animation].channels.iter().for_each(|channel| channel.apply(time as f32, &mut stances[channel.node]));
+            self.animations[animation]
+                .channels
+                .iter()
+                .for_each(|channel| channel.apply(time as f32, &mut stances[channel.node]));
         }
         let mut placed = vec![Mat4::IDENTITY; self.nodes.len()];
         for &index in &self.scene {
-            let (node, Stance { scale, rotation, translation, .. }) = (&self.nodes[index], &stances[index]);
-            let local = node.matrix.unwrap_or_else(|| Mat4::from_scale_rotation_translation(*scale, *rotation, *translation));
+            let (node, Stance { scale, rotation, translation, .. }) =
+                (&self.nodes[index], &stances[index]);
+            let local = node.matrix.unwrap_or_else(|| {
+                Mat4::from_scale_rotation_translation(*scale, *rotation, *translation)
+            });
             placed[index] = node.parent.map_or(local, |parent| placed[parent] * local);
         }
         let mut figure = Figure::default();
         for &index in &self.scene {
             let node = &self.nodes[index];
             let joints = node.skin.iter().flat_map(|&skin| &self.skins[skin]);
-            let joints: Vec<Mat4> = joints.map(|joint| placed[joint.node] * joint.inverse_bind).collect();
+            let joints: Vec<Mat4> =
+                joints.map(|joint| placed[joint.node] * joint.inverse_bind).collect();
             for part in node.mesh.iter().flat_map(|&mesh| &self.meshes[mesh]) {
-                let transform = |vertex: usize| skinned(part, vertex, &joints).unwrap_or(placed[index]);
+                let transform =
+                    |vertex: usize| skinned(part, vertex, &joints).unwrap_or(placed[index]);
                 figure.add(part, &self.paints[part.paint], &stances[index].weights, transform);
             }
         }
@@ -46,7 +54,9 @@ impl Model {
 fn skinned(part: &Part, vertex: usize, joints: &[Mat4]) -> Option<Mat4> {
     let pairs = part.influences.iter().flat_map(|set| set[vertex].0.into_iter().zip(set[vertex].1));
     let known = pairs.filter_map(|(joint, weight)| Some((*joints.get(joint as usize)?, weight)));
-    let (sum, total) = known.fold((Mat4::ZERO, 0.0), |(sum, total), (joint, weight)| (sum + joint * weight, total + weight));
+    let (sum, total) = known.fold((Mat4::ZERO, 0.0), |(sum, total), (joint, weight)| {
+        (sum + joint * weight, total + weight)
+    });
     (total > 0.0).then(|| sum * total.recip())
 }
 
@@ -58,32 +68,58 @@ fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
 }
 
 impl Figure {
-    fn add(&mut self, part: &Part, paint: &Arc<Paint>, weights: &[f32], transform: impl Fn(usize) -> Mat4) {
+    fn add(
+        &mut self,
+        part: &Part,
+        paint: &Arc<Paint>,
+        weights: &[f32],
+        transform: impl Fn(usize) -> Mat4,
+    ) {
         let vertex = |index: usize| {
             let morphed = |rest: Vec3, which: usize| {
-                let shifts = part.morphs.iter().zip(weights).filter_map(|(morph, &weight)| Some(*morph[which].get(index)? * weight));
+                let shifts = part
+                    .morphs
+                    .iter()
+                    .zip(weights)
+                    .filter_map(|(morph, &weight)| Some(*morph[which].get(index)? * weight));
                 shifts.fold(rest, |sum, shift| sum + shift)
             };
-            let (transform, color) = (transform(index), part.colors.get(index).copied().unwrap_or(Vec4::ONE));
+            let (transform, color) =
+                (transform(index), part.colors.get(index).copied().unwrap_or(Vec4::ONE));
             let position = transform.transform_point3(morphed(part.positions[index], 0));
-            let normal = part.normals.get(index).map_or(Vec3::Y, |&normal| turn_normal(transform, morphed(normal, 1)));
-            let vertex = Vertex { position, normal, color: color.truncate(), snow: 0.0, material: MaterialId::GROUND, open: false };
+            let normal = part
+                .normals
+                .get(index)
+                .map_or(Vec3::Y, |&normal| turn_normal(transform, morphed(normal, 1)));
+            let vertex = Vertex {
+                position,
+                normal,
+                color: color.truncate(),
+                snow: 0.0,
+                material: MaterialId::GROUND,
+                open: false,
+            };
             (vertex, (part.uvs.get(index).copied().unwrap_or_default(), color.w))
         };
         let vertices: Vec<_> = (0..part.positions.len()).map(vertex).collect();
         // An animation may throw a vertex beyond any number.
-        let is_sane = |index: &u32| vertices[*index as usize].0.position.abs().cmplt(Vec3::splat(1e12)).all();
+        let is_sane =
+            |index: &u32| vertices[*index as usize].0.position.abs().cmplt(Vec3::splat(1e12)).all();
         let is_mirrored = !vertices.is_empty() && transform(0).determinant() < 0.0;
         let triangles = part.triangles.iter().filter(|triangle| triangle.iter().all(is_sane));
         let triangles = triangles.map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
         let mut renamed = vec![u32::MAX; vertices.len()];
         for triangle in triangles {
             // Without normals, glTF asks for flat shading, and so no vertex is shared.
-            let flat = part.normals.is_empty().then(|| triangle::cross(triangle.map(|index| vertices[index as usize].0.position)).normalize_or(Vec3::Y));
+            let flat = part.normals.is_empty().then(|| {
+                triangle::cross(triangle.map(|index| vertices[index as usize].0.position))
+                    .normalize_or(Vec3::Y)
+            });
             let triangle = triangle.map(|index| {
                 let (vertex, texturing) = vertices[index as usize];
                 if flat.is_some() || renamed[index as usize] == u32::MAX {
-                    renamed[index as usize] = self.mesh.push(Vertex { normal: flat.unwrap_or(vertex.normal), ..vertex });
+                    renamed[index as usize] =
+                        self.mesh.push(Vertex { normal: flat.unwrap_or(vertex.normal), ..vertex });
                     self.texturing.push(texturing);
                 }
                 renamed[index as usize]

@@ -18,7 +18,7 @@ use glam::IVec2;
 use heights::Heights;
 
 /// The share of the tolerance that a border gets. Both sides must live with it, so they need room.
-const BORDER_SHARE: f32 = 0.7;
+const BORDER_SHARE: f32 = 0.85;
 
 type Triangle = [IVec2; 3];
 

@@ -21,6 +21,11 @@ impl Ring {
         &self.points[..self.count as usize]
     }
 
+    fn starting_at(mut self, first: usize) -> Self {
+        self.points[..self.count as usize].rotate_left(first);
+        self
+    }
+
     /// Puts `new` in place of one neighbour.
     fn replace(&mut self, old: u32, new: &[u32]) {
         if let Some(at) = self.points().iter().position(|&point| point == old) {
@@ -77,6 +82,7 @@ pub fn thin(
             }
         }
     }
+    (0..pending.len()).for_each(|point| thinner.merge_with_nearest(point as u32));
     (0..pending.len()).for_each(|point| thinner.ease_slivers(point));
     let Thinner { rings, mut settled, .. } = thinner;
     for (point, ring) in (0..).zip(&rings) {
@@ -135,11 +141,41 @@ impl Thinner<'_> {
                 best = (gap, Some(first));
             }
         }
-        best.1.map(|first| {
-            let mut ring = *ring;
-            ring.points[..count].rotate_left(first);
-            ring
-        })
+        best.1.map(|first| ring.starting_at(first))
+    }
+
+    /// Replaces a point and its nearest neighbour with one column between them, if that will do.
+    fn merge_with_nearest(&mut self, point: u32) {
+        let (ring, here) = (self.rings[point as usize], self.points[point as usize]);
+        let movable = ring
+            .points()
+            .iter()
+            .enumerate()
+            .filter(|&(_, &other)| self.rings[other as usize].count > 0);
+        let Some((first, &other)) =
+            movable.min_by_key(|&(_, &other)| self.points[other as usize].distance_squared(here))
+        else {
+            return;
+        };
+        let (other_ring, there) = (self.rings[other as usize], self.points[other as usize]);
+        let back =
+            other_ring.points().iter().position(|&neighbour| neighbour == point).unwrap_or(0);
+        let (rings, middle) =
+            ([ring.starting_at(first), other_ring.starting_at(back)], (here + there) / 2);
+        let fans = rings.map(|ring| {
+            let mut fan = [middle; MAX_NEIGHBOURS];
+            (1..ring.count as usize).for_each(|n| fan[n] = self.points[ring.points[n] as usize]);
+            fan
+        });
+        let fans = [&fans[0][..ring.count as usize], &fans[1][..other_ring.count as usize]];
+        if (ring.count + other_ring.count) as usize <= MAX_NEIGHBOURS + 4
+            && self.covers(fans[0], here, self.tolerance)
+            && self.covers(fans[1], there, self.tolerance)
+            && fans.iter().all(|fan| self.gap(fan, self.tolerance).is_some())
+        {
+            self.points[other as usize] = middle;
+            self.collapse(point, rings[0].points());
+        }
     }
 
     /// The cheap tests: no triangle of the fan folds over, and the point itself is within `limit`.

@@ -230,8 +230,12 @@ impl Reader<'_> {
     fn model(&mut self, at: &Cursor) -> Result<Model> {
         let file = self.around.files.identity(&at.file()?);
         if !self.models.contains_key(&file) {
-            let mesh = read_model(at, self.around.files, |asset, _| asset.model(None))?.pose(None).mesh;
-self.models.insert(file.clone(), Model::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)).collect()));
+            let mesh =
+                read_model(at, self.around.files, |asset, _| asset.model(None))?.pose(None).mesh;
+            self.models.insert(
+                file.clone(),
+                Model::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)).collect()),
+            );
         }
         Ok(self.models[&file].clone())
     }

@@ -1,0 +1,48 @@
+//! The top-level `model`.
+
+use super::sprites::{self, SpriteKeys};
+use super::syntax::Cursor;
+use super::{Files, read_model};
+use crate::level::{Job, Subject};
+use anyhow::Result;
+
+pub fn lower(
+    name: &str,
+    at: &Cursor,
+    files: &dyn Files,
+    sprites: Option<SpriteKeys>,
+) -> Result<Job> {
+    let has = |key: &Cursor| key.node().is_some();
+    if let Some(terrain) = [at.key("heightmap").key("path"), at.key("volume")].into_iter().find(has)
+    {
+        return Err(terrain.error(
+            "cannot go with `model`; to put a model in a level, use it as a shape in `volume`",
+        ));
+    }
+    let sprites = sprites.ok_or_else(|| {
+        at.key("sprites").error("is off, and a `model` has no other output; remove this key")
+    })?;
+    // Shared defaults may hold these for the levels in the same batch.
+    let unused = ["heightmap", "snow", "materials", "mesh", "maps"]
+        .into_iter()
+        .filter(|key| has(&at.key(key)));
+    let warnings = unused.map(|key| format!("`{key}` does nothing to a `model`, which is drawn as it is; for that, use it as a shape in `volume`"));
+
+    let model = read_model(&at.key("model"), files, |asset, beside| asset.model(Some(beside)))?;
+    let animations = model
+        .animations
+        .iter()
+        .map(|animation| (animation.name.clone(), animation.duration().into()))
+        .collect();
+    let sprites = sprites.lower(
+        &at.key("sprites"),
+        files,
+        &sprites::Subject { has_snow: false, animations },
+    )?;
+    Ok(Job {
+        name: name.into(),
+        subject: Subject::Model(model),
+        sprites: Some(sprites),
+        warnings: warnings.collect(),
+    })
+}
