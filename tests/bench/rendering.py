@@ -14,8 +14,8 @@ def level(**sprites: int) -> Path:
     """At full detail, its mesh has about 130,000 triangles."""
     return inputs.recipe(
         "views",
-        heightmap=inputs.heightmap(177),
-        snow={**inputs.snow(177), "line": [15, 25]},
+        heightmap=inputs.heightmap(185),
+        snow={**inputs.snow(185), "line": [15, 25]},
         mesh={"max_error": 0, "closed": True, "textures": False},
         maps=False,
         sprites={"size": 512, **sprites},
@@ -23,7 +23,7 @@ def level(**sprites: int) -> Path:
 
 
 def cycles(views: int, seed: int) -> float:
-    script, folder = Path(__file__).with_name("cycles.py"), inputs.WORK / f"cycles{seed}"
+    script, folder = Path(__file__).with_name("peer_blender.py"), inputs.WORK / f"cycles{seed}"
     source = inputs.WORK / "views.glb"
     return process(sys.executable, script, source, folder, str(views), str(seed)).seconds
 

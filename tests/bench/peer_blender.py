@@ -1,4 +1,4 @@
-"""Renders a GLB as sprites in Blender: `cycles.py FILE FOLDER VIEWS SEED`."""
+"""Renders a GLB as sprites in Blender: `peer_blender.py FILE FOLDER VIEWS SEED`."""
 
 import math
 import sys
