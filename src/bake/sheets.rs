@@ -1,56 +1,64 @@
 //! Writes a clip's drawn frames as a sheet, its descriptions and loose files.
 
 use crate::formats::picture::encode_png;
-use crate::formats::sheet::{PageNames, texture_packer};
-use crate::level::{Clip, SpriteSettings};
+use crate::formats::sheet::{Sheet, texture_packer};
+use crate::formats::{self, aseprite, godot};
+use crate::level::{Clip, SheetFormat, SpriteSettings};
+use crate::paths::{self, SheetPaths};
 use crate::sprites::{self, Frame, Turnaround};
 use crate::store::Outputs;
-use crate::{formats, paths};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
+/// `drawn` holds each direction's moments in turn, on a canvas that `settings` has checked.
 pub fn write(
-    name: &str,
+    level_name: &str,
     settings: &SpriteSettings,
-    _clip: &Clip,
+    clip: &Clip,
     drawn: Turnaround,
     outputs: &Outputs,
 ) -> Result<()> {
-    write_sheet(name, settings, &drawn, outputs)?;
+    let (paths, mut frames) = (SheetPaths::new(level_name, clip), drawn.frames);
+    ensure!(
+        frames.iter().any(|frame| frame.color.values.iter().any(|pixel| pixel[3] > 0)),
+        "{} would be wholly transparent: the subject is empty, absorbing, seen edge-on or smaller \
+         than a pixel; check its materials, `sprites.pitch` and the scale",
+        paths.picture(0)
+    );
+    if let Some(overlay) = &settings.overlay {
+        frames.par_iter_mut().for_each(|frame| sprites::lay_over(&mut frame.color, overlay));
+    }
+    let pages = sprites::pages(&frames, clip.moments.len(), &settings.sheet);
+    for (index, page) in pages.iter().enumerate() {
+        write_frame(&paths.picture(index), &page.paint(&frames, settings.sheet.extrude), outputs)?;
+    }
+    let sheet = Sheet {
+        paths: &paths,
+        clip,
+        yaws: &settings.yaws,
+        pages: &pages,
+        canvas: frames[0].color.whole(),
+        pivot: drawn.pivot,
+        pixel_metres: drawn.pixel_metres,
+    };
+    settings.formats.iter().try_for_each(|&format| describe(&sheet, format, outputs))?;
     if settings.loose {
-        settings.yaws.par_iter().zip(&drawn.frames).try_for_each(|(&yaw, frame)| {
-            write_frame(&paths::sprite_picture(&paths::frame_key(name, yaw)), frame, outputs)
+        frames.par_iter().enumerate().try_for_each(|(index, frame)| {
+            write_frame(&paths::sprite_picture(&sheet.key_of(index)), frame, outputs)
         })?;
     }
     Ok(())
 }
 
-fn write_sheet(
-    name: &str,
-    settings: &SpriteSettings,
-    drawn: &Turnaround,
-    outputs: &Outputs,
-) -> Result<()> {
-    let keys: Vec<_> = settings.yaws.iter().map(|&yaw| paths::frame_key(name, yaw)).collect();
-    let pages = sprites::pages(&drawn.frames, settings.sheet);
-    let description = |page: usize| paths::sheet_description(&paths::sheet_page(name, page));
-    let file_name = |path: &str| paths::file_name(path).to_owned();
-    // Pixi loads every page that a page names, so only the first names the others.
-    let mut related: Vec<_> = (1..pages.len()).map(|page| file_name(&description(page))).collect();
-    for (index, page) in pages.enumerate() {
-        let picture = paths::sprite_picture(&paths::sheet_page(name, index));
-        let names = PageNames {
-            image: file_name(&picture),
-            normal_map: file_name(&paths::normal_map_of(&picture)),
-            related: std::mem::take(&mut related),
-        };
-        write_frame(&picture, &page.pictures, outputs)?;
-        outputs.put(
-            &description(index),
-            &formats::json(&texture_packer(&page, &names, drawn, &keys))?,
-        )?;
-    }
-    Ok(())
+fn describe(sheet: &Sheet, format: SheetFormat, outputs: &Outputs) -> Result<()> {
+    let put =
+        |page: usize, bytes: &[u8]| outputs.put(&sheet.paths.description(format, page), bytes);
+    let of_page = match format {
+        SheetFormat::Godot => return put(0, godot::sprite_frames(sheet).as_bytes()),
+        SheetFormat::TexturePacker => texture_packer,
+        SheetFormat::Aseprite => aseprite::describe,
+    };
+    (0..sheet.pages.len()).try_for_each(|page| put(page, &formats::json(&of_page(sheet, page))?))
 }
 
 fn write_frame(path: &str, frame: &Frame, outputs: &Outputs) -> Result<()> {

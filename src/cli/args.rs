@@ -20,6 +20,16 @@ pub enum Command {
         #[arg(default_value = ".")]
         dir: PathBuf,
     },
+    /// Recover straight alpha from captures over black and over white
+    Matte {
+        /// The capture over black, or a folder of them
+        black: PathBuf,
+        /// The capture over white, or a folder of them with the same names
+        white: PathBuf,
+        /// The PNG to write, or a folder for them
+        #[arg(short, long, value_name = "OUT")]
+        out: PathBuf,
+    },
     /// Print the JSON Schema of recipes, which gives editors completion
     Schema,
     /// Show a heightmap's format, size, range and voids, and the recipe lines that read it

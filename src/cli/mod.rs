@@ -4,6 +4,7 @@ mod args;
 mod bake;
 mod init;
 mod inspect;
+mod matte;
 mod progress;
 mod stats;
 
@@ -26,6 +27,7 @@ pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Bake(args) => bake::run(&args),
         Command::Init { dir } => init::run(&dir),
+        Command::Matte { black, white, out } => matte::run(&black, &white, &out),
         Command::Schema => {
             formats::json(&recipe::schema()).and_then(|json| print(&json)).map(|()| Exit::Done)
         }

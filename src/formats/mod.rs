@@ -1,6 +1,8 @@
 //! Bytes to values, and values to bytes.
 
+pub mod aseprite;
 pub mod gltf;
+pub mod godot;
 pub mod heights;
 pub mod manifest;
 pub mod picture;

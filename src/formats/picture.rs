@@ -2,7 +2,7 @@
 
 use crate::level::PictureFormat;
 use crate::raster::{Picture, Raster};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
@@ -10,6 +10,31 @@ use std::io::Cursor;
 
 /// High enough that the blocks do not show in a normal map.
 const JPEG_QUALITY: u8 = 92;
+
+/// The most pixels that a decoded picture may have.
+const MAX_PIXELS: u64 = 1 << 26;
+
+/// Reads a PNG, JPEG or TGA. The error carries on from the file's name.
+pub fn decode(bytes: &[u8]) -> Result<Picture> {
+    let format = match image::guess_format(bytes) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
+        _ if super::heights::has_tga_header(bytes) => ImageFormat::Tga,
+        _ => bail!("is not a PNG, JPEG or TGA; export it as one"),
+    };
+    ensure!(
+        format != ImageFormat::Jpeg || super::heights::is_whole_jpeg(bytes),
+        "is a JPEG that was cut short; export it again"
+    );
+    let reader = || ImageReader::with_format(Cursor::new(bytes), format);
+    let damaged = |error| anyhow!("is not a whole picture ({error}); export it again");
+    let (width, height) = reader().into_dimensions().map_err(damaged)?;
+    ensure!(
+        (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))),
+        "is {width} x {height}, but a picture may have 1 to {MAX_PIXELS} pixels; resize it"
+    );
+    let values = reader().decode().map_err(damaged)?.into_rgba8().as_chunks().0.to_vec();
+    Ok(Picture { width: width as usize, height: height as usize, values })
+}
 
 /// A file of gray or RGB pixels.
 pub fn encode<const CHANNELS: usize>(
@@ -44,19 +69,4 @@ pub fn encode_png<const CHANNELS: usize>(picture: &Raster<[u8; CHANNELS]>) -> Re
         layout,
     )?;
     Ok(bytes)
-}
-
-/// A PNG, JPEG or TGA picture. Errors carry on from the file's name.
-pub fn decode(bytes: &[u8]) -> Result<Picture> {
-    let format = image::guess_format(bytes).unwrap_or(ImageFormat::Tga);
-    // The default limits refuse a header that claims over 512 MiB.
-    let picture = ImageReader::with_format(Cursor::new(bytes), format).decode();
-    let picture =
-        picture.context("is not a whole PNG, JPEG or TGA picture; export it again")?.into_rgba8();
-    ensure!(!picture.is_empty(), "has no pixels; export it again");
-    Ok(Raster {
-        width: picture.width() as usize,
-        height: picture.height() as usize,
-        values: picture.as_chunks().0.to_vec(),
-    })
 }

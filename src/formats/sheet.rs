@@ -1,116 +1,94 @@
-//! A sheet's description in TexturePacker's hash form, which Pixi and Phaser read.
+//! A sheet as its descriptions see it, and TexturePacker's hash form, which Pixi and Phaser read.
 
+use crate::level::{Clip, SheetFormat};
+use crate::paths::{SheetPaths, file_name};
 use crate::raster::Rect;
-use crate::sprites::{Page, Placement, Turnaround};
-use serde::{Serialize, Serializer};
+use crate::sprites::{Page, Placement};
+use glam::Vec2;
+use serde_json::{Map, Value, json};
 
-/// What the files of one page are called, relative to its description.
-pub struct PageNames {
-    pub image: String,
-    pub normal_map: String,
-    /// The descriptions of the sheet's other pages.
-    pub related: Vec<String>,
+/// Frames are numbered through each direction in turn.
+pub struct Sheet<'a> {
+    pub paths: &'a SheetPaths,
+    pub clip: &'a Clip,
+    pub yaws: &'a [f64],
+    pub pages: &'a [Page],
+    /// The untrimmed canvas.
+    pub canvas: Rect,
+    /// Pixels from the canvas's top left.
+    pub pivot: Vec2,
+    pub pixel_metres: f32,
 }
 
-#[derive(Serialize)]
-struct Document<'a> {
-    #[serde(serialize_with = "in_order")]
-    frames: Vec<(&'a str, Entry)>,
-    meta: Meta<'a>,
-}
+impl Sheet<'_> {
+    pub fn yaw_of(&self, frame: usize) -> f64 {
+        self.yaws[frame / self.clip.moments.len()]
+    }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Entry {
-    frame: Area,
-    rotated: bool,
-    trimmed: bool,
-    sprite_source_size: Area,
-    source_size: Size,
-    /// Pixi reads `anchor`, and other loaders `pivot`.
-    anchor: Fraction,
-    pivot: Fraction,
-}
+    pub fn key_of(&self, frame: usize) -> String {
+        self.paths.frame_key(self.yaw_of(frame), frame % self.clip.moments.len())
+    }
 
-#[derive(Serialize)]
-struct Meta<'a> {
-    app: &'static str,
-    version: &'static str,
-    image: &'a str,
-    normal_map: &'a str,
-    format: &'static str,
-    size: Size,
-    scale: &'static str,
-    pixels_per_meter: f32,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    related_multi_packs: &'a [String],
-}
-
-#[derive(Serialize)]
-struct Area {
-    x: usize,
-    y: usize,
-    w: usize,
-    h: usize,
-}
-
-impl From<Rect> for Area {
-    fn from(Rect { x, y, width, height }: Rect) -> Self {
-        Self { x, y, w: width, h: height }
+    /// What both JSON forms say of a frame. Pixi reads `anchor`, and other loaders `pivot`.
+    pub(super) fn entry(&self, &Placement { crop, on_page, .. }: &Placement) -> Value {
+        let Rect { width, height, .. } = self.canvas;
+        let pivot = json!({
+            "x": f64::from(self.pivot.x) / width as f64,
+            "y": f64::from(self.pivot.y) / height as f64,
+        });
+        json!({
+            "frame": area(on_page),
+            "rotated": false,
+            "trimmed": crop != self.canvas,
+            "spriteSourceSize": area(crop),
+            "sourceSize": size([width, height]),
+            "anchor": pivot,
+            "pivot": pivot,
+        })
     }
 }
 
-#[derive(Serialize)]
-struct Size {
-    w: usize,
-    h: usize,
+pub(super) fn area(Rect { x, y, width, height }: Rect) -> Value {
+    json!({ "x": x, "y": y, "w": width, "h": height })
 }
 
-/// Of the untrimmed canvas, from its top left.
-#[derive(Clone, Copy, Serialize)]
-struct Fraction {
-    x: f64,
-    y: f64,
+pub(super) fn size([width, height]: [usize; 2]) -> Value {
+    json!({ "w": width, "h": height })
 }
 
-fn in_order<S: Serializer>(frames: &[(&str, Entry)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(frames.iter().map(|(key, entry)| (key, entry)))
-}
-
-/// `keys` names every frame of `drawn`, on this page or not.
-pub fn texture_packer<'a>(
-    page: &Page,
-    names: &'a PageNames,
-    drawn: &Turnaround,
-    keys: &'a [String],
-) -> impl Serialize + use<'a> {
-    let entry = |&Placement { frame, crop, on_page }: &Placement| {
-        let canvas = drawn.frames[frame].color.whole();
-        let pivot = Fraction {
-            x: f64::from(drawn.pivot.x) / canvas.width as f64,
-            y: f64::from(drawn.pivot.y) / canvas.height as f64,
+pub fn texture_packer(sheet: &Sheet, page: usize) -> Value {
+    let Sheet { paths, clip, pages, .. } = *sheet;
+    let placements = &pages[page].placements;
+    let frames: Map<_, _> =
+        placements.iter().map(|at| (sheet.key_of(at.frame), sheet.entry(at))).collect();
+    let mut document = json!({ "frames": frames });
+    let mut meta = json!({
+        "app": env!("CARGO_PKG_NAME"),
+        "version": env!("CARGO_PKG_VERSION"),
+        "image": file_name(&paths.picture(page)),
+        "normal_map": file_name(&paths.normal_map(page)),
+        "format": "RGBA8888",
+        "size": size(pages[page].size),
+        "scale": "1",
+        "pixels_per_meter": sheet.pixel_metres.recip(),
+    });
+    if clip.name.is_some() {
+        // A direction is listed whole, on the page where it starts.
+        let length = clip.moments.len();
+        let starts = placements.iter().map(|at| at.frame).filter(|frame| frame % length == 0);
+        let animation = |start: usize| {
+            let keys: Value = (start..start + length).map(|frame| sheet.key_of(frame)).collect();
+            (paths.animation_key(sheet.yaw_of(start)), keys)
         };
-        let entry = Entry {
-            frame: on_page.into(),
-            rotated: false,
-            trimmed: crop != canvas,
-            sprite_source_size: crop.into(),
-            source_size: Size { w: canvas.width, h: canvas.height },
-            anchor: pivot,
-            pivot,
-        };
-        (keys[frame].as_str(), entry)
-    };
-    let meta = Meta {
-        app: env!("CARGO_PKG_NAME"),
-        version: env!("CARGO_PKG_VERSION"),
-        image: &names.image,
-        normal_map: &names.normal_map,
-        format: "RGBA8888",
-        size: Size { w: page.pictures.color.width, h: page.pictures.color.height },
-        scale: "1",
-        pixels_per_meter: drawn.pixel_metres.recip(),
-        related_multi_packs: &names.related,
-    };
-    Document { frames: page.placements.iter().map(entry).collect(), meta }
+        document["animations"] = starts.map(animation).collect::<Map<_, _>>().into();
+        (meta["fps"], meta["loop"]) = (clip.fps.into(), clip.loops.into());
+    }
+    // Pixi loads every page that a page names, so only the first names the others.
+    if page == 0 && pages.len() > 1 {
+        let name =
+            |page| file_name(&paths.description(SheetFormat::TexturePacker, page)).to_owned();
+        meta["related_multi_packs"] = (1..pages.len()).map(name).collect();
+    }
+    document["meta"] = meta;
+    document
 }

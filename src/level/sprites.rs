@@ -41,14 +41,21 @@ impl SpriteSettings {
         self.yaws.len() * self.clips.iter().map(|clip| clip.moments.len()).sum::<usize>()
     }
 
-    /// Refuses a canvas that is past the limits. The error carries on from the word "sprites".
-    pub fn check_canvas(&self, [width, height]: [usize; 2]) -> Result<()> {
-        let key = if matches!(self.scale, Scale::Canvas(_)) { "size" } else { "pixels_per_meter" };
+    /// The error carries on from the word "sprites".
+    pub fn check_frame_count(&self) -> Result<()> {
         let (count, most) = (self.frame_count(), Self::MAX_FRAMES);
         ensure!(
             count <= most,
             "asks for {count} frames, which is over {most}: lower `directions` or a clip's `frames`"
         );
+        Ok(())
+    }
+
+    /// Refuses a canvas that is past the limits. The error carries on from the word "sprites".
+    pub fn check_canvas(&self, [width, height]: [usize; 2]) -> Result<()> {
+        let key = if matches!(self.scale, Scale::Canvas(_)) { "size" } else { "pixels_per_meter" };
+        self.check_frame_count()?;
+        let count = self.frame_count();
         let page = self.sheet.max_size;
         ensure!(
             width.max(height) <= self.sheet.largest_frame(),

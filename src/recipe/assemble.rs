@@ -9,7 +9,8 @@ use anyhow::{Result, anyhow, ensure};
 use std::path::{Path, PathBuf};
 
 /// Keys whose bare string stands for `{"path": ...}`, so that other keys can merge in beside it.
-const PATH_SHORTHANDS: [&[&str]; 3] = [&["heightmap"], &["heightmap", "colormap"], &["snow"]];
+const PATH_SHORTHANDS: [&[&str]; 4] =
+    [&["heightmap"], &["heightmap", "colormap"], &["snow"], &["sprites", "overlay"]];
 
 /// What a level is baked from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

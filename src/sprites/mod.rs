@@ -3,12 +3,16 @@
 mod frame;
 mod framing;
 mod layout;
+pub mod matte;
+mod overlay;
+pub mod plan;
 mod preview;
 mod sheet;
 mod studio;
 mod trim;
 
 pub use frame::Frame;
+pub use overlay::lay_over;
 pub use preview::{PREVIEW_SIDE, preview};
 pub use sheet::{Page, Placement, pages};
 

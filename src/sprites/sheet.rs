@@ -17,29 +17,36 @@ pub struct Placement {
 }
 
 pub struct Page {
-    pub pictures: Frame,
+    pub size: [usize; 2],
+    /// Of consecutive frames, in order.
     pub placements: Vec<Placement>,
 }
 
-/// Each page is painted only when it is asked for.
-pub fn pages(frames: &[Frame], rules: SheetRules) -> impl ExactSizeIterator<Item = Page> {
-    let crop = trim::uniform(frames.iter().map(|frame| &frame.color));
-    let paint = move |PageLayout { size: [width, height], slots }| {
-        let place = |(frame, [x, y]): (usize, [usize; 2])| Placement {
-            frame,
-            crop,
-            on_page: Rect { x, y, ..crop },
-        };
-        let placements: Vec<_> = slots.into_iter().map(place).collect();
-        let mut pictures = Frame::empty(width, height);
-        for Placement { frame, crop, on_page } in &placements {
-            let (x, y) = (on_page.x - rules.extrude, on_page.y - rules.extrude);
-            pictures.color.paste(&extruded(&frames[*frame].color, *crop, rules.extrude), x, y);
-            pictures.normal.paste(&extruded(&frames[*frame].normal, *crop, rules.extrude), x, y);
-        }
-        Page { pictures, placements }
+/// Frames come in runs of `run`, each of which stays on one page if it can.
+pub fn pages(frames: &[Frame], run: usize, rules: &SheetRules) -> Vec<Page> {
+    let crops = trim::crops(frames.iter().map(|frame| &frame.color), rules.trim);
+    let sizes: Vec<_> = crops.iter().map(|crop| [crop.width, crop.height]).collect();
+    let place = |(frame, [x, y]): (usize, [usize; 2])| {
+        let crop = crops[frame];
+        Placement { frame, crop, on_page: Rect { x, y, ..crop } }
     };
-    layout::grid(frames.len(), [crop.width, crop.height], &rules).into_iter().map(paint)
+    let page = |PageLayout { size, slots }| Page {
+        size,
+        placements: slots.into_iter().map(place).collect(),
+    };
+    layout::lay_out(&sizes, run, rules).into_iter().map(page).collect()
+}
+
+impl Page {
+    pub fn paint(&self, frames: &[Frame], extrude: usize) -> Frame {
+        let mut pictures = Frame::empty(self.size[0], self.size[1]);
+        for &Placement { frame, crop, on_page } in &self.placements {
+            let (x, y) = (on_page.x - extrude, on_page.y - extrude);
+            pictures.color.paste(&extruded(&frames[frame].color, crop, extrude), x, y);
+            pictures.normal.paste(&extruded(&frames[frame].normal, crop, extrude), x, y);
+        }
+        pictures
+    }
 }
 
 /// The crop, with its edge pixels repeated `border` times on every side.

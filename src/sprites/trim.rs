@@ -1,5 +1,6 @@
 //! Finds the part of a canvas that is worth keeping.
 
+use crate::level::Trim;
 use crate::raster::{Picture, Rect};
 
 /// The smallest rectangle around every pixel with any alpha.
@@ -13,10 +14,17 @@ pub fn opaque_bounds(picture: &Picture) -> Option<Rect> {
     (0..picture.height).filter_map(span).reduce(Rect::union)
 }
 
-/// One crop for all the pictures. If all are empty it is one pixel: engines read size 0 as "all".
-pub fn uniform<'a>(pictures: impl Iterator<Item = &'a Picture>) -> Rect {
-    let crop = pictures.filter_map(opaque_bounds).reduce(Rect::union);
-    crop.unwrap_or(Rect { x: 0, y: 0, width: 1, height: 1 })
+/// Each picture's crop. An empty one is one pixel, because engines read size 0 as "all".
+pub fn crops<'a>(pictures: impl Iterator<Item = &'a Picture>, trim: Trim) -> Vec<Rect> {
+    let kept = |picture: &Picture| {
+        if trim == Trim::None { Some(picture.whole()) } else { opaque_bounds(picture) }
+    };
+    let mut crops: Vec<_> = pictures.map(kept).collect();
+    if trim == Trim::Uniform {
+        let all = crops.iter().flatten().copied().reduce(Rect::union);
+        crops.fill(all);
+    }
+    crops.into_iter().map(|crop| crop.unwrap_or(Rect { x: 0, y: 0, width: 1, height: 1 })).collect()
 }
 
 #[cfg(test)]
@@ -37,9 +45,14 @@ mod tests {
     }
 
     #[test]
-    fn a_uniform_crop_holds_every_frame_and_is_never_empty() {
+    fn a_crop_holds_its_frame_and_is_never_empty() {
         let frames = [dots(&[(1, 6)]), dots(&[]), dots(&[(7, 2)])];
-        assert_eq!(uniform(frames.iter()), Rect { x: 1, y: 2, width: 7, height: 5 });
-        assert_eq!(uniform(frames[1..2].iter()), Rect { x: 0, y: 0, width: 1, height: 1 });
+        let dot = |x, y| Rect { x, y, width: 1, height: 1 };
+        assert_eq!(
+            crops(frames.iter(), Trim::Uniform),
+            [Rect { x: 1, y: 2, width: 7, height: 5 }; 3]
+        );
+        assert_eq!(crops(frames.iter(), Trim::Tight), [dot(1, 6), dot(0, 0), dot(7, 2)]);
+        assert_eq!(crops(frames.iter(), Trim::None), [frames[0].whole(); 3]);
     }
 }

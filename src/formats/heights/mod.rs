@@ -15,6 +15,8 @@ mod png;
 mod raw;
 mod tiff;
 
+pub(super) use photo::{has_tga_header, is_whole_jpeg};
+
 pub use georeference::{Georeference, System};
 pub use plane::{Channel, Coloured, Encoding};
 pub use raw::{Endian, RawLayout, RawType};

@@ -14,7 +14,7 @@ pub fn has_tga_header(bytes: &[u8]) -> bool {
 }
 
 /// The decoder would paint the missing part of a JPEG gray: its last scan must reach an end marker.
-fn is_whole_jpeg(bytes: &[u8]) -> bool {
+pub fn is_whole_jpeg(bytes: &[u8]) -> bool {
     let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
     last(0xd9) > last(0xda)
 }

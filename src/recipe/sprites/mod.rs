@@ -1,114 +1,225 @@
 //! The `sprites` section.
 
+mod clips;
+mod directions;
+mod overlay;
+mod sun;
+
+pub use clips::Subject;
+
 use super::Files;
 use super::maps::GreenKey;
 use super::syntax::Cursor;
-use super::values::{Color, ListOr, Number, Whole};
-use crate::level::{Clip, Pivot, Scale, SheetFormat, SheetRules, SpriteSettings, Sun};
+use super::values::{ListOr, Number, PathOr, Positive, TextOr, Vector, Whole, vector};
+use crate::level::{
+    Clip, Layout, Pivot, Scale, SheetFormat, SheetRules, SpriteSettings, Sun, Trim,
+};
 use crate::paths;
 use anyhow::Result;
+use clips::ClipKeys;
+use directions::DirectionKeys;
+use overlay::OverlayKeys;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::collections::{BTreeMap, BTreeSet};
+use sun::SunKeys;
 
-/// What there is for clips to move.
-#[derive(Clone, Debug, Default)]
-pub struct Subject {
-    pub has_snow: bool,
-    /// The name and length in seconds of each of a model's animations.
-    pub animations: Vec<(String, f64)>,
-}
-
-type Side = Whole<8, { SheetRules::DEFAULT.largest_frame() as u64 }>;
+/// Up to the longest side of a texture that graphics cards commonly take.
+type Pixels<const MIN: u64> = Whole<MIN, 16_384>;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SpriteKeys {
     /// The canvas in pixels: a number, or `[width, height]`. Default 256.
-    size: Option<ListOr<[Side; 2], Side>>,
-    /// A count of even steps from yaw 0, or a list of yaws. Default 8.
-    directions: Option<ListOr<Vec<Number>, Whole<1, 360>>>,
+    size: Option<ListOr<[Pixels<8>; 2], Pixels<8>>>,
+    /// In place of `size`: one scale across a batch, on a canvas as large as the subject needs.
+    pixels_per_meter: Option<Positive>,
+    /// A count of even steps from yaw 0, a list of yaws, or `{"from", "to", "step"}`. Default 8.
+    directions: Option<DirectionKeys>,
+    /// Rounds each direction's yaw to a multiple of this. Those that meet become one.
+    snap: Option<Positive>,
     /// Degrees above the horizon; 90 looks straight down. Default 30.
     pitch: Option<Number>,
     /// Rays a pixel along each axis. Default 2.
     supersample: Option<Whole<1, 8>>,
+    /// How frames are cropped on a sheet. Default `uniform`.
+    trim: Option<TrimKey>,
+    /// How frames are placed on a sheet. Default `grid`.
+    layout: Option<LayoutKey>,
+    /// Frames in a row of a grid. Default: as many as make the page squarest.
+    columns: Option<Pixels<1>>,
+    /// Empty pixels between frames, beyond their extrusion. Default 2.
+    padding: Option<Whole<0, 256>>,
+    /// How many times a frame's edge pixels are repeated outward. Default 1.
+    extrude: Option<Whole<0, 256>>,
+    /// The longest side of a page. What does not fit goes on further pages. Default 4096.
+    max_size: Option<Pixels<8>>,
+    /// Rounds each side of a page up to a power of two, within `max_size`. Default `false`.
+    power_of_two: Option<bool>,
+    /// The point that stays put in every frame: `base`, `center` or a world point. Default `base`.
+    pivot: Option<TextOr<PivotKey, Vector>>,
+    /// Default `lit`.
+    lighting: Option<LightingKey>,
     /// The light that casts shadows.
     sun: Option<SunKeys>,
     /// Which way the normal maps' green points. Default `up`.
     green: Option<GreenKey>,
+    /// A picture laid over every colour frame.
+    overlay: Option<PathOr<OverlayKeys>>,
+    /// Animations by name. Each is a sheet of its own, with every direction.
+    clips: Option<BTreeMap<String, ClipKeys>>,
+    /// The descriptions written beside each sheet. Default `["json"]`.
+    formats: Option<Vec<FormatKey>>,
     /// Also write each frame as a file of its own, on the untrimmed canvas. Default `true`.
     loose: Option<bool>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct SunKeys {
-    /// Degrees, measured as yaw is. Default 315.
-    azimuth: Option<Number>,
-    /// Degrees above the horizon. Default 45.
-    elevation: Option<Number>,
-    /// Tints the sunlight. Default white, which is plain daylight.
-    color: Option<Color>,
-    /// What the azimuth is counted from. Default `camera`.
-    fixed_to: Option<FixedTo>,
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum TrimKey {
+    /// One crop for all frames of a sheet.
+    Uniform,
+    /// Each frame's own crop.
+    Tight,
+    /// The whole canvas.
+    None,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum FixedTo {
-    /// Every direction is lit alike.
-    Camera,
-    /// Shadows keep their place on the ground.
-    World,
+enum LayoutKey {
+    /// Equal cells, in reading order.
+    Grid,
+    /// Frames of any size, close together.
+    Packed,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum PivotKey {
+    /// The centre of the bounds' floor.
+    Base,
+    /// The centre of the bounds.
+    Center,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum LightingKey {
+    /// By the sun and the sky.
+    Lit,
+    /// Unlit colour, for engines that light through the normal map.
+    Flat,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum FormatKey {
+    /// TexturePacker's hash form, which Pixi and Phaser read.
+    Json,
+    /// Godot 4's SpriteFrames.
+    Godot,
+    /// Aseprite's hash form.
+    Aseprite,
 }
 
 impl SpriteKeys {
     pub fn lower(
         self,
         at: &Cursor,
-        _files: &dyn Files,
-        _subject: &Subject,
+        files: &dyn Files,
+        subject: &Subject,
     ) -> Result<SpriteSettings> {
-        let size = match self.size {
-            Some(ListOr::First(sides)) => sides.map(|side| side.0),
-            Some(ListOr::Second(side)) => [side.0; 2],
-            None => [256; 2],
-        };
-        let yaws = match self.directions {
-            Some(ListOr::First(yaws)) => listed_yaws(&yaws, &at.key("directions"))?,
-            Some(ListOr::Second(count)) => even_yaws(count.0),
-            None => even_yaws(8),
-        };
+        let (scale, sheet, formats) = (self.scale(at)?, self.sheet(at)?, self.formats());
         let sun = self.sun.map(|sun| sun.lower(&at.key("sun"))).transpose()?;
-        let settings = SpriteSettings {
-            scale: Scale::Canvas(size),
-            pivot: Pivot::Base,
-            is_flat: false,
+        let overlay = self.overlay.map(|keys| keys.keys().lower(&at.key("overlay"), files));
+        let mut settings = SpriteSettings {
+            scale,
+            pivot: match self.pivot {
+                None | Some(TextOr::First(PivotKey::Base)) => Pivot::Base,
+                Some(TextOr::First(PivotKey::Center)) => Pivot::Center,
+                Some(TextOr::Second(point)) => Pivot::Point(vector(point)),
+            },
+            is_flat: matches!(self.lighting, Some(LightingKey::Flat)),
             clips: vec![Clip::still(sun.unwrap_or(Sun::DEFAULT))],
-            overlay: None,
-            formats: vec![SheetFormat::TexturePacker],
-            yaws,
+            yaws: directions::lower(self.directions, self.snap, &at.key("directions"))?,
             pitch: above_horizon(self.pitch, &at.key("pitch"))?.unwrap_or(30.0),
             supersample: self.supersample.map_or(2, |rays| rays.0),
             sun: sun.unwrap_or(Sun::DEFAULT),
             preview_sun: sun.unwrap_or(Sun::RAKING),
             green: GreenKey::lower(self.green),
             loose: self.loose.unwrap_or(true),
-            sheet: SheetRules::DEFAULT,
+            sheet,
+            overlay: overlay.transpose()?,
+            formats,
         };
-        settings.check_canvas(size).map_err(|error| at.error(error))?;
+        for (name, keys) in self.clips.unwrap_or_default() {
+            let clip_at = at.key("clips").key(&name);
+            paths::check_name(&name)
+                .map_err(|error| clip_at.error(format_args!("{error}; rename it")))?;
+            let clip = keys.lower(&name, &clip_at, &settings, subject)?;
+            settings.clips.push(clip);
+            settings.check_frame_count().map_err(|error| at.error(error))?;
+        }
+        if let Scale::Canvas(size) = scale {
+            settings.check_canvas(size).map_err(|error| at.error(error))?;
+        }
+        if let Some((name, path)) = paths::shared_sprite_path(&settings) {
+            return Err(at.key("clips").key(name).error(format_args!(
+                "would share the path {path} with another output: rename it"
+            )));
+        }
         Ok(settings)
     }
-}
 
-impl SunKeys {
-    fn lower(self, at: &Cursor) -> Result<Sun> {
-        let elevation = above_horizon(self.elevation, &at.key("elevation"))?;
-        Ok(Sun {
-            azimuth: self.azimuth.map_or(Sun::DEFAULT.azimuth, |azimuth| azimuth.0),
-            elevation: elevation.unwrap_or(Sun::DEFAULT.elevation),
-            color: self.color.map_or(Sun::DEFAULT.color, |color| color.0),
-            follows_camera: !matches!(self.fixed_to, Some(FixedTo::World)),
+    fn scale(&self, at: &Cursor) -> Result<Scale> {
+        Ok(match (self.size, self.pixels_per_meter) {
+            (Some(_), Some(_)) => {
+                return Err(
+                    at.error("has both `size` and `pixels_per_meter`: drop one, or set it to null")
+                );
+            }
+            (None, Some(Positive(scale))) => Scale::PixelsPerMetre(scale),
+            (Some(ListOr::First(sides)), None) => Scale::Canvas(sides.map(|side| side.0)),
+            (Some(ListOr::Second(side)), None) => Scale::Canvas([side.0; 2]),
+            (None, None) => Scale::Canvas([256; 2]),
         })
+    }
+
+    fn sheet(&self, at: &Cursor) -> Result<SheetRules> {
+        let default = SheetRules::DEFAULT;
+        let max_size = self.max_size.map_or(default.max_size, |side| side.0);
+        let power_of_two = self.power_of_two.unwrap_or(default.power_of_two);
+        Ok(SheetRules {
+            trim: match self.trim {
+                None | Some(TrimKey::Uniform) => Trim::Uniform,
+                Some(TrimKey::Tight) => Trim::Tight,
+                Some(TrimKey::None) => Trim::None,
+            },
+            layout: match (self.layout, self.columns) {
+                (Some(LayoutKey::Packed), Some(_)) => {
+                    return Err(at
+                        .key("columns")
+                        .error("needs a grid, but `layout` is packed: drop one"));
+                }
+                (Some(LayoutKey::Packed), None) => Layout::Packed,
+                (_, columns) => Layout::Grid { columns: columns.map(|count| count.0) },
+            },
+            padding: self.padding.map_or(default.padding, |pixels| pixels.0),
+            extrude: self.extrude.map_or(default.extrude, |pixels| pixels.0),
+            max_size: if power_of_two { 1 << max_size.ilog2() } else { max_size },
+            power_of_two,
+        })
+    }
+
+    fn formats(&self) -> Vec<SheetFormat> {
+        let keys = self.formats.as_deref().unwrap_or(&[FormatKey::Json]);
+        let formats = keys.iter().map(|key| match key {
+            FormatKey::Json => SheetFormat::TexturePacker,
+            FormatKey::Godot => SheetFormat::Godot,
+            FormatKey::Aseprite => SheetFormat::Aseprite,
+        });
+        formats.collect::<BTreeSet<_>>().into_iter().collect()
     }
 }
 
@@ -121,37 +232,23 @@ fn above_horizon(angle: Option<Number>, at: &Cursor) -> Result<Option<f64>> {
     }
 }
 
-fn even_yaws(count: usize) -> Vec<f64> {
-    (0..count).map(|step| 360.0 * step as f64 / count as f64).collect()
-}
-
-fn listed_yaws(yaws: &[Number], at: &Cursor) -> Result<Vec<f64>> {
-    if yaws.is_empty() {
-        return Err(at.error("is empty: list a yaw, or set `sprites` to false"));
-    }
-    let mut taken = std::collections::BTreeMap::new();
-    for (index, &Number(yaw)) in yaws.iter().enumerate() {
-        let folder = paths::angle_folder(yaw);
-        if let Some(earlier) = taken.insert(folder.clone(), yaw) {
-            return Err(at.item(index).error(format_args!(
-                "is {yaw}, which would share the name {folder} with {earlier}: drop one of them"
-            )));
-        }
-    }
-    Ok(yaws.iter().map(|yaw| yaw.0).collect())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::recipe::syntax::{Source, parse};
+    use crate::store::Disk;
 
     #[test]
-    fn even_steps_start_at_0_and_never_share_a_folder() {
-        assert_eq!(even_yaws(3), [0.0, 120.0, 240.0]);
-        for count in 1..=360 {
-            let folders: std::collections::BTreeSet<_> =
-                even_yaws(count).into_iter().map(paths::angle_folder).collect();
-            assert_eq!(folders.len(), count);
-        }
+    fn the_files_are_known_before_drawing() {
+        let keys = r#"{"directions": [45], "formats": ["godot"], "clips": {"b": {"yaw": 9, "frames": 1}}}"#;
+        let node = parse(&Source::option("test", keys)).unwrap();
+        let at = Cursor::root(&node);
+        let settings = at.decode::<SpriteKeys>().unwrap().lower(&at, &Disk, &Subject::default());
+        assert_eq!(
+            paths::sprite_files("a", &settings.unwrap()).join(" ").replace("sprites/", ""),
+            "a.png a_normal.png a.tres Angle_045/a_normal.png Angle_045/a.png \
+             a_b.png a_b_normal.png a_b.tres Angle_045/a_b_0000_normal.png Angle_045/a_b_0000.png \
+             preview.png"
+        );
     }
 }

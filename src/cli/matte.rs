@@ -1,0 +1,122 @@
+//! `snowbake matte`.
+
+use super::{Exit, say};
+use crate::formats::picture::{decode, encode_png};
+use crate::recipe::Files;
+use crate::sprites::matte::{are_swapped, matte};
+use crate::store::Disk;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const PICTURE_EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "tga"];
+
+pub fn run(black: &Path, white: &Path, out: &Path) -> Result<Exit> {
+    for input in [black, white] {
+        ensure!(input.exists(), "{} does not exist; check the path", input.display());
+        ensure!(
+            Disk.identity(input) != Disk.identity(out),
+            "{} is one of the captures; give -o another path",
+            out.display()
+        );
+    }
+    let count = match (black.is_dir(), white.is_dir()) {
+        (true, true) => matte_folders(black, white, out)?,
+        (false, false) => {
+            ensure!(has_extension(out, "png"), "{} will be a PNG; end -o in .png", out.display());
+            matte_pair(black, white, out)?;
+            1
+        }
+        _ => bail!(
+            "only one of {} and {} is a folder; give two pictures or two folders",
+            black.display(),
+            white.display()
+        ),
+    };
+    say(&format!(
+        "Wrote {count} picture{} to {}",
+        if count == 1 { "" } else { "s" },
+        out.display()
+    ));
+    Ok(Exit::Done)
+}
+
+/// Pairs pictures by their paths within the folders, and returns how many pairs there were.
+fn matte_folders(black: &Path, white: &Path, out: &Path) -> Result<usize> {
+    let (names, over_white) = (pictures_under(black, out)?, pictures_under(white, out)?);
+    if let Some(name) = names.symmetric_difference(&over_white).next() {
+        let (has, lacks) = if names.contains(name) { (black, white) } else { (white, black) };
+        bail!(
+            "{} has no partner in {}; capture it there or remove it",
+            has.join(name).display(),
+            lacks.display()
+        );
+    }
+    ensure!(!names.is_empty(), "{} holds no PNG, JPEG or TGA; check the path", black.display());
+    let target = |name: &Path| out.join(name).with_extension("png");
+    let mut taken = BTreeSet::new();
+    for path in names.iter().map(|name| target(name)) {
+        ensure!(
+            taken.insert(path.to_string_lossy().to_lowercase()),
+            "two captures would share the path {}; rename one",
+            path.display()
+        );
+    }
+    let outcomes: Vec<_> = names
+        .par_iter()
+        .map(|name| matte_pair(&black.join(name), &white.join(name), &target(name)))
+        .collect();
+    outcomes.into_iter().collect::<Result<()>>()?;
+    Ok(names.len())
+}
+
+/// Paths from `root`, at any depth. Links to folders are not followed, and `out` is left out.
+fn pictures_under(root: &Path, out: &Path) -> Result<BTreeSet<PathBuf>> {
+    let (mut found, mut folders) = (BTreeSet::new(), vec![PathBuf::new()]);
+    while let Some(folder) = folders.pop() {
+        let unreadable = || format!("cannot read {}", root.join(&folder).display());
+        for entry in fs::read_dir(root.join(&folder)).with_context(unreadable)? {
+            let entry = entry.with_context(unreadable)?;
+            let name = folder.join(entry.file_name());
+            if entry.file_type().with_context(unreadable)?.is_dir() {
+                if Disk.identity(&entry.path()) != Disk.identity(out) {
+                    folders.push(name);
+                }
+            } else if PICTURE_EXTENSIONS.iter().any(|extension| has_extension(&name, extension)) {
+                found.insert(name);
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+fn matte_pair(black: &Path, white: &Path, out: &Path) -> Result<()> {
+    let read = |path: &Path| {
+        let picture = Disk.read(path).and_then(|bytes| decode(&bytes));
+        picture.map_err(|error| anyhow!("{} {error:#}", path.display()))
+    };
+    let (dark, light) = (read(black)?, read(white)?);
+    let (black, white) = (black.display(), white.display());
+    ensure!(
+        dark.whole() == light.whole(),
+        "{black} is {} x {}, but {white} is {} x {}; capture both at one size",
+        dark.width,
+        dark.height,
+        light.width,
+        light.height
+    );
+    ensure!(
+        !are_swapped(&dark, &light),
+        "{black} is brighter than {white}; give the capture over black first"
+    );
+    let bytes = encode_png(&matte(&dark, &light))?;
+    let written =
+        out.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(out, bytes));
+    written.with_context(|| format!("cannot write {}", out.display()))
+}

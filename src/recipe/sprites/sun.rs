@@ -1,0 +1,43 @@
+//! `sprites.sun`.
+
+use super::above_horizon;
+use crate::level::Sun;
+use crate::recipe::syntax::Cursor;
+use crate::recipe::values::{Color, Number};
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SunKeys {
+    /// Degrees, measured as yaw is. Default 315.
+    azimuth: Option<Number>,
+    /// Degrees above the horizon. Default 45.
+    elevation: Option<Number>,
+    /// Tints the sunlight. Default white, which is plain daylight.
+    color: Option<Color>,
+    /// What the azimuth is counted from. Default `camera`.
+    fixed_to: Option<FixedTo>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum FixedTo {
+    /// Every direction is lit alike.
+    Camera,
+    /// Shadows keep their place on the ground.
+    World,
+}
+
+impl SunKeys {
+    pub fn lower(self, at: &Cursor) -> Result<Sun> {
+        let elevation = above_horizon(self.elevation, &at.key("elevation"))?;
+        Ok(Sun {
+            azimuth: self.azimuth.map_or(Sun::DEFAULT.azimuth, |azimuth| azimuth.0),
+            elevation: elevation.unwrap_or(Sun::DEFAULT.elevation),
+            color: self.color.map_or(Sun::DEFAULT.color, |color| color.0),
+            follows_camera: !matches!(self.fixed_to, Some(FixedTo::World)),
+        })
+    }
+}
