@@ -19,7 +19,8 @@ lint: $(VENV)/lint $(NODE_MODULES)
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/mypy --config-file .mypy.ini
 	$(VENV)/bin/shellcheck .ci/run
-	cd tests/conformance && npx biome ci .
+	cd tests/conformance && npx biome ci . && npx biome lint --config-path=biome.json --stdin-file-path=page.js --write \
+		< ../../src/cli/page/page.js > /dev/null
 
 release:
 	cargo build --locked --release --features bench --bins --examples

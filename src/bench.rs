@@ -17,8 +17,11 @@ pub struct Loaded(Level);
 impl Loaded {
     /// Reads a recipe and its files.
     pub fn new(recipe: &Path) -> Result<Self> {
-        let files = Disk;
-        match Recipe::assemble(&Input::Recipe(recipe.into()), &[], &files)?.lower(&files)?.subject {
+        let files = Disk::default();
+        match Recipe::assemble(&Input::Recipe(recipe.into()), None, &[], &files)?
+            .lower(&files)?
+            .subject
+        {
             Subject::Terrain(level) => Ok(Self(*level)),
             Subject::Model(_) => Err(anyhow!("a model is not meshed")),
         }

@@ -9,8 +9,10 @@ use std::collections::BTreeSet;
 
 pub const MANIFEST: &str = "manifest.json";
 pub const PREVIEW: &str = "preview.png";
-/// Holds the lock file and, during a bake, its temporaries.
+/// Holds the lock file and, during a bake, its journal and temporaries.
 pub const WORK_FOLDER: &str = ".snowbake";
+pub const LOCK: &str = ".snowbake/lock";
+pub const JOURNAL: &str = ".snowbake/journal";
 pub const RECIPE_SUFFIX: &str = ".bake.json";
 
 /// Leaves room for suffixes within the 255 bytes that file systems allow.
@@ -198,7 +200,6 @@ pub fn clip_files(
 }
 
 /// What the sprite stage is sure to write: all but the further pages of sheets.
-#[cfg_attr(not(test), expect(dead_code, reason = "no command lists files without baking them"))]
 pub fn sprite_files(level: &str, settings: &SpriteSettings) -> Vec<String> {
     let files = settings.clips.iter().flat_map(|clip| clip_files(level, settings, clip, 1));
     files.chain([PREVIEW.into()]).collect()
@@ -214,6 +215,59 @@ pub fn shared_sprite_path(settings: &SpriteSettings) -> Option<(&str, String)> {
         let shared = files.find(|path| !taken.insert(path.to_lowercase()))?;
         Some((clip.name.as_deref()?, shared))
     })
+}
+
+/// Whether a path from a manifest names something under the folder that it is joined to.
+pub fn stays_inside(path: &str) -> bool {
+    path.split('/')
+        .all(|part| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':', '\0']))
+}
+
+/// Whether a bake of the level `name` could write this path.
+pub fn is_output_of(name: &str, path: &str) -> bool {
+    let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
+    let extensions: &[&str] = match folder {
+        "" => &["glb", "gltf", "bin", "json"],
+        "chunks" => &["glb", "gltf", "bin"],
+        "maps" | "textures" | "chunks/textures" => &["png", "jpg"],
+        "sprites" => &["png", "json", "tres"],
+        _ if folder
+            .strip_prefix("sprites/Angle_")
+            .is_some_and(|yaw| yaw.parse::<u16>().is_ok()) =>
+        {
+            &["png"]
+        }
+        _ => &[],
+    };
+    let is_named = file
+        .to_lowercase()
+        .strip_prefix(&name.to_lowercase())
+        .is_some_and(|rest| rest.starts_with(['.', '_']));
+    path == PREVIEW
+        || (path != MANIFEST
+            && is_named
+            && file.rsplit_once('.').is_some_and(|(_, found)| extensions.contains(&found)))
+}
+
+fn is_in_sprites(path: &str, extension: &str) -> bool {
+    path.strip_prefix("sprites/")
+        .is_some_and(|file| !file.contains('/') && file.ends_with(extension))
+}
+
+/// Whether this is a page of a sheet, or its normal map.
+pub fn is_sheet_picture(path: &str) -> bool {
+    is_in_sprites(path, ".png")
+}
+
+/// Whether this is a page's TexturePacker JSON.
+pub fn is_sheet_description(path: &str) -> bool {
+    is_in_sprites(path, ".json") && !path.ends_with(".aseprite.json")
+}
+
+/// The JSON that may lie beside a page: TexturePacker's, and Aseprite's.
+pub fn descriptions_of(picture: &str) -> [String; 2] {
+    ["json", "aseprite.json"]
+        .map(|extension| format!("{}.{extension}", picture.trim_end_matches(".png")))
 }
 
 pub fn file_name(path: &str) -> &str {

@@ -10,7 +10,7 @@ use crate::field::Span;
 use crate::formats::gltf::{EncodedChunk, check_size};
 use crate::formats::manifest::{ChunkEntry, Extent, Stats};
 use crate::formats::picture::encode_png;
-use crate::geometry::Audit;
+
 use crate::level::{Chunk, Level};
 use crate::maps::{Overview, Tile};
 use crate::paths;
@@ -149,29 +149,31 @@ fn summarise(
     mut chunks: Vec<Measured>,
     stats: &mut Stats,
 ) -> Result<Vec<ChunkEntry>> {
-    let origin = DVec3::new(level.origin.x, 0.0, level.origin.y);
-    let (mut whole, mut entries) = (Audit::default(), Vec::new());
+    // As the root node stores it.
+    let origin = DVec3::new(level.origin.x, 0.0, level.origin.y).as_vec3().as_dvec3();
+    let (mut audits, mut entries) = (Vec::new(), Vec::new());
     chunks.retain(|measured| measured.audit.triangles > 0);
     chunks.sort_by_key(|measured| (measured.chunk.index.y, measured.chunk.index.x));
     for Measured { chunk, audit, error, lods } in chunks {
         let (name, bounds) =
             (paths::chunk_node(chunk.index), Extent::of(&audit.bounds.moved(origin)));
-        entries.push(ChunkEntry { name, x: chunk.index.x, z: chunk.index.y, bounds, lods });
+        entries.push(ChunkEntry {
+            name,
+            x: chunk.index.x,
+            z: chunk.index.y,
+            bounds,
+            triangles: audit.triangles,
+            lods,
+        });
         stats.max_error = stats.max_error.max(error);
-        whole.join(audit);
+        audits.push(audit);
     }
     ensure!(
-        whole.triangles > 0,
+        !audits.is_empty(),
         "{} has no surface: its solid is thinner than a cell, or all carved away",
         level.name
     );
-    let faults = whole.edge_faults();
-    (stats.triangles, stats.vertices, stats.chunks) =
-        (whole.triangles, whole.vertices, entries.len() as u64);
-    (stats.cracks, stats.non_manifold_edges, stats.degenerate_triangles) =
-        (faults.cracks, faults.non_manifold, whole.degenerate_triangles);
-    (stats.bounds, stats.snow_coverage) =
-        (Extent::of(&whole.bounds.moved(origin)), whole.snow_coverage());
+    stats.set_mesh(origin, audits);
     Ok(entries)
 }
 

@@ -1,37 +1,51 @@
 //! Runs the stages of a bake, and reports progress and figures.
 
+mod batch;
 mod chunk;
 mod chunks;
+mod inspect;
+mod level;
 mod mesh_files;
+mod plan;
 mod progress;
 mod report;
 mod scenery;
 mod sheets;
 mod sprites;
 
+pub use batch::{Batch, Outcome, Shard};
+pub use inspect::{inspect_folder, inspect_model};
 pub use progress::Progress;
 pub use report::{Report, Status};
 
-use crate::formats::manifest::{Manifest, Stats, VERSION};
-use crate::level::Subject;
-use crate::mesh;
-use crate::recipe::{Input, Recipe, Setting};
-use crate::store::{Disk, Outputs};
-use anyhow::{Context, Result};
-use progress::{Silent, Stages};
+use crate::recipe::{Input, Setting};
+use crate::store::Disk;
+use anyhow::Result;
+use progress::Silent;
 use std::path::{Path, PathBuf};
 
 /// How to bake.
 #[derive(Clone, Debug)]
 pub struct Options {
-    out: PathBuf,
+    pub(crate) out: PathBuf,
+    pub(crate) defaults: Option<PathBuf>,
     pub(crate) settings: Vec<Setting>,
+    pub(crate) mode: Mode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Bake,
+    /// Bakes fresh levels too, and replaces files that are in the way.
+    Force,
+    Check,
+    DryRun,
 }
 
 impl Options {
     /// Each level will go to a folder of its name under `out`.
     pub fn new(out: impl Into<PathBuf>) -> Self {
-        Self { out: out.into(), settings: Vec::new() }
+        Self { out: out.into(), defaults: None, settings: Vec::new(), mode: Mode::Bake }
     }
 
     /// Sets a recipe key, as `--set KEY=VALUE` does: `value` is JSON, or else a string.
@@ -42,49 +56,11 @@ impl Options {
     }
 }
 
-/// Bakes the level of one recipe file, on rayon's current thread pool.
+/// Bakes the level of one recipe file, on rayon's current thread pool, unless it is fresh.
 ///
 /// # Errors
 /// If the input is bad or a file cannot be written. Earlier output is then untouched.
 pub fn bake(recipe: impl AsRef<Path>, options: &Options) -> Result<Report> {
-    bake_input(&Input::Recipe(recipe.as_ref().into()), options, &Silent)
-}
-
-pub(crate) fn bake_input(
-    input: &Input,
-    options: &Options,
-    progress: &dyn Progress,
-) -> Result<Report> {
-    let files = Disk;
-    let recipe = Recipe::assemble(input, &options.settings, &files)?;
-    let stages = Stages::new(&recipe.name, progress);
-    let (mut job, digest) =
-        stages.run("load", 1, || Ok((recipe.lower(&files)?, recipe.digest(&files)?)))?;
-    job.warnings.iter().for_each(|warning| progress.warn(&job.name, warning));
-
-    let outputs = Outputs::open(&options.out.join(&job.name))?;
-    let (mut stats, mut chunks) =
-        (Stats { warnings: job.warnings.clone(), ..Stats::default() }, Vec::new());
-    if let Subject::Terrain(level) = &mut job.subject {
-        if let Some(most) = level.mesh.max_triangles {
-            level.mesh.max_error = stages
-                .run("fit", 1, || mesh::fit_error(level, most))
-                .with_context(|| input.path().display().to_string())?;
-        }
-        stats.error_bound = level.mesh.max_error;
-        chunks = chunks::bake(level, &outputs, &stages, &mut stats)?;
-    }
-    sprites::bake(&job, &outputs, &stages, &mut stats)?;
-
-    let files = outputs.files();
-    stats.bytes = files.iter().map(|file| file.bytes).sum();
-    let manifest = Manifest { version: VERSION, name: job.name, digest, files, stats, chunks };
-    stages.run("commit", 1, || outputs.commit(&manifest))?;
-    Ok(Report {
-        name: manifest.name,
-        status: Status::Baked,
-        stats: manifest.stats,
-        seconds: stages.seconds(),
-        error: None,
-    })
+    level::Run { options, progress: &Silent, pool: None }
+        .level(&Input::Recipe(recipe.as_ref().into()), &Disk::default())
 }

@@ -1,5 +1,6 @@
 //! Tells a watcher how far a bake has come, and times its stages.
 
+use super::Report;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -10,6 +11,7 @@ pub trait Progress: Sync {
     fn begin(&self, level: &str, stage: &str, steps: usize);
     fn step(&self, level: &str);
     fn warn(&self, level: &str, warning: &str);
+    fn finish(&self, report: &Report);
 }
 
 pub struct Silent;
@@ -18,6 +20,7 @@ impl Progress for Silent {
     fn begin(&self, _: &str, _: &str, _: usize) {}
     fn step(&self, _: &str) {}
     fn warn(&self, _: &str, _: &str) {}
+    fn finish(&self, _: &Report) {}
 }
 
 /// The stages of one level.

@@ -1,6 +1,7 @@
 use crate::formats::manifest::Stats;
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::fmt;
 
 /// How one level's bake went. It serialises as an entry of `--stats=json`.
 #[derive(Clone, Debug, Serialize)]
@@ -15,6 +16,11 @@ pub struct Report {
     pub stats: Stats,
     /// Wall time of each stage.
     pub seconds: BTreeMap<String, f64>,
+    /// Budgets that it passes, and what a check found.
+    pub failed_checks: Vec<String>,
+    /// The files that a dry run would write.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) planned_files: Vec<String>,
     /// Why it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -27,19 +33,47 @@ pub struct Report {
 pub enum Status {
     /// Every output is on disk.
     Baked,
-    /// It could not be baked.
+    /// Its outputs were already what its inputs make.
+    Fresh,
+    /// It could not be baked, or a check found it out of date.
     Failed,
+    /// A dry run found its inputs good.
+    Planned,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(out)
+    }
 }
 
 impl Report {
-    pub(crate) fn failed(name: String, error: &anyhow::Error) -> Self {
-        let error = Some(format!("{error:#}"));
+    pub(crate) fn new(name: &str, status: Status, stats: Stats) -> Self {
         Self {
-            name,
-            status: Status::Failed,
-            stats: Stats::default(),
+            name: name.into(),
+            status,
+            stats,
             seconds: BTreeMap::new(),
-            error,
+            failed_checks: Vec::new(),
+            planned_files: Vec::new(),
+            error: None,
         }
+    }
+
+    pub(crate) fn failed(name: &str, error: &anyhow::Error) -> Self {
+        Self {
+            error: Some(format!("{error:#}")),
+            ..Self::new(name, Status::Failed, Stats::default())
+        }
+    }
+
+    /// Whether its input was bad or its bake broke off, as against failing a check.
+    pub(crate) fn is_broken(&self) -> bool {
+        self.error.is_some() && self.failed_checks.is_empty()
+    }
+
+    /// All that is wrong with it.
+    pub(crate) fn problems(&self) -> &[String] {
+        if self.is_broken() { self.error.as_slice() } else { &self.failed_checks }
     }
 }

@@ -1,10 +1,21 @@
+use crate::bake::{Mode, Options, Shard};
 use crate::recipe::Setting;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
+const EXAMPLES: &str = "\
+Examples:
+  snowbake init level && snowbake bake level    Bake the sample level
+  snowbake bake height.png --range 0,300        Bake a bare heightmap
+  snowbake bake levels --report report.html     Bake what has changed in a folder
+  snowbake bake levels --check                  Exit 3 if the outputs are out of date
+  snowbake inspect baked/demo                   Measure a baked level
+
+Exit status: 0 done, 1 bad input or a failed bake, 2 bad usage, 3 a failed check or budget";
+
 /// Bakes snowy terrain, with caves and arches, into glTF meshes, sprite sheets and normal maps.
 #[derive(Parser)]
-#[command(name = "snowbake", version)]
+#[command(name = "snowbake", version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -12,7 +23,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Bake levels from recipes or heightmaps
+    /// Bake levels from recipes, heightmaps or models
+    #[command(after_help = EXAMPLES)]
     Bake(Box<BakeArgs>),
     /// Write a complete sample level: DIR/demo.bake.json and its files
     Init {
@@ -32,9 +44,11 @@ pub enum Command {
     },
     /// Print the JSON Schema of recipes, which gives editors completion
     Schema,
-    /// Show a heightmap's format, size, range and voids, and the recipe lines that read it
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Measure baked levels, glTF files or heightmaps, from the files alone
     Inspect {
-        /// Heightmaps
+        /// Folders of baked levels, glTF files or heightmaps
         #[arg(value_name = "PATH", required = true)]
         paths: Vec<PathBuf>,
         /// How to print the figures [default: text]
@@ -45,8 +59,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct BakeArgs {
-    /// Recipes, heightmaps, or folders of recipes
-    #[arg(value_name = "INPUT", default_value = ".")]
+    /// Recipes, heightmaps, models, folders or globs [default: the recipes under .]
+    #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// The folder that holds each level's folder
     #[arg(short, long, value_name = "DIR", default_value = "baked")]
@@ -69,12 +83,36 @@ pub struct BakeArgs {
     /// How far the mesh may be from the full surface, in metres (sets mesh.max_error)
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     max_error: Option<String>,
+    /// A recipe that every input extends
+    #[arg(long, value_name = "FILE")]
+    defaults: Option<PathBuf>,
     /// Set any recipe key; VALUE is JSON, or else a string. Repeatable
     #[arg(long, value_name = "KEY.PATH=VALUE", value_parser = parse_setting)]
     set: Vec<Setting>,
     /// Report figures on standard output
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     pub stats: Option<StatsFormat>,
+    /// Write one self-contained page about the run
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
+    /// Check the inputs, and list the files, frames and estimated size; write nothing
+    #[arg(long, conflicts_with_all = ["check", "force", "report", "depfile"])]
+    pub dry_run: bool,
+    /// Write nothing; exit 3 if a bake would change an output
+    #[arg(long, conflicts_with_all = ["force", "depfile"])]
+    check: bool,
+    /// Bake fresh levels too, and replace files that are in the way of an output
+    #[arg(long, conflicts_with = "watch")]
+    force: bool,
+    /// Bake again whenever an input changes
+    #[arg(long)]
+    pub watch: bool,
+    /// Bake only part K of N of the batch, counting from 1
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
+    pub shard: Option<Shard>,
+    /// Write the files that each level read, for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
     /// Threads to use [default: one a core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
@@ -98,9 +136,34 @@ fn parse_setting(text: &str) -> Result<Setting, &'static str> {
     }
 }
 
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    match text
+        .split_once('/')
+        .and_then(|(part, count)| part.parse::<usize>().ok().zip(count.parse().ok()))
+    {
+        Some((part, count)) if (1..=count).contains(&part) => Ok(Shard { index: part - 1, count }),
+        _ => Err("write a part from 1 to N, and N, such as 2/4"),
+    }
+}
+
 impl BakeArgs {
+    pub fn options(&self) -> Options {
+        let chosen =
+            [(self.dry_run, Mode::DryRun), (self.check, Mode::Check), (self.force, Mode::Force)];
+        let mode = chosen
+            .into_iter()
+            .find_map(|(is_chosen, mode)| is_chosen.then_some(mode))
+            .unwrap_or(Mode::Bake);
+        Options {
+            out: self.out.clone(),
+            defaults: self.defaults.clone(),
+            settings: self.settings(),
+            mode,
+        }
+    }
+
     /// The recipe keys that options set, in the order in which they apply.
-    pub fn settings(&self) -> Vec<Setting> {
+    fn settings(&self) -> Vec<Setting> {
         let files = [("--snow", "snow.path", &self.snow), ("--volume", "volume", &self.volume)];
         let numbers = [
             ("--range", "heightmap.range", &self.range),

@@ -1,31 +1,115 @@
 //! `snowbake bake`.
 
-use super::args::BakeArgs;
+use super::args::{BakeArgs, StatsFormat};
 use super::progress::Console;
-use super::{Exit, print, stats};
-use crate::bake::{Options, Report, Status, bake_input};
-use crate::store::find_inputs;
+use super::{Exit, page, print, say, stats};
+use crate::bake::{Batch, Outcome, Progress, Report, Status};
+use crate::formats::depfile::depfile;
+use crate::paths;
+use crate::recipe::Input;
+use crate::store::{Found, Stamp, discover, replace_file};
 use anyhow::Result;
+use indicatif::HumanBytes;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::time::Duration;
+
+/// How often `--watch` looks. Polling works alike on every file system, network ones included.
+const WATCH_PERIOD: Duration = Duration::from_millis(200);
 
 pub fn run(args: &BakeArgs) -> Result<Exit> {
-    let mut options = Options::new(&args.out);
-    options.settings = args.settings();
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, usize::from)).build()?;
+    let pool = ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, usize::from)).build()?;
+    loop {
+        let found = discover(&args.inputs, &args.out);
+        let outcomes = bake(args, &pool, &found);
+        let exit = conclude(args, &outcomes);
+        if !args.watch {
+            return exit;
+        }
+        exit.err().inspect(|error| say(&format!("error: {error:#}")));
+        say("watching for changes; Ctrl-C stops");
+        wait_for_change(args, &found.inputs, &outcomes);
+    }
+}
+
+fn bake(args: &BakeArgs, pool: &ThreadPool, found: &Found) -> Vec<Outcome> {
     let console = Console::new(args.quiet);
-    let mut reports = Vec::new();
-    for input in find_inputs(&args.inputs)? {
-        let report = pool.install(|| bake_input(&input, &options, &console));
-        let report = report.unwrap_or_else(|error| Report::failed(input.default_name(), &error));
-        console.finish(&report);
-        reports.push(report);
+    let unfound = found
+        .errors
+        .iter()
+        .map(|(argument, error)| Report::failed(&argument.to_string_lossy(), error));
+    let unfound = unfound
+        .inspect(|report| console.finish(report))
+        .map(|report| Outcome { report, inputs: Default::default() });
+    let mut outcomes: Vec<Outcome> = unfound.collect();
+    outcomes.extend(
+        Batch { options: &args.options(), progress: &console, pool, shard: args.shard }
+            .run(&found.inputs),
+    );
+    outcomes
+}
+
+fn wait_for_change(args: &BakeArgs, inputs: &[Input], outcomes: &[Outcome]) {
+    let is_same = || {
+        let mut stamps = outcomes.iter().flat_map(|outcome| &outcome.inputs);
+        stamps.all(|(path, &stamp)| Stamp::of(path) == stamp)
+            && discover(&args.inputs, &args.out).inputs == inputs
+    };
+    while is_same() {
+        std::thread::sleep(WATCH_PERIOD);
     }
-    if let Some(format) = args.stats {
-        print(&stats::render(&reports, format)?)?;
+    // Lets a save finish.
+    std::thread::sleep(WATCH_PERIOD / 2);
+}
+
+fn conclude(args: &BakeArgs, outcomes: &[Outcome]) -> Result<Exit> {
+    let reports: Vec<Report> = outcomes.iter().map(|outcome| outcome.report.clone()).collect();
+    match args.stats {
+        Some(format @ StatsFormat::Json) => print(&stats::render(&reports, format)?)?,
+        _ if args.dry_run => {
+            print(reports.iter().map(|report| plan(report, args)).collect::<String>().as_bytes())?
+        }
+        Some(format) => print(&stats::render(&reports, format)?)?,
+        None => {}
     }
-    Ok(if reports.iter().any(|report| report.status == Status::Failed) {
-        Exit::Failed
-    } else {
-        Exit::Done
-    })
+    if reports.len() > 1 && (!args.quiet || Exit::of(&reports) != Exit::Done) {
+        say(&stats::tally(&reports));
+        for report in &reports {
+            report
+                .problems()
+                .iter()
+                .for_each(|problem| say(&format!("  {}: {problem}", report.name.escape_debug())));
+        }
+    }
+    if let Some(path) = &args.report {
+        replace_file(path, |file| page::write(file, &reports, &args.out))?;
+    }
+    if let Some(path) = &args.depfile {
+        let rule = |Outcome { report, inputs }: &Outcome| {
+            let read =
+                inputs.iter().filter(|(_, stamp)| stamp.exists()).map(|(path, _)| path.clone());
+            (args.out.join(&report.name).join(paths::MANIFEST), read.collect())
+        };
+        let rules: Vec<_> = outcomes
+            .iter()
+            .filter(|outcome| paths::check_name(&outcome.report.name).is_ok())
+            .map(rule)
+            .collect();
+        replace_file(path, |file| Ok(file.write_all(depfile(&rules)?.as_bytes())?))?;
+    }
+    Ok(Exit::of(&reports))
+}
+
+fn plan(report: &Report, args: &BakeArgs) -> String {
+    if report.status != Status::Planned {
+        return String::new();
+    }
+    let (Report { name, stats, planned_files: files, .. }, folder) =
+        (report, args.out.join(&report.name));
+    let heading = format!(
+        "{name}: {} files, {} frames, about {}\n",
+        files.len(),
+        stats.frames,
+        HumanBytes(stats.bytes)
+    );
+    files.iter().fold(heading, |text, file| text + &format!("  {}\n", folder.join(file).display()))
 }

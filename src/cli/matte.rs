@@ -17,7 +17,7 @@ pub fn run(black: &Path, white: &Path, out: &Path) -> Result<Exit> {
     for input in [black, white] {
         ensure!(input.exists(), "{} does not exist; check the path", input.display());
         ensure!(
-            Disk.identity(input) != Disk.identity(out),
+            Disk::default().identity(input) != Disk::default().identity(out),
             "{} is one of the captures; give -o another path",
             out.display()
         );
@@ -81,7 +81,7 @@ fn pictures_under(root: &Path, out: &Path) -> Result<BTreeSet<PathBuf>> {
             let entry = entry.with_context(unreadable)?;
             let name = folder.join(entry.file_name());
             if entry.file_type().with_context(unreadable)?.is_dir() {
-                if Disk.identity(&entry.path()) != Disk.identity(out) {
+                if Disk::default().identity(&entry.path()) != Disk::default().identity(out) {
                     folders.push(name);
                 }
             } else if PICTURE_EXTENSIONS.iter().any(|extension| has_extension(&name, extension)) {
@@ -98,7 +98,7 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 
 fn matte_pair(black: &Path, white: &Path, out: &Path) -> Result<()> {
     let read = |path: &Path| {
-        let picture = Disk.read(path).and_then(|bytes| decode(&bytes));
+        let picture = Disk::default().read(path).and_then(|bytes| decode(&bytes));
         picture.map_err(|error| anyhow!("{} {error:#}", path.display()))
     };
     let (dark, light) = (read(black)?, read(white)?);

@@ -5,13 +5,16 @@ mod bake;
 mod init;
 mod inspect;
 mod matte;
+mod page;
 mod progress;
 mod stats;
+mod survey;
 
+use crate::bake::Report;
 use crate::{formats, recipe};
 use anyhow::Result;
 use args::{Cli, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
@@ -20,6 +23,19 @@ use std::process::ExitCode;
 enum Exit {
     Done = 0,
     Failed = 1,
+    FailedCheck = 3,
+}
+
+impl Exit {
+    fn of(reports: &[Report]) -> Self {
+        if reports.iter().any(Report::is_broken) {
+            Self::Failed
+        } else if reports.iter().any(|report| !report.failed_checks.is_empty()) {
+            Self::FailedCheck
+        } else {
+            Self::Done
+        }
+    }
 }
 
 /// Runs the `snowbake` command on the process's arguments.
@@ -30,6 +46,11 @@ pub fn run() -> ExitCode {
         Command::Matte { black, white, out } => matte::run(&black, &white, &out),
         Command::Schema => {
             formats::json(&recipe::schema()).and_then(|json| print(&json)).map(|()| Exit::Done)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "snowbake", &mut script);
+            print(&script).map(|()| Exit::Done)
         }
         Command::Inspect { paths, stats } => inspect::run(&paths, stats),
     };

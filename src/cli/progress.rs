@@ -1,61 +1,81 @@
-//! A bar on a terminal, and plain lines elsewhere.
+//! A bar for each level under way on a terminal, and plain lines elsewhere.
 
 use super::say;
-use crate::bake::{Progress, Report};
-use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
+use crate::bake::{Progress, Report, Status};
+use indicatif::{HumanBytes, HumanCount, MultiProgress, ProgressBar, ProgressStyle};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Console {
-    bar: ProgressBar,
+    screen: MultiProgress,
+    bars: Mutex<BTreeMap<String, ProgressBar>>,
     quiet: bool,
 }
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(0) };
-        let style = ProgressStyle::with_template("{msg:24!} {wide_bar} {pos}/{len} {elapsed}");
-        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), quiet }
+        Self { screen: MultiProgress::new(), bars: Mutex::default(), quiet }
+    }
+
+    fn bars(&self) -> MutexGuard<'_, BTreeMap<String, ProgressBar>> {
+        self.bars.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn line(&self, line: &str) {
-        self.bar.suspend(|| say(line));
-    }
-
-    pub fn finish(&self, report: &Report) {
-        let Report { name, stats, .. } = report;
-        if let Some(error) = &report.error {
-            self.line(&format!("error: {error}"));
-        } else if !self.quiet {
-            let (triangles, bytes) = (HumanCount(stats.triangles), HumanBytes(stats.bytes));
-            let seconds: f64 = report.seconds.values().sum();
-            self.line(&format!(
-                "{name}: baked {triangles} triangles and {} frames, {bytes}, in {seconds:.2} s",
-                stats.frames
-            ));
-        }
-    }
-}
-
-impl Drop for Console {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.screen.suspend(|| say(line));
     }
 }
 
 impl Progress for Console {
     fn begin(&self, level: &str, stage: &str, steps: usize) {
-        if self.bar.is_hidden() && !self.quiet {
-            say(&format!("{level}: {stage}"));
+        let message = format!("{level}: {stage}");
+        if self.quiet {
+        } else if self.screen.is_hidden() {
+            say(&message);
+        } else {
+            let style = ProgressStyle::with_template("{msg:32!} {wide_bar} {pos}/{len} {elapsed}");
+            let new = || {
+                self.screen.add(
+                    ProgressBar::new(0)
+                        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
+                )
+            };
+            let bar = self.bars().entry(level.into()).or_insert_with(new).clone();
+            bar.set_position(0);
+            bar.set_length(steps as u64);
+            bar.set_message(message);
         }
-        self.bar.set_message(format!("{level}: {stage}"));
-        self.bar.set_length(steps as u64);
-        self.bar.set_position(0);
     }
 
-    fn step(&self, _: &str) {
-        self.bar.inc(1);
+    fn step(&self, level: &str) {
+        self.bars().get(level).inspect(|bar| bar.inc(1));
     }
 
     fn warn(&self, level: &str, warning: &str) {
         self.line(&format!("warning: {level}: {warning}"));
+    }
+
+    fn finish(&self, report: &Report) {
+        let Report { name, stats, status, .. } = report;
+        self.bars().remove(name).inspect(|bar| bar.finish_and_clear());
+        match status {
+            _ if self.quiet => {}
+            Status::Baked => {
+                let (triangles, bytes) = (HumanCount(stats.triangles), HumanBytes(stats.bytes));
+                let seconds: f64 = report.seconds.values().sum();
+                self.line(&format!(
+                    "{name}: baked {triangles} triangles and {} frames, {bytes}, in {seconds:.2} s",
+                    stats.frames
+                ));
+            }
+            Status::Fresh => self.line(&format!("{name}: fresh")),
+            Status::Failed | Status::Planned => {}
+        }
+        // The error of a broken level already starts with its file.
+        let subject = if report.is_broken() { String::new() } else { format!("{name}: ") };
+        report
+            .problems()
+            .iter()
+            .for_each(|problem| self.line(&format!("error: {subject}{problem}")));
     }
 }

@@ -1,7 +1,7 @@
 //! `--stats`, as a table and as JSON.
 
 use super::args::StatsFormat;
-use crate::bake::Report;
+use crate::bake::{Report, Status};
 use crate::formats;
 use anyhow::Result;
 use indicatif::{HumanBytes, HumanCount};
@@ -16,10 +16,7 @@ pub fn render(reports: &[Report], format: StatsFormat) -> Result<Vec<u8>> {
 }
 
 /// A level's figures, each with its label.
-pub fn rows(report: &Report) -> Vec<(&'static str, String)> {
-    if let Some(error) = &report.error {
-        return vec![("error", error.clone())];
-    }
+pub fn figures(report: &Report) -> Vec<(&'static str, String)> {
     let stats = &report.stats;
     let count = |value: u64| HumanCount(value).to_string();
     let point = |[x, y, z]: [f64; 3]| format!("({x:.2}, {y:.2}, {z:.2})");
@@ -40,13 +37,27 @@ pub fn rows(report: &Report) -> Vec<(&'static str, String)> {
         ("bytes", HumanBytes(stats.bytes).to_string()),
         ("seconds", seconds.join(", ")),
     ];
-    rows.extend(stats.warnings.iter().map(|warning| ("warning", warning.clone())));
+    rows.retain(|(_, value)| !value.is_empty());
     rows
 }
 
-fn table(report: &Report) -> String {
-    let heading = format!("{} ({})\n", report.name, format!("{:?}", report.status).to_lowercase());
-    rows(report)
+pub fn table(report: &Report) -> String {
+    let heading = format!("{} ({})\n", report.name, report.status);
+    let mut rows = if report.is_broken() { Vec::new() } else { figures(report) };
+    rows.extend(report.stats.warnings.iter().map(|warning| ("warning", warning.clone())));
+    rows.extend(report.problems().iter().map(|problem| ("error", problem.clone())));
+    rows.iter().fold(heading, |table, (label, value)| table + &format!("  {label:<22}{value}\n"))
+}
+
+/// Such as "3 baked, 1 failed".
+pub fn tally(reports: &[Report]) -> String {
+    let count =
+        |status: Status| (reports.iter().filter(|report| report.status == status).count(), status);
+    let counts = [Status::Baked, Status::Fresh, Status::Planned, Status::Failed].map(count);
+    counts
         .iter()
-        .fold(heading, |table, (label, value)| table + &format!("  {label:<22}{value}\n"))
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, status)| format!("{count} {status}"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -1,6 +1,9 @@
 //! `manifest.json`, and the figures that it shares with `--stats`.
 
+use crate::geometry::Audit;
 use crate::math::Bounds;
+use anyhow::{Result, ensure};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 /// The format of recipes and of manifests that this release writes, and the newest that it reads.
@@ -33,6 +36,8 @@ pub struct ChunkEntry {
     pub x: i32,
     pub z: i32,
     pub bounds: Extent,
+    /// Of detail level 0, whether or not it was written.
+    pub triangles: u64,
     /// From detail level 0 upwards.
     pub lods: Vec<LodEntry>,
 }
@@ -97,4 +102,57 @@ pub struct Stats {
     pub bytes: u64,
     /// What looked wrong in the input.
     pub warnings: Vec<String>,
+}
+
+impl Manifest {
+    /// `None` if it is damaged, or is some other program's.
+    pub fn parse(bytes: &[u8]) -> Result<Option<Self>> {
+        let json: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();
+        let version = json["version"].as_u64().unwrap_or(0);
+        ensure!(
+            version <= VERSION.into(),
+            "is of version {version}, but this snowbake reads up to version {VERSION}; upgrade it, or bake into another folder"
+        );
+        Ok(serde_json::from_value(json).ok())
+    }
+
+    /// Whether bytes start as a written manifest does, as far as they go.
+    pub fn starts(bytes: &[u8]) -> bool {
+        let head = format!("{{\n  \"version\": {VERSION},\n  \"name\": ");
+        bytes.iter().zip(head.as_bytes()).all(|(found, expected)| found == expected)
+    }
+
+    /// The size of all its files.
+    pub fn bytes(&self) -> u64 {
+        self.files.iter().fold(0, |sum, file| sum.saturating_add(file.bytes))
+    }
+}
+
+pub fn hash_text(hasher: &blake3::Hasher) -> String {
+    format!("blake3:{}", hasher.finalize())
+}
+
+impl FileEntry {
+    pub fn of(path: &str, pieces: &[impl AsRef<[u8]>]) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        for piece in pieces {
+            hasher.update(piece.as_ref());
+        }
+        Self { path: path.into(), bytes: hasher.count(), hash: hash_text(&hasher) }
+    }
+}
+
+impl Stats {
+    /// Fills in the mesh's figures from the audits of its chunks, which count from `origin`.
+    pub(crate) fn set_mesh(&mut self, origin: DVec3, chunks: impl IntoIterator<Item = Audit>) {
+        let mut whole = Audit::default();
+        self.chunks = chunks.into_iter().map(|chunk| whole.join(chunk)).count() as u64;
+        let faults = whole.edge_faults();
+        (self.triangles, self.vertices, self.degenerate_triangles) =
+            (whole.triangles, whole.vertices, whole.degenerate_triangles);
+        (self.cracks, self.non_manifold_edges) = (faults.cracks, faults.non_manifold);
+        self.bounds = Extent::of(&whole.bounds.moved(origin));
+        // The last digits depend on the order of the triangles.
+        self.snow_coverage = (whole.snow_coverage() * 1e6).round() / 1e6;
+    }
 }

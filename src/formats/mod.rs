@@ -1,6 +1,7 @@
 //! Bytes to values, and values to bytes.
 
 pub mod aseprite;
+pub mod depfile;
 pub mod gltf;
 pub mod godot;
 pub mod heights;

@@ -23,6 +23,9 @@ pub struct Palette<'a> {
     /// Patches a metre.
     frequencies: [f64; 2],
     opaque_snow: f32,
+/// Metres of snow that a thaw hides, on average. Thinner snow is just as white, so without this
+/// it would all vanish in the last frame.
+thaw: f32,
     colormap: Option<&'a Draped<[u8; 4]>>,
     /// Where the colormap is sampled around a point, in metres.
     spread: Vec<DVec2>,
@@ -44,14 +47,15 @@ fn spread(level: &Level, colormap: &Draped<[u8; 4]>) -> Vec<DVec2> {
 
 impl<'a> Palette<'a> {
     pub fn new(level: &'a Level) -> Self {
-        let deepest = level.terrain.snow.as_ref().map_or(0.0, |snow| snow.deepest());
+        let (deepest, left) = level.terrain.snow.as_ref().map_or((0.0, 1.0), |snow| (snow.deepest(), snow.factor.min(1.0)));
         Self {
             materials: &level.materials,
             key: level.seed,
             frequencies: PATCH_CELLS.map(|cells| 1.0 / (cells * level.terrain.lattice.cell)),
             // A level whose snow is all thin still shows it.
             opaque_snow: OPAQUE_SNOW.min(0.4 * deepest).max(f32::MIN_POSITIVE),
-            colormap: level.colormap.as_ref(),
+            thaw: deepest * left * (1.0 - left),
+colormap: level.colormap.as_ref(),
             spread: level.colormap.as_ref().map_or(Vec::new(), |colormap| spread(level, colormap)),
         }
     }
@@ -88,11 +92,12 @@ impl<'a> Palette<'a> {
     #[inline]
     pub fn look(&self, at: &Crossing) -> (Vec3, MaterialId, f32) {
         let snow = self.color_of(MaterialId::SNOW);
-        if at.thickness >= self.opaque_snow && at.fade == 1.0 {
+        let thawed = if self.thaw > 0.0 { self.thaw * (0.9 + 0.9 * self.mottle(at)) } else { 0.0 };
+if at.thickness - thawed >= self.opaque_snow && at.fade == 1.0 {
             return (snow, MaterialId::SNOW, 1.0);
         }
         let (mut color, mut material, mut cover) =
-            (self.color_of(at.material), at.material, at.thickness);
+            (self.color_of(at.material), at.material, at.thickness - thawed);
         // A user's own material keeps exactly its colour.
         if material <= MaterialId::ROCK {
             let mottle = self.mottle(at);

@@ -16,25 +16,32 @@ const PATH_SHORTHANDS: [&[&str]; 4] =
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Input {
     Recipe(PathBuf),
-    Heightmap(PathBuf),
+    /// With the companions that lie beside it.
+    Heightmap {
+        path: PathBuf,
+        snow: Option<PathBuf>,
+        volume: Option<PathBuf>,
+    },
     Model(PathBuf),
 }
 
 impl Input {
     pub fn path(&self) -> &Path {
-        let (Self::Recipe(path) | Self::Heightmap(path) | Self::Model(path)) = self;
+        let (Self::Recipe(path) | Self::Heightmap { path, .. } | Self::Model(path)) = self;
         path
     }
 
     /// The level's name, unless its recipe gives another.
     pub fn default_name(&self) -> String {
         let file = self.path().file_name().unwrap_or_default().to_string_lossy();
-        let stem = file
-            .strip_suffix(RECIPE_SUFFIX)
-            .or(file.rsplit_once('.').map(|(stem, _)| stem))
-            .unwrap_or(&file);
+        let is_recipe = file.to_ascii_lowercase().ends_with(RECIPE_SUFFIX);
+        let stem = &file[..if is_recipe {
+            file.len() - RECIPE_SUFFIX.len()
+        } else {
+            file.rfind('.').unwrap_or(file.len())
+        }];
         match self {
-            Self::Heightmap(_) => stem.strip_suffix("_height").unwrap_or(stem).into(),
+            Self::Heightmap { .. } => stem.strip_suffix("_height").unwrap_or(stem).into(),
             Self::Recipe(_) | Self::Model(_) => stem.into(),
         }
     }
@@ -77,22 +84,42 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn assemble(input: &Input, settings: &[Setting], files: &dyn Files) -> Result<Self> {
+    /// From the lowest to the highest say: `defaults`, what the input extends, the input, `settings`.
+    pub fn assemble(
+        input: &Input,
+        defaults: Option<&Path>,
+        settings: &[Setting],
+        files: &dyn Files,
+    ) -> Result<Self> {
         let path = input.path();
-        let bare = |key| Setting::text(&path.display().to_string(), key, &path.to_string_lossy()).0;
+        let bare = |key, path: &Path| {
+            Setting::text(&path.display().to_string(), key, &path.to_string_lossy()).0
+        };
+        let read = |path: &Path| {
+            parse(&Source::file(
+                path,
+                &files.read(path).map_err(|error| anyhow!("{} {error:#}", path.display()))?,
+            ))
+        };
         let mut own = match input {
-            Input::Recipe(_) => {
-                let bytes =
-                    files.read(path).map_err(|error| anyhow!("{} {error:#}", path.display()))?;
-                parse(&Source::file(path, &bytes))?
+            Input::Recipe(_) => read(path)?,
+            Input::Model(_) => bare("model", path),
+            Input::Heightmap { snow, volume, .. } => {
+                let mut keys = bare("heightmap", path);
+                [("snow", snow), ("volume", volume)]
+                    .into_iter()
+                    .filter_map(|(key, path)| Some(bare(key, path.as_ref()?)))
+                    .for_each(|companion| keys.merge(companion));
+                keys
             }
-            Input::Heightmap(_) => bare("heightmap"),
-            Input::Model(_) => bare("model"),
         };
         if let Some(parent) = settings.iter().rev().find_map(|setting| setting.0.get("extends")) {
             own.merge(parent.clone().under("extends"));
         }
-        let mut root = inherit(own, &mut vec![files.identity(path)], files)?;
+        let defaults = defaults
+            .map(|path| inherit(read(path)?, None, &mut vec![files.identity(path)], files))
+            .transpose()?;
+        let mut root = inherit(own, defaults, &mut vec![files.identity(path)], files)?;
         for setting in settings {
             root.apply(setting.0.clone())?;
         }
@@ -107,8 +134,13 @@ impl Recipe {
     }
 }
 
-/// Lays one file's keys over those that it extends. `chain` holds it and the files that extend it.
-fn inherit(own: Node, chain: &mut Vec<PathBuf>, files: &dyn Files) -> Result<Node> {
+/// Lays one file's keys over those that it extends, or else over `defaults`. `chain` holds it and the files that extend it.
+fn inherit(
+    own: Node,
+    defaults: Option<Node>,
+    chain: &mut Vec<PathBuf>,
+    files: &dyn Files,
+) -> Result<Node> {
     ensure!(
         matches!(own.value, Value::Object(_)),
         "{}: a recipe must be an object, such as {{\"heightmap\": \"height.png\"}}",
@@ -116,8 +148,7 @@ fn inherit(own: Node, chain: &mut Vec<PathBuf>, files: &dyn Files) -> Result<Nod
     );
     check_version(&own)?;
     let at = Cursor::root(&own).key("extends");
-    let mut merged = Node { value: Value::Null, place: own.place.clone() };
-    if at.node().is_some_and(|node| !matches!(node.value, Value::Null)) {
+    let parent = if at.node().is_some_and(|node| !matches!(node.value, Value::Null)) {
         at.decode::<PathOr<FileKeys>>()?;
         let parent = files.identity(&at.file()?);
         if chain.contains(&parent) {
@@ -131,9 +162,13 @@ fn inherit(own: Node, chain: &mut Vec<PathBuf>, files: &dyn Files) -> Result<Nod
             );
         }
         chain.push(parent);
-        merged = inherit(read_json(&at, files)?, chain, files)?;
-        merged.remove("name");
-    }
+        Some(inherit(read_json(&at, files)?, defaults, chain, files)?)
+    } else {
+        defaults
+    };
+    let mut merged =
+        parent.unwrap_or_else(|| Node { value: Value::Null, place: own.place.clone() });
+    merged.remove("name");
     merged.merge(expand_shorthands(own));
     merged.remove("$schema");
     Ok(merged)

@@ -3,6 +3,7 @@
 use super::syntax::{Cursor, Node, Value};
 use super::{Files, Recipe, read_as};
 use crate::formats::gltf::files_beside;
+use crate::formats::manifest::hash_text;
 use anyhow::Result;
 use blake3::Hasher;
 
@@ -17,7 +18,7 @@ impl Recipe {
         feed(&mut hasher, b'v', env!("CARGO_PKG_VERSION").as_bytes());
         feed(&mut hasher, b'n', self.name.as_bytes());
         feed_tree(&mut hasher, &Cursor::root(&self.root), files)?;
-        Ok(format!("blake3:{}", hasher.finalize()))
+        Ok(hash_text(&hasher))
     }
 }
 

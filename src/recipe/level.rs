@@ -1,5 +1,6 @@
 //! The top level of a recipe.
 
+use super::budgets::Budgets;
 use super::heightmap::HeightmapKeys;
 use super::maps::MapKeys;
 use super::materials::{self, MaterialKeys};
@@ -53,6 +54,9 @@ struct RecipeKeys {
     materials: Option<BTreeMap<String, MaterialKeys>>,
     /// The glTF meshes. `false` writes none.
     mesh: Option<BoolOr<MeshKeys>>,
+    /// Upper limits, for CI to hold the level to.
+    #[serde(rename = "budgets")]
+    _budgets: Option<Later<Budgets>>,
     /// Pictures from straight above. `false` writes none.
     maps: Option<BoolOr<MapKeys>>,
     /// Sprite sheets and the preview. `false` writes none.

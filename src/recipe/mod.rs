@@ -4,6 +4,7 @@
 //! the descriptions in the JSON Schema.
 
 mod assemble;
+mod budgets;
 mod colormap;
 mod digest;
 mod heightmap;

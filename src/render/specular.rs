@@ -40,6 +40,8 @@ struct Path {
 pub struct Follower<'a> {
     scene: &'a Scene,
     lights: &'a Lights,
+    /// The direction of the camera ray.
+    view: Vec3,
     sample: usize,
     seen: Seen,
 }
@@ -53,7 +55,7 @@ impl<'a> Follower<'a> {
         sample: usize,
         key: Key,
     ) -> Seen {
-        let mut follower = Self { scene, lights, sample, seen: Seen::default() };
+        let mut follower = Self { scene, lights, view: direction, sample, seen: Seen::default() };
         follower.meet(
             first,
             Path {
@@ -129,7 +131,7 @@ impl<'a> Follower<'a> {
             self.end_in_daylight(path.carried);
         } else if let Some(surface) = self.scene.cast(origin, &Heading::new(path.direction)) {
             self.meet(&surface, path);
-        } else if path.is_through {
+        } else if path.is_through && path.direction.dot(self.view) > 0.0 {
             // Alpha has no colour, so what a tint lets through beyond its least is drawn as light.
             self.seen.clear += path.carried.min_element();
             self.end_in_daylight(path.carried - path.carried.min_element());

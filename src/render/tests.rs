@@ -68,7 +68,7 @@ fn white_under_a_uniform_sky_neither_gains_nor_loses_light_at_any_alpha() {
 fn clear_ice_over_nothing_is_as_opaque_as_it_is_reflective() {
     let picture = photograph(&balls(&[Vec3::ZERO], MaterialKind::Refractive), Lights::flat());
     let (middle, rim) = (picture[(32, 32)].alpha, picture[(47, 32)].alpha);
-    assert!((0.039..0.08).contains(&middle) && rim > 3.0 * middle && rim < 1.0, "{middle} {rim}");
+    assert!((0.07..0.085).contains(&middle) && rim > 3.0 * middle && rim < 1.0, "{middle} {rim}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::framing::{Framing, Reach, reach};
 use super::lights;
 use crate::level::{Moment, Scale, SpriteSettings};
 use crate::render::{Lights, Orientation, Pixel, Scene, Shot, render};
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
@@ -49,7 +49,7 @@ impl<'a> Studio<'a> {
                 Framing::at_scale(reach, pixels.recip() as f32, MARGIN)
             }
         };
-        settings.check_canvas(framing.size)?;
+        settings.check_canvas(framing.size).map_err(|error| anyhow!("sprites {error}"))?;
         Ok(Self { settings, pivot, framing })
     }
 

@@ -1,7 +1,11 @@
 //! Reading and writing files.
 
-mod inputs;
+mod discover;
+mod disk;
+mod folder;
 mod outputs;
 
-pub use inputs::{Disk, find_inputs};
-pub use outputs::Outputs;
+pub use discover::{Found, discover, is_model};
+pub use disk::{Disk, Stamp, replace_file};
+pub use folder::Folder;
+pub use outputs::{Access, Outputs};

@@ -1,39 +1,108 @@
-//! A level's folder. Files are staged, and only a bake that made them all moves them into place.
+//! Brings a level's folder in step with a bake.
+//!
+//! Files that differ are staged in the work folder. Only a bake that made them all touches the
+//! outputs: it writes a journal of what is its own, removes what is stale, moves the new files into
+//! place and the manifest last, and drops the journal. Stopped at any point, every file is whole.
 
+use super::Folder;
 use crate::formats::manifest::{FileEntry, Manifest};
 use crate::{formats, paths};
-use anyhow::{Context, Result, ensure};
-use std::collections::BTreeMap;
-use std::fs::{self, File};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File, TryLockError};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+const TEMPORARY: &str = "tmp";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Only notes what would change.
+    Check,
+    Write,
+    /// Also replaces files that are not its own.
+    Force,
+}
+
 /// Takes files from any thread.
 pub struct Outputs {
-    folder: PathBuf,
-    /// By path in lower case, since two paths that differ only in case are one on some systems.
-    staged: Mutex<BTreeMap<String, FileEntry>>,
-    _lock: File,
+    folder: Folder,
+    access: Access,
+    earlier: Option<Manifest>,
+    /// What earlier bakes made, by path in lower case: two paths that differ only in case are one on
+    /// some systems.
+    owned: BTreeMap<String, Vec<FileEntry>>,
+    /// Likewise what this one has made, and whether it differs from what is there.
+    made: Mutex<BTreeMap<String, (FileEntry, bool)>>,
+    _lock: Option<File>,
 }
 
 impl Outputs {
-    pub fn open(folder: &Path) -> Result<Self> {
-        let work = folder.join(paths::WORK_FOLDER);
-        let lock = fs::create_dir_all(&work).and_then(|()| File::create(work.join("lock")));
-        let lock = lock.with_context(|| {
-            format!("cannot write in {}; choose another folder with -o", folder.display())
-        })?;
-        lock.lock()?;
-        Ok(Self { folder: folder.into(), staged: Mutex::default(), _lock: lock })
+    /// Waits for any other bake of the folder to end, calling `waiting` first.
+    pub fn open(folder: Folder, access: Access, waiting: impl FnOnce()) -> Result<Self> {
+        let unwritable = || {
+            format!(
+                "cannot write in {}; make it writable, or choose another folder with -o",
+                folder.path().display()
+            )
+        };
+        let place = folder.locate(paths::LOCK)?;
+        ensure!(
+            place.symlink_metadata().map_or(true, |found| found.is_file()),
+            "{} is no plain file; remove it",
+            place.display()
+        );
+        let lock = if access == Access::Check {
+            File::open(place).ok()
+        } else {
+            fs::create_dir_all(folder.path().join(paths::WORK_FOLDER)).with_context(unwritable)?;
+            Some(
+                File::options()
+                    .create(true)
+                    .truncate(false)
+                    .write(true)
+                    .open(place)
+                    .with_context(unwritable)?,
+            )
+        };
+        if let Some(lock) = &lock {
+            match lock.try_lock() {
+                Err(TryLockError::WouldBlock) => {
+                    waiting();
+                    lock.lock()?;
+                }
+                other => {
+                    other.with_context(|| format!("cannot lock {}", folder.path().display()))?
+                }
+            }
+        }
+        let earlier = folder.manifest()?;
+        let claimed = earlier
+            .iter()
+            .flat_map(|manifest| manifest.files.clone())
+            .chain(folder.journal().into_iter().flatten());
+        let mut owned = BTreeMap::<_, Vec<_>>::new();
+        claimed.for_each(|file| owned.entry(file.path.to_lowercase()).or_default().push(file));
+        let outputs = Self { folder, access, earlier, owned, made: Mutex::default(), _lock: lock };
+        outputs.remove_temporaries();
+        Ok(outputs)
     }
 
-    fn staged(&self) -> MutexGuard<'_, BTreeMap<String, FileEntry>> {
-        self.staged.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The manifest, if it is of this digest and the folder is just as it says.
+    pub fn fresh(&self, digest: &str) -> Option<&Manifest> {
+        let is_whole = |manifest: &&Manifest| {
+            manifest.stats.bytes == manifest.bytes()
+                && self.folder.faults(manifest).next().is_none()
+        };
+        self.earlier
+            .as_ref()
+            .filter(|manifest| self.access != Access::Force && manifest.digest == digest)
+            .filter(is_whole)
     }
 
-    fn temporary(&self, path: &str) -> PathBuf {
-        self.folder.join(paths::WORK_FOLDER).join(&blake3::hash(path.as_bytes()).to_hex()[..32])
+    fn made(&self) -> MutexGuard<'_, BTreeMap<String, (FileEntry, bool)>> {
+        self.made.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Stages the file at `path`, which is relative to the level's folder.
@@ -41,55 +110,161 @@ impl Outputs {
         self.put_pieces(path, &[bytes])
     }
 
-    pub fn put_pieces(&self, path: &str, pieces: &[impl AsRef<[u8]>]) -> Result<()> {
-        let mut hasher = blake3::Hasher::new();
-        for piece in pieces {
-            hasher.update(piece.as_ref());
-        }
-        let entry = FileEntry {
-            path: path.into(),
-            bytes: hasher.count(),
-            hash: format!("blake3:{}", hasher.finalize()),
+    pub fn put_pieces(&self, path: &str, pieces: &[impl AsRef<[u8]> + Sync]) -> Result<()> {
+        let (key, place) = (path.to_lowercase(), self.folder.locate(path)?);
+        let (found, owners) = (place.symlink_metadata().ok(), self.owned.get(&key));
+        let describe = || FileEntry::of(path, pieces);
+        let stage = || if self.access == Access::Check { Ok(()) } else { self.stage(path, pieces) };
+        let (entry, differs) = match found {
+            None => {
+                let (entry, staged) = rayon::join(describe, stage);
+                staged.map(|()| (entry, true))?
+            }
+            Some(found) => {
+                let entry = describe();
+                let differs = !self.folder.holds(&entry)
+                    || owners.is_some_and(|owners| owners.iter().any(|file| file.path != path));
+                let is_own = found.is_file()
+                    && (owners.is_some()
+                        || (path == paths::MANIFEST
+                            && (self.earlier.is_some() || self.is_damaged_manifest())));
+                if found.is_dir() {
+                    bail!("{} is a folder, where an output belongs; move it away", place.display());
+                } else if differs && !is_own && self.access == Access::Write {
+                    bail!(
+                        "{} is not from an earlier bake; move it away, or replace it with --force",
+                        place.display()
+                    );
+                }
+                if differs {
+                    stage()?;
+                }
+                (entry, differs)
+            }
         };
         ensure!(
-            self.staged().insert(path.to_lowercase(), entry).is_none(),
+            self.made().insert(key, (entry, differs)).is_none(),
             "two outputs would share the path {path}"
         );
+        Ok(())
+    }
+
+    /// A manifest that no longer parses is still a bake's own if it starts as they all do.
+    fn is_damaged_manifest(&self) -> bool {
+        self.folder.read(paths::MANIFEST).is_ok_and(|bytes| Manifest::starts(&bytes))
+    }
+
+    fn temporary(&self, path: &str) -> PathBuf {
+        let name = format!("{}.{TEMPORARY}", &blake3::hash(path.as_bytes()).to_hex()[..32]);
+        self.folder.path().join(paths::WORK_FOLDER).join(name)
+    }
+
+    fn stage(&self, path: &str, pieces: &[impl AsRef<[u8]>]) -> Result<()> {
         let write = || {
-            let mut file = BufWriter::new(File::create(self.temporary(path))?);
+            let mut file = BufWriter::new(File::create_new(self.temporary(path))?);
             pieces.iter().try_for_each(|piece| file.write_all(piece.as_ref()))?;
             file.flush()
         };
-        write().with_context(|| format!("cannot write {}", self.folder.join(path).display()))
+        write().with_context(|| format!("cannot write {}", self.folder.path().join(path).display()))
     }
 
-    /// What has been staged, in order of path.
+    fn move_into_place(&self, path: &str) -> Result<()> {
+        let place = self.folder.locate(path)?;
+        let moved = place
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::rename(self.temporary(path), &place));
+        moved.with_context(|| format!("cannot write {}", place.display()))
+    }
+
+    /// What has been put, in order of path.
     pub fn files(&self) -> Vec<FileEntry> {
-        let mut files: Vec<_> = self.staged().values().cloned().collect();
+        let mut files: Vec<_> = self.made().values().map(|(entry, _)| entry.clone()).collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files
     }
 
-    /// Moves the staged files into place, and the manifest last.
-    pub fn commit(self, manifest: &Manifest) -> Result<()> {
-        self.put(paths::MANIFEST, &formats::json(manifest)?)?;
-        for path in manifest.files.iter().map(|file| file.path.as_str()).chain([paths::MANIFEST]) {
-            let target = self.folder.join(path);
-            let moved = target
-                .parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::rename(self.temporary(path), &target));
-            moved.with_context(|| format!("cannot write {}", target.display()))?;
+    /// What earlier bakes made and this one does not. A manifest may have been doctored, so only a
+    /// path that this level could have made counts.
+    fn stale(&self, manifest: &Manifest) -> Vec<&FileEntry> {
+        let kept: BTreeSet<&str> = manifest.files.iter().map(|file| file.path.as_str()).collect();
+        let names = [Some(&manifest.name), self.earlier.as_ref().map(|earlier| &earlier.name)];
+        let could_be_ours =
+            |path: &str| names.iter().flatten().any(|name| paths::is_output_of(name, path));
+        self.owned
+            .values()
+            .flatten()
+            .filter(|file| !kept.contains(file.path.as_str()) && could_be_ours(&file.path))
+            .collect()
+    }
+
+    /// Each way in which committing would change the folder, the manifest's digest aside.
+    pub fn changes(&self, manifest: &Manifest) -> Vec<String> {
+        let mut changes: Vec<String> = self
+            .made()
+            .values()
+            .filter(|(_, differs)| *differs)
+            .map(|(file, _)| file.path.clone())
+            .collect();
+        changes.extend(
+            self.stale(manifest)
+                .into_iter()
+                .filter(|file| self.folder.holds(file))
+                .map(|file| file.path.clone()),
+        );
+        let redigested = self
+            .earlier
+            .clone()
+            .map(|earlier| Manifest { digest: manifest.digest.clone(), ..earlier });
+        if redigested.as_ref() != Some(manifest) || self.folder.journal().is_some() {
+            changes.push(paths::MANIFEST.into());
         }
-        Ok(())
+        changes
+    }
+
+    pub fn commit(&self, manifest: &Manifest) -> Result<()> {
+        self.put(paths::MANIFEST, &formats::json(manifest)?)?;
+        let made = self.made().clone();
+        let journal: Vec<&FileEntry> =
+            self.owned.values().flatten().chain(made.values().map(|(file, _)| file)).collect();
+        self.stage(paths::JOURNAL, &[formats::json(&journal)?])?;
+        self.move_into_place(paths::JOURNAL)?;
+
+        for file in self.stale(manifest) {
+            let Ok(place) = self.folder.locate(&file.path) else { continue };
+            // One that has been changed since is somebody's work.
+            if self.folder.holds(file) {
+                fs::remove_file(&place)
+                    .with_context(|| format!("cannot remove {}", place.display()))?;
+            }
+            let emptied = place.ancestors().skip(1).take(file.path.matches('/').count());
+            emptied.for_each(|folder| drop(fs::remove_dir(folder)));
+        }
+        let paths = manifest.files.iter().map(|file| file.path.as_str()).chain([paths::MANIFEST]);
+        paths
+            .filter(|path| made[&path.to_lowercase()].1)
+            .try_for_each(|path| self.move_into_place(path))?;
+        Ok(fs::remove_file(self.folder.locate(paths::JOURNAL)?)?)
+    }
+
+    /// They are this bake's, or were left by one that was killed.
+    fn remove_temporaries(&self) {
+        let entries = fs::read_dir(self.folder.path().join(paths::WORK_FOLDER))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let is_temporary = |path: &Path| {
+            self.access != Access::Check && path.extension().is_some_and(|found| found == TEMPORARY)
+        };
+        entries
+            .map(|entry| entry.path())
+            .filter(|path| is_temporary(path))
+            .for_each(|path| drop(fs::remove_file(path)));
     }
 }
 
 impl Drop for Outputs {
     fn drop(&mut self) {
-        for file in self.files() {
-            // After a commit there is nothing to remove.
-            let _ = fs::remove_file(self.temporary(&file.path));
-        }
+        self.remove_temporaries();
     }
 }

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 
+import batches
 import meshing
 import rendering
 import simplifying
@@ -14,6 +15,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "delatin": simplifying.against_delatin,
     "caves": simplifying.with_caves,
     "sprites": rendering.against_cycles,
+    "fresh": batches.second_run,
 }
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 //! The product as its users meet it: the command, its files, and the library.
 
+mod batches;
 mod errors;
 mod field;
 mod files;
@@ -13,5 +14,6 @@ mod simplified;
 mod sprites;
 mod support;
 mod surface;
+mod sync;
 mod textures;
 mod volumes;

@@ -6,6 +6,7 @@ mod chunk;
 mod compression;
 mod document;
 mod material;
+mod measure;
 mod model;
 mod paints;
 mod scene;

@@ -228,7 +228,7 @@ mod tests {
         let at = Cursor::root(&node);
         let settings = at.decode::<SpriteKeys>()?.lower(
             &at,
-            &Disk,
+            &Disk::default(),
             &Subject { has_snow: true, animations },
         )?;
         Ok(settings.clips[1].clone())

@@ -243,7 +243,8 @@ mod tests {
         let keys = r#"{"directions": [45], "formats": ["godot"], "clips": {"b": {"yaw": 9, "frames": 1}}}"#;
         let node = parse(&Source::option("test", keys)).unwrap();
         let at = Cursor::root(&node);
-        let settings = at.decode::<SpriteKeys>().unwrap().lower(&at, &Disk, &Subject::default());
+        let settings =
+            at.decode::<SpriteKeys>().unwrap().lower(&at, &Disk::default(), &Subject::default());
         assert_eq!(
             paths::sprite_files("a", &settings.unwrap()).join(" ").replace("sprites/", ""),
             "a.png a_normal.png a.tres Angle_045/a_normal.png Angle_045/a.png \

@@ -1,0 +1,90 @@
+//! Many levels at once.
+
+use super::level::Run;
+use super::{Options, Progress, Report};
+use crate::recipe::Input;
+use crate::store::{Disk, Stamp};
+use anyhow::{Result, anyhow};
+use rayon::ThreadPool;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+/// Part `index` of `count`, from 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+pub struct Outcome {
+    pub report: Report,
+    /// The files that the level read or looked for.
+    pub inputs: BTreeMap<PathBuf, Stamp>,
+}
+
+pub struct Batch<'a> {
+    pub options: &'a Options,
+    pub progress: &'a dyn Progress,
+    pub pool: &'a ThreadPool,
+    pub shard: Option<Shard>,
+}
+
+impl Batch<'_> {
+    /// An outcome for each level of the shard, in the order of `inputs`.
+    ///
+    /// As many levels are under way as there are threads, and they share the pool: one large level
+    /// uses every core, and so do many small ones, in bounded memory.
+    pub fn run(&self, inputs: &[Input]) -> Vec<Outcome> {
+        let run = Run { options: self.options, progress: self.progress, pool: Some(self.pool) };
+        let name = |input: &Input| {
+            run.recipe(input, &Disk::default())
+                .map_or_else(|_| input.default_name(), |recipe| recipe.name)
+        };
+        let names: Vec<String> = inputs.iter().map(name).collect();
+        // Folders whose names differ only in case are one on some systems.
+        let mut by_name = BTreeMap::<String, Vec<usize>>::new();
+        names
+            .iter()
+            .enumerate()
+            .for_each(|(index, name)| by_name.entry(name.to_lowercase()).or_default().push(index));
+        // Dealing out sorted names divides a batch alike on any machine, in any order of arguments.
+        let Shard { index: first, count } = self.shard.unwrap_or(Shard { index: 0, count: 1 });
+        let mut own: Vec<usize> =
+            by_name.values().skip(first).step_by(count).flatten().copied().collect();
+        own.sort_unstable();
+
+        let bake = |index: usize, disk: &Disk| -> Result<Report> {
+            let Some(&twin) =
+                by_name[&names[index].to_lowercase()].iter().find(|&&other| other != index)
+            else {
+                return run.level(&inputs[index], disk);
+            };
+            run.recipe(&inputs[index], disk)?;
+            let [this, that] = [index, twin].map(|index| inputs[index].path().display());
+            Err(anyhow!(
+                "{this} and {that} are both the level {:?}; give one another `name`",
+                names[index]
+            ))
+        };
+        let (next, outcomes) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+        let work = || {
+            while let Some(&index) = own.get(next.fetch_add(1, Ordering::Relaxed)) {
+                let disk = Disk::default();
+                let report = bake(index, &disk)
+                    .unwrap_or_else(|error| Report::failed(&names[index], &error));
+                self.progress.finish(&report);
+                outcomes
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(index, Outcome { report, inputs: disk.into_stamps() });
+            }
+        };
+        std::thread::scope(|scope| {
+            (0..self.pool.current_num_threads().min(own.len()))
+                .for_each(|_| drop(scope.spawn(work)))
+        });
+        outcomes.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect()
+    }
+}

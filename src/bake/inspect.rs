@@ -1,0 +1,76 @@
+//! Measures what a bake wrote, from the files alone.
+
+use super::{Report, Status};
+use crate::formats::gltf::Asset;
+use crate::formats::manifest::Stats;
+use crate::paths;
+use crate::recipe::Files;
+use crate::store::{Disk, Folder};
+use anyhow::{Context, Result, anyhow};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+/// `max_error`, `error_bound` and `warnings` are quoted from the manifest, and so is any figure whose
+/// files the recipe turned off.
+pub fn inspect_folder(path: &Path) -> Result<Report> {
+    let folder = Folder::new(path);
+    let manifest = folder.manifest()?.with_context(|| {
+        format!("{} has no whole {}; name a baked level's folder", path.display(), paths::MANIFEST)
+    })?;
+    let (mut stats, mut faults) =
+        (manifest.stats.clone(), folder.faults(&manifest).collect::<Vec<_>>());
+
+    let meshes: BTreeSet<&str> = manifest
+        .chunks
+        .iter()
+        .filter_map(|chunk| Some(chunk.lods.first()?.file.as_str()))
+        .collect();
+    let measure = |&file: &&str| {
+        let beside = |name: &str| folder.read(&paths::beside(file, name));
+        Asset::open(&folder.read(file)?, &beside)
+            .and_then(|asset| asset.measure())
+            .map_err(|error| anyhow!("{} {error:#}", file.escape_debug()))
+    };
+    match meshes.par_iter().map(measure).collect::<Result<Vec<_>>>() {
+        Ok(parts) if parts.is_empty() => {}
+        Ok(parts) => stats.set_mesh(parts[0].0, parts.into_iter().flat_map(|(_, audits)| audits)),
+        Err(error) => faults.push(format!("{error:#}")),
+    }
+    let json =
+        |path: &str| serde_json::from_slice::<serde_json::Value>(&folder.read(path).ok()?).ok();
+    let sheets = manifest.files.iter().filter(|file| paths::is_sheet_description(&file.path));
+    stats.frames = sheets
+        .filter_map(|file| Some(json(&file.path)?["frames"].as_object()?.len() as u64))
+        .reduce(|a, b| a + b)
+        .unwrap_or(stats.frames);
+    let size =
+        |path: &str| folder.locate(path).ok()?.symlink_metadata().ok().map(|found| found.len());
+    stats.bytes = manifest.files.iter().filter_map(|file| size(&file.path)).sum();
+    Ok(judged(&manifest.name.escape_debug().to_string(), stats, faults))
+}
+
+pub fn inspect_model(path: &Path) -> Result<Report> {
+    let disk = Disk::default();
+    let measure = || -> Result<Stats> {
+        let bytes = disk.read(path)?;
+        let beside = |name: &str| disk.read(&path.with_file_name(name)).map(Arc::unwrap_or_clone);
+        let ((origin, audits), mut stats) = (
+            Asset::open(&bytes, &beside)?.measure()?,
+            Stats { bytes: bytes.len() as u64, ..Stats::default() },
+        );
+        stats.set_mesh(origin, audits);
+        Ok(stats)
+    };
+    let stats = measure().map_err(|error| anyhow!("{} {error:#}", path.display()))?;
+    Ok(judged(&path.file_stem().unwrap_or_default().to_string_lossy(), stats, Vec::new()))
+}
+
+fn judged(name: &str, stats: Stats, mut failed_checks: Vec<String>) -> Report {
+    failed_checks
+        .extend((stats.cracks > 0).then(|| format!("the mesh has {} cracks", stats.cracks)));
+    let error = (!failed_checks.is_empty()).then(|| failed_checks.join("; "));
+    let status = if error.is_some() { Status::Failed } else { Status::Baked };
+    Report { failed_checks, error, ..Report::new(name, status, stats) }
+}

@@ -1,0 +1,118 @@
+//! One level, from its recipe to its manifest.
+
+use super::progress::Stages;
+use super::{Mode, Options, Progress, Report, Status, chunks, plan, sprites};
+use crate::formats::manifest::{Manifest, Stats, VERSION};
+use crate::level::{Job, Subject};
+use crate::mesh;
+use crate::recipe::{Input, Recipe};
+use crate::store::{Access, Disk, Folder, Outputs};
+use anyhow::{Result, anyhow};
+use rayon::ThreadPool;
+
+/// A failed check names this many files.
+const NAMED_CHANGES: usize = 5;
+
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub options: &'a Options,
+    pub progress: &'a dyn Progress,
+    /// Where the work is done. Locks are waited for outside it, so that no level holds up another.
+    pub pool: Option<&'a ThreadPool>,
+}
+
+impl Run<'_> {
+    pub fn recipe(&self, input: &Input, disk: &Disk) -> Result<Recipe> {
+        Recipe::assemble(input, self.options.defaults.as_deref(), &self.options.settings, disk)
+    }
+
+    fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    pub fn level(&self, input: &Input, disk: &Disk) -> Result<Report> {
+        let recipe = self.recipe(input, disk)?;
+        let (name, budgets, digest) =
+            (recipe.name.as_str(), recipe.budgets()?, recipe.digest(disk)?);
+        let (stages, folder) =
+            (Stages::new(name, self.progress), Folder::new(self.options.out.join(name)));
+        let load = || stages.run("load", 1, || self.in_pool(|| recipe.lower(disk)));
+        let warn = |warnings: &[String]| {
+            warnings.iter().for_each(|warning| self.progress.warn(name, warning))
+        };
+        let in_recipe = |error| anyhow!("{}: {error:#}", input.path().display());
+        let access = match self.options.mode {
+            Mode::Bake => Access::Write,
+            Mode::Force => Access::Force,
+            Mode::Check => Access::Check,
+            Mode::DryRun => {
+                let job = load()?;
+                warn(&job.warnings);
+                return self.in_pool(|| plan::report(&job)).map_err(in_recipe);
+            }
+        };
+        // Bad input must not leave a folder behind.
+        let loaded = if folder.path().exists() { None } else { Some(load()?) };
+        let outputs = Outputs::open(folder, access, || {
+            self.progress.begin(name, "waiting for another bake", 1)
+        })?;
+        let (status, manifest) = if let Some(manifest) = outputs.fresh(&digest) {
+            warn(&manifest.stats.warnings);
+            (Status::Fresh, manifest.clone())
+        } else {
+            let job = loaded.map_or_else(load, Ok)?;
+            warn(&job.warnings);
+            (
+                Status::Baked,
+                self.in_pool(|| make(job, digest, &outputs, &stages)).map_err(in_recipe)?,
+            )
+        };
+
+        let mut report = Report::new(name, status, manifest.stats.clone());
+        report.failed_checks = budgets.exceeded(&manifest);
+        if status == Status::Baked && access == Access::Check {
+            note_changes(&mut report, &outputs.changes(&manifest));
+        } else if status == Status::Baked {
+            stages.run("commit", 1, || self.in_pool(|| outputs.commit(&manifest)))?;
+        }
+        Ok(Report { seconds: stages.seconds(), ..report })
+    }
+}
+
+fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Result<Manifest> {
+    let (mut stats, mut chunks) =
+        (Stats { warnings: job.warnings.clone(), ..Stats::default() }, Vec::new());
+    if let Subject::Terrain(level) = &mut job.subject {
+        if let Some(most) = level.mesh.max_triangles {
+            level.mesh.max_error = stages.run("fit", 1, || mesh::fit_error(level, most))?;
+        }
+        stats.error_bound = level.mesh.max_error;
+        chunks = chunks::bake(level, outputs, stages, &mut stats)?;
+    }
+    sprites::bake(&job, outputs, stages, &mut stats)?;
+    let mut manifest = Manifest {
+        version: VERSION,
+        name: job.name,
+        digest,
+        files: outputs.files(),
+        stats,
+        chunks,
+    };
+    manifest.stats.bytes = manifest.bytes();
+    Ok(manifest)
+}
+
+fn note_changes(report: &mut Report, changes: &[String]) {
+    if changes.is_empty() {
+        report.status = Status::Fresh;
+        return;
+    }
+    let (named, more) = changes.split_at(changes.len().min(NAMED_CHANGES));
+    let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+    let message = format!("a bake would change {}{more}; run it without --check", named.join(", "));
+    report.failed_checks.push(message.clone());
+    (report.status, report.error) = (Status::Failed, Some(message));
+}

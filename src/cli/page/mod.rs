@@ -1,0 +1,108 @@
+//! `--report`: one page that needs no other file. It is written a level at a time.
+
+use super::stats;
+use crate::bake::{Report, Status};
+use crate::formats::picture;
+use crate::level::PictureFormat;
+use crate::paths;
+use crate::store::Folder;
+use anyhow::Result;
+use base64::Engine;
+use std::io::Write;
+use std::path::Path;
+
+/// Text that stays text, between tags or in an attribute.
+fn escape(text: &str) -> String {
+    let entity = |c: char| match c {
+        '&' | '<' | '>' | '"' | '\'' => format!("&#{};", u32::from(c)),
+        _ if c.is_control() => c.escape_debug().collect(),
+        _ => c.into(),
+    };
+    text.chars().map(entity).collect()
+}
+
+fn image(kind: &str, bytes: &[u8], path: &str) -> String {
+    let (data, path) = (base64::engine::general_purpose::STANDARD.encode(bytes), escape(path));
+    format!(r#"<img alt="{path}" src="data:image/{kind};base64,{data}">"#)
+}
+
+pub fn write(page: &mut dyn Write, reports: &[Report], out: &Path) -> Result<()> {
+    let (style, script) = (include_str!("page.css"), include_str!("page.js"));
+    writeln!(
+        page,
+        r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">"#
+    )?;
+    writeln!(
+        page,
+        "<title>snowbake report</title><style>{style}</style><h1>snowbake</h1><p>{}</p><nav>",
+        stats::tally(reports)
+    )?;
+    let class = |report: &Report| if report.problems().is_empty() { "good" } else { "bad" };
+    for (number, report) in reports.iter().enumerate() {
+        writeln!(
+            page,
+            r##"<a class="{}" href="#level{number}">{}</a>"##,
+            class(report),
+            escape(&report.name)
+        )?;
+    }
+    writeln!(page, "</nav>")?;
+    for (number, report) in reports.iter().enumerate() {
+        let (name, status) = (escape(&report.name), report.status);
+        writeln!(
+            page,
+            r#"<section id="level{number}"><h2>{name} <small class="{}">{status}</small></h2>"#,
+            class(report)
+        )?;
+        let warnings = report.stats.warnings.iter().map(|text| ("warning", text));
+        for (kind, text) in report.problems().iter().map(|text| ("error", text)).chain(warnings) {
+            writeln!(page, r#"<p class="{kind}">{}</p>"#, escape(text))?;
+        }
+        if matches!(status, Status::Baked | Status::Fresh) {
+            outputs(page, report, &Folder::new(out.join(&report.name)))?;
+        }
+        writeln!(page, "</section>")?;
+    }
+    Ok(writeln!(page, "<script>{script}</script></html>")?)
+}
+
+fn outputs(page: &mut dyn Write, report: &Report, folder: &Folder) -> Result<()> {
+    let files = folder.manifest()?.map(|manifest| manifest.files).unwrap_or_default();
+    let is_listed = |path: &String| files.iter().any(|file| file.path == *path);
+    write!(page, r#"<div class="overview">"#)?;
+    if let Some(path) =
+        [paths::PREVIEW.into(), paths::color_map(&report.name)].into_iter().find(is_listed)
+    {
+        let opaque = picture::decode(&folder.read(&path)?)?.map(|[r, g, b, _]| [r, g, b]);
+        write!(page, "{}", image("jpeg", &picture::encode(&opaque, PictureFormat::Jpeg)?, &path))?;
+    }
+    let row = |(label, value): (&str, String)| format!("<tr><th>{label}<td>{}", escape(&value));
+    writeln!(
+        page,
+        "<table>{}</table></div>",
+        stats::figures(report).into_iter().map(row).collect::<String>()
+    )?;
+
+    for sheet in files
+        .iter()
+        .map(|file| &file.path)
+        .filter(|path| paths::is_sheet_picture(path) && is_listed(&paths::normal_map_of(path)))
+    {
+        // The page's script plays the clips that a description lists.
+        let description = paths::descriptions_of(sheet)
+            .into_iter()
+            .find(is_listed)
+            .map(|path| folder.read(&path))
+            .transpose()?;
+        let description = description
+            .and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok())
+            .unwrap_or_default();
+        let (name, picture) = (escape(sheet), image("png", &folder.read(sheet)?, sheet));
+        writeln!(
+            page,
+            r#"<figure data-sheet="{}"><figcaption>{name}</figcaption>{picture}</figure>"#,
+            escape(&description.to_string())
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! A level's folder, as it is found. No path here ever follows a link out of it.
+
+use crate::formats::manifest::{self, FileEntry, Manifest};
+use crate::paths;
+use anyhow::{Context, Result, bail, ensure};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// The place of a relative path, unless it climbs out or a folder on the way is a link.
+    pub fn locate(&self, path: &str) -> Result<PathBuf> {
+        ensure!(paths::stays_inside(path), "{path:?} is not a path inside {}", self.0.display());
+        let mut place = self.0.clone();
+        for (depth, part) in path.split('/').enumerate() {
+            if depth > 0 && place.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
+                bail!(
+                    "{} is a link or a file, where a folder of outputs belongs; move it away",
+                    place.display()
+                );
+            }
+            place.push(part);
+        }
+        Ok(place)
+    }
+
+    /// A plain file, and its length.
+    fn open(&self, path: &str) -> Option<(File, u64)> {
+        let place = self.locate(path).ok()?;
+        let found = place.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+        Some((File::open(place).ok()?, found.len()))
+    }
+
+    pub fn read(&self, path: &str) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = self
+            .open(path)
+            .and_then(|(mut file, _)| std::io::Read::read_to_end(&mut file, &mut bytes).ok());
+        read.map(|_| bytes).with_context(|| {
+            format!("{} is missing, or is no plain file", self.0.join(path).display())
+        })
+    }
+
+    /// Whether a file is there, with exactly the listed bytes.
+    pub fn holds(&self, entry: &FileEntry) -> bool {
+        let Some((file, _)) = self.open(&entry.path).filter(|&(_, length)| length == entry.bytes)
+        else {
+            return false;
+        };
+        blake3::Hasher::new()
+            .update_reader(file)
+            .is_ok_and(|hasher| manifest::hash_text(hasher) == entry.hash)
+    }
+
+    /// `None` if there is none, or it is damaged. A newer one is an error.
+    pub fn manifest(&self) -> Result<Option<Manifest>> {
+        let Ok(bytes) = self.read(paths::MANIFEST) else { return Ok(None) };
+        Manifest::parse(&bytes)
+            .map_err(|error| anyhow::anyhow!("{} {error}", self.0.join(paths::MANIFEST).display()))
+    }
+
+    /// The files that an unfinished bake may have left, if there was one.
+    pub fn journal(&self) -> Option<Vec<FileEntry>> {
+        self.read(paths::JOURNAL)
+            .ok()
+            .map(|bytes| serde_json::from_slice(&bytes).unwrap_or_default())
+    }
+
+    /// Each way in which the folder is not what its manifest says.
+    pub fn faults(&self, manifest: &Manifest) -> impl Iterator<Item = String> {
+        let unfinished = self.journal().map(|_| "a bake was stopped part way".to_owned());
+        let altered = manifest.files.iter().filter(|file| !self.holds(file));
+        unfinished.into_iter().chain(
+            altered.map(|file| format!("{} is missing or altered", file.path.escape_debug())),
+        )
+    }
+}
