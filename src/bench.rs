@@ -1,7 +1,8 @@
 //! Stages run on their own, for `make bench` to time. Not part of the stable interface.
 
 use crate::field::{Patch, reference};
-use crate::level::{Chunk, Level, Subject};
+use crate::job::Subject;
+use crate::level::{Chunk, Level};
 use crate::mesh;
 use crate::recipe::{Input, Recipe};
 use crate::store::Disk;

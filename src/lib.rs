@@ -21,6 +21,7 @@ mod cli;
 mod field;
 mod formats;
 mod geometry;
+mod job;
 mod level;
 mod maps;
 mod math;
@@ -29,8 +30,10 @@ mod paths;
 mod raster;
 mod recipe;
 mod render;
+mod scatter;
 mod sprites;
 mod store;
+mod syntax;
 
 pub use bake::{Options, Report, Status, bake};
 #[doc(hidden)]

@@ -3,7 +3,8 @@
 use super::progress::Stages;
 use super::{Mode, Options, Progress, Report, Status, chunks, plan, sprites};
 use crate::formats::manifest::{Manifest, Stats, VERSION};
-use crate::level::{Job, Subject};
+use crate::job::{Job, Subject};
+
 use crate::mesh;
 use crate::recipe::{Input, Recipe};
 use crate::store::{Access, Disk, Folder, Outputs};

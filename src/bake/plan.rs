@@ -2,7 +2,8 @@
 
 use super::{Report, Status, chunk, mesh_files};
 use crate::formats::manifest::Stats;
-use crate::level::{Container, Job, Level, Scale, SpriteSettings, Subject};
+use crate::job::{Job, Subject};
+use crate::level::{Container, Level, Scale, SpriteSettings};
 use crate::maps::Tile;
 use crate::paths::{self, Layer};
 use anyhow::Result;

@@ -2,7 +2,8 @@
 
 use crate::geometry::Mesh;
 use crate::geometry::model::Figure;
-use crate::level::{Level, Moment, Subject};
+use crate::job::Subject;
+use crate::level::{Level, Moment};
 use crate::render::Scene;
 use crate::{maps, mesh};
 use std::borrow::Cow;

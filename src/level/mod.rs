@@ -3,13 +3,11 @@
 //! No later stage sees recipe syntax or has bad input to refuse.
 
 mod chunks;
-mod job;
 mod materials;
 mod sheet;
 mod sprites;
 
 pub use chunks::Chunk;
-pub use job::{Job, Subject};
 pub use materials::built_in_materials;
 pub use sheet::{Layout, Overlay, SheetFormat, SheetRules, Trim};
 pub use sprites::{Clip, Moment, Pivot, Scale, SpriteSettings, Sun};

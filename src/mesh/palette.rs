@@ -23,9 +23,9 @@ pub struct Palette<'a> {
     /// Patches a metre.
     frequencies: [f64; 2],
     opaque_snow: f32,
-/// Metres of snow that a thaw hides, on average. Thinner snow is just as white, so without this
-/// it would all vanish in the last frame.
-thaw: f32,
+    /// Metres of snow that a thaw hides, on average. Thinner snow is just as white, so without this
+    /// it would all vanish in the last frame.
+    thaw: f32,
     colormap: Option<&'a Draped<[u8; 4]>>,
     /// Where the colormap is sampled around a point, in metres.
     spread: Vec<DVec2>,
@@ -47,7 +47,11 @@ fn spread(level: &Level, colormap: &Draped<[u8; 4]>) -> Vec<DVec2> {
 
 impl<'a> Palette<'a> {
     pub fn new(level: &'a Level) -> Self {
-        let (deepest, left) = level.terrain.snow.as_ref().map_or((0.0, 1.0), |snow| (snow.deepest(), snow.factor.min(1.0)));
+        let (deepest, left) = level
+            .terrain
+            .snow
+            .as_ref()
+            .map_or((0.0, 1.0), |snow| (snow.deepest(), snow.factor.min(1.0)));
         Self {
             materials: &level.materials,
             key: level.seed,
@@ -55,7 +59,7 @@ impl<'a> Palette<'a> {
             // A level whose snow is all thin still shows it.
             opaque_snow: OPAQUE_SNOW.min(0.4 * deepest).max(f32::MIN_POSITIVE),
             thaw: deepest * left * (1.0 - left),
-colormap: level.colormap.as_ref(),
+            colormap: level.colormap.as_ref(),
             spread: level.colormap.as_ref().map_or(Vec::new(), |colormap| spread(level, colormap)),
         }
     }
@@ -93,7 +97,7 @@ colormap: level.colormap.as_ref(),
     pub fn look(&self, at: &Crossing) -> (Vec3, MaterialId, f32) {
         let snow = self.color_of(MaterialId::SNOW);
         let thawed = if self.thaw > 0.0 { self.thaw * (0.9 + 0.9 * self.mottle(at)) } else { 0.0 };
-if at.thickness - thawed >= self.opaque_snow && at.fade == 1.0 {
+        if at.thickness - thawed >= self.opaque_snow && at.fade == 1.0 {
             return (snow, MaterialId::SNOW, 1.0);
         }
         let (mut color, mut material, mut cover) =

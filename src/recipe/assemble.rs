@@ -1,10 +1,10 @@
 //! Gathers a level's recipe from its file, those that it extends, and the command line.
 
-use super::syntax::{Cursor, Node, Place, Source, Value, parse};
-use super::values::{FileKeys, PathOr, Whole};
 use super::{Files, MAX_NESTING, includes, read_json};
 use crate::formats::manifest::VERSION;
 use crate::paths::{RECIPE_SUFFIX, check_name};
+use crate::syntax::values::{FileKeys, PathOr, Whole};
+use crate::syntax::{Cursor, Node, Place, Source, Value, parse};
 use anyhow::{Result, anyhow, ensure};
 use std::path::{Path, PathBuf};
 

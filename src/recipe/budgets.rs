@@ -1,9 +1,9 @@
 //! The `budgets` section.
 
 use super::Recipe;
-use super::syntax::Cursor;
-use super::values::Whole;
 use crate::formats::manifest::Manifest;
+use crate::syntax::Cursor;
+use crate::syntax::values::Whole;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,12 +1,12 @@
 //! `heightmap.colormap`.
 
 use super::raster_file::Site;
-use super::syntax::Cursor;
 use super::{Files, read_as};
 use crate::field::Draped;
 use crate::formats::heights::{self, Channel, Reading};
 use crate::math::color::{to_byte, to_srgb};
 use crate::raster::Raster;
+use crate::syntax::Cursor;
 use anyhow::Result;
 use glam::Vec3;
 

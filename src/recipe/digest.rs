@@ -1,9 +1,9 @@
 //! One hash of everything that decides a level's outputs, and of nothing else.
 
-use super::syntax::{Cursor, Node, Value};
 use super::{Files, Recipe, read_as};
 use crate::formats::gltf::files_beside;
 use crate::formats::manifest::hash_text;
+use crate::syntax::{Cursor, Node, Value};
 use anyhow::Result;
 use blake3::Hasher;
 

@@ -2,11 +2,11 @@
 
 use super::Files;
 use super::raster_file::{RawKeys, load};
-use super::syntax::Cursor;
-use super::values::{Either, FileKeys, ListOr, Number, PathOr, Positive, TextOr};
 use crate::field::Ground;
 use crate::formats::heights::{Channel, Encoding, Georeference, Reading, Samples};
 use crate::raster::{Raster, defects, smoothing, voids};
+use crate::syntax::Cursor;
+use crate::syntax::values::{Either, FileKeys, ListOr, Number, PathOr, Positive, TextOr};
 use anyhow::Result;
 use glam::DVec2;
 use rayon::prelude::*;

@@ -3,9 +3,9 @@
 //! The lists are first counted, each file once, so that a runaway volume is refused before any of
 //! it is made.
 
-use super::syntax::{Cursor, Node, Value};
-use super::values::{FileKeys, Later, PathOr};
 use super::{Files, MAX_NESTING, read_json};
+use crate::syntax::values::{FileKeys, Later, PathOr};
+use crate::syntax::{Cursor, Node, Value};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::PathBuf;

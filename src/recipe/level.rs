@@ -9,14 +9,15 @@ use super::model;
 use super::raster_file::Site;
 use super::snow::SnowKeys;
 use super::sprites::{self, SpriteKeys};
-use super::syntax::Cursor;
-use super::values::{BoolOr, FileKeys, Later, ListOr, PathOr, Whole};
 use super::volume::{self, EditKeys, Surroundings, Volume};
 use super::{Files, Recipe, colormap};
 use crate::field::Terrain;
 use crate::formats::manifest::VERSION;
-use crate::level::{Job, Level, Subject};
+use crate::job::{Job, Subject};
+use crate::level::Level;
 use crate::math::Key;
+use crate::syntax::Cursor;
+use crate::syntax::values::{BoolOr, FileKeys, Later, ListOr, PathOr, Whole};
 use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;
@@ -123,6 +124,7 @@ impl Recipe {
         Ok(Job {
             name: self.name.clone(),
             subject: Subject::Terrain(level.into()),
+            scatter: None,
             sprites,
             warnings,
         })

@@ -1,7 +1,7 @@
 //! The `maps` section.
 
-use super::values::Whole;
 use crate::level::{Green, MapSettings};
+use crate::syntax::values::Whole;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

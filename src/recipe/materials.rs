@@ -1,9 +1,9 @@
 //! The `materials` section.
 
-use super::syntax::{Cursor, nearest};
-use super::values::{Color, Fraction, Positive};
 use crate::geometry::{Material, MaterialId, MaterialKind};
 use crate::level::built_in_materials;
+use crate::syntax::values::{Color, Fraction, Positive};
+use crate::syntax::{Cursor, nearest};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;

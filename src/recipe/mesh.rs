@@ -1,10 +1,10 @@
 //! The `mesh` section.
 
-use super::syntax::Cursor;
-use super::values::{BoolOr, Either, NotNegative, Number, Positive, Whole};
 use crate::field::{Lattice, Span, Terrain};
 use crate::level::{Container, MeshSettings, PictureFormat, TextureSettings};
 use crate::maps::Layout;
+use crate::syntax::Cursor;
+use crate::syntax::values::{BoolOr, Either, NotNegative, Number, Positive, Whole};
 use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;

@@ -17,8 +17,6 @@ mod model;
 mod raster_file;
 mod snow;
 mod sprites;
-mod syntax;
-mod values;
 mod volume;
 
 pub use assemble::{Input, Recipe, Setting};
@@ -26,6 +24,7 @@ pub use assemble::{Input, Recipe, Setting};
 pub use level::schema;
 
 use crate::formats::gltf::{Asset, Beside};
+use crate::syntax;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,9 +1,10 @@
 //! The top-level `model`.
 
 use super::sprites::{self, SpriteKeys};
-use super::syntax::Cursor;
 use super::{Files, read_model};
-use crate::level::{Job, Subject};
+use crate::job::{Job, Subject};
+use crate::syntax::Cursor;
+
 use anyhow::Result;
 
 pub fn lower(
@@ -42,6 +43,7 @@ pub fn lower(
     Ok(Job {
         name: name.into(),
         subject: Subject::Model(model),
+        scatter: None,
         sprites: Some(sprites),
         warnings: warnings.collect(),
     })

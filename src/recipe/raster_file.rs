@@ -1,13 +1,13 @@
 //! What `heightmap` and `snow` share: reading a file of samples, and laying one over the level.
 
-use super::syntax::Cursor;
-use super::values::Whole;
 use super::{Files, read_as};
 use crate::field::{Draped, Terrain};
 use crate::formats::heights::{
     self, Endian, Georeference, MAX_SIDE, RawLayout, RawType, Reading, Samples, System,
 };
 use crate::raster::Raster;
+use crate::syntax::Cursor;
+use crate::syntax::values::Whole;
 use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;

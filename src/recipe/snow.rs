@@ -2,10 +2,10 @@
 
 use super::Files;
 use super::raster_file::{RawKeys, Site, load};
-use super::syntax::Cursor;
-use super::values::{NotNegative, Number};
 use crate::field::{Snow, Tops};
 use crate::formats::heights::{Channel, Reading, Samples};
+use crate::syntax::Cursor;
+use crate::syntax::values::{NotNegative, Number};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;

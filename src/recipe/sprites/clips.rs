@@ -2,9 +2,9 @@
 
 use super::above_horizon;
 use crate::level::{Clip, Moment, SpriteSettings, Sun};
-use crate::recipe::syntax::Cursor;
-use crate::recipe::values::{Color, ListOr, NotNegative, Number, Positive, TextOr, Whole};
 use crate::sprites::plan;
+use crate::syntax::Cursor;
+use crate::syntax::values::{Color, ListOr, NotNegative, Number, Positive, TextOr, Whole};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -219,8 +219,8 @@ impl Subject {
 mod tests {
     use super::*;
     use crate::recipe::sprites::SpriteKeys;
-    use crate::recipe::syntax::{Source, parse};
     use crate::store::Disk;
+    use crate::syntax::{Source, parse};
 
     fn clip(keys: &str) -> Result<Clip> {
         let node = parse(&Source::option("test", &format!(r#"{{"clips": {{"a": {keys}}}}}"#)))?;

@@ -1,9 +1,9 @@
 //! `sprites.directions` and `sprites.snap`.
 
 use crate::paths;
-use crate::recipe::syntax::Cursor;
-use crate::recipe::values::{Either, ListOr, Number, Positive, Whole, kind};
 use crate::sprites::plan;
+use crate::syntax::Cursor;
+use crate::syntax::values::{Either, ListOr, Number, Positive, Whole, kind};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -9,12 +9,12 @@ pub use clips::Subject;
 
 use super::Files;
 use super::maps::GreenKey;
-use super::syntax::Cursor;
-use super::values::{ListOr, Number, PathOr, Positive, TextOr, Vector, Whole, vector};
 use crate::level::{
     Clip, Layout, Pivot, Scale, SheetFormat, SheetRules, SpriteSettings, Sun, Trim,
 };
 use crate::paths;
+use crate::syntax::Cursor;
+use crate::syntax::values::{ListOr, Number, PathOr, Positive, TextOr, Vector, Whole, vector};
 use anyhow::Result;
 use clips::ClipKeys;
 use directions::DirectionKeys;
@@ -235,8 +235,8 @@ fn above_horizon(angle: Option<Number>, at: &Cursor) -> Result<Option<f64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::recipe::syntax::{Source, parse};
     use crate::store::Disk;
+    use crate::syntax::{Source, parse};
 
     #[test]
     fn the_files_are_known_before_drawing() {

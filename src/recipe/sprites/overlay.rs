@@ -3,9 +3,9 @@
 use super::Pixels;
 use crate::formats::picture;
 use crate::level::Overlay;
-use crate::recipe::syntax::Cursor;
-use crate::recipe::values::Fraction;
 use crate::recipe::{Files, read_as};
+use crate::syntax::Cursor;
+use crate::syntax::values::Fraction;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;

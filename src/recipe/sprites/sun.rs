@@ -2,8 +2,8 @@
 
 use super::above_horizon;
 use crate::level::Sun;
-use crate::recipe::syntax::Cursor;
-use crate::recipe::values::{Color, Number};
+use crate::syntax::Cursor;
+use crate::syntax::values::{Color, Number};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;

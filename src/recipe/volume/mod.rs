@@ -5,12 +5,12 @@
 mod place;
 mod shapes;
 
-use super::syntax::Cursor;
-use super::values::{NotNegative, Number, Positive, Vector, Whole, vector};
 use super::{Files, materials};
 use crate::field::{Edit, Ground, Model, Operation, Placement};
 use crate::geometry::{Material, MaterialId};
 use crate::math::{Key, rotation};
+use crate::syntax::Cursor;
+use crate::syntax::values::{NotNegative, Number, Positive, Vector, Whole, vector};
 use anyhow::Result;
 use glam::{DVec2, DVec3};
 use place::Site;

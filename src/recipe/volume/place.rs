@@ -5,7 +5,7 @@ use super::{Surroundings, Template};
 use crate::field::{Edit, Operation, Placement, Roughen, Segment, Shape, Solid};
 use crate::geometry::MaterialId;
 use crate::math::{rotation, spline};
-use crate::recipe::values::vector;
+use crate::syntax::values::vector;
 use glam::{DVec3, Vec3Swizzles};
 
 /// A smooth tube keeps to its spline within this share of its radius.

@@ -3,8 +3,8 @@
 use super::{EditKeys, Reader, Template};
 use crate::field::{Cone, Cuboid, Cylinder, Model, Plane, Prism, Shape, Sphere, Torus};
 use crate::recipe::read_model;
-use crate::recipe::syntax::Cursor;
-use crate::recipe::values::{
+use crate::syntax::Cursor;
+use crate::syntax::values::{
     Either, FileKeys, Later, ListOr, NotNegative, Number, PathOr, Positive, Vector, vector,
 };
 use anyhow::Result;

@@ -1,12 +1,16 @@
-use super::{Level, SpriteSettings};
+//! What a recipe lowers to.
+
 use crate::geometry::model::Model;
+use crate::level::{Level, SpriteSettings};
+use crate::scatter::Plan;
 use glam::DVec3;
 
 /// All that one recipe asks for.
-#[derive(Clone, Debug)]
 pub struct Job {
     pub name: String,
     pub subject: Subject,
+    /// Only with terrain.
+    pub scatter: Option<Plan>,
     pub sprites: Option<SpriteSettings>,
     /// What looks wrong in the input, but can be baked.
     pub warnings: Vec<String>,

@@ -5,6 +5,7 @@ mod decode;
 mod node;
 mod parse;
 mod text;
+pub mod values;
 
 pub use cursor::Cursor;
 pub use decode::nearest;

@@ -1,0 +1,76 @@
+//! What a scatter comes to.
+
+use crate::geometry::model::Model;
+use glam::{DVec3, Quat, Vec3};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A glTF model that points spawn. Each file is one prop, however many layers use it.
+#[derive(Debug)]
+pub struct Prop {
+    /// Its path, as the recipe first wrote it.
+    pub label: String,
+    pub model: Model,
+    /// Its file, and the files beside it that it needs, by their relative paths.
+    pub file: Vec<u8>,
+    pub beside: BTreeMap<String, Vec<u8>>,
+}
+
+/// What a point stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spawn {
+    Nothing,
+    /// An index into [`Scattered::props`]. An instanced one uses `EXT_mesh_gpu_instancing`.
+    Prop {
+        prop: u16,
+        is_instanced: bool,
+    },
+    /// An empty node, named by an index into [`Scattered::texts`].
+    Marker(u16),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Number,
+    Bool,
+    Vector,
+    /// An index into [`Scattered::texts`].
+    Text,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attribute {
+    pub name: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instance {
+    /// In world space.
+    pub position: DVec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    pub spawn: Spawn,
+    /// Whether it stands on the surface, as against hanging in the air or from a wall or ceiling.
+    pub is_grounded: bool,
+    /// One for each of its layer's attributes. All but vectors are in `x`.
+    pub values: Vec<DVec3>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PlacedLayer {
+    pub name: String,
+    /// In order of name.
+    pub attributes: Vec<Attribute>,
+    pub instances: Vec<Instance>,
+    /// Polylines in world space. A closed one ends where it began.
+    pub splines: Vec<Vec<DVec3>>,
+}
+
+/// The layers that are written, in order of name, with just the points of the baked region.
+#[derive(Debug, Default)]
+pub struct Scattered {
+    pub layers: Vec<PlacedLayer>,
+    pub props: Vec<Arc<Prop>>,
+    pub texts: Vec<String>,
+}
