@@ -83,6 +83,7 @@ pub struct Edit {
     pub roughen: Option<Roughen>,
     /// On a group, each edit's own is what shows.
     pub material: MaterialId,
+    pub name: Option<std::sync::Arc<str>>,
     /// At this distance and beyond, the solid counts as absent. That is part of the field's
     /// definition, so skipping far edits is exact. Set by [`prepare`].
     pub(super) reach: f64,
@@ -98,6 +99,7 @@ impl Edit {
             blend: 0.0,
             roughen: None,
             material,
+            name: None,
             reach: AIR,
             influence: Bounds::EVERYTHING,
         }

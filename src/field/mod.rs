@@ -11,6 +11,7 @@ mod lattice;
 mod patch;
 #[cfg(any(test, feature = "bench"))]
 pub mod reference;
+mod region;
 mod root;
 #[cfg(test)]
 pub mod samples;
@@ -27,6 +28,7 @@ pub use edit::{Edit, Operation, Placement, Roughen, Solid};
 pub use ground::Ground;
 pub use lattice::{Lattice, Span};
 pub use patch::Patch;
+pub use region::Region;
 pub use shapes::*;
 pub use snow::{Draped, Snow, Tops};
 pub use snowy::{ColumnGrid, SnowyField};

@@ -16,6 +16,10 @@ impl Key {
         Self(z ^ (z >> 31))
     }
 
+    pub fn with_text(self, text: &str) -> Self {
+        text.bytes().fold(self.with(text.len() as i64), |key, byte| key.with(byte.into()))
+    }
+
     pub const fn bits(self) -> u64 {
         self.0
     }

@@ -55,6 +55,12 @@ pub fn collision(level: &Level, patch: &Patch, chunk: Chunk) -> Option<Mesh> {
         .map(|detail| detail.mesh)
 }
 
+/// The full-detail triangles over `span`, less most of those of open ground.
+pub fn edited_surface(level: &Level, patch: &Patch, span: Span) -> Mesh {
+    let open = sheet::OpenCells::new(patch, span, &level.materials, 0.0);
+    extract::extract(patch, span, &Palette::new(level), false, |cell| open.contains(cell))
+}
+
 /// All that is baked as one closed solid, for pictures whose pixels are `pixel` metres wide.
 pub fn solid(level: &Level, pixel: f64) -> Mesh {
     let part = |&Chunk { span, .. }: &Chunk| {

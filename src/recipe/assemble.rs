@@ -1,6 +1,6 @@
 //! Gathers a level's recipe from its file, those that it extends, and the command line.
 
-use super::{Files, MAX_NESTING, includes, read_json};
+use super::{Files, MAX_NESTING, graphs, includes, read_json};
 use crate::formats::manifest::VERSION;
 use crate::paths::{RECIPE_SUFFIX, check_name};
 use crate::syntax::values::{FileKeys, PathOr, Whole};
@@ -125,7 +125,9 @@ impl Recipe {
         }
         root.remove("extends");
         check_version(&root)?;
-        includes::spell_out_volume(&mut root, files)?;
+        root.get_mut("volume")
+            .map_or(Ok(()), |volume| includes::spell_out(volume, "volume", files))?;
+        graphs::spell_out_scatter(&mut root, files)?;
 
         let at = Cursor::root(&root).key("name");
         let name = if at.node().is_some() { at.decode()? } else { input.default_name() };

@@ -6,9 +6,10 @@ use crate::formats::manifest::hash_text;
 use crate::syntax::{Cursor, Node, Value};
 use anyhow::Result;
 use blake3::Hasher;
+use std::path::Path;
 
-/// Keys that may hold a bare path.
-const PATH_SHORTHANDS: [&str; 1] = ["model"];
+/// Keys whose strings are paths.
+const PATH_KEYS: [&str; 4] = ["path", "model", "models", "mask"];
 
 impl Recipe {
     /// Files count by their contents, so the digest is the same from any folder. Comments, spacing
@@ -17,7 +18,7 @@ impl Recipe {
         let mut hasher = Hasher::new();
         feed(&mut hasher, b'v', env!("CARGO_PKG_VERSION").as_bytes());
         feed(&mut hasher, b'n', self.name.as_bytes());
-        feed_tree(&mut hasher, &Cursor::root(&self.root), files)?;
+        feed_tree(&mut hasher, &Cursor::root(&self.root), Some(files), false)?;
         Ok(hash_text(&hasher))
     }
 }
@@ -27,16 +28,31 @@ fn feed(hasher: &mut Hasher, tag: u8, bytes: &[u8]) {
     hasher.update(&[tag]).update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
 }
 
-fn feed_tree(hasher: &mut Hasher, at: &Cursor, files: &dyn Files) -> Result<()> {
+/// With `files`, a string that `is_path` stands for its file's contents.
+fn feed_tree(
+    hasher: &mut Hasher,
+    at: &Cursor,
+    files: Option<&dyn Files>,
+    is_path: bool,
+) -> Result<()> {
     let Some(Node { value, .. }) = at.node() else { return Ok(()) };
     match value {
         Value::Null => feed(hasher, b'0', &[]),
         Value::Bool(value) => feed(hasher, b'b', &[u8::from(*value)]),
         Value::Number(value) => feed(hasher, b'#', &value.to_le_bytes()),
-        Value::Text(text) => feed(hasher, b't', text.as_bytes()),
+        Value::Text(text) => {
+            let files = files.filter(|_| is_path);
+            // A prop's path is also its label in the outputs.
+            if files.is_none()
+                || (at.path().starts_with("scatter") && Path::new(&**text).is_relative())
+            {
+                feed(hasher, b't', text.as_bytes());
+            }
+            files.map_or(Ok(()), |files| feed_file(hasher, at, files))?;
+        }
         Value::List(items) => {
             feed(hasher, b'[', &(items.len() as u64).to_le_bytes());
-            at.items().try_for_each(|item| feed_tree(hasher, &item, files))?;
+            at.items().try_for_each(|item| feed_tree(hasher, &item, files, is_path))?;
         }
         Value::Object(members) => {
             let mut keys: Vec<&str> = members.iter().map(|(key, _)| &**key).collect();
@@ -44,15 +60,16 @@ fn feed_tree(hasher: &mut Hasher, at: &Cursor, files: &dyn Files) -> Result<()> 
             feed(hasher, b'{', &(keys.len() as u64).to_le_bytes());
             for key in keys {
                 feed(hasher, b'k', key.as_bytes());
-                if key == "path" {
-                    feed_file(hasher, at, files)?;
-                } else if PATH_SHORTHANDS.contains(&key)
-                    && at.key(key).node().is_some_and(|node| node.text().is_some())
-                {
-                    feed_file(hasher, &at.key(key), files)?;
-                } else {
-                    feed_tree(hasher, &at.key(key), files)?;
-                }
+                let (inner, is_step) = (at.key(key), at.path().ends_with(']'));
+                let is_free_form = (key == "params"
+                    && (at.path().is_empty() || at.path().ends_with("graph")))
+                    || (key == "set" && is_step);
+                feed_tree(
+                    hasher,
+                    &inner,
+                    files.filter(|_| !is_free_form),
+                    PATH_KEYS.contains(&key),
+                )?;
             }
         }
     }

@@ -31,12 +31,11 @@ struct Includes<'a> {
     open: Vec<PathBuf>,
 }
 
-pub fn spell_out_volume(root: &mut Node, files: &dyn Files) -> Result<()> {
+/// Errors call the list by `path`.
+pub fn spell_out(list: &mut Node, path: &str, files: &dyn Files) -> Result<()> {
     let mut includes = Includes { files, counted: BTreeMap::new(), open: Vec::new() };
-    if root.get("volume").is_some() {
-        includes.count(&Cursor::root(root).key("volume"), 0)?;
-    }
-    root.get_mut("volume").map_or(Ok(()), |volume| includes.spell_out(volume))
+    includes.count(&Cursor::named(list, path), 0)?;
+    includes.spell_out(list)
 }
 
 fn names_a_file(list: &Node) -> bool {
@@ -64,7 +63,7 @@ impl Includes<'_> {
         if !self.counted.contains_key(&file) {
             let list = read_json(at, self.files)?;
             self.open.push(file.clone());
-            let size = self.count_list(&at.moved_to(&list), depth)?;
+            let size = self.count_list(&Cursor::named(&list, at.path()), depth)?;
             self.open.pop();
             self.counted.insert(file.clone(), (list, size));
         }

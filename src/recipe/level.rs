@@ -5,17 +5,18 @@ use super::heightmap::HeightmapKeys;
 use super::maps::MapKeys;
 use super::materials::{self, MaterialKeys};
 use super::mesh::MeshKeys;
-use super::model;
 use super::raster_file::Site;
 use super::snow::SnowKeys;
 use super::sprites::{self, SpriteKeys};
 use super::volume::{self, EditKeys, Surroundings, Volume};
 use super::{Files, Recipe, colormap};
+use super::{model, scatter};
 use crate::field::Terrain;
 use crate::formats::manifest::VERSION;
 use crate::job::{Job, Subject};
 use crate::level::Level;
 use crate::math::Key;
+use crate::scatter::StepKeys;
 use crate::syntax::Cursor;
 use crate::syntax::values::{BoolOr, FileKeys, Later, ListOr, PathOr, Whole};
 use anyhow::Result;
@@ -55,6 +56,12 @@ struct RecipeKeys {
     materials: Option<BTreeMap<String, MaterialKeys>>,
     /// The glTF meshes. `false` writes none.
     mesh: Option<BoolOr<MeshKeys>>,
+    /// Layers of points, by name, each a list of steps. One whose name starts with `_` is not written.
+    #[serde(rename = "scatter")]
+    _scatter: Option<Later<BTreeMap<String, Vec<StepKeys>>>>,
+    /// Values that any step of `scatter` may use, as `"$name"` or `params.name`.
+    #[serde(rename = "params")]
+    _params: Option<BTreeMap<String, Later<serde_json::Value>>>,
     /// Upper limits, for CI to hold the level to.
     #[serde(rename = "budgets")]
     _budgets: Option<Later<Budgets>>,
@@ -119,12 +126,13 @@ impl Recipe {
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
             terrain,
         };
+        let scatter = scatter::lower(&at, &level, files, georeference.as_ref(), &mut warnings)?;
         let sprites =
             sprites.map(|keys| keys.lower(&at.key("sprites"), files, &moving)).transpose()?;
         Ok(Job {
             name: self.name.clone(),
             subject: Subject::Terrain(level.into()),
-            scatter: None,
+            scatter,
             sprites,
             warnings,
         })

@@ -24,7 +24,7 @@ pub fn lower(
         at.key("sprites").error("is off, and a `model` has no other output; remove this key")
     })?;
     // Shared defaults may hold these for the levels in the same batch.
-    let unused = ["heightmap", "snow", "materials", "mesh", "maps"]
+    let unused = ["heightmap", "snow", "materials", "mesh", "maps", "scatter"]
         .into_iter()
         .filter(|key| has(&at.key(key)));
     let warnings = unused.map(|key| format!("`{key}` does nothing to a `model`, which is drawn as it is; for that, use it as a shape in `volume`"));

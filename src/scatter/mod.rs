@@ -1,17 +1,139 @@
 //! Dresses a level with points, by rules.
+//!
+//! A layer is a list of steps, each of which takes points and gives points. The whole level is always
+//! scattered, and a region keeps its share. Every random choice is keyed by the layer's name and by
+//! integer cells or a point's own seed, so order, threads and chunks change nothing.
 
+mod curve;
+mod expression;
+mod neighbours;
 mod placed;
+mod point;
+mod probe;
+mod scope;
+mod steps;
+mod variable;
 
 pub use placed::{Attribute, Instance, Kind, PlacedLayer, Prop, Scattered, Spawn};
+pub use scope::Resources;
+pub use steps::StepKeys;
 
 use crate::level::Level;
-use anyhow::Result;
+use crate::syntax::Cursor;
+use anyhow::{Result, anyhow, ensure};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use point::Point;
+use scope::{Catalogue, Layer};
+use std::sync::{Mutex, PoisonError};
+
+/// The most points in all layers together.
+const MAX_POINTS: f64 = 1.2e7;
+
+/// What a running step may read.
+pub struct World<'a> {
+    level: &'a Level,
+    /// The points of the layers that have run, by their place in the plan.
+    layers: &'a [Vec<Point>],
+    splines: Mutex<Vec<Vec<DVec3>>>,
+}
+
+type Step = Box<dyn Fn(Vec<Point>, &World) -> Result<Vec<Point>> + Send + Sync>;
 
 /// Every layer's steps, checked.
-pub struct Plan;
+pub struct Plan {
+    /// Each comes after those that it reads.
+    layers: Vec<Layer>,
+    catalogue: Catalogue,
+}
 
 impl Plan {
-    pub fn run(&self, _level: &Level) -> Result<Scattered> {
-        Ok(Scattered::default())
+    /// Checks the `scatter` section at `at`, with the recipe's `params`.
+    pub fn new(
+        at: &Cursor,
+        params: &Cursor,
+        level: &Level,
+        resources: &mut dyn Resources,
+    ) -> Result<Self> {
+        scope::plan(at, params, level, resources)
     }
+
+    pub fn run(&self, level: &Level) -> Result<Scattered> {
+        let (mut done, mut splines) = (Vec::new(), Vec::new());
+        for layer in &self.layers {
+            let world = World { level, layers: &done, splines: Mutex::default() };
+            let points = (layer.step)(Vec::new(), &world)
+                .map_err(|error| anyhow!("the scatter layer {:?} {error}", layer.name))?;
+            splines.push(world.splines.into_inner().unwrap_or_else(PoisonError::into_inner));
+            done.push(points);
+        }
+        let written = self
+            .layers
+            .iter()
+            .zip(done)
+            .zip(splines)
+            .filter(|((layer, _), _)| !layer.name.starts_with('_'));
+        let mut layers: Vec<_> = written
+            .map(|((layer, points), splines)| self.place(level, layer, points, splines))
+            .collect();
+        layers.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Scattered {
+            layers,
+            props: self.catalogue.props.clone(),
+            texts: self.catalogue.texts.clone(),
+        })
+    }
+
+    fn place(
+        &self,
+        level: &Level,
+        layer: &Layer,
+        points: Vec<Point>,
+        mut splines: Vec<Vec<DVec3>>,
+    ) -> PlacedLayer {
+        let attributes = layer.attributes.iter().map(|(name, &slot)| Attribute {
+            name: name.clone(),
+            kind: self.catalogue.attributes[slot].kind,
+        });
+        let instance = |point: Point| Instance {
+            values: layer.attributes.values().map(|&slot| point.value(slot)).collect(),
+            position: point.position,
+            rotation: point.rotation.normalize(),
+            scale: point.scale,
+            spawn: point.spawn,
+            is_grounded: point.is_grounded,
+        };
+        splines.retain(|spline| is_baked(level, spline[0].xz()));
+        let instances = points
+            .into_iter()
+            .filter(|point| is_baked(level, point.position.xz()))
+            .map(instance)
+            .collect();
+        PlacedLayer {
+            name: layer.name.clone(),
+            attributes: attributes.collect(),
+            instances,
+            splines,
+        }
+    }
+}
+
+/// A place belongs to the chunk of its nearest cell, and so to exactly one region.
+fn is_baked(level: &Level, place: DVec2) -> bool {
+    level.mesh.chunks.contains(
+        probe::cell_at(level, place).0.div_euclid(glam::IVec2::splat(level.mesh.chunk_cells)),
+    )
+}
+
+/// Runs steps in turn.
+fn sequence(steps: Vec<Step>) -> Step {
+    Box::new(move |points, world| {
+        steps.iter().try_fold(points, |points, step| {
+            let points = step(points, world)?;
+            ensure!(
+                points.len() as f64 <= 1.5 * MAX_POINTS,
+                "makes over {MAX_POINTS} points; thin it out"
+            );
+            Ok(points)
+        })
+    })
 }

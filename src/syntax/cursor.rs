@@ -20,17 +20,21 @@ impl<'a> Cursor<'a> {
         Self { nearest: node, is_present: true, path: String::new() }
     }
 
+    /// A node that errors call by `path`.
+    pub fn named(node: &'a Node, path: &str) -> Self {
+        Self { nearest: node, is_present: true, path: path.into() }
+    }
+
+    pub fn place(&self) -> super::Place {
+        self.nearest.place.clone()
+    }
+
     pub fn node(&self) -> Option<&'a Node> {
         self.is_present.then_some(self.nearest)
     }
 
     pub fn path(&self) -> &str {
         &self.path
-    }
-
-    /// The same key, with its value in another file.
-    pub fn moved_to<'b>(&self, node: &'b Node) -> Cursor<'b> {
-        Cursor { nearest: node, is_present: true, path: self.path.clone() }
     }
 
     fn step(&self, child: Option<&'a Node>, path: String) -> Self {

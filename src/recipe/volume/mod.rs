@@ -85,6 +85,7 @@ struct Template {
     roughen: Option<RoughenKeys>,
     repeat: Option<RepeatKeys>,
     material: Option<MaterialId>,
+    name: Option<std::sync::Arc<str>>,
 }
 
 /// What a volume may refer to.
@@ -164,7 +165,7 @@ impl Reader<'_> {
         if operation == Operation::Paint {
             self.thicknesses.truncate(measured);
         } else if let Some(thickness) = body.thickness() {
-            let name = keys.name.map(|name| format!(" ({name:?})")).unwrap_or_default();
+            let name = keys.name.as_ref().map(|name| format!(" ({name:?})")).unwrap_or_default();
             self.thicknesses
                 .push((format!("{}{name}", at.path()), thickness * scale * outer_scale));
         }
@@ -182,6 +183,7 @@ impl Reader<'_> {
             roughen: keys.roughen.filter(|roughen| roughen.amplitude.0 > 0.0),
             repeat: keys.repeat,
             material: material.transpose()?,
+            name: keys.name.map(Into::into),
         })
     }
 }

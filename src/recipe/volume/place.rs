@@ -63,6 +63,7 @@ impl<'a> Site<'a> {
             Body::Group(templates) => Solid::Group(inner.place(templates)),
         };
         let mut edit = Edit::new(template.operation, solid, inner.material);
+        edit.name = template.name.clone();
         edit.blend = template.blend * self.placement.scale;
         edit.roughen = template.roughen.map(|keys| Roughen {
             amplitude: keys.amplitude.0 * self.placement.scale,

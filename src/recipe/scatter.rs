@@ -1,0 +1,102 @@
+//! Loads what the steps of `scatter` name.
+
+use super::raster_file::{self, Site};
+use super::volume::{self, Surroundings};
+use super::{Files, read_as};
+use crate::field::{Draped, Edit};
+use crate::formats::gltf::{Asset, files_beside};
+use crate::formats::heights::{Georeference, Reading};
+use crate::level::Level;
+use crate::scatter::{Plan, Prop, Resources};
+use crate::syntax::Cursor;
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+struct Loader<'a> {
+    level: &'a Level,
+    files: &'a dyn Files,
+    georeference: Option<&'a Georeference>,
+    warnings: &'a mut Vec<String>,
+    props: BTreeMap<PathBuf, Arc<Prop>>,
+}
+
+/// `at` is the recipe's root.
+pub fn lower(
+    at: &Cursor,
+    level: &Level,
+    files: &dyn Files,
+    georeference: Option<&Georeference>,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Plan>> {
+    let (section, mut loader) = (
+        at.key("scatter"),
+        Loader { level, files, georeference, warnings, props: BTreeMap::new() },
+    );
+    section.node().map(|_| Plan::new(&section, &at.key("params"), level, &mut loader)).transpose()
+}
+
+impl Resources for Loader<'_> {
+    fn prop(&mut self, at: &Cursor) -> Result<Arc<Prop>> {
+        let (files, identity) = (self.files, self.files.identity(&at.file()?));
+        if !self.props.contains_key(&identity) {
+            let label = at
+                .node()
+                .and_then(|node| node.get("path").unwrap_or(node).text())
+                .unwrap_or_default()
+                .replace('\\', "/");
+            let prop = read_as(at, files, |path, bytes| {
+                let read =
+                    |name: &str| files.read(&path.with_file_name(name)).map(Arc::unwrap_or_clone);
+                let model = Asset::open(bytes, &read)?.model(Some(&read))?;
+                let fetch = |name: String| {
+                    read(&name)
+                        .map(|bytes| (name.clone(), bytes))
+                        .map_err(|error| anyhow::anyhow!("needs {name} beside it, which {error:#}"))
+                };
+                let beside = files_beside(bytes).into_iter().map(fetch).collect::<Result<_>>()?;
+                // No output may hold an absolute path.
+                let label = if std::path::Path::new(&label).is_absolute() {
+                    crate::paths::file_name(&label).into()
+                } else {
+                    label
+                };
+                Ok(Prop { label, model, file: bytes.to_vec(), beside })
+            })?;
+            self.props.insert(identity.clone(), prop.into());
+        }
+        Ok(self.props[&identity].clone())
+    }
+
+    fn mask(&mut self, at: &Cursor) -> Result<Draped<f32>> {
+        let mut samples = raster_file::load(
+            at,
+            self.files,
+            &Reading { is_mask: true, ..Reading::default() },
+            self.warnings,
+        )?;
+        let white = if samples.holds_metres { 1.0 } else { samples.scale[1] as f32 };
+        samples.values.values.iter_mut().for_each(|value| {
+            *value = if value.is_nan() { 0.0 } else { (*value / white).clamp(0.0, 1.0) }
+        });
+        Site { terrain: &self.level.terrain, georeference: self.georeference }.drape(
+            at,
+            samples.values,
+            samples.georeference.as_ref(),
+            self.warnings,
+        )
+    }
+
+    fn edits(&mut self, at: &Cursor) -> Result<Vec<Edit>> {
+        let Level { materials, terrain, origin, seed, .. } = self.level;
+        let around = Surroundings {
+            files: self.files,
+            materials,
+            ground: terrain.ground.as_ref(),
+            origin: *origin,
+            seed: *seed,
+        };
+        Ok(volume::lower(at, &around)?.edits)
+    }
+}

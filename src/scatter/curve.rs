@@ -1,0 +1,108 @@
+//! The splines that steps lay points along, inside or away from.
+
+use crate::math::spline::polyline;
+use crate::syntax::Cursor;
+use crate::syntax::values::Number;
+use anyhow::Result;
+use glam::{DVec2, DVec3, Quat, Vec3Swizzles};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// A smooth curve keeps to its spline within this many metres.
+const TOLERANCE: f64 = 0.02;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CurveKeys {
+    /// Two or more `[x, z]`, for a line on the surface, or `[x, y, z]`, for one through the air.
+    points: Vec<Vec<Number>>,
+    /// Follow a spline through the points. Default `false`.
+    smooth: Option<bool>,
+    /// Join the last point to the first. Default `false`.
+    closed: Option<bool>,
+}
+
+pub struct Curve {
+    corners: Vec<DVec3>,
+    /// Metres along it to each corner.
+    distances: Vec<f64>,
+    pub is_closed: bool,
+    /// Whether it has no heights of its own.
+    pub is_draped: bool,
+}
+
+impl CurveKeys {
+    pub fn lower(&self, at: &Cursor) -> Result<Curve> {
+        let is_draped = self.points.first().is_some_and(|point| point.len() == 2);
+        let point = |parts: &Vec<Number>| match parts[..] {
+            [x, z] if is_draped => Some(DVec3::new(x.0, 0.0, z.0)),
+            [x, y, z] if !is_draped => Some(DVec3::new(x.0, y.0, z.0)),
+            _ => None,
+        };
+        let points = self
+            .points
+            .iter()
+            .map(point)
+            .collect::<Option<Vec<_>>>()
+            .filter(|points| points.windows(2).any(|pair| pair[0] != pair[1]));
+        let points = points.ok_or_else(|| {
+            at.key("points").error("needs 2 or more different points, all [x, z] or all [x, y, z]")
+        })?;
+        let is_closed = self.closed.unwrap_or(false);
+        let mut corners: Vec<DVec3> =
+            polyline(&points, is_closed, (self.smooth == Some(true)).then_some(TOLERANCE))
+                .into_iter()
+                .map(|(p, _)| p)
+                .collect();
+        corners.dedup();
+        let mut distances = vec![0.0];
+        corners.windows(2).for_each(|side| {
+            distances.push(distances[distances.len() - 1] + side[0].distance(side[1]))
+        });
+        Ok(Curve { corners, distances, is_closed, is_draped })
+    }
+}
+
+/// Turns +X along a direction, and keeps +Z level.
+pub fn heading(direction: DVec3) -> Quat {
+    let (yaw, pitch) =
+        (libm::atan2(-direction.z, direction.x), libm::atan2(direction.y, direction.xz().length()));
+    Quat::from_rotation_y(yaw as f32) * Quat::from_rotation_z(pitch as f32)
+}
+
+impl Curve {
+    pub fn length(&self) -> f64 {
+        self.distances[self.distances.len() - 1]
+    }
+
+    /// Metres along it to each of its corners, the first and last included.
+    pub fn corner_distances(&self) -> &[f64] {
+        &self.distances
+    }
+
+    /// The point so many metres along, and the direction there.
+    pub fn at(&self, distance: f64) -> (DVec3, DVec3) {
+        let side = self
+            .distances
+            .partition_point(|&start| start <= distance)
+            .clamp(1, self.corners.len() - 1)
+            - 1;
+        let direction = (self.corners[side + 1] - self.corners[side]).normalize_or(DVec3::X);
+        (self.corners[side] + direction * (distance - self.distances[side]), direction)
+    }
+
+    /// On the map, if it is draped.
+    pub fn distance_to(&self, p: DVec3) -> f64 {
+        let p = if self.is_draped { p.with_y(0.0) } else { p };
+        let to_side = |side: &[DVec3]| {
+            let (offset, along) = (p - side[0], side[1] - side[0]);
+            (offset - along * (offset.dot(along) / along.length_squared()).clamp(0.0, 1.0)).length()
+        };
+        self.corners.windows(2).map(to_side).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Its outline on the map.
+    pub fn outline(&self) -> Vec<DVec2> {
+        self.corners.iter().map(|corner| corner.xz()).collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! Expressions over a point's attributes, typed and resolved when the recipe loads.
+//!
+//! The expression crates are unmaintained, copyleft, or dynamically typed, and use the platform's
+//! maths library; none could name a misspelt attribute before a bake.
+
+mod functions;
+mod parse;
+mod tokens;
+
+use super::scope::Scope;
+use super::variable::Variable;
+use super::{Kind, Point};
+use crate::math::Key;
+use crate::syntax::{Cursor, Node, Value};
+use anyhow::Result;
+use glam::DVec3;
+use std::fmt;
+
+/// How the schema shows an expression: its text, or a plain value.
+pub type Formula = crate::syntax::values::Later<serde_json::Value>;
+
+enum Term {
+    Constant(DVec3),
+    Read(Variable),
+    /// Uniform in `0..1`, for each point.
+    Random(Key),
+    Call(fn([DVec3; 3]) -> DVec3, Vec<Term>),
+}
+
+pub struct Expression {
+    term: Term,
+    pub kind: Kind,
+}
+
+impl Term {
+    fn value(&self, point: &Point) -> DVec3 {
+        match self {
+            Self::Constant(value) => *value,
+            Self::Read(variable) => variable.get(point),
+            Self::Random(key) => DVec3::splat(point.key(*key).unit().into()),
+            Self::Call(function, arguments) => function(std::array::from_fn(|n| {
+                arguments.get(n).map_or(DVec3::ZERO, |term| term.value(point))
+            })),
+        }
+    }
+
+    fn is_constant(&self) -> bool {
+        match self {
+            Self::Constant(_) => true,
+            Self::Call(_, arguments) => arguments.iter().all(Self::is_constant),
+            Self::Read(_) | Self::Random(_) => false,
+        }
+    }
+}
+
+impl Expression {
+    /// From a string, or a plain number, truth or vector. `key` seeds its random numbers.
+    pub fn new(at: &Cursor, scope: &mut Scope, key: Key) -> Result<Self> {
+        match at.node().map(|node| (node, node.text())) {
+            Some((_, Some(text))) => parse::parse(text, scope, key).map_err(|(offset, message)| {
+                at.error(format_args!(
+                    "is wrong at character {} of {text:?}: {message}",
+                    text[..offset].chars().count() + 1
+                ))
+            }),
+            found => found
+                .and_then(|(node, _)| Self::literal(node, scope))
+                .ok_or_else(|| at.error("must be an expression, a number or [x, y, z]")),
+        }
+    }
+
+    /// One that must be true or false.
+    pub fn condition(at: &Cursor, scope: &mut Scope) -> Result<Self> {
+        match Self::new(at, scope, scope.key)? {
+            condition @ Self { kind: Kind::Bool, .. } => Ok(condition),
+            Self { kind, .. } => Err(at.error(format_args!(
+                "must be true or false, but gives {kind}; compare it with something"
+            ))),
+        }
+    }
+
+    /// A string here is a text, and no expression.
+    fn literal(node: &Node, scope: &mut Scope) -> Option<Self> {
+        let number =
+            |node: &Node| if let Value::Number(number) = node.value { Some(number) } else { None };
+        let (value, kind) = match (&node.value, node.items()) {
+            (Value::Number(number), _) => (DVec3::splat(*number), Kind::Number),
+            (Value::Bool(truth), _) => (DVec3::splat((*truth).into()), Kind::Bool),
+            (Value::Text(text), _) => (DVec3::splat(scope.text(text) as f64), Kind::Text),
+            (_, [x, y, z]) => (DVec3::new(number(x)?, number(y)?, number(z)?), Kind::Vector),
+            _ => return None,
+        };
+        Some(Self { term: Term::Constant(value), kind })
+    }
+
+    pub fn value(&self, point: &Point) -> DVec3 {
+        self.term.value(point)
+    }
+
+    pub fn holds(&self, point: &Point) -> bool {
+        self.value(point).x != 0.0
+    }
+
+    /// Its value, if that is the same for every point.
+    pub fn constant(&self) -> Option<DVec3> {
+        self.term.is_constant().then(|| self.value(&Point::new(DVec3::ZERO, Key::new(0))))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Number => "a number",
+            Self::Bool => "a truth",
+            Self::Vector => "a vector",
+            Self::Text => "a text",
+        })
+    }
+}

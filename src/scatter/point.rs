@@ -1,0 +1,111 @@
+use super::Spawn;
+use crate::geometry::MaterialId;
+use crate::math::Key;
+use glam::{DVec3, Quat, Vec3};
+
+#[derive(Clone, Debug)]
+pub struct Point {
+    /// In world space.
+    pub position: DVec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    /// From 0 to 1.
+    pub density: f32,
+    /// Its full size, before `scale`.
+    pub bounds: Vec3,
+    pub color: Vec3,
+    pub seed: Key,
+    pub under: Under,
+    /// Whether it keeps to the surface when it is moved sideways.
+    pub is_grounded: bool,
+    pub spawn: Spawn,
+    /// Named attributes, by slot. Any past the end are 0.
+    values: Vec<DVec3>,
+}
+
+/// The surface under a point.
+#[derive(Clone, Copy, Debug)]
+pub struct Under {
+    pub height: f64,
+    pub normal: Vec3,
+    pub snow: f32,
+    /// What lies under the snow.
+    pub material: MaterialId,
+    pub is_sheltered: bool,
+}
+
+impl Under {
+    /// What a point over nothing has.
+    pub const NOTHING: Self = Self {
+        height: 0.0,
+        normal: Vec3::Y,
+        snow: 0.0,
+        material: MaterialId::GROUND,
+        is_sheltered: false,
+    };
+}
+
+impl Point {
+    pub fn new(position: DVec3, seed: Key) -> Self {
+        Self {
+            position,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            density: 1.0,
+            bounds: Vec3::ONE,
+            color: Vec3::ONE,
+            seed,
+            under: Under::NOTHING,
+            is_grounded: false,
+            spawn: Spawn::Nothing,
+            values: Vec::new(),
+        }
+    }
+
+    pub fn facing(position: DVec3, rotation: Quat, seed: Key) -> Self {
+        Self { rotation, ..Self::new(position, seed) }
+    }
+
+    /// Whether it has a higher random priority than another of the same list.
+    #[inline]
+    pub fn outranks(&self, other: &Self, step: Key) -> bool {
+        (self.key(step), std::ptr::from_ref(self)) > (other.key(step), std::ptr::from_ref(other))
+    }
+
+    /// A random key of this point's own, for the step whose key is `step`.
+    #[inline]
+    pub fn key(&self, step: Key) -> Key {
+        self.seed.with(step.bits() as i64)
+    }
+
+    /// A copy with a seed of its own, moved by `offset` along this point's axes.
+    pub fn child(&self, step: Key, number: usize, offset: Vec3) -> Self {
+        Self {
+            position: self.position + (self.rotation * offset).as_dvec3(),
+            seed: self.key(step).with(number as i64),
+            ..self.clone()
+        }
+    }
+
+    /// Its size in metres.
+    pub fn size(&self) -> Vec3 {
+        (self.bounds * self.scale).abs()
+    }
+
+    /// Two points on open ground are as far apart as on a map, so that a slope packs them no closer.
+    #[inline]
+    pub fn offset_to(&self, other: &Self) -> DVec3 {
+        let is_on_top = |point: &Self| point.is_grounded && !point.under.is_sheltered;
+        let offset = other.position - self.position;
+        if is_on_top(self) && is_on_top(other) { offset.with_y(0.0) } else { offset }
+    }
+
+    pub fn value(&self, slot: usize) -> DVec3 {
+        self.values.get(slot).copied().unwrap_or_default()
+    }
+
+    pub fn set_value(&mut self, slot: usize, value: DVec3) {
+        self.values.resize(self.values.len().max(slot + 1), DVec3::ZERO);
+        self.values[slot] = value;
+    }
+}

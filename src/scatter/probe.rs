@@ -1,0 +1,125 @@
+//! Finds the full-detail snowy surface under points.
+
+use super::point::{Point, Under};
+use crate::field::{Crossing, Patch, Span};
+use crate::level::Level;
+use crate::mesh::Palette;
+use glam::{DVec2, IVec2, Vec3Swizzles};
+use rayon::prelude::*;
+
+/// Cells along the side of the squares that are sampled at a time. They are not the level's chunks.
+const BLOCK: i32 = 128;
+
+/// The cell nearest to a place in the world, and how far across it the place lies.
+pub fn cell_at(level: &Level, place: DVec2) -> (IVec2, DVec2) {
+    let lattice = &level.terrain.lattice;
+    let column = (place - level.origin) / lattice.spacing;
+    let cell = column.floor().as_ivec2().clamp(lattice.span.min, lattice.span.max - 1);
+    (cell, column - cell.as_dvec2())
+}
+
+/// Squares that cover the level, sharing their outer columns.
+pub fn blocks(level: &Level) -> Vec<Span> {
+    let whole = level.terrain.lattice.span;
+    Span { min: whole.min, max: whole.max - 1 }
+        .tiles(BLOCK)
+        .map(|cells| Span { max: cells.max + 1, ..cells })
+        .collect()
+}
+
+pub struct Probe<'a> {
+    level: &'a Level,
+    pub patch: Patch<'a>,
+    palette: Palette<'a>,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(level: &'a Level, span: Span) -> Self {
+        Self { level, patch: Patch::new(&level.terrain, span), palette: Palette::new(level) }
+    }
+
+    /// The top of the solid that is at or under height `y` in a column, or else of its lowest.
+    fn floor(&self, at: IVec2, y: f64) -> Option<(Crossing, bool)> {
+        let (lattice, column) = (&self.level.terrain.lattice, self.patch.column(at));
+        let mut runs = self.patch.flips(column).rchunks(2);
+        let lowest = runs.clone().next_back();
+        let top =
+            *runs.find(|run| run.len() == 1 || lattice.height(run[0]) <= y).or(lowest)?.last()?;
+        Some((self.patch.vertical_crossing(at, top, 0.0), top != column.crest))
+    }
+
+    /// `None` beyond the level's rim, and over holes and open air.
+    pub fn under(&self, place: DVec2, y: f64) -> Option<Under> {
+        let ((cell, across), lattice) = (cell_at(self.level, place), &self.level.terrain.lattice);
+        if (across - 0.5).abs().max_element() > 0.5 + 1e-6 {
+            return None;
+        }
+        let corners =
+            [cell, cell + IVec2::X, cell + IVec2::Y, cell + 1].map(|at| self.floor(at, y));
+        let (nearest, is_sheltered) =
+            corners[usize::from(across.x > 0.5) + 2 * usize::from(across.y > 0.5)]?;
+        // At a cliff, the point belongs to the side that it is nearer to.
+        let reach =
+            lattice.spacing.max_element() * (0.5 + 2.0 / f64::from(nearest.normal.y.max(0.2)));
+        let is_same_floor = |other: &Crossing| {
+            (other.open && nearest.open) || (other.position.y - nearest.position.y).abs() < reach
+        };
+        let [a, b, c, d] = corners.map(|corner| {
+            corner.map(|(crossing, _)| crossing).filter(is_same_floor).unwrap_or(nearest)
+        });
+        let here = a.towards(&b, across.x).towards(&c.towards(&d, across.x), across.y);
+        let material = self.palette.look(&Crossing { thickness: 0.0, ..here }).1;
+        Some(Under {
+            height: here.position.y,
+            normal: here.normal,
+            snow: here.snow,
+            material,
+            is_sheltered,
+        })
+    }
+}
+
+/// The surface under each of `count` places, each given with the height to look down from.
+pub fn survey(
+    level: &Level,
+    count: usize,
+    place: impl Fn(usize) -> (DVec2, f64) + Sync,
+) -> Vec<Option<Under>> {
+    let cell = |index: usize| cell_at(level, place(index).0).0;
+    let mut order: Vec<_> = (0..count)
+        .into_par_iter()
+        .map(|index| (cell(index).div_euclid(IVec2::splat(BLOCK)).to_array(), index))
+        .collect();
+    order.par_sort_unstable();
+    let probed = order.par_chunk_by(|a, b| a.0 == b.0).flat_map_iter(|block| {
+        let cells = block.iter().map(|&(_, index)| Span { min: cell(index), max: cell(index) + 1 });
+        let probe = cells.reduce(Span::union).map(|span| Probe::new(level, span));
+        let place = &place;
+        block.iter().map(move |&(_, index)| probe.as_ref()?.under(place(index).0, place(index).1))
+    });
+    let mut found = vec![None; count];
+    order
+        .iter()
+        .zip(probed.collect::<Vec<_>>())
+        .for_each(|(&(_, index), under)| found[index] = under);
+    found
+}
+
+/// Brings moved points up to date. A grounded one keeps its height over the surface, and is dropped
+/// if it has left it.
+pub fn resurvey(level: &Level, points: Vec<Point>) -> Vec<Point> {
+    let from = |point: &Point| match (point.is_grounded, point.under.is_sheltered) {
+        (true, false) => f64::INFINITY,
+        _ => point.position.y,
+    };
+    let found =
+        survey(level, points.len(), |index| (points[index].position.xz(), from(&points[index])));
+    let settle = |(mut point, under): (Point, Option<Under>)| {
+        if point.is_grounded {
+            point.position.y = under?.height + (point.position.y - point.under.height);
+        }
+        point.under = under.unwrap_or(Under::NOTHING);
+        Some(point)
+    };
+    points.into_iter().zip(found).filter_map(settle).collect()
+}

@@ -1,0 +1,273 @@
+//! What steps know while they are checked: names, other layers, and how many points there may be.
+
+use super::variable::{BUILT_IN, Variable};
+use super::{Attribute, Kind, MAX_POINTS, Plan, Prop, Step, sequence, steps};
+use crate::field::{Draped, Edit};
+use crate::level::Level;
+use crate::math::Key;
+use crate::syntax::values::Later;
+use crate::syntax::{Cursor, Node, Value, nearest};
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The longest chain of layers that read one another.
+const MAX_CHAIN: usize = 32;
+
+/// Loads what steps name.
+pub trait Resources {
+    /// The same `Arc` for the same file.
+    fn prop(&mut self, at: &Cursor) -> Result<Arc<Prop>>;
+    /// Values from 0 to 1, in level coordinates.
+    fn mask(&mut self, at: &Cursor) -> Result<Draped<f32>>;
+    /// A list of edits, in level coordinates.
+    fn edits(&mut self, at: &Cursor) -> Result<Vec<Edit>>;
+}
+
+/// What points refer to by number.
+#[derive(Default)]
+pub struct Catalogue {
+    pub attributes: Vec<Attribute>,
+    /// The empty text, which an unset attribute has; the materials; and then the rest.
+    pub texts: Vec<String>,
+    pub props: Vec<Arc<Prop>>,
+}
+
+pub struct Layer {
+    pub name: String,
+    pub step: Step,
+    /// The slots of the named attributes that its points may have.
+    pub attributes: BTreeMap<String, usize>,
+    pub most: f64,
+}
+
+/// What belongs to the layer that is being checked.
+struct Open {
+    name: String,
+    key: Key,
+    attributes: BTreeMap<String, usize>,
+    /// How many steps of each kind it has had.
+    counts: BTreeMap<String, i64>,
+}
+
+pub struct Scope<'a> {
+    pub level: &'a Level,
+    pub resources: &'a mut dyn Resources,
+    /// An upper estimate of the points so far.
+    pub most: f64,
+    /// Likewise of the metres of segments.
+    pub length: f64,
+    /// The key of the current step. Adding a step of another kind does not change it.
+    pub key: Key,
+    /// The recipe's `params`, and then those of each sub-graph that is open.
+    pub params: Vec<Node>,
+    section: Cursor<'a>,
+    catalogue: Catalogue,
+    done: Vec<Layer>,
+    /// Each is read by the one before.
+    open: Vec<Open>,
+}
+
+pub fn plan<'a>(
+    at: &Cursor<'a>,
+    params: &Cursor,
+    level: &'a Level,
+    resources: &'a mut dyn Resources,
+) -> Result<Plan> {
+    let texts = [String::new()]
+        .into_iter()
+        .chain(level.materials.iter().map(|material| material.name.clone()))
+        .collect();
+    let (catalogue, params) = (
+        Catalogue { texts, ..Catalogue::default() },
+        vec![
+            params
+                .node()
+                .cloned()
+                .unwrap_or_else(|| Node { value: Value::Null, place: at.place() }),
+        ],
+    );
+    let mut scope = Scope {
+        level,
+        resources,
+        most: 0.0,
+        length: 0.0,
+        key: level.seed,
+        params,
+        section: at.clone(),
+        catalogue,
+        done: Vec::new(),
+        open: Vec::new(),
+    };
+    for name in at.decode::<BTreeMap<String, Later<()>>>()?.keys() {
+        scope.layer(name, at)?;
+    }
+    Ok(Plan { layers: scope.done, catalogue: scope.catalogue })
+}
+
+impl Scope<'_> {
+    fn current(&mut self) -> &mut Open {
+        let last = self.open.len() - 1;
+        &mut self.open[last]
+    }
+
+    /// The place in the plan of the layer that `at` names, and how many points it may have.
+    pub fn layer(&mut self, name: &str, at: &Cursor) -> Result<(usize, f64)> {
+        if let Some(index) = self.done.iter().position(|layer| layer.name == name) {
+            return Ok((index, self.done[index].most));
+        }
+        let list = self.section.key(name);
+        if list.node().is_none() {
+            let known =
+                self.section.node().map_or(&[][..], Node::members).iter().map(|(name, _)| &**name);
+            return Err(at.error(format_args!(
+                "is {name:?}, which is no layer; the nearest is {:?}",
+                nearest(name, known).unwrap_or_default()
+            )));
+        } else if let Some(first) = self.open.iter().position(|open| open.name == name) {
+            let cycle: Vec<_> = self.open[first..]
+                .iter()
+                .map(|open| open.name.as_str())
+                .chain([name])
+                .map(|name| name.escape_debug().to_string())
+                .collect();
+            return Err(
+                at.error(format_args!("makes a cycle of layers, {}; break it", cycle.join(" -> ")))
+            );
+        } else if self.open.len() >= MAX_CHAIN {
+            return Err(
+                at.error(format_args!("makes a chain of over {MAX_CHAIN} layers; merge some"))
+            );
+        }
+        let outer = (
+            std::mem::take(&mut self.most),
+            self.key,
+            self.params.split_off(1),
+            std::mem::take(&mut self.length),
+        );
+        self.open.push(Open {
+            name: name.into(),
+            key: self.level.seed.with_text(name),
+            attributes: BTreeMap::new(),
+            counts: BTreeMap::new(),
+        });
+        let step = self.steps(&list)?;
+        let (attributes, most) =
+            (self.open.pop().map(|open| open.attributes).unwrap_or_default(), self.most);
+        self.done.push(Layer { name: name.into(), step, attributes, most });
+        (self.most, self.key, self.length) = (outer.0, outer.1, outer.3);
+        self.params.extend(outer.2);
+        Ok((self.done.len() - 1, most))
+    }
+
+    /// As [`Self::layer`], for a step that brings that layer's points, and so its attributes, into this one.
+    pub fn adopt(&mut self, name: &str, at: &Cursor) -> Result<(usize, f64)> {
+        let (index, most) = self.layer(name, at)?;
+        let attributes = self.done[index].attributes.clone();
+        for (name, slot) in attributes {
+            self.target(&name, self.catalogue.attributes[slot].kind, at)?;
+        }
+        Ok((index, most))
+    }
+
+    /// A list of steps as one. An absent list does nothing.
+    pub fn steps(&mut self, at: &Cursor) -> Result<Step> {
+        at.node().map(|_| at.decode::<Vec<Later<()>>>()).transpose()?;
+        let mut list = Vec::new();
+        for at in at.items() {
+            let kind =
+                at.node().and_then(|node| node.members().first()).map_or("", |(kind, _)| kind);
+            let open = self.current();
+            let count = open.counts.entry(kind.into()).and_modify(|count| *count += 1).or_default();
+            self.key = open.key.with_text(kind).with(*count);
+            list.push(steps::lower(&at, self)?);
+            let all = self.most + self.done.iter().map(|layer| layer.most).sum::<f64>();
+            if all > MAX_POINTS {
+                return Err(at.error(format_args!("could take the level to {all:.0} points, and the limit is {MAX_POINTS}; ask for fewer")));
+            }
+        }
+        Ok(sequence(list))
+    }
+
+    pub fn variable(&self, name: &str) -> Option<(Variable, Kind)> {
+        let named = || {
+            self.open
+                .last()?
+                .attributes
+                .get(name)
+                .map(|&slot| (Variable::Named(slot), self.catalogue.attributes[slot].kind))
+        };
+        BUILT_IN
+            .iter()
+            .find(|built_in| built_in.0 == name)
+            .map(|&(_, variable, kind)| (variable, kind))
+            .or_else(named)
+    }
+
+    /// Says that a name is unknown, and which known one is most like it.
+    pub fn unknown(&self, name: &str) -> String {
+        let named = self
+            .open
+            .last()
+            .into_iter()
+            .flat_map(|open| open.attributes.keys().map(String::as_str));
+        let nearest = nearest(name, BUILT_IN.iter().map(|built_in| built_in.0).chain(named))
+            .unwrap_or_default();
+        format!("`{}` is no attribute here; the nearest is `{nearest}`", name.escape_debug())
+    }
+
+    /// The attribute that a step writes a value of `kind` to, which is made if it is new.
+    pub fn target(&mut self, name: &str, kind: Kind, at: &Cursor) -> Result<Variable> {
+        match self.variable(name) {
+            Some((variable, _)) if variable.is_measured() => Err(at.error(format_args!(
+                "sets `{name}`, which comes from the surface; choose another name"
+            ))),
+            Some((variable, held))
+                if held == kind || (held, kind) == (Kind::Vector, Kind::Number) =>
+            {
+                Ok(variable)
+            }
+            Some((_, held)) => Err(at.error(format_args!(
+                "puts {kind} in `{name}`, which holds {held}; choose another name"
+            ))),
+            None if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') => {
+                Err(at.error(format_args!(
+                    "names the attribute {name:?}; use only letters, digits and `_`"
+                )))
+            }
+            None => {
+                let slot = intern(
+                    &mut self.catalogue.attributes,
+                    Attribute { name: name.into(), kind },
+                    PartialEq::eq,
+                );
+                self.current().attributes.insert(name.into(), slot);
+                Ok(Variable::Named(slot))
+            }
+        }
+    }
+
+    /// A number or vector that a step changes in place: the one that `at` names, or else `density`.
+    pub fn numeric(&mut self, name: Option<&str>, at: &Cursor) -> Result<Variable> {
+        let name = name.unwrap_or("density");
+        self.variable(name)
+            .ok_or_else(|| at.error(format_args!("is wrong: {}", self.unknown(name))))?;
+        self.target(name, Kind::Number, at)
+    }
+
+    pub fn text(&mut self, text: &str) -> usize {
+        intern(&mut self.catalogue.texts, text.into(), PartialEq::eq)
+    }
+
+    pub fn prop(&mut self, at: &Cursor) -> Result<(usize, Arc<Prop>)> {
+        let prop = self.resources.prop(at)?;
+        Ok((intern(&mut self.catalogue.props, prop.clone(), Arc::ptr_eq), prop))
+    }
+}
+
+fn intern<T>(list: &mut Vec<T>, item: T, is_same: impl Fn(&T, &T) -> bool) -> usize {
+    list.iter().position(|known| is_same(known, &item)).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}

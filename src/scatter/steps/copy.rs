@@ -1,0 +1,33 @@
+use super::prelude::*;
+use crate::scatter::probe::resurvey;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "copy_step")]
+pub struct Keys {
+    /// The layer to copy. Its points count from the world's origin, and keep their own attributes.
+    layer: String,
+}
+
+pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
+    let ((layer, most), key) = (scope.adopt(&keys.layer, &at.key("layer"))?, scope.key);
+    scope.most *= most;
+    Ok(Box::new(move |points, world| {
+        let onto = |host: &Point, part: &Point| {
+            let mut copy = part.child(host.key(key), 0, Vec3::ZERO);
+            copy.position =
+                host.position + (host.rotation * (part.position.as_vec3() * host.scale)).as_dvec3();
+            (copy.rotation, copy.scale) = (
+                host.rotation * part.rotation,
+                (host.scale * part.scale).clamp(Vec3::splat(-1e9), Vec3::splat(1e9)),
+            );
+            (copy.under, copy.is_grounded, copy.density) =
+                (host.under, host.is_grounded, host.density * part.density);
+            copy
+        };
+        let copies = points
+            .par_iter()
+            .flat_map_iter(|host| world.layers[layer].iter().map(move |part| onto(host, part)));
+        Ok(resurvey(world.level, copies.collect()))
+    }))
+}

@@ -1,0 +1,13 @@
+use super::prelude::*;
+
+/// The other layer's name.
+pub type Keys = String;
+
+pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
+    let ((layer, most), key) = (scope.adopt(&keys, at)?, scope.key);
+    scope.most += most;
+    Ok(Box::new(move |mut points, world| {
+        points.extend(world.layers[layer].iter().map(|point| point.child(key, 0, Vec3::ZERO)));
+        Ok(points)
+    }))
+}

@@ -1,0 +1,29 @@
+use super::prelude::*;
+
+/// A picture that covers the level, or these keys.
+pub type Keys = PathOr<MaskKeys>;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MaskKeys {
+    /// A gray picture, or one painted white on transparent. It covers the level.
+    #[serde(rename = "path")]
+    _path: String,
+    /// Keep the points where it is at least this bright. Without it, brightness is the chance of staying.
+    threshold: Option<Fraction>,
+    /// Swap black and white. Default `false`.
+    invert: Option<bool>,
+}
+
+pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
+    let (MaskKeys { threshold, invert, .. }, mask, key, origin) =
+        (keys.keys(), scope.resources.mask(at)?, scope.key, scope.level.origin);
+    keeping(move |point| {
+        let value = mask
+            .taps(point.position.xz() - origin)
+            .map_or(0.0, |taps| mask.raster.mix(taps, |value| value));
+        let value = if invert == Some(true) { 1.0 - value } else { value };
+        threshold
+            .map_or_else(|| point.key(key).unit() < value, |threshold| value >= threshold.0 as f32)
+    })
+}

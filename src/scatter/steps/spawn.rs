@@ -1,0 +1,98 @@
+use super::prelude::*;
+use crate::scatter::Spawn;
+use std::sync::PoisonError;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "spawn_step")]
+pub struct Keys {
+    /// glTF files, one chosen for each point by weight. A point takes its model's bounds.
+    models: Option<Vec<PathOr<ModelKeys>>>,
+    /// Write the models with `EXT_mesh_gpu_instancing`. Default `false`.
+    instanced: Option<bool>,
+    /// In place of `models`: the name of an empty node for each point, with its attributes.
+    marker: Option<String>,
+    /// In place of `models`: a line through the points.
+    spline: Option<LineKeys>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ModelKeys {
+    /// A glTF file.
+    #[serde(rename = "path")]
+    _path: String,
+    /// Its share of the points, against the others'. Default 1.
+    weight: Option<NotNegative>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct LineKeys {
+    /// Join the last point to the first. Default `false`.
+    closed: Option<bool>,
+    /// An expression to put the points in order by. Default: the order that they were made in.
+    order: Option<Formula>,
+}
+
+/// The model that `at` names, and its size.
+pub(super) fn prop(at: &Cursor, is_instanced: bool, scope: &mut Scope) -> Result<(Spawn, Vec3)> {
+    let (index, prop) = scope.prop(at)?;
+    Ok((
+        Spawn::Prop { prop: numbered(index, at)?, is_instanced },
+        prop.model.pose(None).mesh.bounds().size().as_vec3(),
+    ))
+}
+
+fn numbered(index: usize, at: &Cursor) -> Result<u16> {
+    u16::try_from(index).map_err(|_| at.error("is one of over 65,536 models or names; use fewer"))
+}
+
+pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
+    let key = scope.key;
+    match (keys.models, keys.marker, keys.spline) {
+        (None, ..) if keys.instanced.is_some() => {
+            Err(at.key("instanced").error("goes only with `models`; remove it"))
+        }
+        (Some(models), None, None) => {
+            let (mut choices, mut total) = (Vec::new(), 0.0);
+            for (model, at) in models.into_iter().zip(at.key("models").items()) {
+                total += model.keys().weight.map_or(1.0, |weight| weight.0);
+                choices.push((total, prop(&at, keys.instanced.unwrap_or(false), scope)?));
+            }
+            if total == 0.0 {
+                return Err(at.key("models").error("needs a model with a weight above 0"));
+            }
+            changing(false, move |point| {
+                let draw = point.key(key).between(0.0, total);
+                (point.spawn, point.bounds) =
+                    choices[choices.partition_point(|&(sum, _)| sum <= draw)].1;
+            })
+        }
+        (None, Some(name), None) => {
+            let marker = Spawn::Marker(numbered(scope.text(&name), at)?);
+            changing(false, move |point| point.spawn = marker)
+        }
+        (None, None, Some(line)) => {
+            let order = line
+                .order
+                .map(|_| Expression::new(&at.key("spline").key("order"), scope, key))
+                .transpose()?;
+            Ok(Box::new(move |points, world| {
+                let mut knots: Vec<_> = points
+                    .iter()
+                    .map(|point| {
+                        (order.as_ref().map_or(0.0, |order| order.value(point).x), point.position)
+                    })
+                    .collect();
+                knots.sort_by(|a, b| a.0.total_cmp(&b.0));
+                let closing = knots.first().filter(|_| line.closed == Some(true));
+                let spline = (knots.len() > 1)
+                    .then(|| knots.iter().chain(closing).map(|&(_, position)| position).collect());
+                world.splines.lock().unwrap_or_else(PoisonError::into_inner).extend(spline);
+                Ok(points)
+            }))
+        }
+        _ => Err(at.error("needs exactly one of `models`, `marker` and `spline`")),
+    }
+}

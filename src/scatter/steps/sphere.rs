@@ -1,0 +1,34 @@
+use super::prelude::*;
+use crate::math::sin_cos;
+
+/// Degrees. Turning by it from point to point spreads them most evenly.
+const GOLDEN_ANGLE: f64 = 137.507_764;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "sphere_step")]
+pub struct Keys {
+    /// Its centre.
+    at: Vector,
+    /// Metres.
+    radius: Positive,
+    /// How many points. Each has its +Y outward.
+    count: Whole<1, { u32::MAX as u64 }>,
+}
+
+pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
+    let (key, count) = (scope.key, keys.count.0 as f64);
+    scope.most += count;
+    source(move |level| {
+        let point = |n: i64| {
+            let (y, (x, z)) = (1.0 - (2 * n + 1) as f64 / count, sin_cos(n as f64 * GOLDEN_ANGLE));
+            let outward = (DVec3::new(x, 0.0, z) * (1.0 - y * y).sqrt()).with_y(y);
+            Point::facing(
+                vector(keys.at) + outward * keys.radius.0,
+                Quat::from_rotation_arc(Vec3::Y, outward.as_vec3()),
+                key.with(n),
+            )
+        };
+        settled(level, (0..count as i64).map(point).collect(), false)
+    })
+}

@@ -1,0 +1,69 @@
+use super::prelude::*;
+use super::surface::on_open_ground;
+use crate::field::{Prism, Shape, Span};
+use crate::scatter::curve::{CurveKeys, heading};
+use crate::scatter::probe::{Probe, blocks, cell_at};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "spline_step")]
+pub struct Keys {
+    /// The curve.
+    spline: CurveKeys,
+    /// About this many metres between points along it. Each faces along it with its +X.
+    spacing: Option<Positive>,
+    /// In place of `spacing`: points a square metre on the open ground inside it.
+    per_m2: Option<Positive>,
+}
+
+pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
+    let (curve, key) = (keys.spline.lower(&at.key("spline"))?, scope.key);
+    match (keys.spacing, keys.per_m2) {
+        (Some(Positive(spacing)), None) => {
+            let gaps = (curve.length() / spacing).round().max(1.0);
+            scope.most += gaps + 1.0;
+            source(move |level| {
+                let point = |n: i64| {
+                    let (position, direction) = curve.at(curve.length() * n as f64 / gaps);
+                    Point::facing(position, heading(direction), key.with(n))
+                };
+                settled(
+                    level,
+                    (0..gaps as i64 + i64::from(!curve.is_closed)).map(point).collect(),
+                    curve.is_draped,
+                )
+            })
+        }
+        (None, Some(Positive(per_m2))) => {
+            let corners = curve.outline().into_iter().map(|corner| cell_at(scope.level, corner).0);
+            let around = corners
+                .map(|cell| Span { min: cell, max: cell + 1 })
+                .reduce(Span::union)
+                .unwrap_or(scope.level.terrain.lattice.span);
+            scope.most +=
+                per_m2 * scope.level.terrain.lattice.place(around.cells()).element_product();
+            let inside = Shape::Prism(Prism { outline: curve.outline().into(), half_height: 1.0 });
+            source(move |level| {
+                let spans = blocks(level)
+                    .into_par_iter()
+                    .map(|block| block.clipped(around))
+                    .filter(|span| span.cells().min_element() > 0);
+                let is_inside =
+                    |place: DVec2| inside.distance(DVec3::new(place.x, 0.0, place.y)) < 0.0;
+                spans
+                    .flat_map_iter(|span| {
+                        on_open_ground(
+                            level,
+                            &Probe::new(level, span),
+                            span,
+                            per_m2,
+                            key,
+                            is_inside,
+                        )
+                    })
+                    .collect()
+            })
+        }
+        _ => Err(at.error("needs exactly one of `spacing` and `per_m2`")),
+    }
+}

@@ -1,0 +1,221 @@
+use super::prelude::*;
+use crate::field::Span;
+use crate::geometry::triangle;
+use crate::level::Level;
+use crate::math::Key;
+use crate::scatter::point::Under;
+use crate::scatter::probe::{Probe, blocks, cell_at};
+
+/// Ground counts as no steeper than 85°: this many times its area on the map.
+const MAX_STRETCH: f32 = 12.0;
+/// Faces are walls up to this Y of their normals, and floors or ceilings beyond it.
+const WALL: f32 = 0.35;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "surface_step")]
+pub struct Keys {
+    /// Points a square metre.
+    per_m2: NotNegative,
+    /// Which surfaces. Default: `ground`, or `built` without a heightmap.
+    on: Option<ListOr<Vec<Face>, Face>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Face {
+    /// Open ground.
+    Ground,
+    /// The tops of edits, under the sky.
+    Built,
+    /// Floors under a roof.
+    Floor,
+    /// The sides of edits.
+    Wall,
+    /// Faces that look down.
+    Ceiling,
+}
+
+pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
+    let (terrain, key, per_m2) = (&scope.level.terrain, scope.key, keys.per_m2.0);
+    let faces = match keys.on {
+        Some(Either::First(faces)) => faces,
+        Some(Either::Second(face)) => vec![face],
+        None => vec![if terrain.ground.is_some() { Face::Ground } else { Face::Built }],
+    };
+    if faces.contains(&Face::Ground) && terrain.ground.is_none() {
+        return Err(at
+            .key("on")
+            .error("has `ground`, but the level has no heightmap; use `built`"));
+    }
+    let (on_ground, on_edits) =
+        (faces.contains(&Face::Ground), faces.iter().any(|&face| face != Face::Ground));
+    scope.most += per_m2
+        * (f64::from(on_ground) * ground_area(scope.level)
+            + f64::from(on_edits) * edited_area(scope.level));
+    source(move |level| {
+        let block = |&span: &Span| {
+            let probe = Probe::new(level, span);
+            let mut points = if on_ground {
+                on_open_ground(level, &probe, span, per_m2, key, |_| true)
+            } else {
+                Vec::new()
+            };
+            if on_edits {
+                points.extend(
+                    on_edited_faces(level, &probe, span, per_m2, key)
+                        .filter(|(face, _)| faces.contains(face))
+                        .map(|(_, point)| point),
+                );
+            }
+            points
+        };
+        blocks(level).par_iter().filter(|_| per_m2 > 0.0).flat_map_iter(block).collect()
+    })
+}
+
+/// Square metres, from a sample of slopes.
+fn ground_area(level: &Level) -> f64 {
+    let Some(ground) = &level.terrain.ground else { return 0.0 };
+    let stretch = |n: i64| {
+        let place = random_place(Key::new(0).with(n)).xz() * ground.extent();
+        let rise = |step: DVec2| {
+            f64::from(ground.height_at(place + step) - ground.height_at(place - step))
+                / (2.0 * step.length())
+        };
+        DVec3::new(rise(ground.pixel_size * DVec2::X), 1.0, rise(ground.pixel_size * DVec2::Y))
+            .length()
+            .min(MAX_STRETCH.into())
+    };
+    (0..1000).map(stretch).sum::<f64>() / 1000.0 * ground.extent().element_product()
+}
+
+/// Square metres, from the edits' boxes.
+fn edited_area(level: &Level) -> f64 {
+    let sizes = level
+        .terrain
+        .edits
+        .iter()
+        .map(|edit| edit.bounds(&level.terrain.bounds))
+        .filter(|bounds| !bounds.is_empty())
+        .map(|bounds| bounds.size());
+    sizes.map(|size| 2.0 * size.dot(size.yzx())).sum()
+}
+
+/// Each square of a grid that follows the density offers one point, and more the steeper the ground.
+pub(super) fn on_open_ground(
+    level: &Level,
+    probe: &Probe,
+    span: Span,
+    per_m2: f64,
+    key: Key,
+    allows: impl Fn(DVec2) -> bool,
+) -> Vec<Point> {
+    let (lattice, side, cells) =
+        (&level.terrain.lattice, per_m2.sqrt().recip(), Span { max: span.max - 1, ..span });
+    let stretch = |at| {
+        Some(probe.patch.column(at))
+            .filter(|column| column.open)
+            .map(|column| (1.0 + column.slope.length_squared()).sqrt().min(MAX_STRETCH))
+    };
+    let steepest = span.columns().filter_map(stretch).fold(0.0, f32::max);
+    let [first, last] =
+        [span.min, span.max].map(|column| (lattice.place(column) / side).floor().as_i64vec2());
+    let mut points = Vec::new();
+    for (x, z) in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| (x, z))) {
+        let square = key.with(x).with(z);
+        for offer in 0..steepest.ceil() as i64 {
+            let seed = square.with(offer);
+            let needed = offer as f32 + seed.unit();
+            if needed >= steepest {
+                continue;
+            }
+            let place =
+                level.origin + (DVec2::new(x as f64, z as f64) + random_place(seed).xz()) * side;
+            let (cell, across) = cell_at(level, place);
+            let is_open = || {
+                Span { min: cell, max: cell + 1 }.columns().all(|at| probe.patch.column(at).open)
+            };
+            let is_taken = cells.contains(cell)
+                && stretch(span.nearest(cell + across.round().as_ivec2()))
+                    .is_some_and(|stretch| needed < stretch);
+            if is_taken && is_open() && allows(place) {
+                points.extend(probe.under(place, f64::INFINITY).map(|under| {
+                    standing(DVec3::new(place.x, under.height, place.y), seed, under, true)
+                }));
+            }
+        }
+    }
+    points
+}
+
+fn standing(position: DVec3, seed: Key, under: Under, is_grounded: bool) -> Point {
+    let mut point = Point::new(position, seed);
+    (point.under, point.is_grounded) = (under, is_grounded);
+    point
+}
+
+/// Points on the full-detail triangles that are not open ground, keyed by where each triangle lies.
+fn on_edited_faces(
+    level: &Level,
+    probe: &Probe,
+    span: Span,
+    per_m2: f64,
+    key: Key,
+) -> impl Iterator<Item = (Face, Point)> {
+    let (mesh, lattice) =
+        (crate::mesh::edited_surface(level, &probe.patch, span), &level.terrain.lattice);
+    let mut points = Vec::new();
+    for &triangle in &mesh.triangles {
+        let (corners, vertices) =
+            (mesh.corners(triangle), triangle.map(|index| mesh.vertices[index as usize]));
+        let key = corners
+            .iter()
+            .flat_map(Vec3::to_array)
+            .fold(key, |key, part| key.with(part.to_bits().into()));
+        let count =
+            f64::from(triangle::cross(corners).length()) / 2.0 * per_m2 + f64::from(key.unit());
+        for seed in (0..count as i64).map(|n| key.with(n)) {
+            let DVec3 { x: u, y: v, .. } = random_place(seed);
+            let weights =
+                if u + v > 1.0 { [u + v - 1.0, 1.0 - u, 1.0 - v] } else { [1.0 - u - v, u, v] };
+            let mix = |part: [Vec3; 3]| {
+                part.iter()
+                    .zip(weights)
+                    .map(|(part, weight)| part.as_dvec3() * weight)
+                    .sum::<DVec3>()
+            };
+            let (local, normal) = (
+                mix(corners),
+                mix(vertices.map(|vertex| vertex.normal)).normalize_or(DVec3::Y).as_vec3(),
+            );
+            let position = local + DVec3::new(level.origin.x, 0.0, level.origin.y);
+            let (cell, across) = cell_at(level, position.xz());
+            let is_sheltered = lattice.height(
+                probe.patch.column(span.nearest(cell + across.round().as_ivec2())).underside,
+            ) > local.y;
+            let face = match normal.y {
+                up if up < -WALL => Face::Ceiling,
+                up if up <= WALL => Face::Wall,
+                _ if is_sheltered => Face::Floor,
+                _ if vertices.iter().all(|vertex| vertex.open) => continue,
+                _ => Face::Built,
+            };
+            let (is_grounded, own) = (normal.y > WALL, mesh.material_of(triangle));
+            let material = is_grounded
+                .then(|| probe.under(position.xz(), position.y))
+                .flatten()
+                .map_or(own, |under| under.material);
+            let snow = mix(vertices.map(|vertex| Vec3::splat(vertex.snow))).x as f32;
+            let under = Under {
+                height: position.y,
+                normal,
+                snow,
+                material,
+                is_sheltered: is_sheltered || face == Face::Ceiling,
+            };
+            points.push((face, standing(position, seed, under, is_grounded)));
+        }
+    }
+    points.into_iter()
+}

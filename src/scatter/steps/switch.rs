@@ -1,0 +1,72 @@
+use super::prelude::*;
+use std::collections::BTreeMap;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "switch_step")]
+pub struct Keys {
+    /// An expression, such as `params.quality` or an attribute.
+    #[serde(rename = "on")]
+    _on: Formula,
+    /// Steps for each of its values.
+    cases: BTreeMap<String, Steps>,
+    /// Steps for any other value.
+    #[serde(rename = "default")]
+    _default: Option<Steps>,
+}
+
+pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
+    let on = Expression::new(&at.key("on"), scope, scope.key)?;
+    let case = |name: &String| {
+        let value = match on.kind {
+            Kind::Text => Some(scope.text(name) as f64),
+            Kind::Number => name.parse().ok(),
+            Kind::Bool => name.parse::<bool>().ok().map(f64::from),
+            Kind::Vector => None,
+        };
+        let at = at.key("cases").key(name);
+        value
+            .map(|value| (DVec3::splat(value), at.clone()))
+            .ok_or_else(|| at.error(format_args!("can never match, since `on` gives {}", on.kind)))
+    };
+    let cases = keys.cases.keys().map(case).collect::<Result<_>>()?;
+    route(on, cases, at.key("default"), scope)
+}
+
+/// Sends each point through the list for its value. Where the value is the same for all points, only
+/// that list runs, so it may hold sources; the others are still checked.
+pub(super) fn route(
+    on: Expression,
+    cases: Vec<(DVec3, Cursor)>,
+    default: Cursor,
+    scope: &mut Scope,
+) -> Result<Step> {
+    let (values, mut lists): (Vec<DVec3>, Vec<Cursor>) = cases.into_iter().unzip();
+    lists.push(default);
+    let choose =
+        move |value: DVec3| values.iter().position(|&case| case == value).unwrap_or(values.len());
+    let (only, before, mut after) = (on.constant().map(&choose), scope.most, Vec::new());
+    let mut steps = Vec::new();
+    for list in &lists {
+        scope.most = before;
+        steps.push(scope.steps(list)?);
+        after.push(scope.most);
+    }
+    scope.most = only
+        .map_or(before + after.iter().map(|most| (most - before).max(0.0)).sum::<f64>(), |only| {
+            after[only]
+        });
+    if let Some(only) = only {
+        return Ok(steps.swap_remove(only));
+    }
+    Ok(Box::new(move |points, world| {
+        let mut groups = vec![Vec::new(); steps.len()];
+        points.into_iter().for_each(|point| groups[choose(on.value(&point))].push(point));
+        let results: Vec<Vec<Point>> = steps
+            .iter()
+            .zip(groups)
+            .map(|(step, group)| step(group, world))
+            .collect::<Result<_>>()?;
+        Ok(results.into_iter().flatten().collect())
+    }))
+}

@@ -1,0 +1,43 @@
+use super::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "volume_step")]
+pub struct Keys {
+    /// Points a cubic metre.
+    per_m3: Positive,
+    /// A list of edits, as in `volume`, that starts from air.
+    #[serde(rename = "edits")]
+    _edits: Option<Formula>,
+    /// In place of `edits`: the `name` of one of the level's edits.
+    edit: Option<String>,
+}
+
+pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
+    let (region, key, side) =
+        (region(at, keys.edit.as_deref(), scope)?, scope.key, libm::cbrt(keys.per_m3.0).recip());
+    if !region.bounds.size().is_finite() {
+        return Err(at.error("has a solid that is empty or has no end; `add` a shape, or bound it with an `intersect`"));
+    }
+    let [first, last] =
+        [region.bounds.min, region.bounds.max].map(|corner| (corner / side).floor());
+    scope.most += (last - first + 1.0).element_product();
+    let (first, last) = (first.as_i64vec3(), last.as_i64vec3());
+    source(move |level| {
+        let cubes = (first.z..=last.z).into_par_iter().flat_map_iter(|z| {
+            (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| [x, y, z]))
+        });
+        let offer = |cube: [i64; 3]| {
+            let seed = cube.into_iter().fold(key, |key, index| key.with(index));
+            Point::new(
+                (DVec3::from(cube.map(|index| index as f64)) + random_place(seed)) * side,
+                seed,
+            )
+        };
+        settled(
+            level,
+            cubes.map(offer).filter(|point| region.contains(point.position)).collect(),
+            false,
+        )
+    })
+}
