@@ -98,6 +98,42 @@ pub fn chunk_node(index: IVec2) -> String {
     format!("chunk_x{}_z{}", index.x, index.y)
 }
 
+pub fn props(name: &str) -> String {
+    format!("{name}_props.glb")
+}
+
+pub fn points(name: &str) -> String {
+    format!("{name}_points.json")
+}
+
+/// A name in which Godot finds no import hint, even with a number after it. Godot looks for a hint
+/// after a `$`, and after `-` or `_` at the end, less any digits there.
+pub fn plain_node(name: &str) -> String {
+    const HINTS: [&str; 11] = [
+        "col",
+        "colonly",
+        "convcol",
+        "convcolonly",
+        "navmesh",
+        "noimp",
+        "occ",
+        "occonly",
+        "rigid",
+        "vehicle",
+        "wheel",
+    ];
+    let name = name.replace('$', "_");
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c <= ' ' || "_.".contains(c));
+    let last = stem.rsplit_once(['-', '_']).map(|(_, last)| last.to_lowercase());
+    if last.is_some_and(|last| HINTS.contains(&last.as_str())) { name + "_node" } else { name }
+}
+
+/// Names a prop's mesh and nodes after its file.
+pub fn model_node(path: &str) -> String {
+    let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    plain_node(file.rsplit_once('.').map_or(file, |(stem, _)| stem))
+}
+
 pub fn color_map(name: &str) -> String {
     format!("maps/{name}.png")
 }
@@ -300,6 +336,15 @@ mod tests {
         ] {
             assert!(check_name(bad).is_err(), "{bad}");
         }
+    }
+
+    #[test]
+    fn no_prop_becomes_a_collider_by_its_name() {
+        assert_eq!(
+            ["a/rock_col.glb", "Cart-Wheel_02.gltf", "a$colonly.glb", "protocol.glb"]
+                .map(model_node),
+            ["rock_col_node", "Cart-Wheel_02_node", "a_colonly_node", "protocol"]
+        );
     }
 
     #[test]

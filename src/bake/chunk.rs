@@ -1,5 +1,6 @@
 //! Samples one chunk once, for its meshes and its shares of the textures and maps.
 
+use super::footing::Footings;
 use crate::field::{Patch, Span};
 use crate::formats::gltf::EncodedChunk;
 use crate::formats::manifest::LodEntry;
@@ -31,6 +32,7 @@ pub fn bake(
     chunk: Chunk,
     tile: Option<(usize, &Tile)>,
     overview: Option<&Overview>,
+    footings: Option<&Footings>,
 ) -> Result<(Measured, Vec<EncodedChunk>)> {
     let texture_share = tile.and_then(|(_, tile)| tile.share(chunk.span));
     let map_share = overview.and_then(|overview| overview.share(chunk.span));
@@ -54,6 +56,9 @@ pub fn bake(
     audit.holes.extend(patch.holes(chunk.span));
     let (mut meshes, mut lods) = (Vec::new(), Vec::new());
     if level.mesh.written {
+        if let Some(footings) = footings {
+            footings.settle(chunk, &details[0].mesh);
+        }
         let tile = tile.map(|(number, tile)| (number, tile.unwrapping()));
         let mut keep = |name: String, mut mesh: EncodedChunk| {
             (mesh.name, mesh.holes) = (name, audit.holes.clone());

@@ -4,6 +4,7 @@
 //! goes to disk as soon as it is made.
 
 use super::chunk::{self, Measured};
+use super::footing::Footings;
 use super::mesh_files::{self, EncodedTile};
 use super::progress::Stages;
 use crate::field::Span;
@@ -37,19 +38,21 @@ struct Baker<'a> {
     level: &'a Level,
     stages: &'a Stages<'a>,
     overview: Option<Overview>,
+    footings: &'a Footings,
     /// What the one file of detail level 0 has so far.
     bytes: AtomicU64,
 }
 
 pub fn bake(
     level: &Level,
+    footings: &Footings,
     outputs: &Outputs,
     stages: &Stages,
     stats: &mut Stats,
 ) -> Result<Vec<ChunkEntry>> {
     let chunks = level.chunks();
     let overview = level.maps.as_ref().map(|maps| Overview::new(level, maps));
-    let baker = Baker { level, stages, overview, bytes: AtomicU64::new(0) };
+    let baker = Baker { level, stages, overview, footings, bytes: AtomicU64::new(0) };
     let Baked { measured, meshes, tiles } = stages.run("mesh", chunks.len(), || {
         if level.mesh.split { baker.each_to_disk(&chunks, outputs) } else { baker.all(&chunks) }
     })?;
@@ -102,7 +105,8 @@ impl Baker<'_> {
             level.mesh.textures.zip(span).map(|(wanted, span)| Tile::new(level, &wanted, span));
         let bake = |&chunk: &Chunk| {
             let tile = tile.as_ref().map(|tile| (number, tile));
-            let (measured, meshes) = chunk::bake(level, chunk, tile, self.overview.as_ref())?;
+            let (measured, meshes) =
+                chunk::bake(level, chunk, tile, self.overview.as_ref(), Some(self.footings))?;
             self.count(meshes.first().map_or(0, EncodedChunk::bytes))?;
             self.stages.step();
             Ok((measured, meshes))
@@ -133,7 +137,8 @@ impl Baker<'_> {
         }
         let sample = chunks.par_iter().step_by(SAMPLE_STEP).map(|&chunk| {
             let tile = level.mesh.textures.map(|wanted| Tile::new(level, &wanted, chunk.span));
-            let (_, meshes) = chunk::bake(level, chunk, tile.as_ref().map(|tile| (0, tile)), None)?;
+            let (_, meshes) =
+                chunk::bake(level, chunk, tile.as_ref().map(|tile| (0, tile)), None, None)?;
             Ok(meshes[0].bytes())
         });
         let sample: Vec<u64> = sample.collect::<Result<_>>()?;

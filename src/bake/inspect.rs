@@ -3,6 +3,7 @@
 use super::{Report, Status};
 use crate::formats::gltf::Asset;
 use crate::formats::manifest::Stats;
+use crate::formats::points;
 use crate::paths;
 use crate::recipe::Files;
 use crate::store::{Disk, Folder};
@@ -37,6 +38,13 @@ pub fn inspect_folder(path: &Path) -> Result<Report> {
         Ok(parts) if parts.is_empty() => {}
         Ok(parts) => stats.set_mesh(parts[0].0, parts.into_iter().flat_map(|(_, audits)| audits)),
         Err(error) => faults.push(format!("{error:#}")),
+    }
+    let points = paths::points(&manifest.name);
+    if manifest.files.iter().any(|file| file.path == points) {
+        match folder.read(&points).and_then(|bytes| points::count(&bytes)) {
+            Ok(count) => stats.instances = count,
+            Err(error) => faults.push(format!("{}: {error:#}", points.escape_debug())),
+        }
     }
     let json =
         |path: &str| serde_json::from_slice::<serde_json::Value>(&folder.read(path).ok()?).ok();

@@ -1,12 +1,14 @@
 //! One level, from its recipe to its manifest.
 
+use super::footing::Footings;
 use super::progress::Stages;
-use super::{Mode, Options, Progress, Report, Status, chunks, plan, sprites};
+use super::{Mode, Options, Progress, Report, Status, chunks, plan, props, sprites};
 use crate::formats::manifest::{Manifest, Stats, VERSION};
 use crate::job::{Job, Subject};
 
 use crate::mesh;
 use crate::recipe::{Input, Recipe};
+use crate::scatter::Scattered;
 use crate::store::{Access, Disk, Folder, Outputs};
 use anyhow::{Result, anyhow};
 use rayon::ThreadPool;
@@ -86,14 +88,24 @@ impl Run<'_> {
 fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Result<Manifest> {
     let (mut stats, mut chunks) =
         (Stats { warnings: job.warnings.clone(), ..Stats::default() }, Vec::new());
+    let mut scattered = Scattered::default();
     if let Subject::Terrain(level) = &mut job.subject {
         if let Some(most) = level.mesh.max_triangles {
             level.mesh.max_error = stages.run("fit", 1, || mesh::fit_error(level, most))?;
         }
         stats.error_bound = level.mesh.max_error;
-        chunks = chunks::bake(level, outputs, stages, &mut stats)?;
+        if let Some(plan) = &job.scatter {
+            scattered = stages.run("scatter", 1, || plan.run(level))?;
+            stats.instances = props::count(&scattered);
+        }
+        let footings = Footings::new(level, &scattered);
+        chunks = chunks::bake(level, &footings, outputs, stages, &mut stats)?;
+        if job.scatter.is_some() {
+            stages
+                .run("write", 1, || props::write(level, &scattered, &footings.drops(), outputs))?;
+        }
     }
-    sprites::bake(&job, outputs, stages, &mut stats)?;
+    sprites::bake(&job, &scattered, outputs, stages, &mut stats)?;
     let mut manifest = Manifest {
         version: VERSION,
         name: job.name,

@@ -3,11 +3,14 @@
 mod batch;
 mod chunk;
 mod chunks;
+mod dressing;
+mod footing;
 mod inspect;
 mod level;
 mod mesh_files;
 mod plan;
 mod progress;
+mod props;
 mod report;
 mod scenery;
 mod sheets;

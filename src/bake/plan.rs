@@ -1,6 +1,6 @@
 //! What a bake would write, for `--dry-run`.
 
-use super::{Report, Status, chunk, mesh_files};
+use super::{Report, Status, chunk, mesh_files, props};
 use crate::formats::manifest::Stats;
 use crate::job::{Job, Subject};
 use crate::level::{Container, Level, Scale, SpriteSettings};
@@ -25,6 +25,11 @@ pub fn report(job: &Job) -> Result<Report> {
     let longest = match &job.subject {
         Subject::Terrain(level) => {
             bytes += terrain(level, &mut files)?;
+            if let Some(plan) = &job.scatter {
+                let scattered = plan.run(level)?;
+                stats.instances = props::count(&scattered);
+                bytes += props::plan(&job.name, &scattered, &mut files) as f64;
+            }
             level.terrain.bounds.size().max_element()
         }
         Subject::Model(model) => model.pose(None).mesh.bounds().size().max_element(),
@@ -105,7 +110,7 @@ fn terrain(level: &Level, files: &mut Vec<String>) -> Result<f64> {
         .textures
         .map_or(0.0, |wanted| picture_bytes(wanted.size.unwrap_or(whole)) * mesh.lods as f64);
     let sample = chunks.par_iter().step_by(chunks.len().div_ceil(SAMPLES) | 1).map(|&chunk| {
-        let layers = chunk::bake(level, chunk, None, None)?.1;
+        let layers = chunk::bake(level, chunk, None, None, None)?.1;
         Ok((
             layers.iter().map(|layer| layer.bytes()).sum::<u64>(),
             chunk.span.cells().element_product() as u64,

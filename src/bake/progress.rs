@@ -49,6 +49,10 @@ impl<'a> Stages<'a> {
         self.progress.step(self.level);
     }
 
+    pub fn warn(&self, warning: &str) {
+        self.progress.warn(self.level, warning);
+    }
+
     pub fn seconds(self) -> BTreeMap<String, f64> {
         self.seconds.into_inner().unwrap_or_else(PoisonError::into_inner)
     }

@@ -1,7 +1,7 @@
 //! What there is to draw, at each moment of a clip.
 
+use super::dressing::Dressing;
 use crate::geometry::Mesh;
-use crate::geometry::model::Figure;
 use crate::job::Subject;
 use crate::level::{Level, Moment};
 use crate::render::Scene;
@@ -24,13 +24,16 @@ impl Pose {
 }
 
 /// A scene for pictures whose pixels are `pixel` metres wide.
-pub fn scene(subject: &Subject, pose: Pose, pixel: f64) -> Scene {
+pub fn scene(subject: &Subject, dressing: &Dressing, pose: Pose, pixel: f64) -> Scene {
     match subject {
         Subject::Model(model) => Scene::new(Mesh::default(), &[], model.pose(pose.animation)),
         Subject::Terrain(level) => {
             let level = &*snowed(level, pose.snow);
-            let solid =
-                || Scene::new(mesh::solid(level, pixel), &level.materials, Figure::default());
+            let solid = || {
+                let ground = mesh::solid(level, pixel);
+                let props = dressing.standing_on(&ground);
+                Scene::new(ground, &level.materials, props)
+            };
             match rayon::join(solid, || maps::skin(level, pixel)) {
                 (scene, Some(skin)) => scene.wearing(skin),
                 (scene, None) => scene,

@@ -1,5 +1,6 @@
 //! The stage that draws the sprites and the preview.
 
+use super::dressing::Dressing;
 use super::progress::Stages;
 use super::scenery::{self, Pose};
 use super::sheets;
@@ -9,16 +10,26 @@ use crate::job::{Job, Subject};
 use crate::level::{Pivot, Scale, SpriteSettings};
 use crate::paths;
 use crate::render::Scene;
+use crate::scatter::Scattered;
 use crate::sprites::{self, Reach, Studio};
 use crate::store::Outputs;
 use anyhow::Result;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-pub fn bake(job: &Job, outputs: &Outputs, stages: &Stages, stats: &mut Stats) -> Result<()> {
+pub fn bake(
+    job: &Job,
+    scattered: &Scattered,
+    outputs: &Outputs,
+    stages: &Stages,
+    stats: &mut Stats,
+) -> Result<()> {
     let Some(settings) = &job.sprites else { return Ok(()) };
+    let pixel = finest_pixel(settings, &stats.bounds);
+    let dressing = Dressing::new(scattered, job.subject.origin(), pixel);
+    stats.warnings.extend(dressing.warning.iter().inspect(|warning| stages.warn(warning)).cloned());
     let (still, studio) =
-        stages.run("scene", 1, || set_up(&job.subject, settings, &stats.bounds))?;
+        stages.run("scene", 1, || set_up(&job.subject, &dressing, settings, &stats.bounds))?;
     if let Subject::Model(_) = job.subject {
         stats.bounds = Extent::of(&still.bounds.moved(still.center.as_dvec3()));
     }
@@ -27,8 +38,9 @@ pub fn bake(job: &Job, outputs: &Outputs, stages: &Stages, stats: &mut Stats) ->
         settings.clips.iter().try_for_each(|clip| {
             let draw = |moment| {
                 let posed = Some(Pose::of(moment)).filter(|&pose| pose != Pose::STILL);
-                let posed = posed
-                    .map(|pose| scenery::scene(&job.subject, pose, studio.pixel_metres().into()));
+                let posed = posed.map(|pose| {
+                    scenery::scene(&job.subject, &dressing, pose, studio.pixel_metres().into())
+                });
                 studio.draw(posed.as_ref().unwrap_or(&still), moment, || stages.step())
             };
             let drawn = studio.turnaround(clip.moments.iter().map(draw).collect());
@@ -40,21 +52,31 @@ pub fn bake(job: &Job, outputs: &Outputs, stages: &Stages, stats: &mut Stats) ->
     })
 }
 
+/// About the metres across a pixel of the sprites or the preview, whichever is less.
+fn finest_pixel(settings: &SpriteSettings, bounds: &Extent) -> f64 {
+    let longest = (DVec3::from(bounds.max) - DVec3::from(bounds.min)).max_element();
+    (longest / sprites::PREVIEW_SIDE as f64).min(match settings.scale {
+        Scale::Canvas([width, height]) => longest / width.max(height) as f64,
+        Scale::PixelsPerMetre(pixels) => pixels.recip(),
+    })
+}
+
 /// The scene at rest, and one framing that holds every frame of every clip.
 fn set_up<'a>(
     subject: &Subject,
+    dressing: &Dressing,
     settings: &'a SpriteSettings,
     bounds: &Extent,
 ) -> Result<(Scene, Studio<'a>)> {
-    let longest = (DVec3::from(bounds.max) - DVec3::from(bounds.min)).max_element();
-    let pixel = (longest / sprites::PREVIEW_SIDE as f64).min(match settings.scale {
-        Scale::Canvas([width, height]) => longest / width.max(height) as f64,
-        Scale::PixelsPerMetre(pixels) => pixels.recip(),
-    });
-    let still = scenery::scene(subject, Pose::STILL, pixel);
+    let pixel = finest_pixel(settings, bounds);
+    let still = scenery::scene(subject, dressing, Pose::STILL, pixel);
+    let middle = (DVec3::from(bounds.min).midpoint(bounds.max.into()) - subject.origin()).as_vec3();
     let pivot = match settings.pivot {
-        Pivot::Base => sprites::base(&still),
-        Pivot::Center => still.center,
+        Pivot::Base if dressing.is_empty() => sprites::base(&still),
+        Pivot::Center if dressing.is_empty() => still.center,
+        // A tree that leans over the rim must not move the pivot.
+        Pivot::Base => middle.with_y(sprites::base(&still).y),
+        Pivot::Center => middle.with_y(still.center.y),
         Pivot::Point(world) => (world - subject.origin()).as_vec3(),
     };
 
@@ -69,7 +91,8 @@ fn set_up<'a>(
     // Snow only adds to a solid, so the deepest holds all the rest.
     let deepest =
         Some(moments().map(|moment| moment.snow).fold(1.0, f64::max)).filter(|&snow| snow > 1.0);
-    let snowiest = deepest.map(|snow| scenery::scene(subject, Pose { snow, ..Pose::STILL }, pixel));
+    let snowiest =
+        deepest.map(|snow| scenery::scene(subject, dressing, Pose { snow, ..Pose::STILL }, pixel));
     let mut all = reach(snowiest.as_ref().unwrap_or(&still).points().collect(), &turns);
     if let Subject::Model(model) = subject {
         let animated: Vec<_> = moments().filter(|moment| moment.animation.is_some()).collect();

@@ -13,7 +13,17 @@ macro_rules! sample {
 }
 
 pub fn run(folder: &Path) -> Result<Exit> {
-    let files = sample!("demo.bake.json", "height.png", "snow.png", "volume.json");
+    let files = sample!(
+        "demo.bake.json",
+        "height.png",
+        "snow.png",
+        "volume.json",
+        "props/pine.glb",
+        "props/snowy_pine.glb",
+        "props/boulder.glb",
+        "props/post.glb",
+        "props/rails.glb"
+    );
     for (name, bytes) in files {
         let path = folder.join(name);
         let is_free =
@@ -28,7 +38,8 @@ pub fn run(folder: &Path) -> Result<Exit> {
     let schema = formats::json(&recipe::schema())?;
     for (name, bytes) in files.into_iter().chain([("snowbake.schema.json", &schema[..])]) {
         let path = folder.join(name);
-        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes));
+        let written = fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(&path, bytes));
         written.with_context(|| format!("cannot write {}", path.display()))?;
     }
     say(&format!("Wrote the sample level. Bake it with: snowbake bake {}", folder.display()));

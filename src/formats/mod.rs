@@ -7,6 +7,7 @@ pub mod godot;
 pub mod heights;
 pub mod manifest;
 pub mod picture;
+pub mod points;
 pub mod sheet;
 
 /// JSON as every output has it: indented, with a final newline.

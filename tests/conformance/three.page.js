@@ -26,6 +26,7 @@ window.draw = async (url) => {
   window.pixels = pixels;
   return {
     triangles: renderer.info.render.triangles,
+    calls: renderer.info.render.calls,
     covered: pixels.filter((byte, at) => at % 4 === 3 && byte > 0).length / (width * height),
     shades: new Set(pixels.filter((_, at) => at % 4 === 1)).size,
     // The mean difference of a byte from the picture before.

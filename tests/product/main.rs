@@ -8,6 +8,7 @@ mod heightmaps;
 mod matte;
 mod models;
 mod outputs;
+mod props;
 mod recipes;
 mod sheets;
 mod simplified;

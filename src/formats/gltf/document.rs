@@ -44,13 +44,15 @@ impl<'a> Document<'a> {
         Self { root, binary: Vec::new(), length: 0, unpacked_length: 0 }
     }
 
-    pub(super) fn view(&mut self, bytes: &'a [u8]) -> buffer::View {
-        let (offset, padding) = (self.length, bytes.len().next_multiple_of(4) - bytes.len());
-        self.binary.extend([bytes, &[0; 3][..padding]].map(Cow::Borrowed));
-        self.length += bytes.len() + padding;
+    pub(super) fn view(&mut self, bytes: impl Into<Cow<'a, [u8]>>) -> buffer::View {
+        let bytes = bytes.into();
+        let (offset, length) = (self.length, bytes.len());
+        let padding = length.next_multiple_of(4) - length;
+        self.binary.extend([bytes, Cow::Borrowed(&[0; 3][..padding])]);
+        self.length += length + padding;
         buffer::View {
             buffer: Index::new(0),
-            byte_length: bytes.len().into(),
+            byte_length: length.into(),
             byte_offset: Some(offset.into()),
             byte_stride: None,
             name: None,
@@ -85,7 +87,22 @@ impl<'a> Document<'a> {
             Some(packing) => self.packed_view(stream, packing),
             None => self.view(&stream.bytes),
         };
-        let view = buffer::View { target: Some(Valid(stream.target)), ..view };
+        self.describe(stream, buffer::View { target: Some(Valid(stream.target)), ..view })
+    }
+
+    /// An accessor of a plain stream, which the document then owns.
+    pub(super) fn keep(&mut self, mut stream: Stream) -> Index<Accessor> {
+        let view = self.view(std::mem::take(&mut stream.bytes));
+        self.describe(&stream, buffer::View { target: Some(Valid(stream.target)), ..view })
+    }
+
+    /// Likewise, for values that belong to no primitive.
+    pub(super) fn keep_for_instances(&mut self, mut stream: Stream) -> Index<Accessor> {
+        let view = self.view(std::mem::take(&mut stream.bytes));
+        self.describe(&stream, view)
+    }
+
+    fn describe(&mut self, stream: &Stream, view: buffer::View) -> Index<Accessor> {
         let buffer_view = Some(self.root.push(view));
         let end = |which: usize| {
             stream.range.map(|range| range[which].as_dvec3().to_array().to_vec().into())
@@ -152,13 +169,17 @@ impl<'a> Document<'a> {
     }
 
     pub fn into_glb(mut self) -> Result<Pieces<'a>> {
-        self.declare_buffers(None);
+        // glTF allows no empty buffer.
+        let has_binary = self.length > 0;
+        if has_binary {
+            self.declare_buffers(None);
+        }
         let mut json = serde_json::to_vec(&self.root)?;
         json.resize(json.len().next_multiple_of(4), b' ');
-        let total = 28 + json.len() + self.length;
+        let total = 20 + json.len() + if has_binary { 8 + self.length } else { 0 };
         check_size(total as u64)?;
         let word = |value: usize| (value as u32).to_le_bytes();
-        let head = [
+        let mut head = [
             b"glTF",
             &word(2),
             &word(total),
@@ -169,6 +190,7 @@ impl<'a> Document<'a> {
             b"BIN\0",
         ]
         .concat();
+        head.truncate(total - self.length);
         self.binary.insert(0, head.into());
         Ok(self.binary)
     }

@@ -42,7 +42,7 @@ pub struct Coder {
 }
 
 impl Coder {
-    fn attribute<T: bytemuck::Pod>(
+    pub fn attribute<T: bytemuck::Pod>(
         self,
         values: impl ExactSizeIterator<Item = T>,
         component: ComponentType,

@@ -3,10 +3,12 @@
 mod animation;
 mod paint;
 mod pose;
+mod rest;
 
 pub use animation::{Animation, Channel, Interpolation, Property};
 pub use paint::{Coverage, Paint, Texture, Wrap};
 pub use pose::Figure;
+pub use rest::RestPart;
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use std::sync::Arc;

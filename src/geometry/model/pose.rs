@@ -18,6 +18,21 @@ pub struct Figure {
 impl Model {
     /// At rest, or at a time in seconds of the animation with that index.
     pub fn pose(&self, moment: Option<(usize, f64)>) -> Figure {
+        let mut figure = Figure::default();
+        self.each_part(moment, |[mesh, part], weights, transform| {
+            let part = &self.meshes[mesh][part];
+            figure.add(part, &self.paints[part.paint], weights, transform);
+        });
+        figure
+    }
+
+    /// Visits each use of a part with its place in `meshes`, its morph weights, and the transform of
+    /// each of its vertices.
+    pub(super) fn each_part(
+        &self,
+        moment: Option<(usize, f64)>,
+        mut visit: impl FnMut([usize; 2], &[f32], &dyn Fn(usize) -> Mat4),
+    ) {
         let mut stances: Vec<Stance> = self.nodes.iter().map(|node| node.rest.clone()).collect();
         if let Some((animation, time)) = moment {
             self.animations[animation]
@@ -34,20 +49,26 @@ impl Model {
             });
             placed[index] = node.parent.map_or(local, |parent| placed[parent] * local);
         }
-        let mut figure = Figure::default();
         for &index in &self.scene {
             let node = &self.nodes[index];
             let joints = node.skin.iter().flat_map(|&skin| &self.skins[skin]);
             let joints: Vec<Mat4> =
                 joints.map(|joint| placed[joint.node] * joint.inverse_bind).collect();
-            for part in node.mesh.iter().flat_map(|&mesh| &self.meshes[mesh]) {
+            let Some(mesh) = node.mesh else { continue };
+            for (number, part) in self.meshes[mesh].iter().enumerate() {
                 let transform =
                     |vertex: usize| skinned(part, vertex, &joints).unwrap_or(placed[index]);
-                figure.add(part, &self.paints[part.paint], &stances[index].weights, transform);
+                visit([mesh, number], &stances[index].weights, &transform);
             }
         }
-        figure
     }
+}
+
+/// A vertex's position (`which` is 0) or normal (1), with the morph targets applied.
+pub(super) fn shaped(part: &Part, weights: &[f32], vertex: usize, which: usize) -> Vec3 {
+    let morphs = part.morphs.iter().zip(weights);
+    let shifts = morphs.filter_map(|(morph, &weight)| Some(*morph[which].get(vertex)? * weight));
+    shifts.fold([&part.positions, &part.normals][which][vertex], |sum, shift| sum + shift)
 }
 
 /// The blend of a vertex's joints, if it has any.
@@ -61,13 +82,28 @@ fn skinned(part: &Part, vertex: usize, joints: &[Mat4]) -> Option<Mat4> {
 }
 
 /// Turns a normal as `transform` turns the surface, even where that flattens or mirrors it.
-fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
+pub(super) fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
     let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(transform);
     let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
     (cofactors * normal * x.dot(cofactors.x_axis).signum()).normalize_or(Vec3::Y)
 }
 
 impl Figure {
+    /// Adds a moved copy of another figure.
+    pub fn append(&mut self, other: &Self, transform: Mat4) {
+        let (first, is_mirrored) = (self.mesh.vertices.len() as u32, transform.determinant() < 0.0);
+        self.mesh.vertices.extend(other.mesh.vertices.iter().map(|&vertex| Vertex {
+            position: transform.transform_point3(vertex.position),
+            normal: turn_normal(transform, vertex.normal),
+            ..vertex
+        }));
+        self.mesh.triangles.extend(other.mesh.triangles.iter().map(|&[a, b, c]| {
+            (if is_mirrored { [a, c, b] } else { [a, b, c] }).map(|index| first + index)
+        }));
+        self.texturing.extend_from_slice(&other.texturing);
+        self.paints.extend_from_slice(&other.paints);
+    }
+
     fn add(
         &mut self,
         part: &Part,
@@ -76,21 +112,13 @@ impl Figure {
         transform: impl Fn(usize) -> Mat4,
     ) {
         let vertex = |index: usize| {
-            let morphed = |rest: Vec3, which: usize| {
-                let shifts = part
-                    .morphs
-                    .iter()
-                    .zip(weights)
-                    .filter_map(|(morph, &weight)| Some(*morph[which].get(index)? * weight));
-                shifts.fold(rest, |sum, shift| sum + shift)
-            };
             let (transform, color) =
                 (transform(index), part.colors.get(index).copied().unwrap_or(Vec4::ONE));
-            let position = transform.transform_point3(morphed(part.positions[index], 0));
+            let position = transform.transform_point3(shaped(part, weights, index, 0));
             let normal = part
                 .normals
                 .get(index)
-                .map_or(Vec3::Y, |&normal| turn_normal(transform, morphed(normal, 1)));
+                .map_or(Vec3::Y, |_| turn_normal(transform, shaped(part, weights, index, 1)));
             let vertex = Vertex {
                 position,
                 normal,

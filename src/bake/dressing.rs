@@ -1,0 +1,105 @@
+//! The props that pictures show.
+
+use super::footing::Floors;
+use crate::geometry::Mesh;
+use crate::geometry::model::Figure;
+use crate::scatter::{Instance, Scattered, Spawn};
+use glam::{DVec3, Mat4, Vec3};
+
+/// The most triangles of props in a picture, which bounds its memory.
+const MAX_TRIANGLES: usize = 4_000_000;
+/// A prop whose longest side is under this share of a pixel is left out.
+const SMALLEST: f64 = 0.25;
+
+pub struct Dressing<'a> {
+    /// Each prop at rest.
+    figures: Vec<Figure>,
+    /// Points, each with the number of its prop.
+    shown: Vec<(usize, &'a Instance)>,
+    origin: DVec3,
+    /// Says so if there were too many to show.
+    pub warning: Option<String>,
+}
+
+impl<'a> Dressing<'a> {
+    /// For pictures whose pixels are `pixel` metres wide.
+    pub fn new(scattered: &'a Scattered, origin: DVec3, pixel: f64) -> Self {
+        let figures: Vec<_> = scattered.props.iter().map(|prop| prop.model.pose(None)).collect();
+        let sizes: Vec<_> = figures.iter().map(|figure| figure.mesh.bounds().size()).collect();
+        let visible = |instance: &'a Instance| {
+            let Spawn::Prop { prop, .. } = instance.spawn else { return None };
+            let size = sizes[usize::from(prop)] * instance.scale.abs().as_dvec3();
+            (size.max_element() >= SMALLEST * pixel).then_some((usize::from(prop), instance))
+        };
+        let mut shown: Vec<_> = scattered
+            .layers
+            .iter()
+            .flat_map(|layer| &layer.instances)
+            .filter_map(visible)
+            .collect();
+        let (wanted, cost) = (shown.len(), |&(prop, _): &(usize, _)| figures[prop].paints.len());
+        thin(&mut shown, cost, MAX_TRIANGLES);
+        let warning = (shown.len() < wanted).then(|| {
+            format!(
+                "sprites and the preview show {} of {wanted} props, because they hold at most {MAX_TRIANGLES} triangles of them; use simpler models, or fewer",
+                shown.len()
+            )
+        });
+        Self { figures, shown, origin, warning }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shown.is_empty()
+    }
+
+    /// All the props as one figure. Grounded ones come down to `ground`, whatever snow it has lost.
+    pub fn standing_on(&self, ground: &Mesh) -> Figure {
+        let mut all = Figure::default();
+        if self.is_empty() {
+            return all;
+        }
+        let (floors, reach) = (Floors::of(ground), ground.bounds().size().length() as f32);
+        for &(prop, instance) in &self.shown {
+            let place = (instance.position - self.origin).as_vec3();
+            let drop = if instance.is_grounded { floors.gap(place, reach) } else { 0.0 };
+            let place = place - Vec3::Y * drop;
+            all.append(
+                &self.figures[prop],
+                Mat4::from_scale_rotation_translation(instance.scale, instance.rotation, place),
+            );
+        }
+        all
+    }
+}
+
+/// Keeps an even share of the items, whose costs sum to `most` or less.
+fn thin<T>(items: &mut Vec<T>, cost: impl Fn(&T) -> usize, most: usize) {
+    let total: usize = items.iter().map(&cost).sum();
+    if total <= most {
+        return;
+    }
+    // Each item earns `most / total` of its cost. All sums are multiplied by `total`.
+    let mut credit = 0;
+    items.retain(|item| {
+        let (earned, price) =
+            (cost(item) as u128 * most as u128, cost(item) as u128 * total as u128);
+        credit += earned;
+        let is_kept = credit >= price;
+        credit -= if is_kept { price } else { 0 };
+        is_kept
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinning_is_even_and_meets_the_limit() {
+        let mut items: Vec<_> = (1..=12).collect();
+        thin(&mut items, |_| 10, 120);
+        assert_eq!(items.len(), 12);
+        thin(&mut items, |_| 10, 40);
+        assert_eq!(items, [3, 6, 9, 12]);
+    }
+}
