@@ -6,6 +6,7 @@ from collections.abc import Callable
 import batches
 import meshing
 import rendering
+import scattering
 import simplifying
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
@@ -16,6 +17,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "caves": simplifying.with_caves,
     "sprites": rendering.against_cycles,
     "fresh": batches.second_run,
+    "points": scattering.many_points,
 }
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ mod models;
 mod outputs;
 mod props;
 mod recipes;
+mod scatter;
 mod sheets;
 mod simplified;
 mod sprites;
