@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import inputs
-from measure import bake, row
+from measure import bake, medians, row
 
 
 def levels(count: int) -> Path:
@@ -25,3 +25,8 @@ def second_run() -> None:
     first, second = bake(folder), bake(folder, keep=True)
     assert second.output.count('"fresh"') == 200
     row("200 unchanged levels / their first bake", second.seconds, first.seconds, "under 0.05")
+
+
+def sample_level() -> None:
+    (seconds,) = medians(lambda: bake(inputs.ROOT / "fixtures" / "demo").seconds, runs=3)
+    print(f"the sample level: {seconds:.2f} s", flush=True)

@@ -46,6 +46,19 @@ def snow(side: int) -> dict[str, Any]:
     return {"path": gray16("snow", side, 2), "depth": 3}
 
 
+def mirrored(side: int) -> dict[str, Any]:
+    """The 2049² level, cut down or mirrored outwards, so that every size is as rough."""
+    keys = {"heightmap": heightmap(2049), "snow": snow(2049)}
+    for section in keys.values():
+        path = WORK / f"mirrored{side}-{section['path']}"
+        if not path.exists():
+            stored = np.asarray(Image.open(WORK / section["path"]))[:side, :side]
+            stored = np.pad(stored, (0, side - len(stored)), "reflect")
+            Image.fromarray(stored).save(path, compress_level=1)
+        section["path"] = path.name
+    return keys
+
+
 def metres(section: dict[str, Any]) -> Heights:
     """The values that a `heightmap` or `snow` section stands for."""
     low, high = section.get("range") or (0, section["depth"])

@@ -1,17 +1,41 @@
 """Evaluating and meshing at full detail."""
 
+import sys
+from pathlib import Path
+
 import inputs
-from measure import bake, medians, row, stage
+from measure import bake, medians, process, row, stage
 
 
-def against_dense() -> None:
-    recipe = inputs.recipe(
+def full_detail() -> Path:
+    """1024 x 256 x 1024 cells, with snow and a tunnel."""
+    return inputs.recipe(
         "full",
         heightmap=inputs.heightmap(1025),
         snow=inputs.snow(1025),
         volume=[inputs.tunnel(1025)],
-        mesh={"max_error": 0},
+        mesh={"max_error": 0, "textures": False},
+        sprites=False,
+        maps=False,
     )
+
+
+def against_vtk() -> None:
+    recipe = full_detail()
+    peers = [
+        process(sys.executable, Path(__file__).with_name("peer_vtk.py"), recipe) for _ in range(3)
+    ]
+    peer = sorted(peers, key=lambda run: float(run.output.split()[0]))[1]
+    (seconds, triangles), own = peer.output.split(), bake(recipe)
+    assert abs(own.level()["triangles"] / int(triangles) - 1) < 0.01, "they did different work"
+    two, one = medians(lambda: bake(recipe).seconds, lambda: bake(recipe, 1).seconds, runs=3)
+    row("NumPy and VTK / snowbake, full detail", float(seconds), two, "2 or more")
+    row("  memory, snowbake / NumPy and VTK", own.megabytes, peer.megabytes, "0.25 or less", "MiB")
+    row("  one thread / two", one, two, "1.6 or more")
+
+
+def against_dense() -> None:
+    recipe = full_detail()
     dense, triangles = stage("dense", recipe, 1)
     assert abs(stage("mesh", recipe, 1)[1] / triangles - 1) < 1e-3, "they did different work"
     one, two = medians(lambda: stage("mesh", recipe, 1)[0], lambda: stage("mesh", recipe, 2)[0])

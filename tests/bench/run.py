@@ -4,12 +4,19 @@ import sys
 from collections.abc import Callable
 
 import batches
+import growth
 import meshing
 import rendering
 import scattering
 import simplifying
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
+    "speed": simplifying.speed,
+    "vtk": meshing.against_vtk,
+    "sample": batches.sample_level,
+    "growth": growth.tenfold,
+    "memory": growth.memory,
+    "largest": growth.largest,
     "dense": meshing.against_dense,
     "edits": meshing.many_edits,
     "model": meshing.model_as_solid,

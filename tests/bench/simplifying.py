@@ -6,7 +6,7 @@ from typing import Any
 import checker
 import inputs
 import numpy as np
-from measure import OUT, bake, row
+from measure import OUT, bake, medians, row
 from pydelatin import Delatin
 
 ERRORS = (0.1, 0.25, 1.0)
@@ -61,3 +61,31 @@ def with_caves() -> None:
             "under 1.25",
             "triangles",
         )
+
+
+def speed() -> None:
+    heightmap, mesh = inputs.heightmap(2049), {"max_error": 0.25}
+    heights, volume = inputs.metres(heightmap), [inputs.tunnel(2049), inputs.arch(2049)]
+    bare = inputs.recipe(
+        "bare", heightmap=heightmap, mesh={**mesh, "textures": False}, **GEOMETRY_ONLY
+    )
+    dressed = inputs.recipe(
+        "dressed",
+        heightmap=heightmap,
+        snow=inputs.snow(2049),
+        volume=volume,
+        mesh=mesh,
+        sprites=False,
+    )
+    peer, *own = medians(
+        lambda: delatin(heights, 0.25)[0],
+        lambda: bake(bare).seconds,
+        lambda: bake(bare, 1).seconds,
+        lambda: bake(dressed).seconds,
+        lambda: bake(dressed, 1).seconds,
+        runs=3,
+    )
+    row("Delatin / snowbake, 2049² geometry", peer, own[0], "3 or more")
+    row("  one thread / two", own[1], own[0], "1.6 or more")
+    row("Delatin / snowbake with snow, caves, textures and maps", peer, own[2], "1 or more")
+    row("  one thread / two", own[3], own[2], "1.6 or more")

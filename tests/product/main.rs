@@ -5,6 +5,7 @@ mod errors;
 mod field;
 mod files;
 mod heightmaps;
+mod manual;
 mod matte;
 mod models;
 mod outputs;
