@@ -33,7 +33,7 @@ test("three.js draws the same props, instanced or not", () =>
     assert.ok(instanced.calls < plain.calls / 4 && instanced.change < 3, both);
   }));
 
-for (const [kind, spawn] of Object.entries({ marker: "wolf", spline: true })) {
+for (const [kind, spawn] of Object.entries({ marker: "wolf", spline: {} })) {
   test(`a file of nothing but a ${kind} layer is valid glTF`, () => {
     const layer = [{ surface: { per_m2: 0.00005 } }, { spawn: { [kind]: spawn } }];
     const scatter = { pines: [], boulders: [], fence: [], layer };
