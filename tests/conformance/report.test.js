@@ -13,19 +13,29 @@ test("the report shows a good level and a bad one", () => {
   const folder = join(bake("report", { sprites: false, "mesh.cell_size": 16 }), "..");
   writeFileSync(join(folder, "source", "it's & bad.bake.json"), JSON.stringify({ [attack]: 1 }));
   const sprites = { size: 160, directions: 4, clips: { thaw: { snow: [1, 0], frames: 4 } } };
-  const keys = [`sprites=${JSON.stringify(sprites)}`, "mesh.cell_size=8"].flatMap((key) => ["--set", key]);
-  const run = spawnSync(binary, ["bake", "source", "-o", ".", "--report", "report.html", ...keys], { cwd: folder });
+  const keys = [`sprites=${JSON.stringify(sprites)}`, "mesh.cell_size=8"].flatMap((key) => [
+    "--set",
+    key,
+  ]);
+  const run = spawnSync(binary, ["bake", "source", "-o", ".", "--report", "report.html", ...keys], {
+    cwd: folder,
+  });
   assert.equal(run.status, 1);
 
   return withPage("baked/report/report.html", async (page, complaints) => {
     assert.equal(await page.title(), "snowbake report");
     assert.deepEqual(await page.locator("nav a").allTextContents(), ["demo", "it's & bad"]);
     assert.match(await page.locator(".error").textContent(), /<\/p><script>/);
-    const sources = await page.$$eval("img", (all) => all.map((img) => img.naturalWidth && img.src.slice(0, 5)));
+    const sources = await page.$$eval("img", (all) =>
+      all.map((img) => img.naturalWidth && img.src.slice(0, 5)),
+    );
     assert.deepEqual(sources, ["data:", "data:", "data:"]);
     assert.equal(await page.locator("canvas").count(), 4);
     const first = await page.$eval("canvas", (canvas) => canvas.toDataURL());
-    await page.waitForFunction((was) => document.querySelector("canvas").toDataURL() !== was, first);
+    await page.waitForFunction(
+      (was) => document.querySelector("canvas").toDataURL() !== was,
+      first,
+    );
     await page.screenshot({ path: join(folder, "report.png"), fullPage: true });
     assert.deepEqual(complaints, []);
   });

@@ -15,6 +15,10 @@ window.draw = async (url) => {
   const camera = new THREE.PerspectiveCamera(40, width / height, radius / 10, radius * 5);
   camera.position.set(0.4, 1.1, 1.5).multiplyScalar(radius).add(center);
   camera.lookAt(center);
+  // Every triangle is counted, in view or not.
+  scene.traverse((object) => {
+    object.frustumCulled = false;
+  });
   const sun = new THREE.DirectionalLight(0xffffff, 2.2);
   sun.position.set(-1, 0.8, 0.4);
   renderer.render(scene.add(sun, new THREE.AmbientLight(0xffffff, 0.9)), camera);

@@ -58,7 +58,7 @@ fn props_share_one_mesh_and_none_floats_over_a_coarse_level() {
     let mut lowered = 0;
     for (prop, point) in props.iter().zip(points) {
         let (place, exact) = (vector(&prop["translation"]) + origin, vector(&point["position"]));
-        let ground = ground_under(&mesh, exact);
+        let ground = ground_under(&mesh, exact - origin);
         assert!(place.distance(exact.with_y(exact.y.min(ground))) < 1e-3, "{place} over {ground}");
         assert_eq!(point["model"], PINE);
         lowered += usize::from(exact.y - place.y > 0.1);
