@@ -29,8 +29,10 @@ release:
 bench: release $(VENV)/bench
 	$(VENV)/bin/python tests/bench/run.py $(ONLY)
 
-conformance: release $(NODE_MODULES)
-	cd tests/conformance && SNOWBAKE=$(SNOWBAKE) npm test
+# It uses the binary that the tests build, which spares CI a second build.
+conformance: $(NODE_MODULES)
+	cargo test --locked --no-run
+	cd tests/conformance && npm test
 
 # `make corpus CORPUS=DIR` bakes every heightmap in a folder into target/corpus.
 corpus: release

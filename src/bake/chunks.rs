@@ -1,7 +1,8 @@
 //! The stage that makes the meshes, their textures and the maps.
 //!
 //! Chunks are baked in groups that share a set of textures. Under `split` a group is one chunk, and
-//! goes to disk as soon as it is made.
+//! goes to disk as soon as it is made. Each chunk is a task of its own, since one with caves may take
+//! twenty times as long as the next.
 
 use super::chunk::{self, Measured};
 use super::footing::Footings;
@@ -75,7 +76,7 @@ impl Baker<'_> {
             mesh_files::write(self.level, outputs, &stem, &baked.meshes, &baked.tiles)?;
             Ok(baked.measured.remove(0))
         };
-        let measured = chunks.par_iter().map(bake).collect::<Result<_>>()?;
+        let measured = chunks.par_iter().with_max_len(1).map(bake).collect::<Result<_>>()?;
         Ok(Baked { measured, ..Baked::default() })
     }
 
@@ -112,7 +113,7 @@ impl Baker<'_> {
             Ok((measured, meshes))
         };
         let (measured, mut meshes): (Vec<_>, Vec<_>) =
-            chunks.par_iter().map(bake).collect::<Result<_>>()?;
+            chunks.par_iter().with_max_len(1).map(bake).collect::<Result<_>>()?;
         meshes.retain(|layers| !layers.is_empty());
         let mut tiles = Vec::new();
         if let Some((tile, wanted)) = tile.zip(level.mesh.textures)

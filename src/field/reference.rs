@@ -2,7 +2,7 @@
 
 use super::edit::AIR;
 use super::ground::GroundPlane;
-use super::{ColumnGrid, Edit, Patch, SnowyField, Solid, Terrain, Tops};
+use super::{ColumnGrid, Edit, Patch, SnowyField, Solid, Terrain};
 use glam::{DVec3, IVec2};
 use isomesh::Sdf;
 
@@ -38,14 +38,16 @@ impl<'a> Base<'a> {
         self.planes.get(span.index(span.nearest(at))).copied()
     }
 
+    #[cfg(test)]
     fn on_column(&self, at: IVec2, y: f64) -> f64 {
         self.sample([at.x.into(), y, at.y.into()])
     }
 
     /// The height that snow lies on in a column, by scanning down it and bisecting.
+    #[cfg(test)]
     pub fn top(&self, at: IVec2) -> Option<f64> {
         let lattice = &self.terrain.lattice;
-        if self.terrain.snow.as_ref().is_some_and(|snow| snow.tops == Tops::Heightmap) {
+        if self.terrain.snow.as_ref().is_some_and(|snow| snow.tops == super::Tops::Heightmap) {
             let height = f64::from(self.plane(at).filter(GroundPlane::exists)?.height);
             return (self.on_column(at, height - 0.01 * lattice.cell) < 0.0).then_some(height);
         }

@@ -29,8 +29,9 @@ pub struct Mesh {
 
 impl Mesh {
     #[inline]
-    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
-        triangle.map(|index| self.vertices[index as usize].position)
+    pub fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
+        let position = |index: u32| self.vertices[index as usize].position;
+        [position(a), position(b), position(c)]
     }
 
     /// The material of most of a triangle's corners, or the last defined of three.
@@ -81,14 +82,14 @@ impl Mesh {
     pub fn select(&self, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
         let mut renamed = vec![u32::MAX; self.vertices.len()];
         let mut part = Self::default();
-        for triangle in triangles {
-            let triangle = triangle.map(|old| {
-                let new = &mut renamed[old as usize];
+        for mut triangle in triangles {
+            for index in &mut triangle {
+                let new = &mut renamed[*index as usize];
                 if *new == u32::MAX {
-                    *new = part.push(self.vertices[old as usize]);
+                    *new = part.push(self.vertices[*index as usize]);
                 }
-                *new
-            });
+                *index = *new;
+            }
             part.triangles.push(triangle);
         }
         part

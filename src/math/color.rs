@@ -47,11 +47,6 @@ pub fn encode_normal(normal: Vec3) -> [u8; 3] {
     [encode(normal.x), encode(normal.y), encode(normal.z)]
 }
 
-#[inline]
-pub fn decode_normal(bytes: [u8; 3]) -> Vec3 {
-    Vec3::from_array(bytes.map(|byte| f32::from(byte) / 127.5 - 1.0))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -73,7 +73,8 @@ pub fn solid(level: &Level, pixel: f64) -> Mesh {
             Some(level.baked_span()),
         )
     };
-    let parts: Vec<Detail> = level.chunks().par_iter().flat_map_iter(part).collect();
+    let parts: Vec<Detail> =
+        level.chunks().par_iter().with_max_len(1).flat_map_iter(part).collect();
     let mut whole = Mesh::default();
     parts.into_iter().for_each(|part| whole.append(&part.mesh));
     whole

@@ -78,10 +78,6 @@ impl<T: Copy> Raster<T> {
         self.values.chunks_mut(self.width).for_each(<[T]>::reverse);
     }
 
-    pub fn crop(&self, rect: Rect) -> Self {
-        Self::from_fn(rect.width, rect.height, |x, y| self[(rect.x + x, rect.y + y)])
-    }
-
     /// Copies all of `source` with its top left at `(x, y)`. It must fit.
     pub fn paste(&mut self, source: &Self, x: usize, y: usize) {
         for row in 0..source.height {

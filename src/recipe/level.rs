@@ -23,6 +23,7 @@ use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 /// A snowbake recipe. A level needs a `heightmap`, a `volume` or a `model`.
@@ -61,7 +62,7 @@ struct RecipeKeys {
     _scatter: Option<Later<BTreeMap<String, Vec<StepKeys>>>>,
     /// Values that any step of `scatter` may use, as `"$name"` or `params.name`.
     #[serde(rename = "params")]
-    _params: Option<BTreeMap<String, Later<serde_json::Value>>>,
+    _params: Option<BTreeMap<String, Later<Value>>>,
     /// Upper limits, for CI to hold the level to.
     #[serde(rename = "budgets")]
     _budgets: Option<Later<Budgets>>,
@@ -141,7 +142,17 @@ impl Recipe {
 
 /// The JSON Schema of recipes, in the draft that editors know best.
 pub fn schema() -> schemars::Schema {
-    schemars::generate::SchemaSettings::draft07()
+    let mut schema = schemars::generate::SchemaSettings::draft07()
         .into_generator()
-        .into_root_schema_for::<RecipeKeys>()
+        .into_root_schema_for::<RecipeKeys>();
+    // Any key of a step may hold a parameter instead.
+    let definitions =
+        schema.get_mut("definitions").and_then(Value::as_object_mut).into_iter().flatten();
+    let steps = definitions
+        .filter(|(name, _)| name.ends_with("_step"))
+        .filter_map(|(_, step)| step.get_mut("properties")?.as_object_mut());
+    for (_, key) in steps.flatten() {
+        *key = json!({ "description": key["description"], "anyOf": [key, { "type": "string", "pattern": "^(\\$|params\\.)" }] });
+    }
+    schema
 }

@@ -40,7 +40,7 @@ def read_glb(path: Path) -> Triangles:
 
     parts = [part for mesh in document["meshes"] for part in mesh["primitives"]]
     corners = [read(p["attributes"]["POSITION"], 3)[read(p["indices"], 1)] for p in parts]
-    return np.concatenate(corners).astype(np.float64)
+    return np.asarray(np.concatenate(corners), np.float64)
 
 
 def gaps(triangles: Triangles, heights: Heights) -> NDArray[np.float64]:

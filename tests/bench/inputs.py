@@ -63,7 +63,7 @@ def metres(section: dict[str, Any]) -> Heights:
     """The values that a `heightmap` or `snow` section stands for."""
     low, high = section.get("range") or (0, section["depth"])
     stored = np.asarray(Image.open(WORK / section["path"]), np.float64)
-    return (low + stored / 65535 * (high - low)).astype(np.float32)
+    return np.asarray(low + stored / 65535 * (high - low), np.float32)
 
 
 def tunnel(side: int) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
-
 from typing import Any
 
 from inputs import ROOT, WORK

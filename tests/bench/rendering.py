@@ -46,7 +46,7 @@ def against_cycles() -> None:
     )
     row(f"Cycles / snowbake, 8 sprites of {triangles:,} triangles", peer, two, "5 or more")
     row("  one thread / two", one, two, "1.6 or more")
-    # Two seeds differ by √2 times the noise. Our figure also holds the aliasing of 4 rays against 36.
+    # Two seeds differ by √2 times the noise. Ours also holds the aliasing of 4 rays against 36.
     cycles(1, 1)
     noise = difference(inputs.WORK / "cycles0/0.png", inputs.WORK / "cycles1/0.png") / 2**0.5
     row("  noise, snowbake / Cycles", difference(frame, finer), noise, "1 or less", "levels")

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const target = fileURLToPath(new URL("../../target", import.meta.url));
-export const binary = process.env.SNOWBAKE ?? join(target, "release", "snowbake");
+export const binary = process.env.SNOWBAKE ?? join(target, "debug", "snowbake");
 
 /** Outputs and screenshots stay here, to be looked at. */
 export const scratch = join(target, "conformance");

@@ -111,3 +111,11 @@ fn the_library_bakes_a_recipe() {
         Glb::read(&project.read("out/ball/ball.glb")).triangles.len()
     );
 }
+
+#[test]
+fn init_writes_the_level_that_fixtures_holds() {
+    let project = Project::new();
+    project.succeed(&["init"]);
+    let fixture = project.tree(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/demo"));
+    assert!(project.tree(".") == fixture, "refresh the schema with: snowbake init fixtures/demo");
+}

@@ -182,9 +182,9 @@ fn a_kill_at_any_moment_leaves_whole_files_and_the_next_bake_repairs_it() {
                 .all(|(name, bytes)| clean[..2].iter().any(|files| files.get(name) == Some(bytes))),
             "seed {seed}"
         );
-        for n in 0..2 {
+        for (n, files) in clean[..2].iter().enumerate() {
             let passes = project.run(&["bake", &n.to_string(), "--check"]).status.success();
-            assert_eq!(passes, found == clean[n] && !journal.exists(), "seed {seed}");
+            assert_eq!(passes, found == *files && !journal.exists(), "seed {seed}");
         }
         project.succeed(&["bake", "2"]);
         assert!(project.tree("baked/level") == clean[2], "seed {seed}");

@@ -73,14 +73,15 @@ impl Asset<'_> {
             indices.iter().all(|&index| (index as usize) < positions.len()),
             "has an index past its vertices; export it again"
         );
-        let threes = indices.windows(3).enumerate();
+        let threes = indices.windows(3);
         let triangles = match primitive.mode {
             Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
-            Valid(Mode::TriangleStrip) => {
-                threes.map(|(n, three)| [three[n % 2], three[1 - n % 2], three[2]]).collect()
-            }
+            Valid(Mode::TriangleStrip) => threes
+                .enumerate()
+                .map(|(n, three)| [three[n % 2], three[1 - n % 2], three[2]])
+                .collect(),
             Valid(Mode::TriangleFan) => {
-                threes.map(|(_, three)| [indices[0], three[1], three[2]]).collect()
+                threes.map(|three| [indices[0], three[1], three[2]]).collect()
             }
             _ => Vec::new(),
         };

@@ -212,7 +212,10 @@ impl<'a> Collapser<'a> {
                 self.witnesses[index as usize].accepts(corners, &self.tolerance)
             };
             // Witnesses come triangle by triangle, so the last choice is the best guess.
-            let Some(found) = (slot..self.fan.len()).chain(0..slot).find(accepts) else {
+            let mut slots = (0..self.fan.len()).map(|step| {
+                slot + step - if slot + step < self.fan.len() { 0 } else { self.fan.len() }
+            });
+            let Some(found) = slots.find(accepts) else {
                 return false;
             };
             slot = found;

@@ -8,13 +8,17 @@ use std::collections::BTreeSet;
 /// How far, in tolerances, a sample of a triangle may be from the full surface. It leaves room
 /// under 2 for what lies between samples.
 const MAX_STRAY: f32 = 1.5;
+/// The cosine of 23°.
+const SMOOTH: f32 = 0.92;
 
 pub struct Checker<'a> {
     full: &'a Mesh,
     nearby: Nearby,
     stray: f32,
-    /// Metres between samples.
-    spacing: f32,
+    /// Metres between samples: on a triangle over smooth surface, and on any other.
+    spacings: [f32; 2],
+    /// Triangles that were found not to stray. Most come back unchanged in the next attempt.
+    sampled: BTreeSet<[u32; 3]>,
 }
 
 fn extent([a, b, c]: [Vec3; 3]) -> (Vec3, Vec3) {
@@ -28,12 +32,13 @@ impl<'a> Checker<'a> {
             full,
             nearby,
             stray: MAX_STRAY * tolerance,
-            spacing: (tolerance * 0.7).max(cell * 0.35),
+            spacings: [1.5, 0.35].map(|cells| (tolerance * 0.7).max(cell * cells)),
+            sampled: BTreeSet::new(),
         }
     }
 
     /// The boxes of the faulty ones among `triangles`, which use the full mesh's vertices.
-    pub fn faults(&self, triangles: &[[u32; 3]]) -> Vec<Bounds> {
+    pub fn faults(&mut self, triangles: &[[u32; 3]]) -> Vec<Bounds> {
         let full = self.full;
         let nearby = Nearby::new(triangles.iter().map(|&triangle| full.corners(triangle)));
         let mut faulty = BTreeSet::new();
@@ -46,8 +51,10 @@ impl<'a> Checker<'a> {
             let crossed = nearby.find(min, max, |other| {
                 self.pierces(triangle, triangles[other]) || self.pierces(triangles[other], triangle)
             });
-            if crossed.is_some() || self.strays(full.corners(triangle)) {
+            if crossed.is_some() || (!self.sampled.contains(&triangle) && self.strays(triangle)) {
                 faulty.extend(crossed.into_iter().chain([index]));
+            } else {
+                self.sampled.insert(triangle);
             }
         }
         faulty
@@ -65,9 +72,15 @@ impl<'a> Checker<'a> {
         apart.any(|side| triangle::is_pierced(self.full.corners(other), side.map(position)))
     }
 
-    fn strays(&self, corners: [Vec3; 3]) -> bool {
-        let [a, b, c] = corners;
-        let steps = |length: f32| (length / self.spacing).ceil().max(2.0) as u32;
+    fn strays(&self, triangle: [u32; 3]) -> bool {
+        let [a, b, c] = self.full.corners(triangle);
+        // One that bridges a notch has corners that face away from it.
+        let facing = triangle::cross([a, b, c]).normalize_or_zero();
+        let is_smooth = triangle
+            .iter()
+            .all(|&corner| self.full.vertices[corner as usize].normal.dot(facing) > SMOOTH);
+        let spacing = self.spacings[usize::from(!is_smooth)];
+        let steps = |length: f32| (length / spacing).ceil().max(2.0) as u32;
         let rows = steps(a.distance(b).max(a.distance(c)));
         let mut last = 0;
         (1..=rows).any(|row| {

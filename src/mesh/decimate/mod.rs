@@ -42,7 +42,7 @@ impl Job<'_> {
     /// As [`Self::run`], but the result also does not cross itself or stray from the mesh between
     /// witnesses. Where an attempt does, the next is stricter.
     pub fn run_checked(mut self) -> (Mesh, f32) {
-        let checker = faults::Checker::new(self.mesh, self.tolerance, self.cell);
+        let mut checker = faults::Checker::new(self.mesh, self.tolerance, self.cell);
         for attempt in 0..MAX_ATTEMPTS {
             let (triangles, error) = self.attempt();
             let faults = checker.faults(&triangles);
