@@ -6,6 +6,7 @@ mod columns;
 mod crossing;
 mod culled;
 mod edit;
+mod edited_crossing;
 mod ground;
 mod lattice;
 mod patch;

@@ -1,5 +1,6 @@
 """Runs the benchmarks named on the command line, or all of them."""
 
+import subprocess
 import sys
 from collections.abc import Callable
 
@@ -28,7 +29,12 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
 }
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or BENCHMARKS:
+    names = sys.argv[1:] or list(BENCHMARKS)
+    for name in names:
         if name not in BENCHMARKS:
             sys.exit(f"no benchmark is named {name}; choose from {', '.join(BENCHMARKS)}")
-        BENCHMARKS[name]()
+        if len(names) == 1:
+            BENCHMARKS[name]()
+        else:
+            # A child's peak memory counts its parent's, so each starts from a small process.
+            subprocess.run([sys.executable, __file__, name], check=True)
