@@ -89,8 +89,7 @@ impl<'a> Simplifier<'a> {
         let nudge = |(witness, vertex): (&Option<Witness>, &Vertex)| {
             witness.map_or(0.0, |w| (w.vertex.position.y - vertex.position.y).abs())
         };
-        let nudged =
-            removable.iter().zip(&mesh.vertices).map(nudge).fold(0.0, f32::max).min(tolerance);
+        let nudged = removable.iter().zip(&mesh.vertices).map(nudge).fold(0.0, f32::max);
 
         let cell = self.patch.terrain.lattice.cell as f32;
         let job = Job {
