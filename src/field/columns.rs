@@ -47,6 +47,11 @@ impl Column {
         self.top + self.snow
     }
 
+    /// Whether the top slopes by less than 45°.
+    pub(super) fn is_gentle(&self) -> bool {
+        self.slope.length_squared() < 1.0
+    }
+
     pub fn has_ground(&self) -> bool {
         self.ground.exists()
     }

@@ -5,6 +5,7 @@
 
 use super::Patch;
 use super::ground::GroundPlane;
+use super::snowfall::Edging;
 use crate::geometry::MaterialId;
 use crate::math::{lerp, ramp};
 use glam::{DVec3, IVec2, Vec2, Vec3};
@@ -67,12 +68,17 @@ impl Patch<'_> {
         let (here, lattice) = (self.column(at), &self.terrain.lattice);
         let along = |step: IVec2, spacing: f32| {
             let side = |to: IVec2| match self.span.contains(to).then(|| self.column(to)) {
-                Some(next)
-                    if (next.open && here.open) || (next.top - here.top).abs() < 3.0 * spacing =>
-                {
+                Some(next) if self.edgings.is_empty() && next.open && here.open => {
                     (next.snow, spacing)
                 }
-                _ => (here.snow, 0.0),
+                Some(next)
+                    if ((next.open && here.open)
+                        || (next.top - here.top).abs() < 3.0 * spacing)
+                        && self.carries_on(at, to) =>
+                {
+                    (self.unrounded_snow(to), spacing)
+                }
+                _ => (self.unrounded_snow(at), 0.0),
             };
             let (ahead, behind) = (side(at + step), side(at - step));
             (ahead.0 - behind.0) / (ahead.1 + behind.1).max(spacing)
@@ -81,6 +87,15 @@ impl Patch<'_> {
             along(IVec2::X, lattice.spacing.x as f32),
             along(IVec2::Y, lattice.spacing.y as f32),
         )
+    }
+
+    /// Whether no brink or buried foot lies between the snow of two neighbours.
+    fn carries_on(&self, at: IVec2, to: IVec2) -> bool {
+        match (self.edging(at), self.edging(to)) {
+            (_, Edging::Buried(_) | Edging::Foot(_)) => !self.column(at).is_gentle(),
+            (Edging::Brink(_), _) => self.column(to).is_gentle(),
+            _ => true,
+        }
     }
 
     #[inline]
@@ -107,28 +122,41 @@ impl Patch<'_> {
         let column = self.column(at);
         let position = self.terrain.lattice.point(at, 0).with_y(column.surface().into());
         if !column.open && column.snow == 0.0 {
-            return self.bare(at, column.ground, position);
+            return self.dusted(self.bare(at, column.ground, position), at);
         }
-        let flatness = upward(column.slope).y;
-        Crossing {
+        let (flatness, deepening) = (upward(column.slope).y, self.snow_slope(at));
+        let summit = Crossing {
             position,
-            normal: upward(column.slope + self.snow_slope(at)),
+            normal: upward(column.slope + deepening),
             snow: column.snow,
             thickness: column.snow * flatness,
             fade: if column.open {
                 column.fade
             } else {
-                column.fade * self.edge_fade(column.snow * flatness, column.snow)
+                column.fade * self.edge_fade(column.snow * flatness, column.snow, deepening)
             },
             flatness,
             material: self.top_material(at),
             open: column.open,
+        };
+        match self.edging(at) {
+            Edging::None => summit,
+            Edging::Brink(brink) => self.brink_summit(summit, at, brink),
+            Edging::Foot(_) => self.dusted(summit, at),
+            Edging::Buried(foot) => Crossing {
+                normal: upward(foot.slope),
+                thickness: foot.depth,
+                fade: column.fade,
+                ..summit
+            },
         }
     }
 
-    /// Snow on an edit fades as it thins round the side.
-    pub(super) fn edge_fade(&self, thickness: f32, depth: f32) -> f32 {
-        ramp(0.0, (0.6 * self.terrain.lattice.cell as f32).min(0.6 * depth), thickness)
+    /// Snow on an edit fades as it thins round the side, and over the last cell before it ends.
+    pub(super) fn edge_fade(&self, thickness: f32, depth: f32, deepening: Vec2) -> f32 {
+        let cell = self.terrain.lattice.cell as f32;
+        ramp(0.0, 0.6 * cell.min(depth), thickness)
+            * ramp(0.0, 1.2 * cell * deepening.length(), depth)
     }
 
     pub(super) fn bare(&self, near: IVec2, ground: GroundPlane, position: DVec3) -> Crossing {
@@ -162,7 +190,10 @@ impl Patch<'_> {
         } else {
             // Only the slab's underside, inside a thin roof, is no crossing of the base.
             let y = self.base_crossing(at, flip).unwrap_or(f64::from(column.top) - lattice.cell);
-            self.bare(at, column.ground, lattice.point(at, 0).with_y(y))
+            let bare = self.bare(at, column.ground, lattice.point(at, 0).with_y(y));
+            let is_snowless = flip != column.crest || column.snow == 0.0;
+            let air = if self.is_inside(column, flip) { below } else { above };
+            if is_snowless { self.dusted_near(bare, at, air) } else { bare }
         };
         let margin = margin * lattice.cell;
         crossing.position.y = crossing.position.y.max(below + margin).min(above - margin);
@@ -206,7 +237,7 @@ impl Patch<'_> {
 }
 
 impl Crossing {
-    /// The point of open ground `share` of the way to another.
+    /// The point of a top surface `share` of the way to another.
     #[inline]
     pub fn towards(&self, other: &Self, share: f64) -> Self {
         let t = share as f32;
@@ -218,7 +249,7 @@ impl Crossing {
             fade: lerp(self.fade, other.fade, t),
             flatness: lerp(self.flatness, other.flatness, t),
             material: if t < 0.5 { self.material } else { other.material },
-            open: true,
+            open: self.open && other.open,
         }
     }
 

@@ -1,105 +1,171 @@
 //! Crossings on level edges that an edit touches. Snow on an edit is the base, lifted by its depth.
 
-use super::crossing::upward;
+use super::culled::Culled;
 use super::ground::GroundPlane;
+use super::snowfall::Edging;
 use super::{Column, Crossing, Patch, root};
-use crate::math::{lerp, ramp};
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use crate::math::lerp;
+use glam::{DVec3, IVec2, Vec3, Vec3Swizzles};
 
-#[inline]
-fn ground_between(a: &Column, b: &Column, share: f32) -> GroundPlane {
-    let slope = a.ground.slope + (b.ground.slope - a.ground.slope) * share;
-    GroundPlane { height: lerp(a.ground.height, b.ground.height, share), slope }
+/// A level edge from a solid lattice point to an airy one. Places on it are shares of its length.
+pub(super) struct Edge<'a> {
+    patch: &'a Patch<'a>,
+    pub inside: IVec2,
+    pub outside: IVec2,
+    pub near: &'a Column,
+    pub far: &'a Column,
+    ends: [DVec3; 2],
+    edits: Option<&'a Culled<'a>>,
+    flatness: [f64; 2],
+}
+
+impl Edge<'_> {
+    pub fn y(&self) -> f64 {
+        self.ends[0].y
+    }
+
+    pub fn along(&self, share: f64) -> DVec3 {
+        self.ends[0] + (self.ends[1] - self.ends[0]) * share
+    }
+
+    /// The field without snow, over or under a place on the edge.
+    #[inline]
+    fn base(&self, share: f64, y: f64) -> f64 {
+        let mix = |[near, far]: [f64; 2]| near + (far - near) * share;
+        let heights = [self.near, self.far].map(|column| y - f64::from(column.ground.height));
+        let ground = mix(heights) * mix(self.flatness);
+        self.edits.map_or(ground, |edits| edits.value(ground, self.along(share).with_y(y)))
+    }
+
+    /// Where a path at these heights leaves the solid without snow, if it does.
+    pub fn find(&self, height: impl Fn(f64) -> f64) -> Option<f64> {
+        let (cell, field) =
+            (self.patch.terrain.lattice.cell, |share| self.base(share, height(share)));
+        let (first, last) = (field(0.0), field(1.0));
+        // Rounding may leave a point that is just outside just inside.
+        (first < 0.0 && last > -1e-6 * cell)
+            .then(|| root::crossing(first, last.max(0.0), cell, field))
+    }
+
+    /// The solid without snow, over or under a place on the edge.
+    pub fn bare(&self, share: f64, y: f64) -> Crossing {
+        let (a, b, t) = (self.near.ground, self.far.ground, share as f32);
+        let slope = a.slope + (b.slope - a.slope) * t;
+        let ground = GroundPlane { height: lerp(a.height, b.height, t), slope };
+        self.patch.bare(self.inside, ground, self.along(share).with_y(y))
+    }
 }
 
 impl Patch<'_> {
     pub(super) fn edited_crossing(&self, inside: IVec2, outside: IVec2, level: i32) -> Crossing {
-        let (lattice, a, b) = (&self.terrain.lattice, self.column(inside), self.column(outside));
-        let (from, to) = (lattice.point(inside, level), lattice.point(outside, level));
-        let along = |share: f64| from + (to - from) * share;
-        let (edits, flatness) =
-            (self.edits_near(inside), [a.ground.flatness(), b.ground.flatness()]);
-        let base = |share: f64, y: f64| {
-            let [near, far] = [(a, flatness[0]), (b, flatness[1])]
-                .map(|(column, flat)| (y - f64::from(column.ground.height), flat));
-            let ground = (near.0 + (far.0 - near.0) * share) * (near.1 + (far.1 - near.1) * share);
-            edits.map_or(ground, |edits| edits.value(ground, along(share).with_y(y)))
+        let (near, far) = (self.column(inside), self.column(outside));
+        let edge = Edge {
+            patch: self,
+            inside,
+            outside,
+            near,
+            far,
+            ends: [inside, outside].map(|at| self.terrain.lattice.point(at, level)),
+            edits: self.edits_near(inside),
+            flatness: [near.ground.flatness(), far.ground.flatness()],
         };
-        let find = |height: &dyn Fn(f64) -> f64| {
-            let (first, last) = (base(0.0, height(0.0)), base(1.0, height(1.0)));
-            // Rounding may leave a point that is just outside just inside.
-            (first < 0.0 && last > -1e-6 * lattice.cell).then(|| {
-                root::crossing(first, last.max(0.0), lattice.cell, |share| {
-                    base(share, height(share))
-                })
-            })
+        let y = edge.y();
+        let is_under_snow =
+            y < f64::from(near.surface()) && self.is_solid_up_to(near, level, near.top);
+        let is_exposed = y >= f64::from(far.top);
+        if is_under_snow && level >= far.crest && self.share_a_blanket(inside, outside) {
+            let share = (f64::from(near.surface()) - y) / f64::from(near.surface() - far.surface());
+            return self.summit(inside).towards(&self.summit(outside), share);
+        }
+        let at_brink = match self.edging(inside) {
+            Edging::Brink(brink) if is_under_snow => self.brink_crossing(&edge, brink),
+            _ => None,
         };
-        let rock = find(&|_| from.y);
-        let bare = |share: f64| self.bare(inside, ground_between(a, b, share as f32), along(share));
+        let crossing = at_brink.unwrap_or_else(|| {
+            let rock = edge.find(|_| y).map(|share| (share, edge.bare(share, y)));
+            let is_shed = near.snow == 0.0 && matches!(self.edging(inside), Edging::Foot(_));
+            let lifted = (is_under_snow && !is_shed && (is_exposed || rock.is_none()))
+                .then(|| self.lifted_crossing(&edge, rock));
+            lifted.flatten().or(rock.map(|(_, rock)| rock)).unwrap_or_else(|| edge.bare(0.5, y))
+        });
+        // A steep, snowy far column is more of the same face, and not the snow at its foot.
+        let is_same_face = crossing.snow > 0.0
+            && crossing.flatness > 0.3
+            && is_exposed
+            && !far.is_gentle()
+            && !matches!(self.edging(outside), Edging::Buried(_));
+        if is_same_face { crossing } else { self.dusted_near(crossing, outside, y) }
+    }
 
-        let exposed = from.y >= f64::from(b.top);
-        let under_its_snow =
-            from.y < f64::from(a.surface()) && self.is_solid_up_to(a, level, a.top);
-        let near_depth = if under_its_snow && (exposed || rock.is_none()) { a.snow } else { 0.0 };
-        let far_depth = match (exposed && from.y < f64::from(a.surface()), b.top.is_finite()) {
-            (false, _) => 0.0,
-            (true, true) => b.snow,
-            (true, false) => near_depth,
+    /// Whether one gentle sheet of snow covers both columns, so that it is straight between them.
+    fn share_a_blanket(&self, a: IVec2, b: IVec2) -> bool {
+        let lattice = &self.terrain.lattice;
+        let bed = |at: IVec2| match (self.edging(at), self.column(at)) {
+            (Edging::Buried(foot), _) => Some((foot.surface - foot.depth, foot.slope)),
+            (_, column) => {
+                (column.snow > 0.0 && column.is_gentle()).then_some((column.top, column.slope))
+            }
+        };
+        bed(a).zip(bed(b)).is_some_and(|((from, slope), (to, other_slope))| {
+            let run = (lattice.place(b) - lattice.place(a)).as_vec2();
+            let miss = |slope: glam::Vec2| (to - from - slope.dot(run)).abs();
+            miss(slope).max(miss(other_slope)) < 0.1 * lattice.cell as f32
+        })
+    }
+
+    /// Where the edge leaves the snow, unless that is where it leaves the `rock`.
+    fn lifted_crossing(&self, edge: &Edge, rock: Option<(f64, Crossing)>) -> Option<Crossing> {
+        let (lattice, snow) = (&self.terrain.lattice, self.terrain.snow.as_ref()?);
+        let (near, far, y) = (edge.near, edge.far, edge.y());
+        // The far column's snow may be another surface's, a long way down.
+        let depth_on = |bed: Crossing| {
+            let slope = bed.normal.xz() / bed.normal.y.max(1e-3);
+            snow.depth_at(bed.position.xz(), bed.position.y as f32, slope) * near.fade
+        };
+        let [near_depth, far_depth] = if y < f64::from(far.top) {
+            [near.snow, 0.0]
+        } else if y < f64::from(far.surface()) + lattice.cell {
+            [near.snow, far.snow]
+        } else if let Some((_, rock)) = rock {
+            [depth_on(rock); 2]
+        } else {
+            [near.snow, depth_on(edge.bare(1.0, y - f64::from(near.snow))).min(near.snow)]
         };
         if near_depth == 0.0 && far_depth == 0.0 {
-            return bare(rock.unwrap_or(0.5));
+            return None;
         }
         let depth = |share: f64| lerp(near_depth, far_depth, share as f32);
         // Snow deeper than the bridge that it lies on must not reach through to the air below.
-        let through = base(0.0, from.y - f64::from(near_depth)) >= 0.0 && rock.is_none();
-        let lowest =
-            if through { lattice.height(lattice.level_above(a.top.into()) - 1) } else { f64::MIN };
-        let bed = |share: f64| (from.y - f64::from(depth(share))).max(lowest);
-        let share = match (find(&bed), rock) {
-            (Some(snow), Some(rock)) if snow > rock + 0.01 => snow,
-            (_, Some(rock)) if far_depth > 0.0 => return self.dusted(bare(rock), outside),
-            (_, Some(rock)) => return bare(rock),
-            (snow, None) => snow.unwrap_or(0.5),
+        let through = rock.is_none() && edge.base(0.0, y - f64::from(near_depth)) >= 0.0;
+        let lowest = if through {
+            lattice.height(lattice.level_above(near.top.into()) - 1)
+        } else {
+            f64::MIN
         };
-        let under =
-            self.bare(inside, ground_between(a, b, share as f32), along(share).with_y(bed(share)));
-        let deepening =
-            self.snow_slope(if share < 0.5 || !b.top.is_finite() { inside } else { outside });
+        let bed = |share: f64| (y - f64::from(depth(share))).max(lowest);
+        let share = match rock {
+            Some((rock, _)) => edge.find(bed).filter(|&snow| snow > rock + 0.01)?,
+            None => edge.find(bed).unwrap_or(0.5),
+        };
+        let under = edge.bare(share, bed(share));
+        let is_nearer = share < 0.5 || y >= f64::from(far.surface()) + lattice.cell;
+        let deepening = self.snow_slope(if is_nearer { edge.inside } else { edge.outside });
         let tilt = Vec3::new(deepening.x, 0.0, deepening.y) * under.normal.y;
-        let thickness = (base(share, from.y) as f32).clamp(0.0, depth(share));
-        let snowy = Crossing {
-            position: along(share),
+        let thickness = (edge.base(share, y) as f32).clamp(0.0, depth(share));
+        Some(Crossing {
+            position: edge.along(share),
             normal: (under.normal - tilt).normalize_or(Vec3::Y),
             snow: depth(share),
             thickness,
-            fade: lerp(a.fade, b.fade, share as f32) * self.edge_fade(thickness, depth(share)),
+            fade: lerp(near.fade, far.fade, share as f32)
+                * self.edge_fade(thickness, depth(share), deepening),
             ..under
-        };
-        if far_depth > 0.0 && under.flatness < 0.3 { self.dusted(snowy, outside) } else { snowy }
+        })
     }
 
     /// Whether a column is unbroken from `level` to height `y`.
     fn is_solid_up_to(&self, column: &Column, level: i32, y: f32) -> bool {
         let lattice = &self.terrain.lattice;
         !self.flips(column).iter().any(|&flip| flip > level && lattice.height(flip) < f64::from(y))
-    }
-
-    /// Whitens a wall, and rounds its shading, up to two cells above the snow at its foot.
-    fn dusted(&self, mut wall: Crossing, foot: IVec2) -> Crossing {
-        let (lattice, column) = (&self.terrain.lattice, self.column(foot));
-        let run = (wall.position.xz() - lattice.place(foot)).as_vec2();
-        let above = wall.position.y as f32
-            - column.surface()
-            - column.slope.dot(run).clamp(-run.length(), run.length());
-        let nearness =
-            ramp(2.0 * lattice.cell as f32, 0.0, above) * ramp(0.3, 0.7, upward(column.slope).y);
-        if column.fade * nearness > wall.fade {
-            (wall.thickness, wall.fade) = (column.snow, column.fade * nearness);
-        }
-        wall.normal = wall
-            .normal
-            .lerp(upward(column.slope), 0.6 * nearness * nearness)
-            .normalize_or(wall.normal);
-        wall
     }
 }

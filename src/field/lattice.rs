@@ -11,6 +11,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// The columns within `reach` of one, along each axis.
+    pub fn around(at: IVec2, reach: i32) -> Self {
+        Self { min: at - reach, max: at + reach }
+    }
+
     pub fn cells(self) -> IVec2 {
         self.max - self.min
     }

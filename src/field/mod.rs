@@ -2,11 +2,13 @@
 //!
 //! Coordinates are metres from the level's origin. Negative values are inside.
 
+mod brink;
 mod columns;
 mod crossing;
 mod culled;
 mod edit;
 mod edited_crossing;
+mod foot;
 mod ground;
 mod lattice;
 mod patch;

@@ -6,7 +6,7 @@
 use super::culled::Culled;
 use super::edit::AIR;
 use super::scan::Scanner;
-use super::snowfall::FEATHER;
+use super::snowfall::{Edging, FEATHER};
 use super::{Column, Snow, Span, Terrain, Tops, root};
 use crate::math::Bounds;
 use glam::{DVec3, IVec2, Vec2, Vec3Swizzles};
@@ -24,6 +24,8 @@ pub struct Patch<'a> {
     /// The columns held. Those within a few of its edge may be unfinished: see [`Self::new`].
     pub span: Span,
     pub(super) columns: Vec<Column>,
+    /// One a column; empty unless snow lies on edits.
+    pub(super) edgings: Vec<Edging>,
     flips: Vec<i32>,
     /// Row by row; empty if no edit comes near the patch.
     tiles: Vec<Culled<'a>>,
@@ -54,8 +56,15 @@ impl<'a> Patch<'a> {
             None => columns.resize(span.width() * span.height(), Column::AIR),
         }
         let tiles_across = span.width().div_ceil(TILE as usize);
-        let mut patch =
-            Self { terrain, span, columns, flips: Vec::new(), tiles: Vec::new(), tiles_across };
+        let mut patch = Self {
+            terrain,
+            span,
+            columns,
+            edgings: Vec::new(),
+            flips: Vec::new(),
+            tiles: Vec::new(),
+            tiles_across,
+        };
         patch.apply_edits();
         if let Some(snow) = &terrain.snow {
             patch.lay_snow(snow);
@@ -214,6 +223,22 @@ impl<'a> Patch<'a> {
         }
     }
 
+    /// A column may stand right on a wall's foot or brink. Just under or just over its top, the
+    /// field is the top's alone.
+    fn top_normal(&self, at: IVec2, top: f64) -> DVec3 {
+        let lattice = &self.terrain.lattice;
+        let normal = |cells: f64| {
+            let p = lattice.point(at, 0).with_y(top + cells * lattice.cell);
+            self.base_normal(at, self.column(at).ground, p, 0.01)
+        };
+        let under = normal(-0.03);
+        if under.y > 0.8 {
+            under
+        } else {
+            std::cmp::max_by(under, normal(0.03), |a, b| a.y.total_cmp(&b.y))
+        }
+    }
+
     /// Records an edited column's flips, and finds the top that its snow lies on.
     fn settle_top(&mut self, at: IVec2, flips: &[i32]) {
         let lattice = self.terrain.lattice;
@@ -235,7 +260,7 @@ impl<'a> Patch<'a> {
             } else if let Some(y) =
                 column.has_solid().then(|| self.base_crossing(at, column.crest)).flatten()
             {
-                let normal = self.base_normal(at, ground, lattice.point(at, 0).with_y(y), 0.02);
+                let normal = self.top_normal(at, y);
                 (column.top, column.slope) =
                     (y as f32, (-normal.xz() / normal.y.max(1.0 / MAX_SLOPE)).as_vec2());
             } else {

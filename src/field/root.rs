@@ -11,8 +11,12 @@ pub fn crossing(inside: f64, outside: f64, cell: f64, field: impl Fn(f64) -> f64
     let limit = |value: f64| value.max(-4.0 * cell).min(4.0 * cell);
     let (mut low, mut high) = ((0.0, limit(inside)), (1.0, limit(outside)));
     let (mut last_guess, mut last_was_inside) = (f64::INFINITY, None);
+    // Such an edge is at zero all the way from the crossing to its end, so only halving finds it.
+    let runs_along_wall = outside < 1e-3 * cell && field(0.998) >= 0.0;
     for _ in 0..MAX_STEPS {
-        let guess = low.0 + (high.0 - low.0) * low.1 / (low.1 - high.1);
+        let is_on_wall = runs_along_wall && high.1 < 1e-3 * cell;
+        let share = if is_on_wall { 0.5 } else { low.1 / (low.1 - high.1) };
+        let guess = low.0 + (high.0 - low.0) * share;
         if (guess - last_guess).abs() < 1e-3 {
             return guess;
         }
@@ -38,5 +42,6 @@ mod tests {
         assert!((find(|u| u * u - 0.25) - 0.5).abs() < 2e-3);
         assert!((find(|u| (u - 0.8).max(-0.05)) - 0.8).abs() < 2e-3);
         assert_eq!(find(|u| u - 1.0), 1.0);
+        assert!((find(|u| (u - 0.3).min(0.0)) - 0.3).abs() < 3e-3);
     }
 }

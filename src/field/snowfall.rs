@@ -1,15 +1,26 @@
 //! Lays snow on the columns of a patch.
 
+use super::brink::Brink;
+use super::foot::Foot;
 use super::snowy::slab;
 use super::{Column, Patch, Snow, Span, Tops};
 use crate::math::smoothstep;
-use glam::{IVec2, Vec3Swizzles};
+use glam::IVec2;
 
 /// Snow thins out over this many columns towards the drip line of an overhang. No rule here reads
 /// farther.
 pub const FEATHER: i32 = 3;
-/// Snow rounds off over this many cells towards a brink.
-const BRINK: f64 = 1.6;
+
+/// How a wall nearby has shaped a column's snow.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Edging {
+    None,
+    Brink(Brink),
+    /// A steep top that stands clear of the snow before it.
+    Foot(Foot),
+    /// A steep top under the snow before it.
+    Buried(Foot),
+}
 
 impl Patch<'_> {
     pub(super) fn lay_snow(&mut self, snow: &Snow) {
@@ -20,6 +31,10 @@ impl Patch<'_> {
             }
         }
         if snow.tops == Tops::Volume && self.has_edits() {
+            self.edgings.resize(self.columns.len(), Edging::None);
+            if snow.shed.is_some() {
+                self.bury_feet(snow);
+            }
             self.round_brinks();
             self.feather_drip_lines();
         }
@@ -32,6 +47,29 @@ impl Patch<'_> {
                 self.join_slab(at);
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn edging(&self, at: IVec2) -> Edging {
+        self.edgings.get(self.span.index(at)).copied().unwrap_or(Edging::None)
+    }
+
+    /// Metres of snow that a column would have, were there no brink near.
+    #[inline]
+    pub(super) fn unrounded_snow(&self, at: IVec2) -> f32 {
+        let column = self.column(at);
+        match self.edging(at) {
+            Edging::Brink(brink) => column.snow + brink.loss() * column.fade,
+            _ => column.snow,
+        }
+    }
+
+    /// Where the top of column `from`, carried on at its slope, would meet column `to`.
+    #[inline]
+    pub(super) fn carried_top(&self, from: IVec2, to: IVec2) -> f32 {
+        let (column, run) =
+            (self.column(from), (to - from).as_dvec2() * self.terrain.lattice.spacing);
+        column.top + column.slope.dot(run.as_vec2())
     }
 
     /// Adds the levels that the snow slab holds to an edited column.
@@ -52,47 +90,6 @@ impl Patch<'_> {
         }
     }
 
-    /// A square edge of snow along a roof would show the lattice as teeth.
-    fn round_brinks(&mut self) {
-        let reach = BRINK * self.terrain.lattice.cell;
-        for (index, at) in self.span.columns().enumerate() {
-            let column = self.columns[index];
-            if !column.open && column.snow > 0.0 && column.slope.length_squared() < 1.0 {
-                let nearness = self
-                    .distance_to_brink(at)
-                    .map_or(0.0, |distance| 1.0 - (distance / reach).clamp(0.0, 1.0));
-                self.columns[index].snow -=
-                    (0.8 * column.snow).min(reach as f32) * (nearness * nearness) as f32;
-            }
-        }
-    }
-
-    /// How far a top carries on before it ends in a wall, if that is within two columns.
-    fn distance_to_brink(&self, at: IVec2) -> Option<f64> {
-        let (lattice, column) = (&self.terrain.lattice, self.column(at));
-        let beyond = |near: IVec2| {
-            let run = lattice.place(near) - lattice.place(at);
-            let y = f64::from(column.top) + column.slope.as_dvec2().dot(run) - 0.6 * lattice.cell;
-            if f64::from(self.column(near).top) > y - lattice.cell {
-                return None;
-            }
-            let outward = self.base_normal(
-                near,
-                self.column(near).ground,
-                lattice.point(near, 0).with_y(y),
-                0.02,
-            );
-            (outward.y.abs() < 0.5)
-                .then(|| run.dot(outward.xz().normalize()) - self.base(near, y).min(run.length()))
-        };
-        (Span { min: at, max: at })
-            .grown(2)
-            .clipped(self.span)
-            .columns()
-            .filter_map(beyond)
-            .reduce(f64::min)
-    }
-
     /// Snow cut off column by column would end in a saw-tooth under an overhang. It thins instead
     /// with the share of nearby columns that are sheltered at its height.
     fn feather_drip_lines(&mut self) {
@@ -102,7 +99,7 @@ impl Patch<'_> {
                 (1.0 - offset.length_squared() as f32 / (FEATHER * (FEATHER + 1)) as f32).max(0.0);
             falloff * falloff
         };
-        let around = Span { min: IVec2::splat(-FEATHER), max: IVec2::splat(FEATHER) };
+        let around = Span::around(IVec2::ZERO, FEATHER);
         let total: f32 = around.columns().map(weight).sum();
         let mut shelter = vec![0.0f32; self.columns.len()];
         let reach = f64::from(FEATHER) * lattice.cell;
@@ -111,7 +108,7 @@ impl Patch<'_> {
         {
             // Most roofs are over a tunnel, far under any snow.
             let eaves = lattice.height(roof.underside);
-            for near in (Span { min: at, max: at }).grown(FEATHER).clipped(self.span).columns() {
+            for near in Span::around(at, FEATHER).clipped(self.span).columns() {
                 let column = self.column(near);
                 if column.snow > 0.0 && f64::from(column.top) < eaves {
                     // Where this top, carried on at its slope, would meet the roof's column.

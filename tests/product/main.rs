@@ -20,3 +20,4 @@ mod surface;
 mod sync;
 mod textures;
 mod volumes;
+mod walls;

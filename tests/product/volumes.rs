@@ -187,31 +187,6 @@ fn snow_settles_on_a_model_with_holes() {
 }
 
 #[test]
-fn snow_ends_in_an_even_line_under_a_slanting_roof() {
-    let project = Project::new();
-    project.gray("flat.png", [65, 65], |_, _| 0.0);
-    let roof =
-        json!([{"add": {"box": {"size": [200, 3, 20]}}, "rotate": [0, 20, 0], "at": [32, 12, 32]}]);
-    let (mesh, _) = project.mesh(&json!({"heightmap": {"path": "flat.png", "range": [0.5, 1]}, "snow": {"depth": 1}, "volume": roof, "mesh": {"max_error": 0}}));
-    let across = DVec3::new(libm::sin(PI / 9.0), 0.0, libm::cos(PI / 9.0));
-    let on_ground = mesh
-        .positions
-        .iter()
-        .zip(&mesh.snow)
-        .filter(|(p, _)| p.y < 3.0 && (8.0..56.0).contains(&p.x));
-    let mut profile: Vec<_> =
-        on_ground.map(|(p, &snow)| ((*p - 32.0).dot(across).abs() - 10.0, snow)).collect();
-    profile.sort_by(|a, b| a.0.total_cmp(&b.0));
-    // A saw-tooth would put deep snow and bare ground at one distance from the drip line.
-    assert!(profile.windows(2).all(|pair| (pair[0].1 - pair[1].1).abs() < 0.25));
-    assert!(
-        profile
-            .iter()
-            .all(|&(out, snow)| (out > -1.0 || snow == 0.0) && (out < 4.0 || snow == 1.0))
-    );
-}
-
-#[test]
 fn a_thin_edit_is_named_with_a_cell_size_that_holds_it() {
     let wall = json!({"add": {"box": {"size": [6, 6, 0.2]}}, "scale": 1.5, "name": "pane"});
     let (_, stats) = solid(&Project::new(), json!([{"add": {"sphere": {"radius": 2}}}, wall]));

@@ -1,0 +1,106 @@
+//! Where snow meets the foot of a wall or a steep face.
+
+use super::crossing::upward;
+use super::snowfall::{Edging, FEATHER};
+use super::{Crossing, Patch, Snow, Span};
+use crate::math::ramp;
+use glam::{IVec2, Vec2, Vec3Swizzles};
+
+/// A column that keeps this share of its snow is not at the drip line of a real overhang.
+const UNSHELTERED: f32 = 0.75;
+
+/// The snow that lies before a steep column, carried on to it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Foot {
+    pub surface: f32,
+    pub slope: Vec2,
+    pub depth: f32,
+}
+
+impl Patch<'_> {
+    /// A face that sheds its own snow is still buried by the snow before it. Otherwise it would
+    /// stand in a ragged moat.
+    pub(super) fn bury_feet(&mut self, snow: &Snow) {
+        let feet: Vec<_> =
+            self.span.columns().filter_map(|at| Some((at, self.foot_before(at)?))).collect();
+        for (at, foot) in feet {
+            let index = self.span.index(at);
+            let column = &mut self.columns[index];
+            let unshed = snow.depth_at(self.terrain.lattice.place(at), column.top, Vec2::ZERO);
+            let depth = (foot.surface - column.top).min(unshed);
+            self.edgings[index] =
+                if depth > column.snow { Edging::Buried(foot) } else { Edging::Foot(foot) };
+            column.snow = column.snow.max(depth);
+        }
+    }
+
+    /// From the nearest gentle columns whose top runs into this one's solid.
+    fn foot_before(&self, at: IVec2) -> Option<Foot> {
+        let (lattice, column) = (&self.terrain.lattice, self.column(at));
+        if column.open || column.is_gentle() || !column.has_solid() {
+            return None;
+        }
+        let (mut surface, mut slope, mut depth, mut total) = (0.0, Vec2::ZERO, 0.0, 0.0);
+        for near in Span::around(at, FEATHER).clipped(self.span).columns() {
+            let (other, top) = (self.column(near), self.carried_top(near, at));
+            let is_before = other.snow > 0.0
+                && other.is_gentle()
+                && top <= column.top
+                && lattice.level_above(top.into()) > column.underside;
+            if is_before {
+                let weight = ((near - at).length_squared().pow(2) as f32).recip();
+                surface += (top + other.snow - column.top) * weight;
+                slope += other.slope * weight;
+                depth += other.snow * weight;
+                total += weight;
+            }
+        }
+        (total > 0.0).then(|| Foot {
+            surface: column.top + surface / total,
+            slope: slope / total,
+            depth: depth / total,
+        })
+    }
+
+    /// Dusts a crossing that faces the air at height `y` in column `at`. Under a ledge too narrow to
+    /// keep snow off, the snow is in the next column.
+    pub(super) fn dusted_near(&self, wall: Crossing, at: IVec2, y: f64) -> Crossing {
+        let is_exposed =
+            |&at: &IVec2| self.span.contains(at) && y >= f64::from(self.column(at).top);
+        if is_exposed(&at) {
+            return self.dusted(wall, at);
+        }
+        let beside = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| at + step);
+        let feet = beside
+            .into_iter()
+            .filter(|foot| is_exposed(foot) && self.column(*foot).fade > UNSHELTERED);
+        let dusted = feet.map(|foot| self.dusted(wall, foot));
+        dusted
+            .max_by(|a, b| a.fade.total_cmp(&b.fade))
+            .filter(|best| best.fade > wall.fade)
+            .unwrap_or(wall)
+    }
+
+    /// Whitens a wall, and rounds its shading, up to two cells above the snow in column `foot`.
+    pub(super) fn dusted(&self, mut wall: Crossing, foot: IVec2) -> Crossing {
+        let (lattice, column) = (&self.terrain.lattice, self.column(foot));
+        let Foot { surface, slope, depth } = match self.edging(foot) {
+            Edging::Foot(foot) | Edging::Buried(foot) => foot,
+            _ if column.snow > 0.0 => {
+                Foot { surface: column.surface(), slope: column.slope, depth: column.snow }
+            }
+            _ => return wall,
+        };
+        let run = (wall.position.xz() - lattice.place(foot)).as_vec2();
+        let above =
+            wall.position.y as f32 - surface - slope.dot(run).clamp(-run.length(), run.length());
+        let nearness =
+            ramp(2.0 * lattice.cell as f32, 0.0, above) * ramp(0.3, 0.7, upward(slope).y);
+        if column.fade * nearness > wall.fade {
+            (wall.thickness, wall.fade) = (depth, column.fade * nearness);
+        }
+        wall.normal =
+            wall.normal.lerp(upward(slope), 0.6 * nearness * nearness).normalize_or(wall.normal);
+        wall
+    }
+}
