@@ -4,7 +4,7 @@ use super::Skin;
 use super::bvh::Bvh;
 use super::traverse::{Heading, Hit};
 use crate::geometry::model::{Coverage, Figure, Paint};
-use crate::geometry::{Material, MaterialKind, Mesh};
+use crate::geometry::{Material, MaterialKind, Mesh, Vertex};
 use crate::math::Bounds;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::sync::Arc;
@@ -54,8 +54,7 @@ pub(super) struct Surface {
     pub ior: f32,
     /// Whether the ray came from the air.
     pub is_front: bool,
-    /// From the facet to `origin`.
-    lift: f32,
+    position: Vec3,
 }
 
 impl Surface {
@@ -117,7 +116,7 @@ impl Scene {
 
     /// Where a ray starts that passes through a surface.
     pub(super) fn behind(&self, surface: &Surface) -> Vec3 {
-        surface.origin - surface.facet * (surface.lift + self.radius * CLEARANCE)
+        surface.position - surface.facet * (self.radius * CLEARANCE)
     }
 
     /// Every surface along a ray, nearest first.
@@ -199,12 +198,11 @@ impl Scene {
         let facet = front * side;
         // Rising to the curve that the normals imply keeps flat facets from shadowing each other:
         // Hanika, "Hacking the Shadow Terminator" (2021).
-        let rise = |corner: Vec3, normal: Vec3| ((corner - position).dot(normal) * side).max(0.0);
-        let rises = Vec3::new(
-            rise(a.position, a.normal),
-            rise(b.position, b.normal),
-            rise(c.position, c.normal),
-        );
+        let rise = |corner: &Vertex| {
+            corner.normal * side * ((corner.position - position).dot(corner.normal) * side).max(0.0)
+        };
+        let lift = mix(rise(a), rise(b), rise(c));
+        let clearance = self.radius * CLEARANCE - lift.dot(facet).min(0.0);
         let (mut albedo, normal) = match &self.skin {
             Some((skin, worn)) if worn.get(hit.triangle as usize) == Some(&true) => {
                 skin.at(position)
@@ -229,11 +227,11 @@ impl Scene {
                 &paint.material
             }
         };
-        let (lift, &Material { kind, roughness, ior, .. }) =
-            (rises.dot(hit.weights) + self.radius * CLEARANCE, material);
+        let &Material { kind, roughness, ior, .. } = material;
         let normal = normal.normalize_or(front) * side;
         Surface {
-            origin: position + facet * lift,
+            position,
+            origin: position + lift + facet * clearance,
             normal,
             facet,
             albedo,
@@ -243,7 +241,6 @@ impl Scene {
             roughness,
             ior,
             is_front: side > 0.0,
-            lift,
         }
     }
 }

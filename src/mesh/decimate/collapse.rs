@@ -12,6 +12,9 @@ const STAGES: [f32; 2] = [0.3, 1.0];
 
 /// The least cosine of the angle that a triangle may turn by.
 const MIN_TURN: f32 = 0.3;
+/// The cosine of the angle from its corners' normals beyond which a triangle may lean no further.
+/// One that stood on edge in flat ground would cast a line of shadow.
+const MIN_AGREEMENT: f32 = 0.7;
 const MAX_TRIANGLES_AROUND: usize = 24;
 
 pub struct Collapser<'a> {
@@ -170,9 +173,21 @@ impl<'a> Collapser<'a> {
             {
                 return false;
             }
+            let agreement = self.agreement([target, b, c], facing);
+            if agreement < MIN_AGREEMENT && agreement < self.agreement([vertex, b, c], before) {
+                return false;
+            }
             self.fan.push((index, [target, b, c]));
         }
         true
+    }
+
+    /// The cosine between the way that a triangle faces and the mean of its corners' normals.
+    #[inline]
+    fn agreement(&self, triangle: [u32; 3], facing: Vec3) -> f32 {
+        let normal: Vec3 =
+            triangle.iter().map(|&corner| self.vertices[corner as usize].normal).sum();
+        normal.dot(facing) / (normal.length_squared() * facing.length_squared()).sqrt()
     }
 
     fn keeps_topology(&self, vertex: u32, target: u32) -> bool {
