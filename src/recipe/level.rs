@@ -91,9 +91,17 @@ impl Recipe {
         let mesh = BoolOr::unless_off(keys.mesh);
         let (written, mesh) = (mesh.is_some(), mesh.unwrap_or_default());
 
-        let heightmap = keys
-            .heightmap
-            .map(|keys| keys.keys().lower(&at.key("heightmap"), files, &mut warnings));
+        let (snow, mut snow_warnings) = (keys.snow.map(PathOr::keys), Vec::new());
+        let (heightmap, depths) = rayon::join(
+            || {
+                keys.heightmap
+                    .map(|keys| keys.keys().lower(&at.key("heightmap"), files, &mut warnings))
+            },
+            || {
+                snow.as_ref()
+                    .map_or(Ok(None), |keys| keys.read(&at.key("snow"), files, &mut snow_warnings))
+            },
+        );
         let (ground, origin, georeference) = match heightmap.transpose()? {
             Some(map) => (Some(map.ground), map.origin, map.georeference),
             None => (None, DVec2::ZERO, None),
@@ -112,9 +120,10 @@ impl Recipe {
             .node()
             .map(|_| colormap::lower(&picture, files, &site, &mut warnings))
             .transpose()?;
-        let moving = sprites::Subject { has_snow: keys.snow.is_some(), animations: Vec::new() };
-        if let Some(snow) = keys.snow {
-            let snow = snow.keys().lower(&at.key("snow"), files, &site, &mut warnings)?;
+        let moving = sprites::Subject { has_snow: snow.is_some(), animations: Vec::new() };
+        if let Some(snow) = snow {
+            warnings.append(&mut snow_warnings);
+            let snow = snow.lower(&at.key("snow"), depths?, &site, &mut warnings)?;
             terrain = terrain.with_snow(snow).map_err(unbakeable)?;
         }
         let level = Level {

@@ -46,10 +46,41 @@ enum TopsKey {
 }
 
 impl SnowKeys {
+    /// The file's factors on `depth`, if there is a file.
+    pub fn read(
+        &self,
+        at: &Cursor,
+        files: &dyn Files,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Samples>> {
+        if self.path.is_none() {
+            let keys = ["classes", "channel", "nodata", "raw", "flip_y"].map(|key| at.key(key));
+            return match keys.iter().find(|key| key.node().is_some()) {
+                Some(key) => Err(key.error("describes a file, but there is none; set snow.path")),
+                None => Ok(None),
+            };
+        }
+        let reading = Reading {
+            channel: self.channel,
+            is_mask: true,
+            nodata: self.nodata,
+            raw: self.raw.map(RawKeys::layout),
+            flip_y: self.flip_y == Some(true),
+            ..Reading::default()
+        };
+        let mut samples = load(at, files, &reading, warnings)?;
+        match &self.classes {
+            Some(classes) => classify(&at.key("classes"), classes, &mut samples, warnings)?,
+            None => normalise(&mut samples),
+        }
+        Ok(Some(samples))
+    }
+
+    /// `depths` are what [`Self::read`] gave.
     pub fn lower(
         self,
         at: &Cursor,
-        files: &dyn Files,
+        depths: Option<Samples>,
         site: &Site,
         warnings: &mut Vec<String>,
     ) -> Result<Snow> {
@@ -71,28 +102,11 @@ impl SnowKeys {
             }
             snow.tops = Tops::Heightmap;
         }
-        if self.path.is_none() {
-            let keys = ["classes", "channel", "nodata", "raw", "flip_y"].map(|key| at.key(key));
-            return match keys.iter().find(|key| key.node().is_some()) {
-                Some(key) => Err(key.error("describes a file, but there is none; set snow.path")),
-                None => Ok(snow),
-            };
+        if let Some(samples) = depths {
+            snow.map_peak = samples.values.range().1;
+            snow.map =
+                Some(site.drape(at, samples.values, samples.georeference.as_ref(), warnings)?);
         }
-        let reading = Reading {
-            channel: self.channel,
-            is_mask: true,
-            nodata: self.nodata,
-            raw: self.raw.map(RawKeys::layout),
-            flip_y: self.flip_y == Some(true),
-            ..Reading::default()
-        };
-        let mut samples = load(at, files, &reading, warnings)?;
-        match &self.classes {
-            Some(classes) => classify(&at.key("classes"), classes, &mut samples, warnings)?,
-            None => normalise(&mut samples),
-        }
-        snow.map_peak = samples.values.range().1;
-        snow.map = Some(site.drape(at, samples.values, samples.georeference.as_ref(), warnings)?);
         Ok(snow)
     }
 }

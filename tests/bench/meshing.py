@@ -28,7 +28,7 @@ def against_vtk() -> None:
     peer = sorted(peers, key=lambda run: float(run.output.split()[0]))[1]
     (seconds, triangles), own = peer.output.split(), bake(recipe)
     assert abs(own.level()["triangles"] / int(triangles) - 1) < 0.01, "they did different work"
-    two, one = medians(lambda: bake(recipe).seconds, lambda: bake(recipe, 1).seconds, runs=3)
+    two, one = medians(lambda: bake(recipe).seconds, lambda: bake(recipe, 1).seconds)
     row("NumPy and VTK / snowbake, full detail", float(seconds), two, "2 or more")
     row("  memory, snowbake / NumPy and VTK", own.megabytes, peer.megabytes, "0.25 or less", "MiB")
     row("  one thread / two", one, two, "1.6 or more")

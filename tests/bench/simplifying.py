@@ -83,7 +83,6 @@ def speed() -> None:
         lambda: bake(bare, 1).seconds,
         lambda: bake(dressed).seconds,
         lambda: bake(dressed, 1).seconds,
-        runs=3,
     )
     row("Delatin / snowbake, 2049² geometry", peer, own[0], "3 or more")
     row("  one thread / two", own[1], own[0], "1.6 or more")
