@@ -4,7 +4,7 @@ use super::{Exit, say};
 use crate::formats::picture::{decode, encode_png};
 use crate::recipe::Files;
 use crate::sprites::matte::{are_swapped, matte};
-use crate::store::Disk;
+use crate::store::{Disk, replace_file};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -26,7 +26,7 @@ pub fn run(black: &Path, white: &Path, out: &Path) -> Result<Exit> {
         (true, true) => matte_folders(black, white, out)?,
         (false, false) => {
             ensure!(has_extension(out, "png"), "{} will be a PNG; end -o in .png", out.display());
-            matte_pair(black, white, out)?;
+            write(out, &matte_pair(black, white)?)?;
             1
         }
         _ => bail!(
@@ -64,11 +64,11 @@ fn matte_folders(black: &Path, white: &Path, out: &Path) -> Result<usize> {
             path.display()
         );
     }
-    let outcomes: Vec<_> = names
-        .par_iter()
-        .map(|name| matte_pair(&black.join(name), &white.join(name), &target(name)))
-        .collect();
-    outcomes.into_iter().collect::<Result<()>>()?;
+    // Nothing is written until every pair has proved good.
+    let outcomes: Vec<_> =
+        names.par_iter().map(|name| matte_pair(&black.join(name), &white.join(name))).collect();
+    let pictures = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+    names.iter().zip(pictures).try_for_each(|(name, bytes)| write(&target(name), &bytes))?;
     Ok(names.len())
 }
 
@@ -96,7 +96,12 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-fn matte_pair(black: &Path, white: &Path, out: &Path) -> Result<()> {
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_file(path, |file| Ok(file.write_all(bytes)?))
+}
+
+/// The bytes of a PNG.
+fn matte_pair(black: &Path, white: &Path) -> Result<Vec<u8>> {
     let read = |path: &Path| {
         let picture = Disk::default().read(path).and_then(|bytes| decode(&bytes));
         picture.map_err(|error| anyhow!("{} {error:#}", path.display()))
@@ -115,8 +120,5 @@ fn matte_pair(black: &Path, white: &Path, out: &Path) -> Result<()> {
         !are_swapped(&dark, &light),
         "{black} is brighter than {white}; give the capture over black first"
     );
-    let bytes = encode_png(&matte(&dark, &light))?;
-    let written =
-        out.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(out, bytes));
-    written.with_context(|| format!("cannot write {}", out.display()))
+    encode_png(&matte(&dark, &light))
 }

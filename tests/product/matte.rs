@@ -46,4 +46,7 @@ fn captures_that_do_not_pair_are_refused() {
         &refusal("black/walk/0.png", "white/small.png", "out.png"),
         &["256 x 1", "2 x 2"],
     );
+    project.gray("black/small.png", [3, 3], |_, _| 0.0);
+    assert_mentions(&refusal("black", "white", "out"), &["3 x 3", "2 x 2"]);
+    assert!(!project.path("out").exists());
 }
