@@ -5,12 +5,16 @@ use crate::formats::manifest::Stats;
 use crate::job::{Job, Subject};
 use crate::level::{Container, Level, Scale, SpriteSettings};
 use crate::maps::Tile;
+use crate::mesh;
 use crate::paths::{self, Layer};
+use crate::sprites::{Studio, reach_all_round};
 use anyhow::Result;
 use rayon::prelude::*;
 
 /// Chunks that are meshed to estimate the rest.
 const SAMPLES: usize = 5;
+/// The mesh that sizes a canvas is good for a picture this wide.
+const ROUGH_PIXELS: f64 = 64.0;
 /// Bytes a pixel, as found on the sample level: for one set of maps or textures, and for a frame
 /// with its normal map.
 const TEXEL_BYTES: f64 = 4.5;
@@ -22,33 +26,43 @@ const PREVIEW_BYTES: f64 = 9e5;
 pub fn report(job: &Job) -> Result<Report> {
     let (mut files, mut bytes) = (vec![paths::MANIFEST.to_owned()], 0.0);
     let mut stats = Stats { warnings: job.warnings.clone(), ..Stats::default() };
-    let longest = match &job.subject {
-        Subject::Terrain(level) => {
-            bytes += terrain(level, &mut files)?;
-            if let Some(plan) = &job.scatter {
-                let scattered = plan.run(level)?;
-                stats.instances = props::count(&scattered);
-                bytes += props::plan(&job.name, &scattered, &mut files) as f64;
-            }
-            level.terrain.bounds.size().max_element()
+    if let Subject::Terrain(level) = &job.subject {
+        bytes += terrain(level, &mut files)?;
+        if let Some(plan) = &job.scatter {
+            let scattered = plan.run(level)?;
+            stats.instances = props::count(&scattered);
+            bytes += props::plan(&job.name, &scattered, &mut files) as f64;
         }
-        Subject::Model(model) => model.pose(None).mesh.bounds().size().max_element(),
-    };
+    }
     if let Some(settings) = &job.sprites {
         files.extend(paths::sprite_files(&job.name, settings));
         stats.frames = settings.frame_count() as u64;
-        bytes += sprite_bytes(settings, longest);
+        bytes += sprite_bytes(settings, canvas(&job.subject, settings)?);
     }
     files.sort();
     stats.bytes = bytes as u64;
     Ok(Report { planned_files: files, ..Report::new(&job.name, Status::Planned, stats) })
 }
 
-fn sprite_bytes(settings: &SpriteSettings, longest: f64) -> f64 {
-    let [width, height] = match settings.scale {
-        Scale::Canvas(size) => size,
-        Scale::PixelsPerMetre(pixels) => [(longest * pixels).clamp(1.0, 1e9) as usize; 2],
+/// Under `pixels_per_meter` this is an estimate, from a rough mesh at rest and without props.
+fn canvas(subject: &Subject, settings: &SpriteSettings) -> Result<[usize; 2]> {
+    if let Scale::Canvas(size) = settings.scale {
+        return Ok(size);
+    }
+    let mesh = match subject {
+        Subject::Terrain(level) => {
+            mesh::solid(level, level.terrain.bounds.size().max_element() / ROUGH_PIXELS)
+        }
+        Subject::Model(model) => model.pose(None).mesh,
     };
+    let bounds = mesh.bounds();
+    let pivot = bounds.min.midpoint(bounds.max).as_vec3();
+    let points: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
+    let reach = reach_all_round(&points, pivot, settings, &[0.0]);
+    Ok(Studio::new(settings, pivot, reach)?.canvas())
+}
+
+fn sprite_bytes(settings: &SpriteSettings, [width, height]: [usize; 2]) -> f64 {
     let copies = if settings.loose { 2.0 } else { 1.0 };
     PREVIEW_BYTES
         + width as f64 * height as f64 * settings.frame_count() as f64 * FRAME_BYTES * copies

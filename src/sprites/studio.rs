@@ -53,6 +53,10 @@ impl<'a> Studio<'a> {
         Ok(Self { settings, pivot, framing })
     }
 
+    pub fn canvas(&self) -> [usize; 2] {
+        self.framing.size
+    }
+
     pub fn pixel_metres(&self) -> f32 {
         self.framing.pixel_metres
     }

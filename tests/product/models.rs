@@ -167,6 +167,7 @@ fn models_that_cannot_be_drawn_are_refused_with_the_cause() {
             .refusal(json!({"model": "m.gltf", "sprites": sprites}))
     };
     assert_mentions(&refusal(&model, json!({"pixels_per_meter": 1e5})), &["pixels"]);
+    assert_mentions(&project.fail(&["bake", "level.bake.json", "--dry-run"]), &["pixels"]);
     (model["images"], model["textures"]) = (json!([{"uri": "gone.png"}]), json!([{"source": 0}]));
     model["materials"][0] = json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}});
     assert_mentions(&refusal(&model, json!({})), &["m.gltf", "needs gone.png beside it"]);
