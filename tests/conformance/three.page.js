@@ -7,6 +7,14 @@ const [width, height] = [960, 600];
 const renderer = new THREE.WebGLRenderer({ alpha: true });
 renderer.setSize(width, height);
 
+// Runs code as the manual gives it, but on `url`, and returns how many meshes it added to the scene.
+window.example = async (code, url) => {
+  const scene = new THREE.Scene();
+  const body = `return (async () => { ${code.replace("demo.glb", url)} })()`;
+  await new Function("GLTFLoader", "MeshoptDecoder", "scene", body)(GLTFLoader, MeshoptDecoder, scene);
+  return scene.getObjectsByProperty("isMesh", true).length;
+};
+
 window.draw = async (url) => {
   const { scene } = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).loadAsync(url);
   const { center, radius } = new THREE.Box3()

@@ -25,45 +25,57 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
 }
 
+/// Runs a script that must succeed, with `snowbake` on its path.
+#[cfg(unix)]
+fn shell(project: &Project, script: &str) {
+    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_snowbake")).parent().unwrap();
+    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+    let mut shell = std::process::Command::new("sh");
+    let output = shell
+        .args(["-ec", script])
+        .current_dir(project.path("."))
+        .env("PATH", path)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{script}{}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// Runs the `snowbake` line of a job for another runner, as its first shard.
+#[cfg(unix)]
+fn first_shard(job: &str) {
+    let project = Project::new();
+    project.write("levels/a.bake.json", r#"{"volume": [{"add": {"sphere": {"radius": 4}}}], "mesh": {"cell_size": 1}, "sprites": false}"#);
+    let line = job[job.find("snowbake bake").unwrap()..].lines().next().unwrap();
+    let line =
+        line.split(" :::").next().unwrap().replace("${{ matrix.shard }}", "1").replace("{}", "1");
+    shell(&project, &format!("CI_NODE_INDEX=1 CI_NODE_TOTAL=4; {line}"));
+    assert!(project.path("baked/a/a.glb").exists(), "{line}");
+}
+
 #[cfg(unix)]
 #[test]
-fn every_command_and_recipe_in_the_manual_runs() {
-    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_snowbake")).parent().unwrap();
+fn every_example_in_the_manual_runs() {
     let mut ran = 0;
     for (name, page) in pages() {
         let project = Project::new();
         project.succeed(&["init"]);
         for (language, text) in blocks(&page) {
             match language {
-                "sh" => {
-                    let mut shell = std::process::Command::new("sh");
-                    shell.args(["-ec", text]).current_dir(project.path("."));
-                    let output = shell
-                        .env(
-                            "PATH",
-                            format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
-                        )
-                        .output()
-                        .unwrap();
-                    assert!(
-                        output.status.success(),
-                        "{name}: {text}{}",
-                        String::from_utf8_lossy(&output.stderr)
-                    );
+                "sh" if text.starts_with("parallel") => first_shard(text),
+                "yaml" => first_shard(text),
+                "sh" => shell(&project, text),
+                "jsonc" => {
+                    project.write("example.json", text);
+                    project.succeed(&["bake", "example.json", "--set", "mesh.cell_size=8"]);
                 }
-                "jsonc" => drop(project.write("example.json", text).succeed(&[
-                    "bake",
-                    "example.json",
-                    "--set",
-                    "mesh.cell_size=8",
-                ])),
-
-                _ => continue,
+                // The tests of batches, and of conformance, run these.
+                "make" | "js" => continue,
+                _ => panic!("{name} has an example in {language:?}, which no test runs"),
             }
             ran += 1;
         }
     }
-    assert!(ran >= 10, "{ran}");
+    assert!(ran >= 13, "{ran}");
 }
 
 #[test]
