@@ -33,6 +33,15 @@ pub struct Collapser<'a> {
     /// The collapse last tried: the triangles that it would leave, and where witnesses would go.
     fan: Vec<(u32, [u32; 3])>,
     moves: Vec<(u32, u32)>,
+    collapses: Vec<[u32; 2]>,
+}
+
+pub struct Attempt {
+    pub triangles: Vec<[u32; 3]>,
+    /// The greatest gap from a witness.
+    pub error: f32,
+    /// In order, each vertex that was removed and the one that it joined.
+    pub collapses: Vec<[u32; 2]>,
 }
 
 /// A triangle's other two corners, in order after `vertex`.
@@ -74,15 +83,19 @@ impl<'a> Collapser<'a> {
             held,
             fan: Vec::new(),
             moves: Vec::new(),
+            collapses: Vec::new(),
         }
     }
 
-    /// The triangles that are left, and their greatest gap from a witness.
-    pub fn run(mut self) -> (Vec<[u32; 3]>, f32) {
+    /// Repeats those of the `earlier` collapses that still hold, and searches only around the rest.
+    pub fn run(mut self, earlier: &[[u32; 2]]) -> Attempt {
+        let everything = || (0..self.vertices.len() as u32).collect();
+        let unsettled: Vec<u32> =
+            if earlier.is_empty() { everything() } else { self.repeat(earlier) };
         let distance = self.tolerance.distance;
         for share in STAGES {
             self.tolerance.distance = distance * share;
-            let mut pending: Vec<u32> = (0..self.vertices.len() as u32).collect();
+            let mut pending = unsettled.clone();
             while !pending.is_empty() {
                 pending = self.round(&pending);
             }
@@ -98,45 +111,65 @@ impl<'a> Collapser<'a> {
                 .filter_map(|&witness| self.witnesses[witness as usize].gap(self.corners(triangle)))
                 .collect::<Vec<_>>()
         });
-        (
-            left().map(|(triangle, _)| triangle).collect(),
-            gaps.fold(0.0, |most, (_, gap)| gap.max(most)),
-        )
+        let error = gaps.fold(0.0, |most, (_, gap)| gap.max(most));
+        let triangles = left().map(|(triangle, _)| triangle).collect();
+        Attempt { triangles, error, collapses: self.collapses }
+    }
+
+    /// Returns the vertices that could not be removed as before.
+    fn repeat(&mut self, collapses: &[[u32; 2]]) -> Vec<u32> {
+        let fails = |&&[vertex, target]: &&[u32; 2]| {
+            !(self.sides(vertex).any(|[other, _]| other == target)
+                && self.try_removing(vertex, &[target]))
+        };
+        collapses.iter().filter(fails).map(|&[vertex, _]| vertex).collect()
     }
 
     /// Tries each vertex once, and returns those worth trying again. A vertex next to a collapse
     /// waits for the next round, which keeps triangles growing evenly.
     fn round(&mut self, pending: &[u32]) -> Vec<u32> {
-        let (mut waits, mut neighbours) = (vec![false; self.vertices.len()], Vec::new());
+        let (mut waits, mut nearest) = (vec![false; self.vertices.len()], Vec::new());
+        let mut neighbours = Vec::new();
         for &vertex in pending {
-            let Some(witness) = self.removable[vertex as usize] else { continue };
-            if waits[vertex as usize] || self.is_border[vertex as usize] {
+            let index = vertex as usize;
+            if waits[index] || self.is_border[index] || self.removable[index].is_none() {
                 continue;
             }
-            let distance = |other: u32| {
-                self.vertices[other as usize].position.distance_squared(witness.vertex.position)
+            let from = self.vertices[index].position;
+            let by_distance = |other: u32| {
+                let squared = self.vertices[other as usize].position.distance_squared(from);
+                u64::from(squared.to_bits()) << 32 | u64::from(other)
             };
+            nearest.clear();
+            nearest.extend(self.sides(vertex).map(|[other, _]| by_distance(other)));
+            nearest.sort_unstable();
             neighbours.clear();
-            neighbours.extend(self.sides(vertex).map(|[other, _]| other));
-            neighbours.sort_unstable_by_key(|&other| (distance(other).to_bits(), other));
-            let sharpest = self
-                .sides(vertex)
-                .map(|[b, c]| triangle::sharpness(self.corners([vertex, b, c])))
-                .fold(triangle::SLIVER, f32::min);
-            self.witnesses.push(witness);
-            let target = neighbours.iter().find(|&&target| {
-                self.plan(vertex, target, sharpest)
-                    && self.keeps_topology(vertex, target)
-                    && self.rehouse(vertex)
-            });
-            if let Some(&target) = target {
-                self.collapse(vertex, target);
+            neighbours.extend(nearest.iter().map(|&key| key as u32));
+            if self.try_removing(vertex, &neighbours) {
                 neighbours.iter().for_each(|&other| waits[other as usize] = true);
-            } else {
-                self.witnesses.pop();
             }
         }
         (0..).zip(waits).filter_map(|(vertex, waits)| waits.then_some(vertex)).collect()
+    }
+
+    /// Collapses a vertex into the first of these neighbours that will do, if any.
+    fn try_removing(&mut self, vertex: u32, targets: &[u32]) -> bool {
+        let Some(witness) = self.removable[vertex as usize] else { return false };
+        let sharpest = self
+            .sides(vertex)
+            .map(|[b, c]| triangle::sharpness(self.corners([vertex, b, c])))
+            .fold(triangle::SLIVER, f32::min);
+        self.witnesses.push(witness);
+        let target = targets.iter().find(|&&target| {
+            self.plan(vertex, target, sharpest)
+                && self.rehouse(vertex)
+                && self.keeps_topology(vertex, target)
+        });
+        match target {
+            Some(&target) => self.collapse(vertex, target),
+            None => drop(self.witnesses.pop()),
+        }
+        target.is_some()
     }
 
     #[inline]
@@ -240,6 +273,7 @@ impl<'a> Collapser<'a> {
     }
 
     fn collapse(&mut self, vertex: u32, target: u32) {
+        self.collapses.push([vertex, target]);
         for index in std::mem::take(&mut self.around[vertex as usize]) {
             self.held[index as usize].clear();
             if let Some(triangle) =

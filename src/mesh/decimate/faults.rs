@@ -17,8 +17,8 @@ pub struct Checker<'a> {
     stray: f32,
     /// Metres between samples: on a triangle over smooth surface, and on any other.
     spacings: [f32; 2],
-    /// Triangles that were found not to stray. Most come back unchanged in the next attempt.
-    sampled: BTreeSet<[u32; 3]>,
+    /// The last attempt's triangles that had no fault, sorted. Most come back unchanged in the next.
+    sound: Vec<[u32; 3]>,
 }
 
 fn extent([a, b, c]: [Vec3; 3]) -> (Vec3, Vec3) {
@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
             nearby,
             stray: MAX_STRAY * tolerance,
             spacings: [1.5, 0.35].map(|cells| (tolerance * 0.7).max(cell * cells)),
-            sampled: BTreeSet::new(),
+            sound: Vec::new(),
         }
     }
 
@@ -44,19 +44,22 @@ impl<'a> Checker<'a> {
         let mut faulty = BTreeSet::new();
         for (index, &triangle) in triangles.iter().enumerate() {
             // Open ground is bounded at its columns, and cannot cross itself.
-            if triangle.iter().all(|&corner| full.vertices[corner as usize].open) {
+            let is_open = triangle.iter().all(|&corner| full.vertices[corner as usize].open);
+            // Any pair that crosses holds one triangle that is looked at.
+            if self.sound.binary_search(&triangle).is_ok() || (is_open && self.sound.is_empty()) {
                 continue;
             }
             let (min, max) = extent(full.corners(triangle));
             let crossed = nearby.find(min, max, |other| {
                 self.pierces(triangle, triangles[other]) || self.pierces(triangles[other], triangle)
             });
-            if crossed.is_some() || (!self.sampled.contains(&triangle) && self.strays(triangle)) {
+            if crossed.is_some() || (!is_open && self.strays(triangle)) {
                 faulty.extend(crossed.into_iter().chain([index]));
-            } else {
-                self.sampled.insert(triangle);
             }
         }
+        let sound = triangles.iter().enumerate().filter(|(index, _)| !faulty.contains(index));
+        self.sound = sound.map(|(_, &triangle)| triangle).collect();
+        self.sound.sort_unstable();
         faulty
             .into_iter()
             .map(|index| Bounds::around(full.corners(triangles[index]).map(|p| p.as_dvec3())))

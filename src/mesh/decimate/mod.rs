@@ -7,7 +7,7 @@ mod witness;
 pub use witness::Witness;
 
 use crate::geometry::Mesh;
-use collapse::Collapser;
+use collapse::{Attempt, Collapser};
 use witness::Tolerance;
 
 /// Attempts that narrow the tolerance around faults, before those that pin the vertices there.
@@ -29,13 +29,13 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn attempt(&self) -> (Vec<[u32; 3]>, f32) {
-        Collapser::new(self, Tolerance::new(self.tolerance, self.cell, self.is_seen)).run()
+    fn attempt(&self, earlier: &[[u32; 2]]) -> Attempt {
+        Collapser::new(self, Tolerance::new(self.tolerance, self.cell, self.is_seen)).run(earlier)
     }
 
     /// The simplified mesh, and its greatest distance from a witness.
     pub fn run(&self) -> (Mesh, f32) {
-        let (triangles, error) = self.attempt();
+        let Attempt { triangles, error, .. } = self.attempt(&[]);
         (self.mesh.select(triangles), error)
     }
 
@@ -43,8 +43,10 @@ impl Job<'_> {
     /// witnesses. Where an attempt does, the next is stricter.
     pub fn run_checked(mut self) -> (Mesh, f32) {
         let mut checker = faults::Checker::new(self.mesh, self.tolerance, self.cell);
+        let mut earlier = Vec::new();
         for attempt in 0..MAX_ATTEMPTS {
-            let (triangles, error) = self.attempt();
+            let Attempt { triangles, error, collapses } = self.attempt(&earlier);
+            earlier = collapses;
             let faults = checker.faults(&triangles);
             if faults.is_empty() {
                 return (self.mesh.select(triangles), error);
