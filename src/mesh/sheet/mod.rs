@@ -7,6 +7,7 @@ mod delaunay;
 mod heights;
 mod open_cells;
 mod refine;
+mod ring;
 mod thin;
 
 pub use open_cells::OpenCells;

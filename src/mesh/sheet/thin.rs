@@ -1,51 +1,11 @@
 //! Removes the points that greedy insertion turned out not to need, which is about a third.
 
 use super::heights::Heights;
+use super::ring::{MAX_NEIGHBOURS, Ring, rings};
 use super::{Triangle, area};
 use crate::field::Span;
 use crate::geometry::triangle;
 use glam::IVec2;
-
-/// A point with more neighbours than this stays.
-const MAX_NEIGHBOURS: usize = 15;
-
-/// A point's neighbours, in turning order. Empty for a point that must stay, or is gone.
-#[derive(Clone, Copy, Default)]
-struct Ring {
-    points: [u32; MAX_NEIGHBOURS],
-    count: u32,
-}
-
-impl Ring {
-    fn points(&self) -> &[u32] {
-        &self.points[..self.count as usize]
-    }
-
-    fn starting_at(mut self, first: usize) -> Self {
-        self.points[..self.count as usize].rotate_left(first);
-        self
-    }
-
-    /// Puts `new` in place of one neighbour.
-    fn replace(&mut self, old: u32, new: &[u32]) {
-        if let Some(at) = self.points().iter().position(|&point| point == old) {
-            self.points.copy_within(at + 1..self.count as usize, at + new.len());
-            self.points[at..at + new.len()].copy_from_slice(new);
-            self.count = self.count + new.len() as u32 - 1;
-        }
-    }
-
-    /// Chains the far sides of a point's triangles. They close up unless it is on the outline.
-    fn from_sides(sides: &[[u32; 2]]) -> Option<Self> {
-        let (mut ring, mut next) =
-            (Self { count: sides.len() as u32, ..Self::default() }, sides.first()?[0]);
-        for slot in ring.points.get_mut(..sides.len())? {
-            *slot = next;
-            next = sides.iter().find(|side| side[0] == next)?[1];
-        }
-        (next == ring.points[0]).then_some(ring)
-    }
-}
 
 struct Thinner<'a> {
     heights: &'a Heights,
@@ -70,20 +30,11 @@ pub fn thin(
         settled: Vec::new(),
     };
     triangles.into_iter().for_each(|triangle| thinner.settle(triangle));
-    // Early points were chosen knowing least, and go first. A point is tried again if its ring changes.
-    let mut pending = vec![true; thinner.points.len()];
-    while pending.contains(&true) {
-        for point in 0..pending.len() {
-            if std::mem::take(&mut pending[point])
-                && let Some(ring) = thinner.best_fan(point)
-            {
-                thinner.collapse(point as u32, ring.points());
-                ring.points().iter().for_each(|&neighbour| pending[neighbour as usize] = true);
-            }
-        }
-    }
-    (0..pending.len()).for_each(|point| thinner.merge_with_nearest(point as u32));
-    (0..pending.len()).for_each(|point| thinner.ease_slivers(point));
+    let count = thinner.points.len();
+    thinner.remove_needless(vec![true; count]);
+    let changed = thinner.merge_pairs();
+    thinner.remove_needless(changed);
+    (0..count).for_each(|point| thinner.ease_slivers(point));
     let Thinner { rings, mut settled, .. } = thinner;
     for (point, ring) in (0..).zip(&rings) {
         let comes_later = |other: u32| other > point || rings[other as usize].count == 0;
@@ -97,25 +48,24 @@ pub fn thin(
     settled
 }
 
-fn rings(count: usize, triangles: &[[u32; 3]]) -> Vec<Ring> {
-    let mut sides = vec![([[0; 2]; MAX_NEIGHBOURS], 0); count];
-    for &[a, b, c] in triangles {
-        for (point, side) in [(a, [b, c]), (b, [c, a]), (c, [a, b])] {
-            let (list, used) = &mut sides[point as usize];
-            list[(*used).min(MAX_NEIGHBOURS - 1)] = side;
-            *used += 1;
-        }
-    }
-    sides
-        .iter()
-        .map(|(list, used)| list.get(..*used).and_then(Ring::from_sides).unwrap_or_default())
-        .collect()
-}
-
 impl Thinner<'_> {
     fn settle(&mut self, triangle: [u32; 3]) {
         if triangle.iter().all(|&point| self.rings[point as usize].count == 0) {
             self.settled.push(triangle);
+        }
+    }
+
+    /// Early points were chosen knowing least, and go first. A point is tried again if its ring changes.
+    fn remove_needless(&mut self, mut pending: Vec<bool>) {
+        while pending.contains(&true) {
+            for point in 0..pending.len() {
+                if std::mem::take(&mut pending[point])
+                    && let Some(ring) = self.best_fan(point)
+                {
+                    self.collapse(point as u32, ring.points());
+                    ring.points().iter().for_each(|&neighbour| pending[neighbour as usize] = true);
+                }
+            }
         }
     }
 
@@ -144,19 +94,28 @@ impl Thinner<'_> {
         best.1.map(|first| ring.starting_at(first))
     }
 
-    /// Replaces a point and its nearest neighbour with one column between them, if that will do.
-    fn merge_with_nearest(&mut self, point: u32) {
+    /// Tries to merge the ends of each edge, and returns which points have a new ring.
+    fn merge_pairs(&mut self) -> Vec<bool> {
+        let mut changed = vec![false; self.points.len()];
+        for point in 0..self.points.len() as u32 {
+            let ring = self.rings[point as usize];
+            let merges = |&(first, &other): &(usize, &u32)| {
+                other > point && self.rings[other as usize].count > 0 && self.merge(point, first)
+            };
+            if let Some((_, &merged)) = ring.points().iter().enumerate().find(merges) {
+                self.rings[merged as usize]
+                    .points()
+                    .iter()
+                    .for_each(|&near| changed[near as usize] = true);
+            }
+        }
+        changed
+    }
+
+    /// Replaces a point and neighbour number `first` with one column between them, if that will do.
+    fn merge(&mut self, point: u32, first: usize) -> bool {
         let (ring, here) = (self.rings[point as usize], self.points[point as usize]);
-        let movable = ring
-            .points()
-            .iter()
-            .enumerate()
-            .filter(|&(_, &other)| self.rings[other as usize].count > 0);
-        let Some((first, &other)) =
-            movable.min_by_key(|&(_, &other)| self.points[other as usize].distance_squared(here))
-        else {
-            return;
-        };
+        let other = ring.points[first];
         let (other_ring, there) = (self.rings[other as usize], self.points[other as usize]);
         let back =
             other_ring.points().iter().position(|&neighbour| neighbour == point).unwrap_or(0);
@@ -168,14 +127,15 @@ impl Thinner<'_> {
             fan
         });
         let fans = [&fans[0][..ring.count as usize], &fans[1][..other_ring.count as usize]];
-        if (ring.count + other_ring.count) as usize <= MAX_NEIGHBOURS + 4
+        let will_do = (ring.count + other_ring.count) as usize <= MAX_NEIGHBOURS + 4
             && self.covers(fans[0], here, self.tolerance)
             && self.covers(fans[1], there, self.tolerance)
-            && fans.iter().all(|fan| self.gap(fan, self.tolerance).is_some())
-        {
+            && fans.iter().all(|fan| self.gap(fan, self.tolerance).is_some());
+        if will_do {
             self.points[other as usize] = middle;
             self.collapse(point, rings[0].points());
         }
+        will_do
     }
 
     /// The cheap tests: no triangle of the fan folds over, and the point itself is within `limit`.
@@ -218,8 +178,7 @@ impl Thinner<'_> {
         if before == 0 {
             return;
         }
-        let inside = Span { min: here, max: here }
-            .grown(3)
+        let inside = Span::around(here, 3)
             .columns()
             .filter(|&hub| fan(hub).all(|[a, b, c]| area(a, b, c) > 0));
         let better = inside.filter(|&hub| {
