@@ -1,6 +1,7 @@
 //! Snow rounds off towards a brink, such as the edge of a roof. A square edge would show the lattice
 //! as teeth.
 
+use super::columns::Bed;
 use super::crossing::upward;
 use super::edited_crossing::Edge;
 use super::snowfall::Edging;
@@ -13,60 +14,87 @@ const REACH: f32 = 1.6;
 /// A wall is measured this many cells under its top, clear of the corner.
 const UNDER_TOP: f64 = 0.6;
 
+/// A top up to this steep is carried on over a corner that is too tight for the lattice.
+const FLAT_SLOPE: f32 = 0.6;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Brink {
+    pub bed: Bed,
     /// 1 at the wall, and 0 where the rounding starts.
     nearness: f32,
     /// The wall's normal, in XZ.
     outward: Vec2,
-    /// Metres of snow that are lost at the wall.
-    drop: f32,
 }
 
 impl Brink {
-    /// Metres of snow that are lost here.
-    pub fn loss(self) -> f32 {
-        self.drop * self.nearness * self.nearness
+    /// Metres of snow that are lost at the wall.
+    fn drop(self, cell: f32) -> f32 {
+        (0.9 * self.bed.depth).min(REACH * cell)
+    }
+
+    /// Metres of snow that are left here.
+    fn depth(self, cell: f32) -> f32 {
+        self.bed.depth - self.drop(cell) * self.nearness * self.nearness
     }
 }
 
 impl Patch<'_> {
     pub(super) fn round_brinks(&mut self) {
-        let reach = REACH * self.terrain.lattice.cell as f32;
-        let mut rounded = Vec::new();
-        for (index, at) in self.span.columns().enumerate() {
-            let column = self.columns[index];
-            if column.snow > 0.0
-                && self.edits_near(at).is_some()
-                && column.is_gentle()
-                && let Some((distance, outward)) = self.nearest_wall(at)
-                && distance < reach
-            {
-                let nearness = 1.0 - distance.max(0.0) / reach;
-                let brink = Brink { nearness, outward, drop: (0.9 * column.snow).min(reach) };
-                self.columns[index].snow -= brink.loss();
-                self.edgings[index] = Edging::Brink(brink);
-                rounded.push((at, column.snow - brink.drop));
-            }
+        let cell = self.terrain.lattice.cell as f32;
+        let brinks: Vec<_> =
+            self.span.columns().filter_map(|at| Some((at, self.brink_at(at)?))).collect();
+        for &(at, brink) in &brinks {
+            let index = self.span.index(at);
+            let column = &mut self.columns[index];
+            column.snow = brink.bed.top - column.top + brink.depth(cell);
+            self.edgings[index] = Edging::Brink(brink);
         }
         // Snow that clings to a leaning wall stays under the lip.
-        for (at, lip) in rounded {
+        for (at, brink) in brinks {
+            let lip = Brink { nearness: 1.0, ..brink }.depth(cell);
             for near in Span::around(at, 1).clipped(self.span).columns() {
-                let most = self.carried_top(at, near) + lip - self.column(near).top;
+                let most = self.carried(brink.bed, at, near).top + lip - self.column(near).top;
+                let is_rounded = matches!(self.edging(near), Edging::Brink(_));
                 let column = &mut self.columns[self.span.index(near)];
-                if !column.open && !column.is_gentle() && most > 0.0 {
+                if !is_rounded && !column.open && !column.is_gentle() && most > 0.0 {
                     column.snow = column.snow.min(most);
                 }
             }
         }
     }
 
+    fn brink_at(&self, at: IVec2) -> Option<Brink> {
+        self.edits_near(at)?;
+        let (column, cell) = (self.column(at), self.terrain.lattice.cell as f32);
+        let bed = self.bed_over_corner(at).or_else(|| column.gentle_bed())?;
+        let (distance, outward) = self.nearest_wall(at, bed)?;
+        let mut brink = Brink { bed, nearness: 1.0 - distance.max(0.0) / (REACH * cell), outward };
+        // Snow over a corner is no deeper than on the top.
+        brink.bed.top = bed.top.min(column.top + (bed.depth - brink.depth(cell)));
+        (brink.nearness > 0.0).then_some(brink)
+    }
+
+    /// The flat top next to a column that stands on its rounded corner, carried on to it.
+    fn bed_over_corner(&self, at: IVec2) -> Option<Bed> {
+        let (column, cell) = (self.column(at), self.terrain.lattice.cell as f32);
+        if column.open || !column.top.is_finite() {
+            return None;
+        }
+        let steepest = FLAT_SLOPE.min(column.slope.length() - 0.25);
+        let beds = Span::around(at, 1).clipped(self.span).columns().filter_map(|near| {
+            let bed = self.column(near).gentle_bed().filter(|bed| bed.slope.length() < steepest)?;
+            Some(self.carried(bed, near, at))
+                .filter(|bed| (0.0..cell).contains(&(bed.top - column.top)))
+        });
+        beds.min_by(|a, b| a.slope.length_squared().total_cmp(&b.slope.length_squared()))
+    }
+
     /// The distance to where a top ends in an edit's wall, within two columns, and the wall's normal.
-    fn nearest_wall(&self, at: IVec2) -> Option<(f32, Vec2)> {
+    fn nearest_wall(&self, at: IVec2, bed: Bed) -> Option<(f32, Vec2)> {
         let (lattice, is_open) = (&self.terrain.lattice, self.column(at).open);
         let beyond = |near: IVec2| {
             let other = self.column(near);
-            let y = f64::from(self.carried_top(at, near)) - UNDER_TOP * lattice.cell;
+            let y = f64::from(self.carried(bed, at, near).top) - UNDER_TOP * lattice.cell;
             let is_hole = is_open && !other.has_ground();
             if (is_open && other.open) || is_hole || f64::from(other.top) > y - lattice.cell {
                 return None;
@@ -88,18 +116,19 @@ impl Patch<'_> {
     /// The crossing on an edge that leaves the snow over a brink, or the wall just under it.
     pub(super) fn brink_crossing(&self, edge: &Edge, brink: Brink) -> Option<Crossing> {
         let (column, cell) = (edge.near, self.terrain.lattice.cell);
-        let rise = f64::from(self.carried_top(edge.inside, edge.outside) - column.top);
-        let top = |share: f64| f64::from(column.top) + rise * share;
+        let rise = self.carried(brink.bed, edge.inside, edge.outside).top - brink.bed.top;
+        let top = |share: f64| f64::from(brink.bed.top) + f64::from(rise) * share;
         let is_over_wall = f64::from(edge.far.top) < top(1.0) - UNDER_TOP * cell;
         if !is_over_wall || edge.y() < top(0.5) - 1.5 * cell {
             return None;
         }
-        let wall = edge.find(|share| edge.y().min(top(share) - 0.3 * cell))?;
+        let under_corner = f64::from(column.top - brink.bed.top).min(-0.25 * cell) - 0.05 * cell;
+        let wall = edge.find(|share| edge.y().min(top(share) + under_corner))?;
         let at = |share: f64| {
             let nearness = lerp(brink.nearness, 1.0, (share / wall.max(1e-6)).min(1.0) as f32);
             Brink { nearness, ..brink }
         };
-        let depth = |share: f64| column.snow + (brink.loss() - at(share).loss()) * column.fade;
+        let depth = |share: f64| at(share).depth(cell as f32) * column.fade;
         let above = |share: f64| edge.y() - top(share) - f64::from(depth(share));
         let share = if above(0.0) < 0.0 && above(wall) > 0.0 {
             wall * root::crossing(above(0.0), above(wall), cell, |part| above(part * wall))
@@ -126,7 +155,7 @@ impl Patch<'_> {
     /// The top of a column's snow, where that is rounded.
     pub(super) fn brink_summit(&self, summit: Crossing, at: IVec2, brink: Brink) -> Crossing {
         let wall = Vec3::new(brink.outward.x, 0.0, brink.outward.y);
-        self.shade_brink(summit, at, brink, wall, 0.0, summit.snow)
+        self.shade_brink(summit, at, brink, wall, 0.0, summit.position.y as f32 - brink.bed.top)
     }
 
     /// Turns normal and colour from the wall's to the snow's over about a cell, by the distance round
@@ -142,8 +171,8 @@ impl Patch<'_> {
     ) -> Crossing {
         let (column, cell) = (self.column(at), self.terrain.lattice.cell as f32);
         let inward = (1.0 - brink.nearness) * REACH * cell;
-        let fall = 2.0 * brink.drop * column.fade * brink.nearness / (REACH * cell);
-        let top = upward(column.slope + self.snow_slope(at) - brink.outward * fall);
+        let fall = 2.0 * brink.drop(cell) * column.fade * brink.nearness / (REACH * cell);
+        let top = upward(brink.bed.slope + self.snow_slope(at) - brink.outward * fall);
         let topness = smoothstep(-0.8 * cell, 0.8 * cell, inward - under_lip);
         Crossing {
             normal: wall.lerp(top, topness).normalize_or(top),

@@ -26,6 +26,15 @@ pub struct Column {
     pub(super) listed: (u32, u32),
 }
 
+/// A top with snow on it, at one column.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bed {
+    pub top: f32,
+    pub slope: Vec2,
+    /// Metres of snow.
+    pub depth: f32,
+}
+
 impl Column {
     pub const NO_FLIP: i32 = i32::MIN / 2;
 
@@ -50,6 +59,15 @@ impl Column {
     /// Whether the top slopes by less than 45°.
     pub(super) fn is_gentle(&self) -> bool {
         self.slope.length_squared() < 1.0
+    }
+
+    /// The top, if it is gentle and has snow.
+    pub(super) fn gentle_bed(&self) -> Option<Bed> {
+        (self.snow > 0.0 && self.is_gentle()).then_some(Bed {
+            top: self.top,
+            slope: self.slope,
+            depth: self.snow,
+        })
     }
 
     pub fn has_ground(&self) -> bool {

@@ -93,6 +93,7 @@ impl Patch<'_> {
     fn carries_on(&self, at: IVec2, to: IVec2) -> bool {
         match (self.edging(at), self.edging(to)) {
             (_, Edging::Buried(_) | Edging::Foot(_)) => !self.column(at).is_gentle(),
+            (_, Edging::Brink(_)) => true,
             (Edging::Brink(_), _) => self.column(to).is_gentle(),
             _ => true,
         }

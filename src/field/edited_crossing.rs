@@ -99,17 +99,17 @@ impl Patch<'_> {
 
     /// Whether one gentle sheet of snow covers both columns, so that it is straight between them.
     fn share_a_blanket(&self, a: IVec2, b: IVec2) -> bool {
-        let lattice = &self.terrain.lattice;
-        let bed = |at: IVec2| match (self.edging(at), self.column(at)) {
-            (Edging::Buried(foot), _) => Some((foot.surface - foot.depth, foot.slope)),
-            (_, column) => {
-                (column.snow > 0.0 && column.is_gentle()).then_some((column.top, column.slope))
-            }
+        let bed = |at: IVec2| match self.edging(at) {
+            Edging::Buried(bed) => Some(bed),
+            Edging::Brink(brink) => Some(brink.bed),
+            _ => self.column(at).gentle_bed(),
         };
-        bed(a).zip(bed(b)).is_some_and(|((from, slope), (to, other_slope))| {
-            let run = (lattice.place(b) - lattice.place(a)).as_vec2();
-            let miss = |slope: glam::Vec2| (to - from - slope.dot(run)).abs();
-            miss(slope).max(miss(other_slope)) < 0.1 * lattice.cell as f32
+        bed(a).zip(bed(b)).is_some_and(|(first, second)| {
+            let misses = [
+                self.carried(first, a, b).top - second.top,
+                self.carried(second, b, a).top - first.top,
+            ];
+            misses.iter().all(|miss| miss.abs() < 0.1 * self.terrain.lattice.cell as f32)
         })
     }
 

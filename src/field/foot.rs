@@ -1,5 +1,6 @@
 //! Where snow meets the foot of a wall or a steep face.
 
+use super::columns::Bed;
 use super::crossing::upward;
 use super::snowfall::{Edging, FEATHER};
 use super::{Crossing, Patch, Snow, Span};
@@ -8,14 +9,6 @@ use glam::{IVec2, Vec2, Vec3Swizzles};
 
 /// A column that keeps this share of its snow is not at the drip line of a real overhang.
 const UNSHELTERED: f32 = 0.75;
-
-/// The snow that lies before a steep column, carried on to it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Foot {
-    pub surface: f32,
-    pub slope: Vec2,
-    pub depth: f32,
-}
 
 impl Patch<'_> {
     /// A face that sheds its own snow is still buried by the snow before it. Otherwise it would
@@ -27,7 +20,7 @@ impl Patch<'_> {
             let index = self.span.index(at);
             let column = &mut self.columns[index];
             let unshed = snow.depth_at(self.terrain.lattice.place(at), column.top, Vec2::ZERO);
-            let depth = (foot.surface - column.top).min(unshed);
+            let depth = (foot.top + foot.depth - column.top).min(unshed);
             self.edgings[index] =
                 if depth > column.snow { Edging::Buried(foot) } else { Edging::Foot(foot) };
             column.snow = column.snow.max(depth);
@@ -35,28 +28,26 @@ impl Patch<'_> {
     }
 
     /// From the nearest gentle columns whose top runs into this one's solid.
-    fn foot_before(&self, at: IVec2) -> Option<Foot> {
+    fn foot_before(&self, at: IVec2) -> Option<Bed> {
         let (lattice, column) = (&self.terrain.lattice, self.column(at));
         if column.open || column.is_gentle() || !column.has_solid() {
             return None;
         }
-        let (mut surface, mut slope, mut depth, mut total) = (0.0, Vec2::ZERO, 0.0, 0.0);
+        let (mut rise, mut slope, mut depth, mut total) = (0.0, Vec2::ZERO, 0.0, 0.0);
         for near in Span::around(at, FEATHER).clipped(self.span).columns() {
-            let (other, top) = (self.column(near), self.carried_top(near, at));
-            let is_before = other.snow > 0.0
-                && other.is_gentle()
-                && top <= column.top
-                && lattice.level_above(top.into()) > column.underside;
-            if is_before {
+            if let Some(bed) = self.column(near).gentle_bed().map(|bed| self.carried(bed, near, at))
+                && bed.top <= column.top
+                && lattice.level_above(bed.top.into()) > column.underside
+            {
                 let weight = ((near - at).length_squared().pow(2) as f32).recip();
-                surface += (top + other.snow - column.top) * weight;
-                slope += other.slope * weight;
-                depth += other.snow * weight;
+                rise += (bed.top - column.top) * weight;
+                slope += bed.slope * weight;
+                depth += bed.depth * weight;
                 total += weight;
             }
         }
-        (total > 0.0).then(|| Foot {
-            surface: column.top + surface / total,
+        (total > 0.0).then(|| Bed {
+            top: column.top + rise / total,
             slope: slope / total,
             depth: depth / total,
         })
@@ -84,16 +75,17 @@ impl Patch<'_> {
     /// Whitens a wall, and rounds its shading, up to two cells above the snow in column `foot`.
     pub(super) fn dusted(&self, mut wall: Crossing, foot: IVec2) -> Crossing {
         let (lattice, column) = (&self.terrain.lattice, self.column(foot));
-        let Foot { surface, slope, depth } = match self.edging(foot) {
+        let Bed { top, slope, depth } = match self.edging(foot) {
             Edging::Foot(foot) | Edging::Buried(foot) => foot,
             _ if column.snow > 0.0 => {
-                Foot { surface: column.surface(), slope: column.slope, depth: column.snow }
+                Bed { top: column.top, slope: column.slope, depth: column.snow }
             }
             _ => return wall,
         };
         let run = (wall.position.xz() - lattice.place(foot)).as_vec2();
-        let above =
-            wall.position.y as f32 - surface - slope.dot(run).clamp(-run.length(), run.length());
+        let above = wall.position.y as f32
+            - (top + depth)
+            - slope.dot(run).clamp(-run.length(), run.length());
         let nearness =
             ramp(2.0 * lattice.cell as f32, 0.0, above) * ramp(0.3, 0.7, upward(slope).y);
         if column.fade * nearness > wall.fade {

@@ -1,7 +1,7 @@
 //! Lays snow on the columns of a patch.
 
 use super::brink::Brink;
-use super::foot::Foot;
+use super::columns::Bed;
 use super::snowy::slab;
 use super::{Column, Patch, Snow, Span, Tops};
 use crate::math::smoothstep;
@@ -16,10 +16,10 @@ pub const FEATHER: i32 = 3;
 pub(super) enum Edging {
     None,
     Brink(Brink),
-    /// A steep top that stands clear of the snow before it.
-    Foot(Foot),
-    /// A steep top under the snow before it.
-    Buried(Foot),
+    /// A steep top that stands clear of the bed before it, which is carried on to here.
+    Foot(Bed),
+    /// A steep top under the snow of that bed.
+    Buried(Bed),
 }
 
 impl Patch<'_> {
@@ -59,17 +59,16 @@ impl Patch<'_> {
     pub(super) fn unrounded_snow(&self, at: IVec2) -> f32 {
         let column = self.column(at);
         match self.edging(at) {
-            Edging::Brink(brink) => column.snow + brink.loss() * column.fade,
+            Edging::Brink(brink) => brink.bed.depth * column.fade,
             _ => column.snow,
         }
     }
 
-    /// Where the top of column `from`, carried on at its slope, would meet column `to`.
+    /// A bed at column `from`, carried on at its slope to column `to`.
     #[inline]
-    pub(super) fn carried_top(&self, from: IVec2, to: IVec2) -> f32 {
-        let (column, run) =
-            (self.column(from), (to - from).as_dvec2() * self.terrain.lattice.spacing);
-        column.top + column.slope.dot(run.as_vec2())
+    pub(super) fn carried(&self, bed: Bed, from: IVec2, to: IVec2) -> Bed {
+        let run = (to - from).as_dvec2() * self.terrain.lattice.spacing;
+        Bed { top: bed.top + bed.slope.dot(run.as_vec2()), ..bed }
     }
 
     /// Adds the levels that the snow slab holds to an edited column.

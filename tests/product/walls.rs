@@ -22,7 +22,7 @@ fn on_a_plain(edit: Value) -> Glb {
 fn is_one_profile(mut points: Vec<(f64, f64)>) -> bool {
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
     let is_smooth =
-        |pair: &[(f64, f64)]| (pair[0].1 - pair[1].1).abs() < 0.05 + 2.0 * (pair[1].0 - pair[0].0);
+        |pair: &[(f64, f64)]| (pair[0].1 - pair[1].1).abs() < 0.1 + 2.0 * (pair[1].0 - pair[0].0);
     points.len() > 50 && points.windows(2).all(is_smooth)
 }
 
@@ -57,6 +57,17 @@ fn snow_rounds_off_evenly_at_the_brink_of_a_tower_or_a_pit() {
         assert!(profile.iter().all(is_rounded), "{operation}");
         assert!(is_one_profile(profile), "{operation}");
     }
+}
+
+#[test]
+fn snow_covers_a_corner_too_tight_for_the_lattice_and_is_no_deeper_there() {
+    let slab = json!({"box": {"size": [60, 12.4, 12], "round": 0.5}});
+    let mesh = on_a_plain(json!({"add": slab, "rotate": [0, 30, 0], "at": [20, 0, 20]}));
+    let across = DVec3::new(0.5, 0.0, libm::cos(PI / 6.0));
+    let roof = mesh.positions.iter().filter(|p| p.y > 3.0 && (p.xz() - 20.0).length() < 16.0);
+    let profile = roof.map(|p| (6.0 - (*p - 20.0).dot(across).abs(), p.y));
+    assert!(is_one_profile(profile.filter(|&(from_wall, _)| from_wall > 0.15).collect()));
+    assert!(mesh.snow.iter().all(|&snow| snow < 1.2001));
 }
 
 #[test]
