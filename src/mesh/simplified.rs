@@ -23,6 +23,7 @@ pub struct Simplifier<'a> {
     patch: &'a Patch<'a>,
     palette: &'a Palette<'a>,
     span: Span,
+    closed: bool,
     sheet: Sheet<'a>,
     /// The full-detail surface that the sheet does not cover.
     rest: Mesh,
@@ -54,7 +55,7 @@ impl<'a> Simplifier<'a> {
         } else {
             extract::extract(patch, span, &palette, closed, |cell| open.contains(cell))
         };
-        work(&Simplifier { patch, palette: &palette, span, sheet, rest })
+        work(&Simplifier { patch, palette: &palette, span, closed, sheet, rest })
     }
 
     pub fn mesh(&self, bound: f64, purpose: Purpose) -> Detail {
@@ -75,6 +76,21 @@ impl<'a> Simplifier<'a> {
         for &index in &welded[sheet_vertices..] {
             removable[index as usize] = Some(self.witness(mesh.vertices[index as usize]));
         }
+        // A vertex that stays is still its margin away from its column's true height.
+        let nudge = |(witness, vertex): (&Option<Witness>, &Vertex)| {
+            witness.map_or(0.0, |w| (w.vertex.position.y - vertex.position.y).abs())
+        };
+        let nudged = removable.iter().zip(&mesh.vertices).map(nudge).fold(0.0, f32::max);
+        // The cut along the floor would take away part of a triangle that a witness relies on.
+        let is_cut = |triangle: &&[u32; 3]| {
+            let heights = mesh
+                .corners(**triangle)
+                .map(|corner| f64::from(corner.y) - self.patch.terrain.floor);
+            self.closed && heights.iter().any(|&y| y <= 0.0) && heights.iter().any(|&y| y > 0.0)
+        };
+        for &index in mesh.triangles[sheet_triangles..].iter().filter(is_cut).flatten() {
+            removable[index as usize] = None;
+        }
         let may_change =
             |triangle: &[u32; 3]| triangle.iter().any(|&index| removable[index as usize].is_some());
         let by_the_shore = (0..)
@@ -85,12 +101,6 @@ impl<'a> Simplifier<'a> {
                 self.columns_under(mesh.corners(triangle)).map(move |witness| (witness, index))
             })
             .collect();
-        // A vertex that stays is still its margin away from its column's true height.
-        let nudge = |(witness, vertex): (&Option<Witness>, &Vertex)| {
-            witness.map_or(0.0, |w| (w.vertex.position.y - vertex.position.y).abs())
-        };
-        let nudged = removable.iter().zip(&mesh.vertices).map(nudge).fold(0.0, f32::max);
-
         let cell = self.patch.terrain.lattice.cell as f32;
         let job = Job {
             mesh: &mesh,
