@@ -81,15 +81,8 @@ impl<'a> Simplifier<'a> {
             witness.map_or(0.0, |w| (w.vertex.position.y - vertex.position.y).abs())
         };
         let nudged = removable.iter().zip(&mesh.vertices).map(nudge).fold(0.0, f32::max);
-        // The cut along the floor would take away part of a triangle that a witness relies on.
-        let is_cut = |triangle: &&[u32; 3]| {
-            let heights = mesh
-                .corners(**triangle)
-                .map(|corner| f64::from(corner.y) - self.patch.terrain.floor);
-            self.closed && heights.iter().any(|&y| y <= 0.0) && heights.iter().any(|&y| y > 0.0)
-        };
-        for &index in mesh.triangles[sheet_triangles..].iter().filter(is_cut).flatten() {
-            removable[index as usize] = None;
+        if self.closed {
+            self.pin_at_floor(&mesh, &mut removable);
         }
         let may_change =
             |triangle: &[u32; 3]| triangle.iter().any(|&index| removable[index as usize].is_some());
@@ -115,6 +108,17 @@ impl<'a> Simplifier<'a> {
         let (mesh, error) =
             if purpose == Purpose::Distant && !meets_floor { job.run() } else { job.run_checked() };
         Detail { mesh, error: error.max(sheet_error).max(nudged).into() }
+    }
+
+    /// Keeps the triangles that the floor will cut, so that no witness relies on what is cut away.
+    fn pin_at_floor(&self, mesh: &Mesh, removable: &mut [Option<Witness>]) {
+        let is_cut = |triangle: &&[u32; 3]| {
+            let above = mesh.corners(**triangle).map(|p| f64::from(p.y) > self.patch.terrain.floor);
+            above.contains(&true) && above.contains(&false)
+        };
+        for &index in mesh.triangles.iter().filter(is_cut).flatten() {
+            removable[index as usize] = None;
+        }
     }
 
     fn column_near(&self, p: Vec3) -> IVec2 {

@@ -11,7 +11,11 @@ renderer.setSize(width, height);
 window.example = async (code, url) => {
   const scene = new THREE.Scene();
   const body = `return (async () => { ${code.replace("demo.glb", url)} })()`;
-  await new Function("GLTFLoader", "MeshoptDecoder", "scene", body)(GLTFLoader, MeshoptDecoder, scene);
+  await new Function("GLTFLoader", "MeshoptDecoder", "scene", body)(
+    GLTFLoader,
+    MeshoptDecoder,
+    scene,
+  );
   return scene.getObjectsByProperty("isMesh", true).length;
 };
 
