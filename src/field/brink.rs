@@ -13,7 +13,6 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 const REACH: f32 = 1.6;
 /// A wall is measured this many cells under its top, clear of the corner.
 const UNDER_TOP: f64 = 0.6;
-
 /// A top up to this steep is carried on over a corner that is too tight for the lattice.
 const FLAT_SLOPE: f32 = 0.6;
 
@@ -44,10 +43,8 @@ impl Patch<'_> {
         let brinks: Vec<_> =
             self.span.columns().filter_map(|at| Some((at, self.brink_at(at)?))).collect();
         for &(at, brink) in &brinks {
-            let index = self.span.index(at);
-            let column = &mut self.columns[index];
-            column.snow = brink.bed.top - column.top + brink.depth(cell);
-            self.edgings[index] = Edging::Brink(brink);
+            let snow = brink.bed.top - self.column(at).top + brink.depth(cell);
+            self.set_edging(at, Edging::Brink(brink), snow);
         }
         // Snow that clings to a leaning wall stays under the lip.
         for (at, brink) in brinks {

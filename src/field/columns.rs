@@ -21,6 +21,8 @@ pub struct Column {
     pub underside: i32,
     /// Whether the highest solid is the heightmap's ground, unchanged by any edit.
     pub open: bool,
+    /// Whether the patch holds an edging for it.
+    pub(super) edged: bool,
     pub(super) ground: GroundPlane,
     /// Where the patch lists its flips. Empty if the crest is the only one.
     pub(super) listed: (u32, u32),
@@ -46,6 +48,7 @@ impl Column {
         crest: Self::NO_FLIP,
         underside: Self::NO_FLIP,
         open: false,
+        edged: false,
         ground: GroundPlane::NONE,
         listed: (0, 0),
     };

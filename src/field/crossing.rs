@@ -5,9 +5,9 @@
 
 use super::Patch;
 use super::ground::GroundPlane;
-use super::snowfall::Edging;
+
 use crate::geometry::MaterialId;
-use crate::math::{lerp, ramp};
+use crate::math::lerp;
 use glam::{DVec3, IVec2, Vec2, Vec3};
 
 #[derive(Clone, Copy, Debug)]
@@ -59,46 +59,6 @@ impl Patch<'_> {
         DVec3::new(change(DVec3::X), change(DVec3::Y), change(DVec3::Z)).normalize_or(DVec3::Y)
     }
 
-    /// How fast snow deepens along X and Z, among columns that carry on the same top.
-    #[inline]
-    pub(super) fn snow_slope(&self, at: IVec2) -> Vec2 {
-        if self.terrain.snow.is_none() {
-            return Vec2::ZERO;
-        }
-        let (here, lattice) = (self.column(at), &self.terrain.lattice);
-        let along = |step: IVec2, spacing: f32| {
-            let side = |to: IVec2| match self.span.contains(to).then(|| self.column(to)) {
-                Some(next) if self.edgings.is_empty() && next.open && here.open => {
-                    (next.snow, spacing)
-                }
-                Some(next)
-                    if ((next.open && here.open)
-                        || (next.top - here.top).abs() < 3.0 * spacing)
-                        && self.carries_on(at, to) =>
-                {
-                    (self.unrounded_snow(to), spacing)
-                }
-                _ => (self.unrounded_snow(at), 0.0),
-            };
-            let (ahead, behind) = (side(at + step), side(at - step));
-            (ahead.0 - behind.0) / (ahead.1 + behind.1).max(spacing)
-        };
-        Vec2::new(
-            along(IVec2::X, lattice.spacing.x as f32),
-            along(IVec2::Y, lattice.spacing.y as f32),
-        )
-    }
-
-    /// Whether no brink or buried foot lies between the snow of two neighbours.
-    fn carries_on(&self, at: IVec2, to: IVec2) -> bool {
-        match (self.edging(at), self.edging(to)) {
-            (_, Edging::Buried(_) | Edging::Foot(_)) => !self.column(at).is_gentle(),
-            (_, Edging::Brink(_)) => true,
-            (Edging::Brink(_), _) => self.column(to).is_gentle(),
-            _ => true,
-        }
-    }
-
     #[inline]
     fn material_at(&self, near: IVec2, ground: GroundPlane, p: DVec3) -> MaterialId {
         let slack = 0.05 * self.terrain.lattice.cell;
@@ -115,49 +75,6 @@ impl Patch<'_> {
             column.ground,
             self.terrain.lattice.point(at, 0).with_y(column.top.into()),
         )
-    }
-
-    /// The top of a column's snow, or its top where that is bare.
-    #[inline]
-    pub fn summit(&self, at: IVec2) -> Crossing {
-        let column = self.column(at);
-        let position = self.terrain.lattice.point(at, 0).with_y(column.surface().into());
-        if !column.open && column.snow == 0.0 {
-            return self.dusted(self.bare(at, column.ground, position), at);
-        }
-        let (flatness, deepening) = (upward(column.slope).y, self.snow_slope(at));
-        let summit = Crossing {
-            position,
-            normal: upward(column.slope + deepening),
-            snow: column.snow,
-            thickness: column.snow * flatness,
-            fade: if column.open {
-                column.fade
-            } else {
-                column.fade * self.edge_fade(column.snow * flatness, column.snow, deepening)
-            },
-            flatness,
-            material: self.top_material(at),
-            open: column.open,
-        };
-        match self.edging(at) {
-            Edging::None => summit,
-            Edging::Brink(brink) => self.brink_summit(summit, at, brink),
-            Edging::Foot(_) => self.dusted(summit, at),
-            Edging::Buried(foot) => Crossing {
-                normal: upward(foot.slope),
-                thickness: foot.depth,
-                fade: column.fade,
-                ..summit
-            },
-        }
-    }
-
-    /// Snow on an edit fades as it thins round the side, and over the last cell before it ends.
-    pub(super) fn edge_fade(&self, thickness: f32, depth: f32, deepening: Vec2) -> f32 {
-        let cell = self.terrain.lattice.cell as f32;
-        ramp(0.0, 0.6 * cell.min(depth), thickness)
-            * ramp(0.0, 1.2 * cell * deepening.length(), depth)
     }
 
     pub(super) fn bare(&self, near: IVec2, ground: GroundPlane, position: DVec3) -> Crossing {

@@ -17,13 +17,12 @@ impl Patch<'_> {
         let feet: Vec<_> =
             self.span.columns().filter_map(|at| Some((at, self.foot_before(at)?))).collect();
         for (at, foot) in feet {
-            let index = self.span.index(at);
-            let column = &mut self.columns[index];
+            let column = *self.column(at);
             let unshed = snow.depth_at(self.terrain.lattice.place(at), column.top, Vec2::ZERO);
             let depth = (foot.top + foot.depth - column.top).min(unshed);
-            self.edgings[index] =
+            let edging =
                 if depth > column.snow { Edging::Buried(foot) } else { Edging::Foot(foot) };
-            column.snow = column.snow.max(depth);
+            self.set_edging(at, edging, column.snow.max(depth));
         }
     }
 

@@ -23,6 +23,7 @@ mod shapes;
 mod snow;
 mod snowfall;
 mod snowy;
+mod summit;
 mod terrain;
 
 pub use columns::Column;

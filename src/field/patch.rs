@@ -24,7 +24,7 @@ pub struct Patch<'a> {
     /// The columns held. Those within a few of its edge may be unfinished: see [`Self::new`].
     pub span: Span,
     pub(super) columns: Vec<Column>,
-    /// One a column; empty unless snow lies on edits.
+    /// One a column; empty until some column has one.
     pub(super) edgings: Vec<Edging>,
     flips: Vec<i32>,
     /// Row by row; empty if no edit comes near the patch.

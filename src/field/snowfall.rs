@@ -31,7 +31,6 @@ impl Patch<'_> {
             }
         }
         if snow.tops == Tops::Volume && self.has_edits() {
-            self.edgings.resize(self.columns.len(), Edging::None);
             if snow.shed.is_some() {
                 self.bury_feet(snow);
             }
@@ -51,7 +50,15 @@ impl Patch<'_> {
 
     #[inline]
     pub(super) fn edging(&self, at: IVec2) -> Edging {
-        self.edgings.get(self.span.index(at)).copied().unwrap_or(Edging::None)
+        let index = self.span.index(at);
+        if self.columns[index].edged { self.edgings[index] } else { Edging::None }
+    }
+
+    pub(super) fn set_edging(&mut self, at: IVec2, edging: Edging, snow: f32) {
+        let index = self.span.index(at);
+        self.edgings.resize(self.columns.len(), Edging::None);
+        self.edgings[index] = edging;
+        (self.columns[index].edged, self.columns[index].snow) = (true, snow);
     }
 
     /// Metres of snow that a column would have, were there no brink near.
