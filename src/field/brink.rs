@@ -15,6 +15,8 @@ const REACH: f32 = 1.6;
 const UNDER_TOP: f64 = 0.6;
 /// A top up to this steep is carried on over a corner that is too tight for the lattice.
 const FLAT_SLOPE: f32 = 0.6;
+/// Cells by which a straight top may miss the next column.
+const MAX_BEND: f32 = 0.06;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Brink {
@@ -63,12 +65,24 @@ impl Patch<'_> {
     fn brink_at(&self, at: IVec2) -> Option<Brink> {
         self.edits_near(at)?;
         let (column, cell) = (self.column(at), self.terrain.lattice.cell as f32);
-        let bed = self.bed_over_corner(at).or_else(|| column.gentle_bed())?;
+        let borrowed = self.bed_over_corner(at);
+        let bed = borrowed.or_else(|| column.gentle_bed())?;
         let (distance, outward) = self.nearest_wall(at, bed)?;
         let mut brink = Brink { bed, nearness: 1.0 - distance.max(0.0) / (REACH * cell), outward };
         // Snow over a corner is no deeper than on the top.
         brink.bed.top = bed.top.min(column.top + (bed.depth - brink.depth(cell)));
-        (brink.nearness > 0.0).then_some(brink)
+        let is_corner = borrowed.is_some() || self.is_straight(at, -outward.round().as_ivec2());
+        (brink.nearness > 0.0 && is_corner).then_some(brink)
+    }
+
+    /// Whether a top runs straight on to the next column. A ball or a tube is round enough already.
+    fn is_straight(&self, at: IVec2, step: IVec2) -> bool {
+        let (column, next, cell) = (self.column(at), at + step, self.terrain.lattice.cell as f32);
+        let meets = |bed: Bed| {
+            (self.carried(bed, at, next).top - self.column(next).top).abs() < MAX_BEND * cell
+        };
+        column.is_on_ground(MAX_BEND * cell)
+            || (self.span.contains(next) && column.gentle_bed().is_some_and(meets))
     }
 
     /// The flat top next to a column that stands on its rounded corner, carried on to it.
@@ -80,8 +94,9 @@ impl Patch<'_> {
         let steepest = FLAT_SLOPE.min(column.slope.length() - 0.25);
         let beds = Span::around(at, 1).clipped(self.span).columns().filter_map(|near| {
             let bed = self.column(near).gentle_bed().filter(|bed| bed.slope.length() < steepest)?;
-            Some(self.carried(bed, near, at))
-                .filter(|bed| (0.0..cell).contains(&(bed.top - column.top)))
+            Some(self.carried(bed, near, at)).filter(|bed| {
+                (0.0..cell).contains(&(bed.top - column.top)) && self.is_straight(near, near - at)
+            })
         });
         beds.min_by(|a, b| a.slope.length_squared().total_cmp(&b.slope.length_squared()))
     }

@@ -9,7 +9,10 @@ use glam::IVec2;
 
 /// Snow thins out over this many columns towards the drip line of an overhang. No rule here reads
 /// farther.
-pub const FEATHER: i32 = 3;
+pub const FEATHER: i32 = 4;
+/// The share of sheltered columns around one that leaves it bare: about that at half a cell from a
+/// straight drip line.
+const BARE_SHELTER: f32 = 0.37;
 
 /// How a wall nearby has shaped a column's snow.
 #[derive(Clone, Copy, Debug)]
@@ -132,7 +135,7 @@ impl Patch<'_> {
             }
         }
         for (column, shelter) in self.columns.iter_mut().zip(shelter) {
-            column.fade = 1.0 - smoothstep(0.0, 0.42, shelter);
+            column.fade = 1.0 - smoothstep(0.0, BARE_SHELTER, shelter);
             column.snow *= column.fade;
         }
     }
