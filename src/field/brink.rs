@@ -91,7 +91,7 @@ impl Patch<'_> {
         if column.open || !column.top.is_finite() {
             return None;
         }
-        let steepest = FLAT_SLOPE.min(column.slope.length() - 0.25);
+        let steepest = FLAT_SLOPE.min(column.slope.length() - MAX_BEND / 2.0);
         let beds = Span::around(at, 1).clipped(self.span).columns().filter_map(|near| {
             let bed = self.column(near).gentle_bed().filter(|bed| bed.slope.length() < steepest)?;
             Some(self.carried(bed, near, at)).filter(|bed| {

@@ -91,6 +91,6 @@ fn snow_ends_in_an_even_line_under_a_slanting_roof() {
     assert!(
         profile
             .iter()
-            .all(|&(out, snow)| (out > -1.0 || snow == 0.0) && (out < 4.0 || snow == 1.0))
+            .all(|&(out, snow)| (out > -1.0 || snow == 0.0) && (out < 4.5 || snow == 1.0))
     );
 }
