@@ -38,7 +38,10 @@ def against_dense() -> None:
     recipe = full_detail()
     dense, triangles = stage("dense", recipe, 1)
     assert abs(stage("mesh", recipe, 1)[1] / triangles - 1) < 1e-3, "they did different work"
-    one, two = medians(lambda: stage("mesh", recipe, 1)[0], lambda: stage("mesh", recipe, 2)[0])
+    # Runs this short are noisy, so there are many.
+    one, two = medians(
+        lambda: stage("mesh", recipe, 1)[0], lambda: stage("mesh", recipe, 2)[0], runs=21
+    )
     row(f"dense isomesh / one thread, {triangles:,} triangles", dense, one, "40 or more")
     row("one thread / two", one, two, "1.7 or more")
 
