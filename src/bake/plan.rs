@@ -55,8 +55,7 @@ fn canvas(subject: &Subject, settings: &SpriteSettings) -> Result<[usize; 2]> {
         }
         Subject::Model(model) => model.pose(None).mesh,
     };
-    let bounds = mesh.bounds();
-    let pivot = bounds.min.midpoint(bounds.max).as_vec3();
+    let pivot = mesh.bounds().center().as_vec3();
     let points: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
     let reach = reach_all_round(&points, pivot, settings, &[0.0]);
     Ok(Studio::new(settings, pivot, reach)?.canvas())

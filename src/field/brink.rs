@@ -150,18 +150,17 @@ impl Patch<'_> {
 
         let face = edge.bare(wall, edge.y().min(top(wall) - UNDER_TOP * cell));
         let outward = brink.outward.lerp(face.normal.xz(), (share / wall.max(1e-6)) as f32);
+        let over_rock = (edge.y() - top(share)) as f32;
         let crossing = Crossing {
             position: edge.along(share),
-            snow: if edge.y() > top(share) { depth(share) } else { 0.0 },
-            material: self.top_material(edge.inside),
+            snow: if over_rock > 0.0 { depth(share) } else { 0.0 },
+            material: if over_rock < 0.0 { face.material } else { self.top_material(edge.inside) },
             ..face
         };
         let brink = Brink { outward: outward.normalize_or(brink.outward), ..at(share) };
-        let over_rock = (edge.y() - top(share)) as f32;
+
         let under_lip = (-above(share)).max(0.0) as f32;
-        let shaded =
-            self.shade_brink(crossing, edge.inside, brink, face.normal, under_lip, over_rock);
-        Some(if over_rock < 0.0 { Crossing { material: face.material, ..shaded } } else { shaded })
+        Some(self.shade_brink(crossing, edge.inside, brink, face.normal, under_lip, over_rock))
     }
 
     /// The top of a column's snow, where that is rounded.

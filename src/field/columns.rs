@@ -64,13 +64,13 @@ impl Column {
         self.slope.length_squared() < 1.0
     }
 
-    /// The top, if it is gentle and has snow.
+    /// The top, if it has snow.
+    pub(super) fn bed(&self) -> Option<Bed> {
+        (self.snow > 0.0).then_some(Bed { top: self.top, slope: self.slope, depth: self.snow })
+    }
+
     pub(super) fn gentle_bed(&self) -> Option<Bed> {
-        (self.snow > 0.0 && self.is_gentle()).then_some(Bed {
-            top: self.top,
-            slope: self.slope,
-            depth: self.snow,
-        })
+        self.bed().filter(|_| self.is_gentle())
     }
 
     pub fn has_ground(&self) -> bool {

@@ -5,7 +5,6 @@
 
 use super::Patch;
 use super::ground::GroundPlane;
-
 use crate::geometry::MaterialId;
 use crate::math::lerp;
 use glam::{DVec3, IVec2, Vec2, Vec3};

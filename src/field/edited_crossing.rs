@@ -118,13 +118,14 @@ impl Patch<'_> {
         let (lattice, snow) = (&self.terrain.lattice, self.terrain.snow.as_ref()?);
         let (near, far, y) = (edge.near, edge.far, edge.y());
         // The far column's snow may be another surface's, a long way down.
+        let far_snow_is_near = y < f64::from(far.surface()) + lattice.cell;
         let depth_on = |bed: Crossing| {
             let slope = bed.normal.xz() / bed.normal.y.max(1e-3);
             snow.depth_at(bed.position.xz(), bed.position.y as f32, slope) * near.fade
         };
         let [near_depth, far_depth] = if y < f64::from(far.top) {
             [near.snow, 0.0]
-        } else if y < f64::from(far.surface()) + lattice.cell {
+        } else if far_snow_is_near {
             [near.snow, far.snow]
         } else if let Some((_, rock)) = rock {
             [depth_on(rock); 2]
@@ -148,7 +149,7 @@ impl Patch<'_> {
             None => edge.find(bed).unwrap_or(0.5),
         };
         let under = edge.bare(share, bed(share));
-        let is_nearer = share < 0.5 || y >= f64::from(far.surface()) + lattice.cell;
+        let is_nearer = share < 0.5 || !far_snow_is_near;
         let deepening = self.snow_slope(if is_nearer { edge.inside } else { edge.outside });
         let tilt = Vec3::new(deepening.x, 0.0, deepening.y) * under.normal.y;
         let thickness = (edge.base(share, y) as f32).clamp(0.0, depth(share));

@@ -74,13 +74,11 @@ impl Patch<'_> {
     /// Whitens a wall, and rounds its shading, up to two cells above the snow in column `foot`.
     pub(super) fn dusted(&self, mut wall: Crossing, foot: IVec2) -> Crossing {
         let (lattice, column) = (&self.terrain.lattice, self.column(foot));
-        let Bed { top, slope, depth } = match self.edging(foot) {
-            Edging::Foot(foot) | Edging::Buried(foot) => foot,
-            _ if column.snow > 0.0 => {
-                Bed { top: column.top, slope: column.slope, depth: column.snow }
-            }
-            _ => return wall,
+        let bed = match self.edging(foot) {
+            Edging::Foot(bed) | Edging::Buried(bed) => Some(bed),
+            _ => column.bed(),
         };
+        let Some(Bed { top, slope, depth }) = bed else { return wall };
         let run = (wall.position.xz() - lattice.place(foot)).as_vec2();
         let above = wall.position.y as f32
             - (top + depth)

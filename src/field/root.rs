@@ -11,7 +11,7 @@ pub fn crossing(inside: f64, outside: f64, cell: f64, field: impl Fn(f64) -> f64
     let limit = |value: f64| value.max(-4.0 * cell).min(4.0 * cell);
     let (mut low, mut high) = ((0.0, limit(inside)), (1.0, limit(outside)));
     let (mut last_guess, mut last_was_inside) = (f64::INFINITY, None);
-    // Such an edge is at zero all the way from the crossing to its end, so only halving finds it.
+    // An edge that runs along a wall is at zero from the crossing on, so only halving finds it.
     let runs_along_wall = outside < 1e-3 * cell && field(0.998) >= 0.0;
     for _ in 0..MAX_STEPS {
         let is_on_wall = runs_along_wall && high.1 < 1e-3 * cell;

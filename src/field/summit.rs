@@ -31,10 +31,12 @@ impl Patch<'_> {
 
     #[inline(never)]
     fn edited_summit(&self, at: IVec2) -> Crossing {
-        let (column, plain) = (self.column(at), self.plain_summit(at));
+        let column = self.column(at);
         if column.snow == 0.0 && !column.open {
-            return self.dusted(self.bare(at, column.ground, plain.position), at);
+            let top = self.terrain.lattice.point(at, 0).with_y(column.surface().into());
+            return self.dusted(self.bare(at, column.ground, top), at);
         }
+        let plain = self.plain_summit(at);
         let faded = || {
             let fade = self.edge_fade(plain.thickness, column.snow, self.snow_slope(at));
             Crossing { fade: column.fade * fade, ..plain }

@@ -113,7 +113,7 @@ impl<'a> Survey<'a> {
         let is_open = |at: &IVec2| self.patch.column(*at).open;
         let mut columns = self.columns.clone();
         for at in self.span.columns().filter(|at| !is_open(at)) {
-            let around = Span { min: at, max: at }.grown(1).clipped(self.span);
+            let around = Span::around(at, 1).clipped(self.span);
             let (count, mut mean) = (around.columns().filter(is_open).count(), Texel::default());
             for next in around.columns().filter(is_open) {
                 mean.add(&self.columns[self.span.index(next)], 1.0 / count as f32);

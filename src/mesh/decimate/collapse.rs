@@ -120,7 +120,7 @@ impl<'a> Collapser<'a> {
     fn repeat(&mut self, collapses: &[[u32; 2]]) -> Vec<u32> {
         let fails = |&&[vertex, target]: &&[u32; 2]| {
             !(self.sides(vertex).any(|[other, _]| other == target)
-                && self.try_removing(vertex, &[target]))
+                && self.try_removing(vertex, [target]))
         };
         collapses.iter().filter(fails).map(|&[vertex, _]| vertex).collect()
     }
@@ -129,7 +129,7 @@ impl<'a> Collapser<'a> {
     /// waits for the next round, which keeps triangles growing evenly.
     fn round(&mut self, pending: &[u32]) -> Vec<u32> {
         let (mut waits, mut nearest) = (vec![false; self.vertices.len()], Vec::new());
-        let mut neighbours = Vec::new();
+
         for &vertex in pending {
             let index = vertex as usize;
             if waits[index] || self.is_border[index] || self.removable[index].is_none() {
@@ -143,30 +143,29 @@ impl<'a> Collapser<'a> {
             nearest.clear();
             nearest.extend(self.sides(vertex).map(|[other, _]| by_distance(other)));
             nearest.sort_unstable();
-            neighbours.clear();
-            neighbours.extend(nearest.iter().map(|&key| key as u32));
-            if self.try_removing(vertex, &neighbours) {
-                neighbours.iter().for_each(|&other| waits[other as usize] = true);
+            let neighbours = || nearest.iter().map(|&key| key as u32);
+            if self.try_removing(vertex, neighbours()) {
+                neighbours().for_each(|other| waits[other as usize] = true);
             }
         }
         (0..).zip(waits).filter_map(|(vertex, waits)| waits.then_some(vertex)).collect()
     }
 
     /// Collapses a vertex into the first of these neighbours that will do, if any.
-    fn try_removing(&mut self, vertex: u32, targets: &[u32]) -> bool {
+    fn try_removing(&mut self, vertex: u32, targets: impl IntoIterator<Item = u32>) -> bool {
         let Some(witness) = self.removable[vertex as usize] else { return false };
         let sharpest = self
             .sides(vertex)
             .map(|[b, c]| triangle::sharpness(self.corners([vertex, b, c])))
             .fold(triangle::SLIVER, f32::min);
         self.witnesses.push(witness);
-        let target = targets.iter().find(|&&target| {
+        let target = targets.into_iter().find(|&target| {
             self.plan(vertex, target, sharpest)
                 && self.rehouse(vertex)
                 && self.keeps_topology(vertex, target)
         });
         match target {
-            Some(&target) => self.collapse(vertex, target),
+            Some(target) => self.collapse(vertex, target),
             None => drop(self.witnesses.pop()),
         }
         target.is_some()
