@@ -6,10 +6,14 @@ VENV := target/venv
 NODE_MODULES := tests/conformance/node_modules
 SNOWBAKE := $(CURDIR)/target/release/snowbake
 
-.PHONY: corpus test lint release bench conformance
+.PHONY: demo test goldens lint release bench conformance corpus
 
 test:
 	cargo test --locked
+
+# Records what the recipes in fixtures/goldens bake now.
+goldens:
+	REWRITE_GOLDENS=1 cargo test --locked --test product goldens
 
 lint: $(VENV)/lint $(NODE_MODULES)
 	cargo fmt --check

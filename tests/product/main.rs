@@ -4,6 +4,7 @@ mod batches;
 mod errors;
 mod field;
 mod files;
+mod goldens;
 mod heightmaps;
 mod manual;
 mod matte;
