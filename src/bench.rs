@@ -46,7 +46,8 @@ impl Loaded {
         let Self(level) = self;
         let field = reference::Field::new(&level.terrain)?;
         Ok(move || {
-            let (mut extractor, mut mesh) = (MarchingCubes::new(), MeshBuffer::<f64>::new());
+            let mut extractor = MarchingCubes::new();
+            let mut mesh = MeshBuffer::<f64>::new();
             let count = |Chunk { span, .. }| {
                 mesh.reset();
                 let shape =

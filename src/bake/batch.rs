@@ -68,7 +68,8 @@ impl Batch<'_> {
                 names[index]
             ))
         };
-        let (next, outcomes) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+        let next = AtomicUsize::new(0);
+        let outcomes = Mutex::new(BTreeMap::new());
         let work = || {
             while let Some(&index) = own.get(next.fetch_add(1, Ordering::Relaxed)) {
                 let disk = Disk::default();

@@ -54,14 +54,16 @@ pub fn bake(
 
     let mut audit = audit(&details[0].mesh);
     audit.holes.extend(patch.holes(chunk.span));
-    let (mut meshes, mut lods) = (Vec::new(), Vec::new());
+    let mut meshes = Vec::new();
+    let mut lods = Vec::new();
     if level.mesh.written {
         if let Some(footings) = footings {
             footings.settle(chunk, &details[0].mesh);
         }
         let tile = tile.map(|(number, tile)| (number, tile.unwrapping()));
         let mut keep = |name: String, mut mesh: EncodedChunk| {
-            (mesh.name, mesh.holes) = (name, audit.holes.clone());
+            mesh.name = name;
+            mesh.holes = audit.holes.clone();
             meshes.push(mesh);
         };
         for (lod, detail) in details.iter().enumerate() {

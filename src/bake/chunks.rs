@@ -132,7 +132,8 @@ impl Baker<'_> {
 
     /// Refuses a file that a sample of its chunks shows to be too large, before it fills the memory.
     fn refuse_what_cannot_fit(&self, chunks: &[Chunk]) -> Result<()> {
-        let (level, span) = (self.level, self.level.baked_span());
+        let level = self.level;
+        let span = self.level.baked_span();
         if !level.mesh.written || span.width() * span.height() < LARGE_COLUMNS {
             return Ok(());
         }
@@ -157,12 +158,13 @@ fn summarise(
 ) -> Result<Vec<ChunkEntry>> {
     // As the root node stores it.
     let origin = DVec3::new(level.origin.x, 0.0, level.origin.y).as_vec3().as_dvec3();
-    let (mut audits, mut entries) = (Vec::new(), Vec::new());
+    let mut audits = Vec::new();
+    let mut entries = Vec::new();
     chunks.retain(|measured| measured.audit.triangles > 0);
     chunks.sort_by_key(|measured| (measured.chunk.index.y, measured.chunk.index.x));
     for Measured { chunk, audit, error, lods } in chunks {
-        let (name, bounds) =
-            (paths::chunk_node(chunk.index), Extent::of(&audit.bounds.moved(origin)));
+        let name = paths::chunk_node(chunk.index);
+        let bounds = Extent::of(&audit.bounds.moved(origin));
         entries.push(ChunkEntry {
             name,
             x: chunk.index.x,

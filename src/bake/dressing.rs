@@ -37,7 +37,8 @@ impl<'a> Dressing<'a> {
             .flat_map(|layer| &layer.instances)
             .filter_map(visible)
             .collect();
-        let (wanted, cost) = (shown.len(), |&(prop, _): &(usize, _)| figures[prop].paints.len());
+        let wanted = shown.len();
+        let cost = |&(prop, _): &(usize, _)| figures[prop].paints.len();
         thin(&mut shown, cost, MAX_TRIANGLES);
         let warning = (shown.len() < wanted).then(|| {
             format!(
@@ -58,7 +59,8 @@ impl<'a> Dressing<'a> {
         if self.is_empty() {
             return all;
         }
-        let (floors, reach) = (Floors::of(ground), ground.bounds().size().length() as f32);
+        let floors = Floors::of(ground);
+        let reach = ground.bounds().size().length() as f32;
         for &(prop, instance) in &self.shown {
             let place = (instance.position - self.origin).as_vec3();
             let drop = if instance.is_grounded { floors.gap(place, reach) } else { 0.0 };
@@ -81,8 +83,8 @@ fn thin<T>(items: &mut Vec<T>, cost: impl Fn(&T) -> usize, most: usize) {
     // Each item earns `most / total` of its cost. All sums are multiplied by `total`.
     let mut credit = 0;
     items.retain(|item| {
-        let (earned, price) =
-            (cost(item) as u128 * most as u128, cost(item) as u128 * total as u128);
+        let earned = cost(item) as u128 * most as u128;
+        let price = cost(item) as u128 * total as u128;
         credit += earned;
         let is_kept = credit >= price;
         credit -= if is_kept { price } else { 0 };

@@ -29,7 +29,8 @@ impl<'a> Floors<'a> {
     /// How far a point hangs over the floor that is nearest to it, straight up or down and within
     /// `reach`. 0 if it is sunk into that floor, or there is none.
     pub fn gap(&self, point: Vec3, reach: f32) -> f32 {
-        let (half, mut gaps) = (Vec3::new(1e-3, reach, 1e-3), Vec::new());
+        let half = Vec3::new(1e-3, reach, 1e-3);
+        let mut gaps = Vec::new();
         self.nearby.find(point - half, point + half, |triangle| {
             gaps.extend(height_over(self.mesh.corners(self.mesh.triangles[triangle]), point));
             false
@@ -68,8 +69,8 @@ pub struct Footings {
 
 impl Footings {
     pub fn new(level: &Level, scattered: &Scattered) -> Self {
-        let (lattice, origin) =
-            (&level.terrain.lattice, DVec3::new(level.origin.x, 0.0, level.origin.y));
+        let lattice = &level.terrain.lattice;
+        let origin = DVec3::new(level.origin.x, 0.0, level.origin.y);
         let side = lattice.spacing * f64::from(level.mesh.chunk_cells);
         let mut chunks = BTreeMap::<_, Feet>::new();
         for (layer, placed) in (0..).zip(&scattered.layers) {

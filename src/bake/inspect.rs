@@ -20,8 +20,8 @@ pub fn inspect_folder(path: &Path) -> Result<Report> {
     let manifest = folder.manifest()?.with_context(|| {
         format!("{} has no whole {}; name a baked level's folder", path.display(), paths::MANIFEST)
     })?;
-    let (mut stats, mut faults) =
-        (manifest.stats.clone(), folder.faults(&manifest).collect::<Vec<_>>());
+    let mut stats = manifest.stats.clone();
+    let mut faults = folder.faults(&manifest).collect::<Vec<_>>();
 
     let meshes: BTreeSet<&str> = manifest
         .chunks
@@ -64,10 +64,8 @@ pub fn inspect_model(path: &Path) -> Result<Report> {
     let measure = || -> Result<Stats> {
         let bytes = disk.read(path)?;
         let beside = |name: &str| disk.read(&path.with_file_name(name)).map(Arc::unwrap_or_clone);
-        let ((origin, audits), mut stats) = (
-            Asset::open(&bytes, &beside)?.measure()?,
-            Stats { bytes: bytes.len() as u64, ..Stats::default() },
-        );
+        let (origin, audits) = Asset::open(&bytes, &beside)?.measure()?;
+        let mut stats = Stats { bytes: bytes.len() as u64, ..Stats::default() };
         stats.set_mesh(origin, audits);
         Ok(stats)
     };

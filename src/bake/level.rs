@@ -38,10 +38,11 @@ impl Run<'_> {
 
     pub fn level(&self, input: &Input, disk: &Disk) -> Result<Report> {
         let recipe = self.recipe(input, disk)?;
-        let (name, budgets, digest) =
-            (recipe.name.as_str(), recipe.budgets()?, recipe.digest(disk)?);
-        let (stages, folder) =
-            (Stages::new(name, self.progress), Folder::new(self.options.out.join(name)));
+        let name = recipe.name.as_str();
+        let budgets = recipe.budgets()?;
+        let digest = recipe.digest(disk)?;
+        let stages = Stages::new(name, self.progress);
+        let folder = Folder::new(self.options.out.join(name));
         let load = || stages.run("load", 1, || self.in_pool(|| recipe.lower(disk)));
         let warn = |warnings: &[String]| {
             warnings.iter().for_each(|warning| self.progress.warn(name, warning))
@@ -86,8 +87,8 @@ impl Run<'_> {
 }
 
 fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Result<Manifest> {
-    let (mut stats, mut chunks) =
-        (Stats { warnings: job.warnings.clone(), ..Stats::default() }, Vec::new());
+    let mut stats = Stats { warnings: job.warnings.clone(), ..Stats::default() };
+    let mut chunks = Vec::new();
     let mut scattered = Scattered::default();
     if let Subject::Terrain(level) = &mut job.subject {
         if let Some(most) = level.mesh.max_triangles {
@@ -127,5 +128,6 @@ fn note_changes(report: &mut Report, changes: &[String]) {
     let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
     let message = format!("a bake would change {}{more}; run it without --check", named.join(", "));
     report.failed_checks.push(message.clone());
-    (report.status, report.error) = (Status::Failed, Some(message));
+    report.status = Status::Failed;
+    report.error = Some(message);
 }

@@ -24,7 +24,8 @@ const PREVIEW_BYTES: f64 = 9e5;
 /// `stats.bytes` is an estimate. Chunks that turn out empty, and further pages of sheets, cannot be
 /// known beforehand.
 pub fn report(job: &Job) -> Result<Report> {
-    let (mut files, mut bytes) = (vec![paths::MANIFEST.to_owned()], 0.0);
+    let mut files = vec![paths::MANIFEST.to_owned()];
+    let mut bytes = 0.0;
     let mut stats = Stats { warnings: job.warnings.clone(), ..Stats::default() };
     if let Subject::Terrain(level) = &job.subject {
         bytes += terrain(level, &mut files)?;
@@ -68,7 +69,9 @@ fn sprite_bytes(settings: &SpriteSettings, [width, height]: [usize; 2]) -> f64 {
 }
 
 fn terrain(level: &Level, files: &mut Vec<String>) -> Result<f64> {
-    let (chunks, mesh, span) = (level.chunks(), &level.mesh, level.baked_span());
+    let chunks = level.chunks();
+    let mesh = &level.mesh;
+    let span = level.baked_span();
     let whole = level.terrain.lattice.span.cells().max_element() as usize + 1;
     let picture_bytes = |side: usize| {
         (span.width() * span.height()) as f64 * (side * side) as f64 / (whole * whole) as f64

@@ -18,7 +18,8 @@ pub fn write(
     drawn: Turnaround,
     outputs: &Outputs,
 ) -> Result<()> {
-    let (paths, mut frames) = (SheetPaths::new(level_name, clip), drawn.frames);
+    let paths = SheetPaths::new(level_name, clip);
+    let mut frames = drawn.frames;
     ensure!(
         frames.iter().any(|frame| frame.color.values.iter().any(|pixel| pixel[3] > 0)),
         "{} would be wholly transparent: the subject is empty, absorbing, seen edge-on or smaller \

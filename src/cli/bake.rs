@@ -103,8 +103,8 @@ fn plan(report: &Report, args: &BakeArgs) -> String {
     if report.status != Status::Planned {
         return String::new();
     }
-    let (Report { name, stats, planned_files: files, .. }, folder) =
-        (report, args.out.join(&report.name));
+    let Report { name, stats, planned_files: files, .. } = report;
+    let folder = args.out.join(&report.name);
     let heading = format!(
         "{name}: {} files, {} frames, about {}\n",
         files.len(),

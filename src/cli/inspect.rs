@@ -10,7 +10,8 @@ use serde_json::json;
 use std::path::{Path, PathBuf};
 
 pub fn run(paths: &[PathBuf], format: Option<StatsFormat>) -> Result<Exit> {
-    let (mut levels, mut heightmaps) = (Vec::new(), Vec::new());
+    let mut levels = Vec::new();
+    let mut heightmaps = Vec::new();
     for path in paths {
         let failed = |error| Report::failed(&path.to_string_lossy(), &error);
         if path.is_dir() {

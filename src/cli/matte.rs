@@ -45,7 +45,8 @@ pub fn run(black: &Path, white: &Path, out: &Path) -> Result<Exit> {
 
 /// Pairs pictures by their paths within the folders, and returns how many pairs there were.
 fn matte_folders(black: &Path, white: &Path, out: &Path) -> Result<usize> {
-    let (names, over_white) = (pictures_under(black, out)?, pictures_under(white, out)?);
+    let names = pictures_under(black, out)?;
+    let over_white = pictures_under(white, out)?;
     if let Some(name) = names.symmetric_difference(&over_white).next() {
         let (has, lacks) = if names.contains(name) { (black, white) } else { (white, black) };
         bail!(
@@ -74,7 +75,8 @@ fn matte_folders(black: &Path, white: &Path, out: &Path) -> Result<usize> {
 
 /// Paths from `root`, at any depth. Links to folders are not followed, and `out` is left out.
 fn pictures_under(root: &Path, out: &Path) -> Result<BTreeSet<PathBuf>> {
-    let (mut found, mut folders) = (BTreeSet::new(), vec![PathBuf::new()]);
+    let mut found = BTreeSet::new();
+    let mut folders = vec![PathBuf::new()];
     while let Some(folder) = folders.pop() {
         let unreadable = || format!("cannot read {}", root.join(&folder).display());
         for entry in fs::read_dir(root.join(&folder)).with_context(unreadable)? {
@@ -106,8 +108,10 @@ fn matte_pair(black: &Path, white: &Path) -> Result<Vec<u8>> {
         let picture = Disk::default().read(path).and_then(|bytes| decode(&bytes));
         picture.map_err(|error| anyhow!("{} {error:#}", path.display()))
     };
-    let (dark, light) = (read(black)?, read(white)?);
-    let (black, white) = (black.display(), white.display());
+    let dark = read(black)?;
+    let light = read(white)?;
+    let black = black.display();
+    let white = white.display();
     ensure!(
         dark.whole() == light.whole(),
         "{black} is {} x {}, but {white} is {} x {}; capture both at one size",

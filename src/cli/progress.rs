@@ -61,7 +61,8 @@ impl Progress for Console {
         match status {
             _ if self.quiet => {}
             Status::Baked => {
-                let (triangles, bytes) = (HumanCount(stats.triangles), HumanBytes(stats.bytes));
+                let triangles = HumanCount(stats.triangles);
+                let bytes = HumanBytes(stats.bytes);
                 let seconds: f64 = report.seconds.values().sum();
                 self.line(&format!(
                     "{name}: baked {triangles} triangles and {} frames, {bytes}, in {seconds:.2} s",

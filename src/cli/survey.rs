@@ -62,7 +62,8 @@ pub fn survey(path: &Path) -> Result<Survey> {
     let name = path.display().to_string();
     let mut recipe = json!({ "path": name });
     let samples = read(path, &mut recipe)?;
-    let (width, height) = (samples.values.width, samples.values.height);
+    let width = samples.values.width;
+    let height = samples.values.height;
     if let Some(raw) = samples.raw {
         let kind = raw.kind.map(|kind| kind.to_string());
         recipe["raw"] = json!({ "width": width, "height": height, "type": kind, "endian": raw.endian.to_string() });

@@ -64,7 +64,8 @@ impl Patch<'_> {
 
     fn brink_at(&self, at: IVec2) -> Option<Brink> {
         self.edits_near(at)?;
-        let (column, cell) = (self.column(at), self.terrain.lattice.cell as f32);
+        let column = self.column(at);
+        let cell = self.terrain.lattice.cell as f32;
         let borrowed = self.bed_over_corner(at);
         let bed = borrowed.or_else(|| column.gentle_bed())?;
         let (distance, outward) = self.nearest_wall(at, bed)?;
@@ -77,7 +78,9 @@ impl Patch<'_> {
 
     /// Whether a top runs straight on to the next column. A ball or a tube is round enough already.
     fn is_straight(&self, at: IVec2, step: IVec2) -> bool {
-        let (column, next, cell) = (self.column(at), at + step, self.terrain.lattice.cell as f32);
+        let column = self.column(at);
+        let next = at + step;
+        let cell = self.terrain.lattice.cell as f32;
         let meets = |bed: Bed| {
             (self.carried(bed, at, next).top - self.column(next).top).abs() < MAX_BEND * cell
         };
@@ -87,7 +90,8 @@ impl Patch<'_> {
 
     /// The flat top next to a column that stands on its rounded corner, carried on to it.
     fn bed_over_corner(&self, at: IVec2) -> Option<Bed> {
-        let (column, cell) = (self.column(at), self.terrain.lattice.cell as f32);
+        let column = self.column(at);
+        let cell = self.terrain.lattice.cell as f32;
         if column.open || !column.top.is_finite() {
             return None;
         }
@@ -103,7 +107,8 @@ impl Patch<'_> {
 
     /// The distance to where a top ends in an edit's wall, within two columns, and the wall's normal.
     fn nearest_wall(&self, at: IVec2, bed: Bed) -> Option<(f32, Vec2)> {
-        let (lattice, is_open) = (&self.terrain.lattice, self.column(at).open);
+        let lattice = &self.terrain.lattice;
+        let is_open = self.column(at).open;
         let beyond = |near: IVec2| {
             let other = self.column(near);
             let y = f64::from(self.carried(bed, at, near).top) - UNDER_TOP * lattice.cell;
@@ -114,8 +119,8 @@ impl Patch<'_> {
             let normal =
                 self.base_normal(near, other.ground, lattice.point(near, 0).with_y(y), 0.02);
             (normal.y.abs() < 0.5).then(|| {
-                let (run, outward) =
-                    (lattice.place(near) - lattice.place(at), normal.xz().normalize());
+                let run = lattice.place(near) - lattice.place(at);
+                let outward = normal.xz().normalize();
                 (run - outward * self.base(near, y).min(run.length()), outward)
             })
         };
@@ -127,7 +132,8 @@ impl Patch<'_> {
 
     /// The crossing on an edge that leaves the snow over a brink, or the wall just under it.
     pub(super) fn brink_crossing(&self, edge: &Edge, brink: Brink) -> Option<Crossing> {
-        let (column, cell) = (edge.near, self.terrain.lattice.cell);
+        let column = edge.near;
+        let cell = self.terrain.lattice.cell;
         let rise = self.carried(brink.bed, edge.inside, edge.outside).top - brink.bed.top;
         let top = |share: f64| f64::from(brink.bed.top) + f64::from(rise) * share;
         let is_over_wall = f64::from(edge.far.top) < top(1.0) - UNDER_TOP * cell;
@@ -180,7 +186,8 @@ impl Patch<'_> {
         under_lip: f32,
         over_rock: f32,
     ) -> Crossing {
-        let (column, cell) = (self.column(at), self.terrain.lattice.cell as f32);
+        let column = self.column(at);
+        let cell = self.terrain.lattice.cell as f32;
         let inward = (1.0 - brink.nearness) * REACH * cell;
         let fall = 2.0 * brink.drop(cell) * column.fade * brink.nearness / (REACH * cell);
         let top = upward(brink.bed.slope + self.snow_slope(at) - brink.outward * fall);

@@ -45,9 +45,11 @@ impl Patch<'_> {
     ) -> DVec3 {
         let up = upward(ground.slope).as_dvec3();
         let Some(edits) = self.edits_near(near) else { return up };
-        let (step, distance) = (step * self.terrain.lattice.cell, ground.distance(p.y));
+        let step = step * self.terrain.lattice.cell;
+        let distance = ground.distance(p.y);
         let change = |axis: DVec3| {
-            let (offset, rise) = (axis * step, up.dot(axis) * step);
+            let offset = axis * step;
+            let rise = up.dot(axis) * step;
             let value = |sign: f64| {
                 edits
                     .value(distance + rise * sign, p + offset * sign)
@@ -94,8 +96,10 @@ impl Patch<'_> {
     /// The crossing on the vertical edge under level `flip`, kept `margin` of a cell from its ends.
     #[inline]
     pub fn vertical_crossing(&self, at: IVec2, flip: i32, margin: f64) -> Crossing {
-        let (lattice, column) = (&self.terrain.lattice, self.column(at));
-        let (below, above) = (lattice.height(flip - 1), lattice.height(flip));
+        let lattice = &self.terrain.lattice;
+        let column = self.column(at);
+        let below = lattice.height(flip - 1);
+        let above = lattice.height(flip);
         let surface = f64::from(column.surface());
         let mut crossing = if (column.open && flip == column.crest)
             || (below < surface
@@ -125,9 +129,10 @@ impl Patch<'_> {
         level: i32,
         margin: f64,
     ) -> Crossing {
-        let (a, b) = (self.column(inside), self.column(outside));
-        let (from, to) =
-            (self.terrain.lattice.point(inside, level), self.terrain.lattice.point(outside, level));
+        let a = self.column(inside);
+        let b = self.column(outside);
+        let from = self.terrain.lattice.point(inside, level);
+        let to = self.terrain.lattice.point(outside, level);
         let mut crossing = if a.open && b.open && level >= a.underside && level >= b.crest {
             let share = (f64::from(a.surface()) - from.y)
                 / (f64::from(a.surface()) - f64::from(b.surface()));

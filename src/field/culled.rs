@@ -146,7 +146,8 @@ fn narrow<'a>(
     kept: &mut Vec<Step<'a>>,
 ) -> Interval {
     // The slack covers rounding in the distance functions.
-    let (center, radius) = (region.center(), region.size().length() * 0.500_001);
+    let center = region.center();
+    let radius = region.size().length() * 0.500_001;
     outermost(steps).filter(|(edit, _)| matters(edit, region)).fold(
         start,
         |(low, high), (edit, inner)| {
@@ -154,13 +155,14 @@ fn narrow<'a>(
             kept.push(Step { edit, inner: 0 });
             let (near, far) = match &edit.solid {
                 Solid::Shape(shape, placement) => {
-                    let (middle, spread) =
-                        (placement.distance(shape, center), radius * shape.steepness());
+                    let middle = placement.distance(shape, center);
+                    let spread = radius * shape.steepness();
                     (middle - spread, middle + spread)
                 }
                 Solid::Group(_) => narrow(inner, region, (AIR, AIR), kept),
             };
-            let (near, far) = (near - edit.amplitude(), far + edit.amplitude());
+            let near = near - edit.amplitude();
+            let far = far + edit.amplitude();
             kept[first].inner = kept.len() - first - 1;
             if near >= edit.reach && edit.operation != Operation::Intersect {
                 kept.truncate(first);

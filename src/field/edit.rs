@@ -35,7 +35,8 @@ impl Placement {
 
     /// `inner`, then this.
     pub fn of(&self, inner: &Self) -> Self {
-        let (scale, rotation) = (self.scale * inner.scale, self.rotation * inner.rotation);
+        let scale = self.scale * inner.scale;
+        let rotation = self.rotation * inner.rotation;
         Self { scale, rotation, position: self.apply(inner.position) }
     }
 
@@ -163,7 +164,8 @@ impl Edit {
     pub(super) fn plane_heights(&self, within: &Bounds) -> Option<(f64, f64, f64)> {
         let Solid::Shape(Shape::Plane(plane), placement) = &self.solid else { return None };
         let normal = placement.rotation * plane.normal;
-        let (offset, half_size) = (within.center() - placement.position, within.size() / 2.0);
+        let offset = within.center() - placement.position;
+        let half_size = within.size() / 2.0;
         let middle = placement.position.y - (offset.x * normal.x + offset.z * normal.z) / normal.y;
         let spread = (half_size.x * normal.x.abs() + half_size.z * normal.z.abs()) / normal.y.abs();
         (normal.y.abs() > 0.1 && spread.is_finite()).then_some((
@@ -177,7 +179,8 @@ impl Edit {
 /// The quadratic smooth minimum, which rounds the crease where `a` and `b` are within `radius`.
 #[inline]
 fn smooth_min(a: f64, b: f64, radius: f64) -> f64 {
-    let (least, overlap) = (if a < b { a } else { b }, radius - (a - b).abs());
+    let least = if a < b { a } else { b };
+    let overlap = radius - (a - b).abs();
     if overlap > 0.0 { least - overlap * overlap / (4.0 * radius) } else { least }
 }
 

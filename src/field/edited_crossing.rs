@@ -39,9 +39,10 @@ impl Edge<'_> {
 
     /// Where a path at these heights leaves the solid without snow, if it does.
     pub fn find(&self, height: impl Fn(f64) -> f64) -> Option<f64> {
-        let (cell, field) =
-            (self.patch.terrain.lattice.cell, |share| self.base(share, height(share)));
-        let (first, last) = (field(0.0), field(1.0));
+        let cell = self.patch.terrain.lattice.cell;
+        let field = |share| self.base(share, height(share));
+        let first = field(0.0);
+        let last = field(1.0);
         // Rounding may leave a point that is just outside just inside.
         (first < 0.0 && last > -1e-6 * cell)
             .then(|| root::crossing(first, last.max(0.0), cell, field))
@@ -49,7 +50,9 @@ impl Edge<'_> {
 
     /// The solid without snow, over or under a place on the edge.
     pub fn bare(&self, share: f64, y: f64) -> Crossing {
-        let (a, b, t) = (self.near.ground, self.far.ground, share as f32);
+        let a = self.near.ground;
+        let b = self.far.ground;
+        let t = share as f32;
         let slope = a.slope + (b.slope - a.slope) * t;
         let ground = GroundPlane { height: lerp(a.height, b.height, t), slope };
         self.patch.bare(self.inside, ground, self.along(share).with_y(y))
@@ -58,7 +61,8 @@ impl Edge<'_> {
 
 impl Patch<'_> {
     pub(super) fn edited_crossing(&self, inside: IVec2, outside: IVec2, level: i32) -> Crossing {
-        let (near, far) = (self.column(inside), self.column(outside));
+        let near = self.column(inside);
+        let far = self.column(outside);
         let edge = Edge {
             patch: self,
             inside,
@@ -115,8 +119,11 @@ impl Patch<'_> {
 
     /// Where the edge leaves the snow, unless that is where it leaves the `rock`.
     fn lifted_crossing(&self, edge: &Edge, rock: Option<(f64, Crossing)>) -> Option<Crossing> {
-        let (lattice, snow) = (&self.terrain.lattice, self.terrain.snow.as_ref()?);
-        let (near, far, y) = (edge.near, edge.far, edge.y());
+        let lattice = &self.terrain.lattice;
+        let snow = self.terrain.snow.as_ref()?;
+        let near = edge.near;
+        let far = edge.far;
+        let y = edge.y();
         // The far column's snow may be another surface's, a long way down.
         let far_snow_is_near = y < f64::from(far.surface()) + lattice.cell;
         let depth_on = |bed: Crossing| {

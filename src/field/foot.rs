@@ -28,11 +28,15 @@ impl Patch<'_> {
 
     /// From the nearest gentle columns whose top runs into this one's solid.
     fn foot_before(&self, at: IVec2) -> Option<Bed> {
-        let (lattice, column) = (&self.terrain.lattice, self.column(at));
+        let lattice = &self.terrain.lattice;
+        let column = self.column(at);
         if column.open || column.is_gentle() || !column.has_solid() {
             return None;
         }
-        let (mut rise, mut slope, mut depth, mut total) = (0.0, Vec2::ZERO, 0.0, 0.0);
+        let mut rise = 0.0;
+        let mut slope = Vec2::ZERO;
+        let mut depth = 0.0;
+        let mut total = 0.0;
         for near in Span::around(at, FEATHER).clipped(self.span).columns() {
             if let Some(bed) = self.column(near).gentle_bed().map(|bed| self.carried(bed, near, at))
                 && bed.top <= column.top
@@ -73,7 +77,8 @@ impl Patch<'_> {
 
     /// Whitens a wall, and rounds its shading, up to two cells above the snow in column `foot`.
     pub(super) fn dusted(&self, mut wall: Crossing, foot: IVec2) -> Crossing {
-        let (lattice, column) = (&self.terrain.lattice, self.column(foot));
+        let lattice = &self.terrain.lattice;
+        let column = self.column(foot);
         let bed = match self.edging(foot) {
             Edging::Foot(bed) | Edging::Buried(bed) => Some(bed),
             _ => column.bed(),
@@ -86,7 +91,8 @@ impl Patch<'_> {
         let nearness =
             ramp(2.0 * lattice.cell as f32, 0.0, above) * ramp(0.3, 0.7, upward(slope).y);
         if column.fade * nearness > wall.fade {
-            (wall.thickness, wall.fade) = (depth, column.fade * nearness);
+            wall.thickness = depth;
+            wall.fade = column.fade * nearness;
         }
         wall.normal =
             wall.normal.lerp(upward(slope), 0.6 * nearness * nearness).normalize_or(wall.normal);

@@ -79,8 +79,8 @@ impl Ground {
             let reach = pixels_per_cell.max(1.0);
             let stencil = |column: i32| {
                 let here = f64::from(column) * pixels_per_cell;
-                let (behind, ahead) =
-                    ((here - reach).max(0.0), (here + reach).min((pixels - 1) as f64));
+                let behind = (here - reach).max(0.0);
+                let ahead = (here + reach).min((pixels - 1) as f64);
                 Stencil {
                     here: Tap::new(here, pixels),
                     behind: Tap::new(behind, pixels),
@@ -92,7 +92,8 @@ impl Ground {
         };
         let across = stencils(0, self.heights.width);
         // Rows are mixed once, over just the pixels that the span reads.
-        let (first, last) = (across[0].behind.first, across[across.len() - 1].ahead.second);
+        let first = across[0].behind.first;
+        let last = across[across.len() - 1].ahead.second;
         let mut rows = [Vec::new(), Vec::new(), Vec::new()];
         for z in stencils(1, self.heights.height) {
             for (row, tap) in rows.iter_mut().zip([z.behind, z.here, z.ahead]) {

@@ -126,7 +126,8 @@ impl<'a> Patch<'a> {
     /// The field without snow, on a column.
     #[inline]
     pub(super) fn base(&self, at: IVec2, y: f64) -> f64 {
-        let (ground, place) = (self.column(at).ground.distance(y), self.terrain.lattice.place(at));
+        let ground = self.column(at).ground.distance(y);
+        let place = self.terrain.lattice.place(at);
         self.edits_near(at)
             .map_or(ground, |edits| edits.value(ground, DVec3::new(place.x, y, place.y)))
     }
@@ -151,7 +152,8 @@ impl<'a> Patch<'a> {
 
     /// Whether a point is solid only because of the ground, and would be air with the edits alone.
     pub fn is_earth(&self, at: IVec2, level: i32) -> bool {
-        let (column, p) = (self.column(at), self.terrain.lattice.point(at, level));
+        let column = self.column(at);
+        let p = self.terrain.lattice.point(at, level);
         column.has_ground()
             && self.is_inside(column, level)
             && self.edits_near(at).is_none_or(|edits| edits.value(AIR, p) >= 0.0)
@@ -184,7 +186,8 @@ impl<'a> Patch<'a> {
 
     fn shaft(&self, span: Span) -> Bounds {
         let lattice = &self.terrain.lattice;
-        let (span, snow) = (span.grown(2), self.terrain.snow.as_ref().map_or(0.0, Snow::deepest));
+        let span = span.grown(2);
+        let snow = self.terrain.snow.as_ref().map_or(0.0, Snow::deepest);
         let max = lattice.point(span.max, lattice.ceiling + 2) + DVec3::Y * f64::from(snow);
         Bounds { min: lattice.point(span.min, lattice.bottom - 2), max }
     }
@@ -216,7 +219,9 @@ impl<'a> Patch<'a> {
     pub(super) fn set_flips(&mut self, at: IVec2, flips: &[i32]) {
         let column = &mut self.columns[self.span.index(at)];
         let from_top = |n: usize| flips.iter().rev().nth(n).copied().unwrap_or(Column::NO_FLIP);
-        (column.crest, column.underside, column.listed) = (from_top(0), from_top(1), (0, 0));
+        column.crest = from_top(0);
+        column.underside = from_top(1);
+        column.listed = (0, 0);
         if flips.len() > 1 {
             column.listed = (self.flips.len() as u32, flips.len() as u32);
             self.flips.extend_from_slice(flips);
@@ -261,10 +266,11 @@ impl<'a> Patch<'a> {
                 column.has_solid().then(|| self.base_crossing(at, column.crest)).flatten()
             {
                 let normal = self.top_normal(at, y);
-                (column.top, column.slope) =
-                    (y as f32, (-normal.xz() / normal.y.max(1.0 / MAX_SLOPE)).as_vec2());
+                column.top = y as f32;
+                column.slope = (-normal.xz() / normal.y.max(1.0 / MAX_SLOPE)).as_vec2();
             } else {
-                (column.top, column.slope) = (f32::NEG_INFINITY, Vec2::ZERO);
+                column.top = f32::NEG_INFINITY;
+                column.slope = Vec2::ZERO;
             }
         }
         self.columns[self.span.index(at)] = column;

@@ -54,7 +54,8 @@ impl<'a> Base<'a> {
         let level = (lattice.bottom..=lattice.ceiling)
             .rev()
             .find(|&level| self.on_column(at, lattice.height(level)) < 0.0)?;
-        let (mut inside, mut outside) = (lattice.height(level), lattice.height(level + 1));
+        let mut inside = lattice.height(level);
+        let mut outside = lattice.height(level + 1);
         for _ in 0..40 {
             let middle = (inside + outside) / 2.0;
             *(if self.on_column(at, middle) < 0.0 { &mut inside } else { &mut outside }) = middle;

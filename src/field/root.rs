@@ -9,8 +9,10 @@ pub fn crossing(inside: f64, outside: f64, cell: f64, field: impl Fn(f64) -> f64
     const MAX_STEPS: usize = 12;
     // Far from any solid the field jumps to `AIR`, which would pin the guess to one end.
     let limit = |value: f64| value.max(-4.0 * cell).min(4.0 * cell);
-    let (mut low, mut high) = ((0.0, limit(inside)), (1.0, limit(outside)));
-    let (mut last_guess, mut last_was_inside) = (f64::INFINITY, None);
+    let mut low = (0.0, limit(inside));
+    let mut high = (1.0, limit(outside));
+    let mut last_guess = f64::INFINITY;
+    let mut last_was_inside = None;
     // An edge that runs along a wall is at zero from the crossing on, so only halving finds it.
     let runs_along_wall = outside < 1e-3 * cell && field(0.998) >= 0.0;
     for _ in 0..MAX_STEPS {
@@ -27,7 +29,8 @@ pub fn crossing(inside: f64, outside: f64, cell: f64, field: impl Fn(f64) -> f64
         if last_was_inside == Some(is_inside) {
             kept.1 *= 0.5;
         }
-        (last_guess, last_was_inside) = (guess, Some(is_inside));
+        last_guess = guess;
+        last_was_inside = Some(is_inside);
     }
     last_guess
 }

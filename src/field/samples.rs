@@ -92,7 +92,8 @@ impl Dice {
 /// About 25 cells a side.
 pub fn random_terrain(seed: u64) -> Terrain {
     let mut dice = Dice(Key::new(seed));
-    let (key, relief) = (dice.0, dice.roll(-3.0, 16.0).max(0.0) as f32);
+    let key = dice.0;
+    let relief = dice.roll(-3.0, 16.0).max(0.0) as f32;
     let waves = |x: usize, z: usize| noise::planar(key, x as f64 / 7.0, z as f64 / 7.0);
     let heights = Raster::from_fn(26, 23, |x, z| 10.0 + relief * waves(x, z));
     let pixel_size = if dice.one_in(4.0) { DVec2::new(1.0, 1.3) } else { DVec2::ONE };

@@ -54,15 +54,18 @@ impl Scanner {
         self.probes.resize_with(self.used.max(self.probes.len()), Probe::default);
         for (probe, at) in self.probes.iter_mut().zip(tile.columns()) {
             let Column { ground, crest, .. } = column(at);
-            (probe.at, probe.ground_crest, probe.inside) = (at, crest, None);
-            (probe.height, probe.flatness) = (ground.height.into(), ground.flatness());
+            probe.at = at;
+            probe.ground_crest = crest;
+            probe.inside = None;
+            probe.height = ground.height.into();
+            probe.flatness = ground.flatness();
             probe.flips.clear();
         }
         let influence = edits.influence();
         let level =
             |y: f64| (y / lattice.cell).clamp(lattice.bottom.into(), lattice.ceiling.into());
-        let (low, high) =
-            (level(influence.min.y).floor() as i32, level(influence.max.y).ceil() as i32);
+        let low = level(influence.min.y).floor() as i32;
+        let high = level(influence.max.y).ceil() as i32;
         if low > high {
             self.follow_ground(lattice.bottom, lattice.ceiling);
         } else {
@@ -91,7 +94,8 @@ impl Scanner {
         self.probes[..self.used].iter().fold(
             (f64::INFINITY, f64::NEG_INFINITY),
             |(low, high), probe| {
-                let (under, over) = (probe.ground(region.min.y), probe.ground(region.max.y));
+                let under = probe.ground(region.min.y);
+                let over = probe.ground(region.max.y);
                 (if under < low { under } else { low }, if over > high { over } else { high })
             },
         )

@@ -61,7 +61,8 @@ impl Patch<'_> {
         let index = self.span.index(at);
         self.edgings.resize(self.columns.len(), Edging::None);
         self.edgings[index] = edging;
-        (self.columns[index].edged, self.columns[index].snow) = (true, snow);
+        self.columns[index].edged = true;
+        self.columns[index].snow = snow;
     }
 
     /// Metres of snow that a column would have, were there no brink near.
@@ -83,12 +84,13 @@ impl Patch<'_> {
 
     /// Adds the levels that the snow slab holds to an edited column.
     fn join_slab(&mut self, at: IVec2) {
-        let (lattice, column) = (self.terrain.lattice, *self.column(at));
+        let lattice = self.terrain.lattice;
+        let column = *self.column(at);
         let holds =
             |level: i32| slab(lattice.height(level), column.top, column.snow, lattice.cell) < 0.0;
         let under = lattice.level_above(column.top.into()) - 1;
-        let (first, end) =
-            (under + i32::from(!holds(under)), lattice.level_above(column.surface().into()));
+        let first = under + i32::from(!holds(under));
+        let end = lattice.level_above(column.surface().into());
         if first < end {
             let old = self.flips(&column);
             let mut flips: Vec<i32> = old.iter().copied().filter(|&flip| flip < first).collect();

@@ -118,7 +118,8 @@ impl<Base: Sdf> SnowyField<Base> {
         let around = around.as_flattened().iter().copied();
         let spread = around.clone().fold(f32::MIN, f32::max) - around.fold(f32::MAX, f32::min);
         if f64::from(spread) > self.cell_size {
-            let (column, row) = (across.nearest(), down.nearest());
+            let column = across.nearest();
+            let row = down.nearest();
             let (x, z) = self.tops.center(column, row);
             (tops[(column, row)], self.depths.sample(x, z))
         } else {
@@ -153,7 +154,8 @@ impl<Base: Sdf> Sdf for SnowyField<Base> {
         // A step tied to the cell, because the default one grows with distance from the origin.
         let step = self.cell_size / 16.0;
         std::array::from_fn(|axis| {
-            let (mut ahead, mut behind) = (at, at);
+            let mut ahead = at;
+            let mut behind = at;
             ahead[axis] += step;
             behind[axis] -= step;
             Real::from_f64((self.slab(ahead) - self.slab(behind)) / (2.0 * step))

@@ -66,7 +66,8 @@ impl Patch<'_> {
         }
         let spacing = self.terrain.lattice.spacing.as_vec2();
         if at.cmpgt(self.span.min).all() && at.cmplt(self.span.max).all() {
-            let (index, row) = (self.span.index(at), self.span.width());
+            let index = self.span.index(at);
+            let row = self.span.width();
             let cross = [index, index - 1, index + 1, index - row, index + row]
                 .map(|index| &self.columns[index]);
             if cross.iter().all(|column| column.open && !column.edged) {
@@ -90,7 +91,8 @@ impl Patch<'_> {
 
     /// Whether no cliff, brink or buried foot lies between the snow of two neighbours.
     fn carries_on(&self, at: IVec2, to: IVec2, spacing: f32) -> bool {
-        let (here, next) = (self.column(at), self.column(to));
+        let here = self.column(at);
+        let next = self.column(to);
         let is_near = (here.open && next.open) || (next.top - here.top).abs() < 3.0 * spacing;
         is_near
             && match (self.edging(at), self.edging(to)) {

@@ -82,7 +82,8 @@ impl Terrain {
     }
 
     pub fn with_snow(self, snow: Snow) -> Result<Self> {
-        let (deepest, cell) = (f64::from(snow.deepest()), self.lattice.cell);
+        let deepest = f64::from(snow.deepest());
+        let cell = self.lattice.cell;
         ensure!(
             deepest / cell <= 16_384.0,
             "snow up to {deepest} m deep is too much for cells of {cell} m: lower snow.depth or raise mesh.cell_size"

@@ -18,7 +18,8 @@ fn escaped(path: &Path) -> Result<String> {
 
 /// Each input is also a target of its own, so that deleting one does not stop Make.
 pub fn depfile(rules: &[(PathBuf, Vec<PathBuf>)]) -> Result<String> {
-    let (mut text, mut all) = (String::new(), BTreeSet::new());
+    let mut text = String::new();
+    let mut all = BTreeSet::new();
     for (target, inputs) in rules {
         let inputs = inputs.iter().map(|input| escaped(input)).collect::<Result<Vec<_>>>()?;
         text += &format!("{}: {}\n", escaped(target)?, inputs.join(" "));

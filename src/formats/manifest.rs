@@ -148,9 +148,11 @@ impl Stats {
         let mut whole = Audit::default();
         self.chunks = chunks.into_iter().map(|chunk| whole.join(chunk)).count() as u64;
         let faults = whole.edge_faults();
-        (self.triangles, self.vertices, self.degenerate_triangles) =
-            (whole.triangles, whole.vertices, whole.degenerate_triangles);
-        (self.cracks, self.non_manifold_edges) = (faults.cracks, faults.non_manifold);
+        self.triangles = whole.triangles;
+        self.vertices = whole.vertices;
+        self.degenerate_triangles = whole.degenerate_triangles;
+        self.cracks = faults.cracks;
+        self.non_manifold_edges = faults.non_manifold;
         self.bounds = Extent::of(&whole.bounds.moved(origin));
         // The last digits depend on the order of the triangles.
         self.snow_coverage = (whole.snow_coverage() * 1e6).round() / 1e6;

@@ -143,8 +143,8 @@ mod tests {
             instances: vec![instance; PIECE_POINTS + 1],
             splines: vec![vec![DVec3::ZERO, DVec3::Y]],
         };
-        let (layers, texts) =
-            (vec![PlacedLayer::default(), full], vec!["wolf".into(), "ice".into()]);
+        let layers = vec![PlacedLayer::default(), full];
+        let texts = vec!["wolf".into(), "ice".into()];
         let bytes = encode(&Scattered { layers, texts, props: Vec::new() }).unwrap().concat();
         assert_eq!(count(&bytes).unwrap(), PIECE_POINTS as u64 + 1);
         let file: Value = serde_json::from_slice(&bytes).unwrap();

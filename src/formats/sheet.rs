@@ -81,7 +81,8 @@ pub fn texture_packer(sheet: &Sheet, page: usize) -> Value {
             (paths.animation_key(sheet.yaw_of(start)), keys)
         };
         document["animations"] = starts.map(animation).collect::<Map<_, _>>().into();
-        (meta["fps"], meta["loop"]) = (clip.fps.into(), clip.loops.into());
+        meta["fps"] = clip.fps.into();
+        meta["loop"] = clip.loops.into();
     }
     // Pixi loads every page that a page names, so only the first names the others.
     if page == 0 && pages.len() > 1 {

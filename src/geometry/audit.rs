@@ -101,9 +101,11 @@ impl Audit {
         }
         let on_side = |p: Vec3| p.x == min.x || p.x == max.x || p.z == min.z || p.z == max.z;
         each_edge(positions, triangles, |from, to, uses| {
-            let (from, to) = (positions[from], positions[to]);
+            let from = positions[from];
+            let to = positions[to];
             if uses[0] + uses[1] == 1 || (on_side(from) && on_side(to)) {
-                let (from, to) = (point(from), point(to));
+                let from = point(from);
+                let to = point(to);
                 audit.outer_edges.push(if from < to {
                     ([from, to], uses)
                 } else {
@@ -135,7 +137,8 @@ impl Audit {
 
     pub fn edge_faults(&mut self) -> EdgeFaults {
         self.outer_edges.sort_unstable_by_key(|&(ends, _)| ends);
-        let (min, max) = (point(self.bounds.min.as_vec3()), point(self.bounds.max.as_vec3()));
+        let min = point(self.bounds.min.as_vec3());
+        let max = point(self.bounds.max.as_vec3());
         let rim = [(0, min[0]), (0, max[0]), (2, min[2]), (2, max[2]), (1, min[1])];
         let is_flat = min[1] == max[1];
         let mut faults =

@@ -62,8 +62,9 @@ impl DistanceGrid {
         let [width, height, depth] = self.size;
         let place = (p - self.origin) / self.voxel;
         let last = DVec3::new(width as f64, height as f64, depth as f64) - 1.0;
-        let (x, y, z) =
-            (Tap::new(place.x, width), Tap::new(place.y, height), Tap::new(place.z, depth));
+        let x = Tap::new(place.x, width);
+        let y = Tap::new(place.y, height);
+        let z = Tap::new(place.z, depth);
         let inner = z.mix(|z| y.mix(|y| x.mix(|x| self.values[(z * height + y) * width + x])));
         (f64::from(inner) + place.distance(place.clamp(DVec3::ZERO, last))) * self.voxel
     }
@@ -83,14 +84,12 @@ impl DistanceGrid {
         self.values.par_chunks_mut(width * height).zip(by_slice).enumerate().for_each(
             |(z, (slice, near))| {
                 for &corners in near {
-                    let ((min, max), normal) =
-                        (reach(corners), triangle::cross(corners).normalize_or_zero());
+                    let (min, max) = reach(corners);
+                    let normal = triangle::cross(corners).normalize_or_zero();
                     for (x, y) in (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| (x, y)))
                     {
-                        let (p, value) = (
-                            UVec3::new(x, y, z as u32).as_vec3(),
-                            &mut slice[y as usize * width + x as usize],
-                        );
+                        let p = UVec3::new(x, y, z as u32).as_vec3();
+                        let value = &mut slice[y as usize * width + x as usize];
                         if (p - corners[0]).dot(normal).abs() < value.min(BAND) {
                             *value = value.min(triangle::nearest(p, corners).1.sqrt());
                         }
@@ -117,7 +116,8 @@ impl DistanceGrid {
                 let mut known = 0;
                 for x in 1..width - 1 {
                     if may_cross_after(x - 1) || x - known == TRUSTED_RUN {
-                        let (before, now) = (inside[known], test(x));
+                        let before = inside[known];
+                        let now = test(x);
                         // With no triangle between them, the sign can only have turned at a hole.
                         let is_plain = before == now
                             || (may_cross_after(x - 1)
@@ -125,7 +125,8 @@ impl DistanceGrid {
                         (known + 1..x).for_each(|skipped| {
                             inside[skipped] = if is_plain { before } else { test(skipped) }
                         });
-                        (inside[x], known) = (now, x);
+                        inside[x] = now;
+                        known = x;
                     }
                 }
                 if inside[known] {

@@ -5,10 +5,13 @@ use glam::Vec3;
 /// The point of a triangle nearest to `p`, as weights of its corners, and its squared distance.
 #[inline]
 pub fn nearest(p: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, f32) {
-    let (ab, ac, ap) = (b - a, c - a, p - a);
+    let ab = b - a;
+    let ac = c - a;
+    let ap = p - a;
     let normal = ab.cross(ac);
     let area = normal.length_squared();
-    let (v, w) = (ap.cross(ac).dot(normal), ab.cross(ap).dot(normal));
+    let v = ap.cross(ac).dot(normal);
+    let w = ab.cross(ap).dot(normal);
     if v >= 0.0 && w >= 0.0 && v + w <= area && area > 0.0 {
         let height = ap.dot(normal);
         return (Vec3::new(area - v - w, v, w) / area, height * height / area);
@@ -18,8 +21,9 @@ pub fn nearest(p: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, f32) {
             (offset.dot(side) / side.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
         (share, (offset - side * share).length_squared())
     };
-    let ((s, to_ab), (t, to_ac), (u, to_bc)) =
-        (on_side(ap, ab), on_side(ap, ac), on_side(p - b, c - b));
+    let (s, to_ab) = on_side(ap, ab);
+    let (t, to_ac) = on_side(ap, ac);
+    let (u, to_bc) = on_side(p - b, c - b);
     if to_ab <= to_ac && to_ab <= to_bc {
         (Vec3::new(1.0 - s, s, 0.0), to_ab)
     } else if to_ac <= to_bc {
@@ -41,14 +45,17 @@ pub const SLIVER: f32 = 0.011;
 /// The square of the sine of the least angle.
 #[inline]
 pub fn sharpness([a, b, c]: [Vec3; 3]) -> f32 {
-    let (ab, bc, ca) = (a.distance_squared(b), b.distance_squared(c), c.distance_squared(a));
+    let ab = a.distance_squared(b);
+    let bc = b.distance_squared(c);
+    let ca = c.distance_squared(a);
     let longest_two = (f64::from(ab) * f64::from(bc)).max(f64::from(ca) * f64::from(ab.max(bc)));
     (cross([a, b, c]).as_dvec3().length_squared() / longest_two) as f32
 }
 
 /// Whether a segment passes from one side of a triangle to the other, through it.
 pub fn is_pierced(corners: [Vec3; 3], ends: [Vec3; 2]) -> bool {
-    let ([a, b, c], [from, to]) = (corners.map(|p| p.as_dvec3()), ends.map(|p| p.as_dvec3()));
+    let [a, b, c] = corners.map(|p| p.as_dvec3());
+    let [from, to] = ends.map(|p| p.as_dvec3());
     let normal = (b - a).cross(c - a);
     let sides = || [(a, b), (b, c), (c, a)].map(|(p, q)| (p - from).cross(q - from).dot(to - from));
     normal.dot(from - a) * normal.dot(to - a) < 0.0

@@ -38,13 +38,20 @@ impl Winding {
     fn cluster(&mut self, range: Range<usize>) {
         let triangles = &mut self.triangles[range.clone()];
         let middle = |[a, b, c]: &[Vec3; 3]| (*a + *b + *c) / 3.0;
-        let (mut flux, mut moment, mut area) = (Vec3::ZERO, Vec3::ZERO, 0.0);
-        let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        let mut flux = Vec3::ZERO;
+        let mut moment = Vec3::ZERO;
+        let mut area = 0.0;
+        let mut min = Vec3::INFINITY;
+        let mut max = Vec3::NEG_INFINITY;
         for corners in &*triangles {
-            let (cross, middle) = (triangle::cross(*corners) * 0.5, middle(corners));
+            let cross = triangle::cross(*corners) * 0.5;
+            let middle = middle(corners);
             let weight = cross.length().max(1e-20);
-            (flux, moment, area) = (flux + cross, moment + middle * weight, area + weight);
-            (min, max) = (min.min(middle), max.max(middle));
+            flux += cross;
+            moment += middle * weight;
+            area += weight;
+            min = min.min(middle);
+            max = max.max(middle);
         }
         let center = moment / area;
         let radius_squared =
@@ -58,7 +65,8 @@ impl Winding {
             next: 0,
         });
         if range.len() > LEAF_TRIANGLES {
-            let (axis, half) = ((max - min).max_position(), range.len() / 2);
+            let axis = (max - min).max_position();
+            let half = range.len() / 2;
             triangles
                 .select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
             self.clusters[index].leaf = 0..0;
@@ -70,7 +78,8 @@ impl Winding {
 
     /// Whether the triangles wrap `p` more than half way, facing either in or out.
     pub fn is_inside(&self, p: Vec3) -> bool {
-        let (mut solid_angle, mut index) = (0.0, 0);
+        let mut solid_angle = 0.0;
+        let mut index = 0;
         while let Some(cluster) = self.clusters.get(index) {
             let offset = cluster.center - p;
             let distance_squared = offset.length_squared();
@@ -81,8 +90,12 @@ impl Winding {
                 continue;
             }
             for &[a, b, c] in &self.triangles[cluster.leaf.clone()] {
-                let (a, b, c) = (a - p, b - p, c - p);
-                let (la, lb, lc) = (a.length(), b.length(), c.length());
+                let a = a - p;
+                let b = b - p;
+                let c = c - p;
+                let la = a.length();
+                let lb = b.length();
+                let lc = c.length();
                 solid_angle += 2.0
                     * libm::atan2f(
                         a.dot(b.cross(c)),

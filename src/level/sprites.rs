@@ -43,7 +43,8 @@ impl SpriteSettings {
 
     /// The error carries on from the word "sprites".
     pub fn check_frame_count(&self) -> Result<()> {
-        let (count, most) = (self.frame_count(), Self::MAX_FRAMES);
+        let count = self.frame_count();
+        let most = Self::MAX_FRAMES;
         ensure!(
             count <= most,
             "asks for {count} frames, which is over {most}: lower `directions` or a clip's `frames`"

@@ -31,7 +31,8 @@ pub struct Share {
 impl Layout {
     /// `size` pixels along the longer side, or else one a column, up to `default_limit`.
     pub fn new(lattice: &Lattice, size: Option<usize>, default_limit: usize) -> Self {
-        let (whole, cells) = (lattice.span, lattice.span.cells());
+        let whole = lattice.span;
+        let cells = lattice.span.cells();
         let Some(size) =
             size.or((cells.max_element() as usize >= default_limit).then_some(default_limit))
         else {
@@ -63,11 +64,13 @@ impl Layout {
 
     /// A chunk's part of the picture that covers `picture`, if it has any. No pixel is in two.
     pub fn share(&self, chunk: Span, picture: Span) -> Option<Share> {
-        let (min, max) = (self.pixel_at(chunk.min), self.pixel_at(chunk.max).ceil());
+        let min = self.pixel_at(chunk.min);
+        let max = self.pixel_at(chunk.max).ceil();
         let first = DVec2::select(chunk.min.cmpeq(picture.min), min.floor(), min.ceil());
         let rect = between(first, DVec2::select(chunk.max.cmpeq(picture.max), max + 1.0, max));
         let along = |axis: usize, first: usize, count: usize| -> Vec<f64> {
-            let (cells, steps) = (f64::from(self.whole.cells()[axis]), f64::from(self.steps[axis]));
+            let cells = f64::from(self.whole.cells()[axis]);
+            let steps = f64::from(self.steps[axis]);
             let [low, high] = [chunk.min[axis], chunk.max[axis]].map(f64::from);
             (first..first + count)
                 .map(|pixel| pixel as f64 * cells / steps + f64::from(self.whole.min[axis]))

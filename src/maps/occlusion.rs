@@ -38,7 +38,9 @@ fn wall_height(patch: &Patch, column: &Column) -> f32 {
 /// The share of the sky that each column of `span` sees, given each one's height and its rise over
 /// run. An even slope sees all of its own sky. The patch must hold [`REACH`] columns more.
 pub fn open_sky(patch: &Patch, span: Span, heights: &[f32], slopes: &[Vec<f32>; 2]) -> Vec<f32> {
-    let (lattice, around, width) = (&patch.terrain.lattice, span.grown(REACH), span.width());
+    let lattice = &patch.terrain.lattice;
+    let around = span.grown(REACH);
+    let width = span.width();
     let held = around.clipped(lattice.span);
     let mut walls = vec![NOTHING; around.width() * around.height()];
     for first in (held.min.y..=held.max.y).map(|z| IVec2::new(held.min.x, z)) {
@@ -51,7 +53,8 @@ pub fn open_sky(patch: &Patch, span: Span, heights: &[f32], slopes: &[Vec<f32>; 
     let rays: Vec<_> = rays.collect();
     let weight = 1.0 / rays.len() as f32;
     let mut sky = vec![1.0; heights.len()];
-    let (mut ground, mut horizon) = (vec![0.0; width], vec![0.0; width]);
+    let mut ground = vec![0.0; width];
+    let mut horizon = vec![0.0; width];
     for (row, sky) in sky.chunks_exact_mut(width).enumerate() {
         let first = span.min + IVec2::new(0, row as i32);
         let [heights, east, south] =

@@ -24,7 +24,8 @@ pub struct Overview {
 impl Overview {
     pub fn new(level: &Level, settings: &MapSettings) -> Self {
         let layout = Layout::new(&level.terrain.lattice, settings.size, DEFAULT_SIDE);
-        let (span, green) = (level.baked_span(), settings.green);
+        let span = level.baked_span();
+        let green = settings.green;
         let rect = layout.cover(span);
         Self {
             layout,
@@ -42,7 +43,8 @@ impl Overview {
     }
 
     pub fn paint(&self, share: &Share, survey: &Survey) {
-        let (texels, rect) = (survey.tops(share), share.rect);
+        let texels = survey.tops(share);
+        let rect = share.rect;
         let colors = texels.iter().map(|texel| {
             let [red, green, blue] = to_srgb(texel.color());
             [red, green, blue, to_byte(texel.solid)]

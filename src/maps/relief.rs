@@ -20,10 +20,12 @@ pub(super) fn bake(
 ) -> Vec<[u8; 3]> {
     // In columns from the chunk's corner. Pixels beyond its edge take the frame on that edge.
     let [across, down] = [0, 1].map(|axis| -> Vec<f32> {
-        let (first, cells) = (f64::from(chunk.min[axis]), f64::from(chunk.cells()[axis]));
+        let first = f64::from(chunk.min[axis]);
+        let cells = f64::from(chunk.cells()[axis]);
         share.places[axis].iter().map(|place| (place - first).clamp(0.0, cells) as f32).collect()
     });
-    let (corner, per_metre): (DVec2, DVec2) = (chunk.min.as_dvec2(), lattice.spacing.recip());
+    let corner: DVec2 = chunk.min.as_dvec2();
+    let per_metre: DVec2 = lattice.spacing.recip();
     let frames: Vec<(Vec2, Vec3, Vec3)> = mesh
         .vertices
         .iter()
@@ -39,19 +41,22 @@ pub(super) fn bake(
     let mut pixels = vec![encode_normal(Vec3::Z); texels.len()];
     for &triangle in mesh.triangles.iter().filter(|&&triangle| mesh.is_open(triangle)) {
         let [a, b, c] = triangle.map(|index| frames[index as usize]);
-        let (min, max) = (a.0.min(b.0).min(c.0), a.0.max(b.0).max(c.0));
+        let min = a.0.min(b.0).min(c.0);
+        let max = a.0.max(b.0).max(c.0);
         // Negative where the triangle faces up.
         let area = (b.0 - a.0).perp_dot(c.0 - a.0);
         if area > -1e-6 {
             continue;
         }
-        let (columns, per_area) = (within(&across, min.x, max.x), 1.0 / area);
+        let columns = within(&across, min.x, max.x);
+        let per_area = 1.0 / area;
         let least = [c.0 - b.0, a.0 - c.0, b.0 - a.0].map(|side| side.abs().max_element());
         let least = (Vec3::from(least) * SLACK * per_area).max(Vec3::splat(-0.05));
         for y in within(&down, min.y, max.y) {
             for x in columns.clone() {
                 let place = Vec2::new(across[x], down[y]) - a.0;
-                let (v, w) = (place.perp_dot(c.0 - a.0), (b.0 - a.0).perp_dot(place));
+                let v = place.perp_dot(c.0 - a.0);
+                let w = (b.0 - a.0).perp_dot(place);
                 let weights = Vec3::new(area - v - w, v, w) * per_area;
                 if weights.cmpge(least).all() {
                     let mix =
@@ -69,9 +74,12 @@ pub(super) fn bake(
 /// Undoes what a shader does with an interpolated normal and tangent, which are not quite square.
 #[inline]
 fn in_frame(wanted: Vec3, normal: Vec3, tangent: Vec3) -> [u8; 3] {
-    let (normal, tangent) = (normal * normal.length_recip(), tangent * tangent.length_recip());
+    let normal = normal * normal.length_recip();
+    let tangent = tangent * tangent.length_recip();
     let north = normal.cross(tangent);
-    let (east, up, skew) = (wanted.dot(tangent), wanted.dot(normal), normal.dot(tangent));
+    let east = wanted.dot(tangent);
+    let up = wanted.dot(normal);
+    let skew = normal.dot(tangent);
     let local = Vec3::new(east - skew * up, wanted.dot(north), (up - skew * east).max(0.0));
     encode_normal(local.normalize_or(Vec3::Z))
 }

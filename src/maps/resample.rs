@@ -29,7 +29,8 @@ pub(super) fn resample(columns: &[Texel], span: Span, share: &Share) -> Vec<Texe
         }
         return pixels;
     }
-    let (across, mut line) = (weights(share, span, 0), vec![Texel::default(); span.width()]);
+    let across = weights(share, span, 0);
+    let mut line = vec![Texel::default(); span.width()];
     for rows in weights(share, span, 1) {
         line.fill(Texel::default());
         for (row, weight) in rows {

@@ -13,7 +13,8 @@ const MAX_SIDE: usize = 4096;
 /// The open ground of a level, for pictures whose pixels are `pixel` metres wide.
 pub fn skin(level: &Level, pixel: f64) -> Option<Skin> {
     level.terrain.ground.as_ref()?;
-    let (lattice, span) = (&level.terrain.lattice, level.baked_span());
+    let lattice = &level.terrain.lattice;
+    let span = level.baked_span();
     let longer = (lattice.span.cells().as_dvec2() * lattice.spacing).max_element();
     let baked = (span.cells().as_dvec2() * lattice.spacing).max_element();
     let side = (longer / pixel.max(baked / MAX_SIDE as f64)).ceil() as usize + 1;

@@ -58,11 +58,13 @@ impl<'a> Survey<'a> {
     }
 
     pub fn new(level: &'a Level, patch: &'a Patch<'a>, span: Span, occluded: bool) -> Self {
-        let (palette, count) = (Palette::new(level), span.width() * span.height());
+        let palette = Palette::new(level);
+        let count = span.width() * span.height();
         let mut survey =
             Self { level, patch, palette, span, columns: Vec::new(), is_all_open: true };
         let mut columns = vec![Texel { normal: Vec3::Y, sky: 1.0, ..Texel::default() }; count];
-        let (mut heights, mut slopes) = (vec![1e30; count], [vec![0.0; count], vec![0.0; count]]);
+        let mut heights = vec![1e30; count];
+        let mut slopes = [vec![0.0; count], vec![0.0; count]];
         for z in span.min.y..=span.max.y {
             for at in (span.min.x..span.max.x + 1).map(|x| IVec2::new(x, z)) {
                 survey.is_all_open &= patch.column(at).open;
@@ -114,7 +116,8 @@ impl<'a> Survey<'a> {
         let mut columns = self.columns.clone();
         for at in self.span.columns().filter(|at| !is_open(at)) {
             let around = Span::around(at, 1).clipped(self.span);
-            let (count, mut mean) = (around.columns().filter(is_open).count(), Texel::default());
+            let count = around.columns().filter(is_open).count();
+            let mut mean = Texel::default();
             for next in around.columns().filter(is_open) {
                 mean.add(&self.columns[self.span.index(next)], 1.0 / count as f32);
                 columns[self.span.index(at)] = mean;
@@ -140,7 +143,8 @@ impl<'a> Survey<'a> {
 
     /// The ground at a place, if it is open on all sides.
     fn between_columns(&self, place: DVec2) -> Option<Crossing> {
-        let (min, max) = (place.floor().as_ivec2(), place.ceil().as_ivec2());
+        let min = place.floor().as_ivec2();
+        let max = place.ceil().as_ivec2();
         let open = |x, z| self.top(IVec2::new(x, z)).filter(|top| top.open);
         let share = place - place.floor();
         let row = |z| Some(open(min.x, z)?.towards(&open(max.x, z)?, share.x));

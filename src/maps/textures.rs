@@ -33,8 +33,8 @@ pub struct Unwrap {
 
 impl Unwrap {
     pub(super) fn new(lattice: &Lattice, layout: &Layout, span: Span) -> Self {
-        let (rect, pixels_per_metre) =
-            (layout.cover(span), layout.pixels_per_column() / lattice.spacing);
+        let rect = layout.cover(span);
+        let pixels_per_metre = layout.pixels_per_column() / lattice.spacing;
         let skipped = DVec2::new(rect.x as f64, rect.y as f64) / pixels_per_metre;
         let size = DVec2::new(rect.width as f64, rect.height as f64);
         Self { first: lattice.place(lattice.span.min) + skipped, pixels_per_metre, size }
@@ -74,7 +74,8 @@ pub enum Surface {
 impl<'a> Tile<'a> {
     /// Divides the chunks to bake evenly among the fewest tiles, as spans of their indices.
     pub fn plan(level: &Level, settings: &TextureSettings) -> Vec<Span> {
-        let (lattice, all) = (&level.terrain.lattice, level.mesh.chunks);
+        let lattice = &level.terrain.lattice;
+        let all = level.mesh.chunks;
         let layout = Layout::of_textures(lattice, settings.size);
         let whole = layout.cover(level.baked_span());
         let chunk_pixels = layout.pixels_per_column() * f64::from(level.mesh.chunk_cells);
@@ -114,7 +115,8 @@ impl<'a> Tile<'a> {
         survey: &Survey,
         meshes: impl Iterator<Item = &'m Mesh>,
     ) {
-        let (texels, rect) = (survey.open_ground(share), share.rect);
+        let texels = survey.open_ground(share);
+        let rect = share.rect;
         self.color.paint(rect, texels.iter().map(|texel| to_srgb(texel.color())));
         self.surface.paint(rect, texels.iter().map(|at| [to_byte(at.sky), to_byte(at.roughness)]));
         for (canvas, mesh) in self.normals.iter().zip(meshes) {

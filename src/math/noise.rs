@@ -35,7 +35,9 @@ pub fn planar(key: Key, x: f64, z: f64) -> f32 {
 
 #[inline]
 pub fn solid(key: Key, p: DVec3) -> f32 {
-    let (seed, x, z) = (key.bits() as u32, cell_and_weight(p.x), cell_and_weight(p.z));
+    let seed = key.bits() as u32;
+    let x = cell_and_weight(p.x);
+    let z = cell_and_weight(p.z);
     let (y, ty) = cell_and_weight(p.y);
     lerp(layer(seed, x, y, z), layer(seed, x, y.wrapping_add(1), z), ty)
 }

@@ -36,7 +36,8 @@ pub fn polyline(points: &[DVec3], closed: bool, tolerance: Option<f64>) -> Vec<C
 /// The control points of the stretch between the middle two of four points.
 fn bezier([before, from, to, after]: [DVec3; 4]) -> [DVec3; 4] {
     let handle = |behind: DVec3, at: DVec3, ahead: DVec3| {
-        let (back, forth) = (at.distance(behind).sqrt(), at.distance(ahead).sqrt());
+        let back = at.distance(behind).sqrt();
+        let forth = at.distance(ahead).sqrt();
         if back == 0.0 || forth == 0.0 {
             return at + (ahead - at) / 3.0;
         }

@@ -22,7 +22,8 @@ pub fn fit_error(level: &Level, most: u64) -> Result<f64> {
         };
         level.chunks().par_iter().map(triangles).sum::<u64>() as f64
     };
-    let (most, cell) = (most as f64, level.terrain.lattice.cell);
+    let most = most as f64;
+    let cell = level.terrain.lattice.cell;
     // Each is an error and its count. Counts fall roughly as a power of the error.
     let mut over = (level.mesh.max_error, count(level.mesh.max_error));
     if over.1 <= most {

@@ -22,7 +22,8 @@ impl Face {
 
     /// The other two axes, ordered so that anticlockwise faces the air.
     fn plane_axes(self) -> (usize, usize) {
-        let (u, v) = ((self.axis + 1) % 3, (self.axis + 2) % 3);
+        let u = (self.axis + 1) % 3;
+        let v = (self.axis + 2) % 3;
         if self.outward > 0.0 { (u, v) } else { (v, u) }
     }
 
@@ -32,18 +33,22 @@ impl Face {
     }
 
     fn lift(self, flat: Vec2) -> Vec3 {
-        let ((u, v), mut p) = (self.plane_axes(), Vec3::splat(self.at));
-        (p[u], p[v]) = (flat.x, flat.y);
+        let (u, v) = self.plane_axes();
+        let mut p = Vec3::splat(self.at);
+        p[u] = flat.x;
+        p[v] = flat.y;
         p
     }
 }
 
 /// Adds a floor under the surface of one chunk, and walls where its `span` meets the `rim`.
 pub fn close(surface: Mesh, terrain: &Terrain, span: Span, rim: Span, palette: &Palette) -> Mesh {
-    let (lattice, floor) = (&terrain.lattice, terrain.floor as f32);
+    let lattice = &terrain.lattice;
+    let floor = terrain.floor as f32;
     let mut mesh = clip::above(surface, floor, (lattice.edge_margin() * lattice.cell) as f32);
     let corner = |column: IVec2| lattice.point(column, 0).as_vec3().with_y(floor);
-    let (min, max) = (corner(span.min), corner(span.max));
+    let min = corner(span.min);
+    let max = corner(span.max);
     let walls = [
         (span.min.x == rim.min.x, Face { axis: 0, at: min.x, outward: -1.0 }),
         (span.max.x == rim.max.x, Face { axis: 0, at: max.x, outward: 1.0 }),

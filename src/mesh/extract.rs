@@ -63,7 +63,8 @@ pub fn extract(
     skips_top: impl Fn(IVec2) -> bool,
 ) -> Mesh {
     let open_holes = !closed && patch.holes(span).is_some();
-    let (margin, columns) = (patch.terrain.lattice.edge_margin(), span.width() * span.height());
+    let margin = patch.terrain.lattice.edge_margin();
+    let columns = span.width() * span.height();
     let mesh = Mesh {
         vertices: Vec::with_capacity(2 * columns),
         triangles: Vec::with_capacity(4 * columns),
@@ -114,7 +115,8 @@ impl<'a> Extractor<'a> {
 
     /// Makes row `z` the south side, and the old south side the north.
     fn begin_row(&mut self, z: i32) {
-        let (patch, row) = (self.patch, self.row(z));
+        let patch = self.patch;
+        let row = self.row(z);
         self.edges[..2].iter_mut().for_each(|sides| sides.swap(0, 1));
         self.edges[0][1]
             .reset(row.windows(2).map(|pair| differing_levels(patch, [&pair[0], &pair[1]])));
@@ -149,7 +151,8 @@ impl<'a> Extractor<'a> {
                 if !(self.open_holes && self.is_wall_of_hole(cell, level)) {
                     self.cube(cell, level, case);
                 }
-                (level, lower) = (level + 1, upper);
+                level += 1;
+                lower = upper;
             }
         }
     }
@@ -201,8 +204,10 @@ impl<'a> Extractor<'a> {
         let ambiguous = faces
             .filter(|&(axis, side)| AMBIGUOUS_FACES[usize::from(case)] & face_bit(axis, side) != 0);
         let joined = ambiguous.filter(|&(axis, side)| {
-            let (mut low, mut high) = (IVec3::ZERO, IVec3::ONE);
-            (low[axis], high[axis]) = (side.into(), side.into());
+            let mut low = IVec3::ZERO;
+            let mut high = IVec3::ONE;
+            low[axis] = side.into();
+            high[axis] = side.into();
             self.patch.is_solid_between(
                 Span { min: cell + low.xz(), max: cell + high.xz() },
                 [level + low.y, level + high.y],
@@ -215,8 +220,9 @@ impl<'a> Extractor<'a> {
     fn hub(&mut self, ring: &[u32]) -> u32 {
         let ring = || ring.iter().map(|&index| self.mesh.vertices[index as usize]);
         let mean = |part: fn(Vertex) -> Vec3| ring().map(part).sum::<Vec3>() / ring().len() as f32;
-        let (position, normal, color) =
-            (mean(|v| v.position), mean(|v| v.normal).normalize_or(Vec3::Y), mean(|v| v.color));
+        let position = mean(|v| v.position);
+        let normal = mean(|v| v.normal).normalize_or(Vec3::Y);
+        let color = mean(|v| v.color);
         let barest = ring().reduce(|a, b| if b.snow < a.snow { b } else { a });
         barest.map_or(UNMADE, |barest| {
             self.mesh.push(Vertex { position, normal, color, open: false, ..barest })
@@ -225,9 +231,11 @@ impl<'a> Extractor<'a> {
 
     #[inline]
     fn vertex(&mut self, cell: IVec2, level: i32, case: u8, edge: usize) -> u32 {
-        let (corner, axis) = (EDGE_CORNERS[edge][0], usize::from(EDGE_AXIS[edge]));
+        let corner = EDGE_CORNERS[edge][0];
+        let axis = usize::from(EDGE_AXIS[edge]);
         let [east, up, south] = [0, 1, 2].map(|bit| i32::from(corner >> bit & 1));
-        let (at, level) = (cell + IVec2::new(east, south), level + up);
+        let at = cell + IVec2::new(east, south);
+        let level = level + up;
         let slot = self.edges[axis][south as usize].slot((at.x - self.span.min.x) as usize, level);
         if *slot == UNMADE {
             let crossing = if axis == 1 {

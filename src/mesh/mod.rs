@@ -89,8 +89,8 @@ fn chunk_details(
     wanted: &[(f64, Purpose)],
     rim: Option<Span>,
 ) -> Vec<Detail> {
-    let (rim, palette) =
-        (rim.or(level.mesh.closed.then_some(level.terrain.lattice.span)), Palette::new(level));
+    let rim = rim.or(level.mesh.closed.then_some(level.terrain.lattice.span));
+    let palette = Palette::new(level);
     let mut details: Vec<Detail> = if wanted[0].0 == 0.0 {
         wanted
             .iter()

@@ -86,7 +86,8 @@ impl<'a> Palette<'a> {
     #[inline]
     fn mottle(&self, at: &Crossing) -> f32 {
         let p = at.position;
-        let (u, v) = (0.8 * p.x + 0.6 * p.z + 1.3 * p.y, 0.6 * p.x - 0.8 * p.z + 0.9 * p.y);
+        let u = 0.8 * p.x + 0.6 * p.z + 1.3 * p.y;
+        let v = 0.6 * p.x - 0.8 * p.z + 0.9 * p.y;
         let [broad, fine] = self.frequencies;
         0.6 * noise::planar(self.key, u * broad, v * broad)
             + 0.4 * noise::planar(self.key, v * fine, u * fine)
@@ -100,8 +101,9 @@ impl<'a> Palette<'a> {
         if at.thickness - thawed >= self.opaque_snow && at.fade == 1.0 {
             return (snow, MaterialId::SNOW, 1.0);
         }
-        let (mut color, mut material, mut cover) =
-            (self.color_of(at.material), at.material, at.thickness - thawed);
+        let mut color = self.color_of(at.material);
+        let mut material = at.material;
+        let mut cover = at.thickness - thawed;
         // A user's own material keeps exactly its colour.
         if material <= MaterialId::ROCK {
             let mottle = self.mottle(at);

@@ -47,8 +47,8 @@ impl<'a> Simplifier<'a> {
         closed: bool,
         work: impl FnOnce(&Simplifier) -> T,
     ) -> T {
-        let (palette, open) =
-            (Palette::new(level), OpenCells::new(patch, span, &level.materials, bound));
+        let palette = Palette::new(level);
+        let open = OpenCells::new(patch, span, &level.materials, bound);
         let sheet = Sheet::new(patch, &palette, &open, span, tolerance(patch, bound));
         let rest = if patch.is_plain() {
             Mesh::default()
@@ -64,7 +64,8 @@ impl<'a> Simplifier<'a> {
         if self.rest.triangles.is_empty() {
             return Detail { mesh, error: sheet_error.into() };
         }
-        let (sheet_vertices, sheet_triangles) = (mesh.vertices.len(), mesh.triangles.len());
+        let sheet_vertices = mesh.vertices.len();
+        let sheet_triangles = mesh.triangles.len();
         mesh.append(&self.rest);
         let welded = weld(&mesh.vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>());
         mesh.triangles
@@ -128,9 +129,10 @@ impl<'a> Simplifier<'a> {
 
     /// A vertex on top of a column whose ground no edit has moved stands for that column.
     fn witness(&self, mut vertex: Vertex) -> Witness {
-        let (lattice, at) = (&self.patch.terrain.lattice, self.column_near(vertex.position));
-        let (column, near) =
-            (self.patch.column(at), (2.0 * lattice.edge_margin() * lattice.cell) as f32);
+        let lattice = &self.patch.terrain.lattice;
+        let at = self.column_near(vertex.position);
+        let column = self.patch.column(at);
+        let near = (2.0 * lattice.edge_margin() * lattice.cell) as f32;
         let is_column = lattice.place(at).as_vec2() == vertex.position.xz()
             && column.is_on_ground(near)
             && (vertex.position.y - column.surface()).abs() <= near;

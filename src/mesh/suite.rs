@@ -58,8 +58,8 @@ fn fast_mesher_and_dense_isomesh_cut_the_same_edges() {
             span.height() as u32,
         ])
         .unwrap();
-        let (field, mut dense) =
-            (Signs(reference::Field::new(&level.terrain).unwrap()), MeshBuffer::<f64>::new());
+        let field = Signs(reference::Field::new(&level.terrain).unwrap());
+        let mut dense = MeshBuffer::<f64>::new();
         let origin = IVec3::new(span.min.x, bottom, span.min.y).as_dvec3();
         MarchingCubes::new().extract(&field, &shape, origin.into(), 1.0, &mut dense).unwrap();
         let expected: BTreeSet<Edge> =
@@ -84,8 +84,8 @@ fn fast_mesher_and_dense_isomesh_cut_the_same_edges() {
 fn column_tops_match_a_plain_scan() {
     for seed in SEEDS {
         let terrain = random_terrain(seed);
-        let (patch, base) =
-            (Patch::new(&terrain, terrain.lattice.span), reference::Base::new(&terrain));
+        let patch = Patch::new(&terrain, terrain.lattice.span);
+        let base = reference::Base::new(&terrain);
         let differs = |&at: &glam::IVec2| match (base.top(at), f64::from(patch.column(at).top)) {
             (Some(expected), top) => (top - expected).abs() > 0.02 * terrain.lattice.cell,
             (None, top) => top.is_finite(),
@@ -165,13 +165,15 @@ fn simplified_meshes_keep_their_bound_and_topology_and_do_not_cross() {
         };
         let full = joined(bake(&level).into_iter().map(|detail| detail.mesh));
         level.mesh.max_error = [0.1, 0.25, 1.0][seed as usize % 3] * level.terrain.lattice.cell;
-        let (details, bound) = (bake(&level), level.mesh.max_error as f32);
+        let details = bake(&level);
+        let bound = level.mesh.max_error as f32;
         assert!(details.iter().all(|detail| detail.error <= level.mesh.max_error), "seed {seed}");
         let simple = joined(details.into_iter().map(|detail| detail.mesh));
         let euler = |mesh: &Mesh| 2 * mesh.vertices.len() as i64 - mesh.triangles.len() as i64;
         assert_eq!(euler(&simple), euler(&full), "seed {seed}");
 
-        let (near_simple, near_full) = (reaches(&simple), reaches(&full));
+        let near_simple = reaches(&simple);
+        let near_full = reaches(&full);
         assert!(
             full.vertices.iter().all(|v| v.open || near_simple(v.position, bound)),
             "seed {seed}"
@@ -201,7 +203,9 @@ fn simplified_meshes_keep_their_bound_and_topology_and_do_not_cross() {
 fn any_detail_level_meets_any_other() {
     for seed in SEEDS.step_by(2) {
         let mut level = Level::of(random_terrain(seed), 9);
-        (level.mesh.closed, level.mesh.max_error, level.mesh.lods) = (true, 0.1, 3);
+        level.mesh.closed = true;
+        level.mesh.max_error = 0.1;
+        level.mesh.lods = 3;
         let pick = |(n, chunk): (usize, crate::level::Chunk)| {
             super::details(&level, &Patch::new(&level.terrain, chunk.span), chunk)
                 .swap_remove(n % 3)

@@ -67,7 +67,8 @@ pub fn clip_files(
     clip: &Clip,
     pages: usize,
 ) -> Vec<String> {
-    let (sheet, mut files) = (SheetPaths::new(level, clip), Vec::new());
+    let sheet = SheetPaths::new(level, clip);
+    let mut files = Vec::new();
     for page in 0..pages {
         files.extend([sheet.picture(page), sheet.normal_map(page)]);
         let formats =

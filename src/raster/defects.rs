@@ -32,13 +32,16 @@ pub fn spikes_and_pits(heights: &Raster<f32>, least: f32) -> [Option<Tally>; 2] 
 /// `true` for a spike, `false` for a pit, and `None` for a pixel that is neither.
 fn is_spike(heights: &Raster<f32>, (x, y): (usize, usize), least: f32) -> Option<bool> {
     let around = |at: usize, size: usize| at.saturating_sub(1)..(at + 2).min(size);
-    let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
+    let mut low = f32::INFINITY;
+    let mut high = f32::NEG_INFINITY;
     for row in around(y, heights.height) {
         for column in around(x, heights.width).filter(|&column| (column, row) != (x, y)) {
-            (low, high) = (low.min(heights[(column, row)]), high.max(heights[(column, row)]));
+            low = low.min(heights[(column, row)]);
+            high = high.max(heights[(column, row)]);
         }
     }
-    let (here, margin) = (heights[(x, y)], least.max(LONELINESS * (high - low)));
+    let here = heights[(x, y)];
+    let margin = least.max(LONELINESS * (high - low));
     (here > high + margin || here < low - margin).then_some(here > high)
 }
 
@@ -69,7 +72,9 @@ mod tests {
             if x > 25 { 200.0 } else { -5.0 * (x.abs_diff(9) + y.abs_diff(9)) as f32 }
         });
         assert_eq!(spikes_and_pits(&heights, 1.0), [None, None]);
-        (heights[(39, 0)], heights[(30, 7)], heights[(33, 12)]) = (260.0, 300.0, 0.0);
+        heights[(39, 0)] = 260.0;
+        heights[(30, 7)] = 300.0;
+        heights[(33, 12)] = 0.0;
         let expected = [Tally { count: 2, first: (39, 0) }, Tally { count: 1, first: (33, 12) }];
         assert_eq!(spikes_and_pits(&heights, 1.0), expected.map(Some));
     }

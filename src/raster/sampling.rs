@@ -61,7 +61,8 @@ impl Raster<f32> {
     /// The lowest and highest sample, NaN aside.
     pub fn range(&self) -> (f32, f32) {
         const LANES: usize = 16;
-        let (mut low, mut high) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
+        let mut low = [f32::INFINITY; LANES];
+        let mut high = [f32::NEG_INFINITY; LANES];
         for block in self.values.chunks(LANES) {
             for ((low, high), &value) in low.iter_mut().zip(&mut high).zip(block) {
                 *low = if value < *low { value } else { *low };

@@ -9,8 +9,10 @@ const REACHES: [usize; 20] = [8, 8, 6, 5, 4, 4, 3, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1,
 /// Blurs again and again, holding each pixel within half a `level` of where it started, which is
 /// where its true value lay before rounding.
 pub fn remove_terraces(rounded: &Raster<f32>, level: f32) -> Raster<f32> {
-    let (width, height) = (rounded.width, rounded.height);
-    let (mut current, mut next) = (rounded.clone(), rounded.clone());
+    let width = rounded.width;
+    let height = rounded.height;
+    let mut current = rounded.clone();
+    let mut next = rounded.clone();
     for reach in REACHES {
         // Reaching equally far both ways keeps a slope's tilt at the edges.
         let within = |at: usize, size: usize| reach.min(at).min(size - 1 - at);

@@ -56,7 +56,8 @@ pub fn tally(raster: &Raster<f32>) -> Option<Tally> {
 /// filled one leaves their range.
 pub fn fill(raster: &mut Raster<f32>) {
     const SWEEPS: usize = 24;
-    let (width, height) = (raster.width, raster.height);
+    let width = raster.width;
+    let height = raster.height;
     let voids = (0..width * height).filter(|&index| raster.values[index].is_nan());
     let voids: Vec<u32> = voids.map(|index| index as u32).collect();
     if voids.is_empty() || voids.len() == width * height {

@@ -37,8 +37,8 @@ impl Recipe {
 impl Budgets {
     /// A sentence for each limit that is passed.
     pub fn exceeded(&self, manifest: &Manifest) -> Vec<String> {
-        let (stats, largest) =
-            (&manifest.stats, manifest.files.iter().max_by_key(|file| file.bytes));
+        let stats = &manifest.stats;
+        let largest = manifest.files.iter().max_by_key(|file| file.bytes);
         let busiest = manifest.chunks.iter().max_by_key(|chunk| chunk.triangles);
         let figures = [
             ("triangles", self.triangles, Some(("the level", stats.triangles))),
@@ -52,7 +52,8 @@ impl Budgets {
             ("file_bytes", self.file_bytes, largest.map(|file| (file.path.as_str(), file.bytes))),
         ];
         let over = figures.into_iter().filter_map(|(key, limit, figure)| {
-            let (limit, (what, has)) = (limit?.0 as u64, figure?);
+            let limit = limit?.0 as u64;
+            let (what, has) = figure?;
             (has > limit).then(|| format!("budgets.{key} is {limit}, but {what} has {has}"))
         });
         over.collect()

@@ -21,7 +21,8 @@ pub fn lower(
         let read = |channel| {
             heights::decode(path, bytes, &Reading { channel: Some(channel), ..Reading::default() })
         };
-        let (mut picture, mut georeference) = (Raster::filled(0, 0, [0; 4]), None);
+        let mut picture = Raster::filled(0, 0, [0; 4]);
+        let mut georeference = None;
         for channel in [Channel::R, Channel::G, Channel::B, Channel::A] {
             let samples = match read(channel) {
                 Err(_) if channel == Channel::A => break,

@@ -60,7 +60,8 @@ fn feed_tree(
             feed(hasher, b'{', &(keys.len() as u64).to_le_bytes());
             for key in keys {
                 feed(hasher, b'k', key.as_bytes());
-                let (inner, is_step) = (at.key(key), at.path().ends_with(']'));
+                let inner = at.key(key);
+                let is_step = at.path().ends_with(']');
                 let is_free_form = (key == "params"
                     && (at.path().is_empty() || at.path().ends_with("graph")))
                     || (key == "set" && is_step);

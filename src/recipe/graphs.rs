@@ -64,8 +64,8 @@ impl Speller<'_> {
                 .enumerate()
                 .try_for_each(|(index, item)| self.value(item, &format!("{path}[{index}]"))),
             Value::Object(members) => members.iter_mut().try_for_each(|(key, member)| {
-                let (is_step, inner) =
-                    (path.ends_with(']'), format!("{path}.{}", key.escape_debug()));
+                let is_step = path.ends_with(']');
+                let inner = format!("{path}.{}", key.escape_debug());
                 match &**key {
                     "on" if path.ends_with("switch") => Ok(()),
                     _ if EXPRESSIONS.contains(&&**key) && !path.ends_with("cases") => Ok(()),
@@ -84,7 +84,8 @@ impl Speller<'_> {
     fn graph(&mut self, graph: &mut Node, path: &str) -> Result<()> {
         let steps = graph.remove("steps");
         self.value(graph, path)?;
-        let (at, open) = (Cursor::named(graph, path), self.open.len());
+        let at = Cursor::named(graph, path);
+        let open = self.open.len();
         let mut whole = match steps {
             Some(steps) if graph.get("path").is_none() => steps.under("steps"),
             Some(_) => return Err(at.error("has both a `path` and `steps`; remove one")),

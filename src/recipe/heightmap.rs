@@ -233,8 +233,8 @@ fn warn_of_defects(ground: &Ground, level: f64, warnings: &mut Vec<String>) {
             )
         }));
     }
-    let (relief, side) =
-        (f64::from(ground.range.1 - ground.range.0), ground.extent().max_element());
+    let relief = f64::from(ground.range.1 - ground.range.0);
+    let side = ground.extent().max_element();
     if relief < side * FLAT {
         warnings.push(format!(
             "the ground is nearly flat: it rises {relief:.3} m in {side:.0} m; check heightmap.range and heightmap.pixel_size, or set heightmap.exaggerate"

@@ -89,9 +89,11 @@ impl Recipe {
         let mut warnings = Vec::new();
         let seed = Key::new(keys.seed.map_or(0, |seed| seed.0 as u64));
         let mesh = BoolOr::unless_off(keys.mesh);
-        let (written, mesh) = (mesh.is_some(), mesh.unwrap_or_default());
+        let written = mesh.is_some();
+        let mesh = mesh.unwrap_or_default();
 
-        let (snow, mut snow_warnings) = (keys.snow.map(PathOr::keys), Vec::new());
+        let snow = keys.snow.map(PathOr::keys);
+        let mut snow_warnings = Vec::new();
         let (heightmap, depths) = rayon::join(
             || {
                 keys.heightmap

@@ -73,8 +73,8 @@ impl TextureKeys {
         let size = self.size.map(|size| size.0);
         let density = Layout::of_textures(lattice, size).pixels_per_column();
         let cells = lattice.span.cells().min(glam::IVec2::splat(chunk_cells));
-        let (pixels, most) =
-            ((density * cells.as_dvec2()).max_element(), TextureSettings::MAX_SIDE);
+        let pixels = (density * cells.as_dvec2()).max_element();
+        let most = TextureSettings::MAX_SIDE;
         // A chunk among others may need a pixel to spare on each side.
         let spare = if cells == lattice.span.cells() { 1.0 } else { 3.0 };
         if pixels.round() + spare > most as f64 {
@@ -163,10 +163,8 @@ fn overlapped(
     let [x0, z0, x1, z1] = region.map(|side| side.0);
     // A side that lies on a chunk's edge must not take in the neighbour through rounding.
     let column = |x, z| ((DVec2::new(x, z) - origin) / lattice.spacing * 1e6).round() / 1e6;
-    let (min, max) = (
-        column(x0, z0).max(lattice.span.min.as_dvec2()),
-        column(x1, z1).min(lattice.span.max.as_dvec2()),
-    );
+    let min = column(x0, z0).max(lattice.span.min.as_dvec2());
+    let max = column(x1, z1).min(lattice.span.max.as_dvec2());
     if min.cmpge(max).any() {
         let [from, to] =
             [lattice.span.min, lattice.span.max].map(|corner| origin + lattice.place(corner));

@@ -30,16 +30,15 @@ pub fn lower(
     georeference: Option<&Georeference>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Plan>> {
-    let (section, mut loader) = (
-        at.key("scatter"),
-        Loader { level, files, georeference, warnings, props: BTreeMap::new() },
-    );
+    let section = at.key("scatter");
+    let mut loader = Loader { level, files, georeference, warnings, props: BTreeMap::new() };
     section.node().map(|_| Plan::new(&section, &at.key("params"), level, &mut loader)).transpose()
 }
 
 impl Resources for Loader<'_> {
     fn prop(&mut self, at: &Cursor) -> Result<Arc<Prop>> {
-        let (files, identity) = (self.files, self.files.identity(&at.file()?));
+        let files = self.files;
+        let identity = self.files.identity(&at.file()?);
         if !self.props.contains_key(&identity) {
             let label = at
                 .node()

@@ -16,7 +16,8 @@ pub struct Orientation {
 impl Orientation {
     /// At yaw 0 the viewer stands to the south (+Z), at 90 to the east; pitch is above the horizon.
     pub fn new(yaw: f64, pitch: f64) -> Self {
-        let ((east, south), (rise, level)) = (sin_cos(yaw), sin_cos(pitch));
+        let (east, south) = sin_cos(yaw);
+        let (rise, level) = sin_cos(pitch);
         Self {
             right: DVec3::new(south, 0.0, -east).as_vec3(),
             up: DVec3::new(-east * rise, level, -south * rise).as_vec3(),

@@ -18,8 +18,10 @@ const LEAST_NEARNESS: f32 = 0.06;
 /// The filtered [`Traced::sky`] of a pixel that is not empty.
 pub fn sky_light(pixels: &Raster<Traced>, x: usize, y: usize) -> Vec4 {
     let center = &pixels[(x, y)];
-    let (left, right) = (x.saturating_sub(RADIUS), (x + RADIUS + 1).min(pixels.width));
-    let (mut sum, mut total) = (Vec4::ZERO, 0.0);
+    let left = x.saturating_sub(RADIUS);
+    let right = (x + RADIUS + 1).min(pixels.width);
+    let mut sum = Vec4::ZERO;
+    let mut total = 0.0;
     for row in y.saturating_sub(RADIUS)..(y + RADIUS + 1).min(pixels.height) {
         let row_tap = TAPS[row + RADIUS - y];
         for (other, tap) in pixels.row(row)[left..right].iter().zip(&TAPS[left + RADIUS - x..]) {

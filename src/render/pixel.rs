@@ -67,7 +67,8 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
     let Shot { camera, lights, supersample } = shot;
     let samples = supersample * supersample;
     let corner = camera.ray_origin(Vec2::new(x as f32, y as f32), scene.radius * 1.01);
-    let (mut sum, mut covered) = (Traced::default(), 0);
+    let mut sum = Traced::default();
+    let mut covered = 0;
     // Sky paths start from the first surfaces seen.
     let mut starts: Option<[Surface; SKY_PATHS]> = None;
     for (bundle, offsets) in offsets.iter().enumerate() {
@@ -84,7 +85,8 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
                 };
                 surface = next;
             }
-            let (normal, mut cover) = (surface.normal, 1.0);
+            let normal = surface.normal;
+            let mut cover = 1.0;
             if surface.kind == MaterialKind::Diffuse && surface.opacity == 1.0 {
                 let sun = shadow.sunlight(|| lights.reaching(scene, &surface, ray));
                 sum.direct += surface.albedo * lights.open_sun_on(normal) * sun + surface.emission;
@@ -93,7 +95,8 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
                 let key = Key::new(x as u64).with(y as i64).with(!((bundle * BUNDLE + ray) as i64));
                 let seen =
                     Follower::follow(scene, lights, &surface, camera.heading.direction, ray, key);
-                (cover, surface) = (1.0 - seen.clear, seen.main.map_or(surface, |(main, _)| main));
+                cover = 1.0 - seen.clear;
+                surface = seen.main.map_or(surface, |(main, _)| main);
                 if cover < 1e-4 {
                     continue;
                 }
@@ -152,7 +155,8 @@ fn sky_path(scene: &Scene, lights: &Lights, start: &Surface, direction: Vec3, ke
     let Some(mut surface) = scene.cast_opaque(start.origin, &Heading::new(direction)) else {
         return Vec4::W;
     };
-    let (mut light, mut carried) = (Vec3::ZERO, Vec3::ONE);
+    let mut light = Vec3::ZERO;
+    let mut carried = Vec3::ONE;
     for bounce in 1..=MAX_BOUNCES {
         // Mirrors count as matte here, where no image is formed.
         carried *=

@@ -30,7 +30,8 @@ static HEMISPHERE: LazyLock<[Vec3; DIRECTIONS]> = LazyLock::new(|| {
 /// column, which gives nearly level and nearly upright edges more steps of alpha.
 #[inline]
 pub fn subpixel(sample: usize, per_axis: usize) -> Vec2 {
-    let (column, row) = (sample % per_axis, sample / per_axis);
+    let column = sample % per_axis;
+    let row = sample / per_axis;
     let fine = Vec2::new(
         (column * per_axis + per_axis - 1 - row) as f32,
         (row * per_axis + column) as f32,

@@ -188,7 +188,9 @@ impl Scene {
     pub(super) fn surface(&self, hit: &Hit, direction: Vec3) -> Surface {
         let triangle = self.mesh.triangles[hit.triangle as usize];
         let vertex = |corner: usize| &self.mesh.vertices[triangle[corner] as usize];
-        let (a, b, c) = (vertex(0), vertex(1), vertex(2));
+        let a = vertex(0);
+        let b = vertex(1);
+        let c = vertex(2);
         let mix =
             |a: Vec3, b: Vec3, c: Vec3| a * hit.weights.x + b * hit.weights.y + c * hit.weights.z;
         let position = mix(a.position, b.position, c.position);
@@ -209,14 +211,15 @@ impl Scene {
             }
             _ => (mix(a.color, b.color, c.color), mix(a.normal, b.normal, c.normal)),
         };
-        let (mut emission, mut opacity) = (Vec3::ZERO, 1.0);
+        let mut emission = Vec3::ZERO;
+        let mut opacity = 1.0;
         let material = match (hit.triangle as usize + self.paints.len())
             .checked_sub(self.mesh.triangles.len())
         {
             None => &self.materials[usize::from(self.mesh.material_of(triangle).0)],
             Some(painted) => {
-                let (paint, first) =
-                    (&self.paints[painted], self.mesh.vertices.len() - self.texturing.len());
+                let paint = &self.paints[painted];
+                let first = self.mesh.vertices.len() - self.texturing.len();
                 let [a, b, c] = triangle
                     .map(|index| self.texturing[index as usize - first])
                     .map(|(uv, alpha)| uv.extend(alpha));

@@ -147,7 +147,8 @@ impl<'a> Follower<'a> {
     }
 
     fn scatter(&mut self, surface: &Surface, carried: Vec3) {
-        let (albedo, weight) = (carried * surface.albedo, carried.element_sum());
+        let albedo = carried * surface.albedo;
+        let weight = carried.element_sum();
         if weight > 0.0 {
             self.seen.direct += albedo
                 * self.lights.open_sun_on(surface.normal)

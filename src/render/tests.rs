@@ -14,7 +14,8 @@ fn ball(center: Vec3) -> Mesh {
         for step in 0..STEPS {
             let (east, south) = sin_cos(f64::from(step) * 360.0 / f64::from(STEPS));
             let normal = DVec3::new(east * across, up, south * across).as_vec3();
-            let (position, material) = (center + normal, MaterialId::GROUND);
+            let position = center + normal;
+            let material = MaterialId::GROUND;
             let here = mesh.push(Vertex {
                 position,
                 normal,
@@ -67,7 +68,8 @@ fn white_under_a_uniform_sky_neither_gains_nor_loses_light_at_any_alpha() {
 #[test]
 fn clear_ice_over_nothing_is_as_opaque_as_it_is_reflective() {
     let picture = photograph(&balls(&[Vec3::ZERO], MaterialKind::Refractive), Lights::flat());
-    let (middle, rim) = (picture[(32, 32)].alpha, picture[(47, 32)].alpha);
+    let middle = picture[(32, 32)].alpha;
+    let rim = picture[(47, 32)].alpha;
     assert!((0.07..0.085).contains(&middle) && rim > 3.0 * middle && rim < 1.0, "{middle} {rim}");
 }
 
@@ -91,7 +93,8 @@ fn shadows_are_blue() {
     let scene = balls(&[Vec3::ZERO, Vec3::new(0.0, 2.0, 2.0)], MaterialKind::Diffuse);
     let sun = Vec3::new(0.0, 1.0, 1.0).normalize();
     let picture = photograph(&scene, Lights::daylight(sun, Vec3::ONE));
-    let (lit, shaded) = (picture[(32, 5)].color, picture[(32, 37)].color);
+    let lit = picture[(32, 5)].color;
+    let shaded = picture[(32, 37)].color;
     assert!(lit.x > 1.0 && shaded.x < 0.3 && shaded.z > 1.5 * shaded.x, "{lit} {shaded}");
 }
 

@@ -162,16 +162,19 @@ impl<'a, const N: usize> Bundle<'a, N> {
         let grow = |(min, max): (Vec3, Vec3), &origin: &Vec3| (min.min(origin), max.max(origin));
         let (min, max) = origins[1..].iter().fold((origins[0], origins[0]), grow);
         let backward = glam::BVec3::from_array(heading.near_side);
-        let (ahead, behind) = (Vec3::select(backward, min, max), Vec3::select(backward, max, min));
+        let ahead = Vec3::select(backward, min, max);
+        let behind = Vec3::select(backward, max, min);
         Self { origins, heading, ahead: ahead.into(), behind: behind.into() }
     }
 
     /// A bit for each box that some ray may enter within `limit`, and the least distances to them.
     #[inline(always)]
     fn hit_boxes<S: Simd>(&self, simd: S, node: &Node, limit: f32) -> (u64, [f32; LANES]) {
-        let (mut entry, mut exit) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, limit));
+        let mut entry = f32x8::splat(simd, 0.0);
+        let mut exit = f32x8::splat(simd, limit);
         for (axis, sides) in node.sides.iter().enumerate() {
-            let (side, inverse) = (self.heading.near_side[axis], self.heading.inverse[axis]);
+            let side = self.heading.near_side[axis];
+            let inverse = self.heading.inverse[axis];
             let near = f32x8::from_slice(simd, &sides[usize::from(side)]);
             let far = f32x8::from_slice(simd, &sides[usize::from(!side)]);
             entry = entry.max((near - self.ahead[axis]) * inverse);
@@ -210,7 +213,9 @@ impl<S: Simd> Ray<'_, S> {
         let [ax, ay, az] = self.sheared(packet, 0);
         let [bx, by, bz] = self.sheared(packet, 1);
         let [cx, cy, cz] = self.sheared(packet, 2);
-        let (u, v, w) = (cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
+        let u = cx * by - cy * bx;
+        let v = ax * cy - ay * cx;
+        let w = bx * ay - by * ax;
         let inside = u.min(v).min(w).simd_ge(0.0) | u.max(v).max(w).simd_le(0.0);
         if !inside.any_true() {
             return;

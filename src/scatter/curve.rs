@@ -65,8 +65,8 @@ impl CurveKeys {
 
 /// Turns +X along a direction, and keeps +Z level.
 pub fn heading(direction: DVec3) -> Quat {
-    let (yaw, pitch) =
-        (libm::atan2(-direction.z, direction.x), libm::atan2(direction.y, direction.xz().length()));
+    let yaw = libm::atan2(-direction.z, direction.x);
+    let pitch = libm::atan2(direction.y, direction.xz().length());
     Quat::from_rotation_y(yaw as f32) * Quat::from_rotation_z(pitch as f32)
 }
 
@@ -95,7 +95,8 @@ impl Curve {
     pub fn distance_to(&self, p: DVec3) -> f64 {
         let p = if self.is_draped { p.with_y(0.0) } else { p };
         let to_side = |side: &[DVec3]| {
-            let (offset, along) = (p - side[0], side[1] - side[0]);
+            let offset = p - side[0];
+            let along = side[1] - side[0];
             (offset - along * (offset.dot(along) / along.length_squared()).clamp(0.0, 1.0)).length()
         };
         self.corners.windows(2).map(to_side).fold(f64::INFINITY, f64::min)

@@ -58,7 +58,8 @@ impl Plan {
     }
 
     pub fn run(&self, level: &Level) -> Result<Scattered> {
-        let (mut done, mut splines) = (Vec::new(), Vec::new());
+        let mut done = Vec::new();
+        let mut splines = Vec::new();
         for layer in &self.layers {
             let world = World { level, layers: &done, splines: Mutex::default() };
             let points = (layer.step)(Vec::new(), &world)

@@ -79,7 +79,8 @@ impl<'a> Neighbours<'a> {
     #[inline]
     pub fn near(&self, here: &Point) -> impl Iterator<Item = (&'a Point, f64)> {
         let place = here.position.xz();
-        let (low, high) = (self.cell_at(place - self.reach), self.cell_at(place + self.reach));
+        let low = self.cell_at(place - self.reach);
+        let high = self.cell_at(place + self.reach);
         let row = move |y| {
             &self.sorted[self.starts[self.index(low.with_y(y))] as usize
                 ..self.starts[self.index(high.with_y(y)) + 1] as usize]

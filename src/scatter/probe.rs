@@ -40,7 +40,8 @@ impl<'a> Probe<'a> {
 
     /// The top of the solid that is at or under height `y` in a column, or else of its lowest.
     fn floor(&self, at: IVec2, y: f64) -> Option<(Crossing, bool)> {
-        let (lattice, column) = (&self.level.terrain.lattice, self.patch.column(at));
+        let lattice = &self.level.terrain.lattice;
+        let column = self.patch.column(at);
         let mut runs = self.patch.flips(column).rchunks(2);
         let lowest = runs.clone().next_back();
         let top =
@@ -50,7 +51,8 @@ impl<'a> Probe<'a> {
 
     /// `None` beyond the level's rim, and over holes and open air.
     pub fn under(&self, place: DVec2, y: f64) -> Option<Under> {
-        let ((cell, across), lattice) = (cell_at(self.level, place), &self.level.terrain.lattice);
+        let (cell, across) = cell_at(self.level, place);
+        let lattice = &self.level.terrain.lattice;
         if (across - 0.5).abs().max_element() > 0.5 + 1e-6 {
             return None;
         }

@@ -78,15 +78,10 @@ pub fn plan<'a>(
         .into_iter()
         .chain(level.materials.iter().map(|material| material.name.clone()))
         .collect();
-    let (catalogue, params) = (
-        Catalogue { texts, ..Catalogue::default() },
-        vec![
-            params
-                .node()
-                .cloned()
-                .unwrap_or_else(|| Node { value: Value::Null, place: at.place() }),
-        ],
-    );
+    let catalogue = Catalogue { texts, ..Catalogue::default() };
+    let params = vec![
+        params.node().cloned().unwrap_or_else(|| Node { value: Value::Null, place: at.place() }),
+    ];
     let mut scope = Scope {
         level,
         resources,
@@ -152,10 +147,12 @@ impl Scope<'_> {
             counts: BTreeMap::new(),
         });
         let step = self.steps(&list)?;
-        let (attributes, most) =
-            (self.open.pop().map(|open| open.attributes).unwrap_or_default(), self.most);
+        let attributes = self.open.pop().map(|open| open.attributes).unwrap_or_default();
+        let most = self.most;
         self.done.push(Layer { name: name.into(), step, attributes, most });
-        (self.most, self.key, self.length) = (outer.0, outer.1, outer.3);
+        self.most = outer.0;
+        self.key = outer.1;
+        self.length = outer.3;
         self.params.extend(outer.2);
         Ok((self.done.len() - 1, most))
     }

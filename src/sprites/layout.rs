@@ -33,7 +33,8 @@ pub fn lay_out(sizes: &[[usize; 2]], run: usize, rules: &SheetRules) -> Vec<Page
         (Layout::Grid { columns: Some(columns) }, Some(cell)) => room.min(columns * cell[0]),
         _ => room,
     };
-    let (mut pages, mut first) = (Vec::new(), 0);
+    let mut pages = Vec::new();
+    let mut first = 0;
     while first < cells.len() {
         let fits = |&end: &usize| shelve(&cells[first..end], widest).extent[1] <= room;
         let run_end = (first / run + 1) * run;
@@ -76,7 +77,8 @@ fn smallest(cells: &[[usize; 2]], widest: usize, rules: &SheetRules) -> Arrangem
     let best =
         tried.filter(|page| page.extent[1] <= rules.max_size + rules.padding).min_by_key(|page| {
             let [width, height] = page_size(page.extent, rules);
-            let (longer, area) = (width.max(height), width * height);
+            let longer = width.max(height);
+            let area = width * height;
             // A strip can have the least area, but suits no atlas or viewer.
             if rules.layout == Layout::Packed {
                 (area + longer * longer / 16, longer)

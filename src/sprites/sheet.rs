@@ -41,7 +41,8 @@ impl Page {
     pub fn paint(&self, frames: &[Frame], extrude: usize) -> Frame {
         let mut pictures = Frame::empty(self.size[0], self.size[1]);
         for &Placement { frame, crop, on_page } in &self.placements {
-            let (x, y) = (on_page.x - extrude, on_page.y - extrude);
+            let x = on_page.x - extrude;
+            let y = on_page.y - extrude;
             pictures.color.paste(&extruded(&frames[frame].color, crop, extrude), x, y);
             pictures.normal.paste(&extruded(&frames[frame].normal, crop, extrude), x, y);
         }

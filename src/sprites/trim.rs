@@ -8,7 +8,8 @@ pub fn opaque_bounds(picture: &Picture) -> Option<Rect> {
     let shows = |pixel: &[u8; 4]| pixel[3] > 0;
     let span = |y: usize| {
         let row = picture.row(y);
-        let (first, last) = (row.iter().position(shows)?, row.iter().rposition(shows)?);
+        let first = row.iter().position(shows)?;
+        let last = row.iter().rposition(shows)?;
         Some(Rect { x: first, y, width: last - first + 1, height: 1 })
     };
     (0..picture.height).filter_map(span).reduce(Rect::union)

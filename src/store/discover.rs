@@ -35,7 +35,9 @@ fn file_name(path: &Path) -> String {
 
 /// With no `arguments`, the recipes under the working folder. Nothing under `out` is found by search.
 pub fn discover(arguments: &[PathBuf], out: &Path) -> Found {
-    let (disk, mut found, mut files) = (Disk::default(), Found::default(), Vec::new());
+    let disk = Disk::default();
+    let mut found = Found::default();
+    let mut files = Vec::new();
     let search = Search { out: disk.identity(out), takes_bare_files: !arguments.is_empty() };
     let here = [PathBuf::from(".")];
     for argument in if arguments.is_empty() { &here } else { arguments } {

@@ -111,8 +111,10 @@ impl Outputs {
     }
 
     pub fn put_pieces(&self, path: &str, pieces: &[impl AsRef<[u8]> + Sync]) -> Result<()> {
-        let (key, place) = (path.to_lowercase(), self.folder.locate(path)?);
-        let (found, owners) = (place.symlink_metadata().ok(), self.owned.get(&key));
+        let key = path.to_lowercase();
+        let place = self.folder.locate(path)?;
+        let found = place.symlink_metadata().ok();
+        let owners = self.owned.get(&key);
         let describe = || FileEntry::of(path, pieces);
         let stage = || if self.access == Access::Check { Ok(()) } else { self.stage(path, pieces) };
         let (entry, differs) = match found {

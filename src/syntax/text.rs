@@ -23,7 +23,8 @@ pub fn decode(bytes: &[u8]) -> String {
 /// A backslash that starts no JSON escape was pasted in with a Windows path. It becomes a slash,
 /// which keeps every offset.
 fn mend_backslashes(text: &str) -> String {
-    let (mut mended, mut rest) = (String::with_capacity(text.len()), text);
+    let mut mended = String::with_capacity(text.len());
+    let mut rest = text;
     while let Some((before, after)) = rest.split_once('\\') {
         let is_escape = match after.as_bytes() {
             [b'u', digits @ ..] => {

@@ -195,10 +195,8 @@ fn inspect_agrees_with_the_bake_and_finds_damage() {
         baked["seconds"] = json!({});
         assert_eq!(run(&project, &["inspect", "baked/level"]), (0, vec![baked]));
     }
-    let (whole, (exit, file)) = (
-        run(&project, &["inspect", "baked"]).1,
-        run(&project, &["inspect", "baked/level/level.glb"]),
-    );
+    let whole = run(&project, &["inspect", "baked"]).1;
+    let (exit, file) = run(&project, &["inspect", "baked/level/level.glb"]);
     assert!(
         exit == 0
             && ["triangles", "vertices", "chunks", "bounds", "snow_coverage"]
@@ -228,8 +226,8 @@ fn watch_bakes_again_and_survives_a_broken_save() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let (lines, (send, receive)) =
-        (std::io::BufReader::new(child.stderr.take().unwrap()).lines(), std::sync::mpsc::channel());
+    let lines = std::io::BufReader::new(child.stderr.take().unwrap()).lines();
+    let (send, receive) = std::sync::mpsc::channel();
     std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| send.send(line)));
     let round = || {
         std::iter::from_fn(|| receive.recv_timeout(Duration::from_secs(60)).ok())

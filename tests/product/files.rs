@@ -26,7 +26,8 @@ fn split_files_hold_what_the_manifest_says_and_join_without_cracks() {
     let project = Project::new();
     let stats =
         project.bake(&level(&project, &json!({"split": true, "lods": 2, "collision": true})));
-    let (manifest, mut mixed) = (project.json("baked/level/manifest.json"), Glb::default());
+    let manifest = project.json("baked/level/manifest.json");
+    let mut mixed = Glb::default();
     assert_eq!(manifest["files"].as_array().unwrap().len(), 4 * 3);
     assert_eq!(manifest["chunks"][1]["lods"][1]["file"], "chunks/level_x1_z0_lod1.glb");
     for (index, chunk) in manifest["chunks"].as_array().unwrap().iter().enumerate() {
@@ -112,7 +113,8 @@ fn compression_halves_the_geometry_and_moves_no_vertex() {
 fn indices_are_short_and_ordered_for_the_vertex_cache() {
     let project = Project::new();
     let (glb, _) = project.mesh(&level(&project, &json!({"max_error": 0})));
-    let (mut cache, mut misses) = (std::collections::VecDeque::new(), 0);
+    let mut cache = std::collections::VecDeque::new();
+    let mut misses = 0;
     for index in glb.triangles.as_flattened() {
         if !cache.contains(index) {
             cache.push_front(*index);

@@ -29,11 +29,13 @@ fn geotiff(
     step: f64,
     compression: Compression,
 ) -> Vec<u8> {
-    let (mut bytes, side) = (Vec::new(), values.len().isqrt() as u32);
+    let mut bytes = Vec::new();
+    let side = values.len().isqrt() as u32;
     let mut tiff = TiffEncoder::new(Cursor::new(&mut bytes)).unwrap().with_compression(compression);
     let mut image = tiff.new_image::<Gray32Float>(side, side).unwrap();
     image.rows_per_strip(7).unwrap();
-    let (tags, key) = (image.encoder(), if epsg == 4326 { 2048 } else { 3072 });
+    let tags = image.encoder();
+    let key = if epsg == 4326 { 2048 } else { 3072 };
     tags.write_tag(Tag::ModelPixelScaleTag, &[step, step, 0.0][..]).unwrap();
     tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, corner[0], corner[1], 0.0][..]).unwrap();
     tags.write_tag(Tag::GeoKeyDirectoryTag, &[1, 1, 0, 1, key, 0, 1, epsg][..]).unwrap();
@@ -195,7 +197,9 @@ fn base_exaggeration_and_origin_place_the_ground() {
 fn degrees_become_metres_and_voids_follow_the_recipe() {
     let project = Project::new();
     let mut metres = [500.0; 64];
-    (metres[10], metres[20], metres[30]) = (-77.0, f32::NAN, -32_768.0);
+    metres[10] = -77.0;
+    metres[20] = f32::NAN;
+    metres[30] = -32_768.0;
     project.write("a.tif", geotiff(&metres, 4326, [7.0, 60.004], 0.001, Compression::Lzw));
     let found: Value =
         serde_json::from_str(&project.succeed(&["inspect", "a.tif", "--stats=json"])).unwrap();

@@ -80,7 +80,8 @@ fn every_example_in_the_manual_runs() {
 
 #[test]
 fn every_key_and_option_is_in_the_manual() {
-    let (project, manual) = (Project::new(), pages().into_values().collect::<String>());
+    let project = Project::new();
+    let manual = pages().into_values().collect::<String>();
     let schema: Value = serde_json::from_str(&project.succeed(&["schema"])).unwrap();
     let sections = schema["definitions"].as_object().unwrap().values().chain([&schema]);
     let keys = sections

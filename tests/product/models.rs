@@ -76,13 +76,14 @@ fn a_white_ball_has_true_normals_and_white_edges() {
 
 #[test]
 fn textures_transforms_and_alpha_are_drawn_as_authored() {
-    let (project, mut model) = (Project::new(), card());
+    let project = Project::new();
+    let mut model = card();
     let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 102], [255; 4]];
     RgbaImage::from_fn(2, 2, |x, y| texels[(y * 2 + x) as usize].into())
         .save(project.path("my skin.png"))
         .unwrap();
-    (model["images"], model["samplers"]) =
-        (json!([{"uri": "my%20skin.png"}]), json!([{"magFilter": 9728}]));
+    model["images"] = json!([{"uri": "my%20skin.png"}]);
+    model["samplers"] = json!([{"magFilter": 9728}]);
     model["textures"] = json!([{"source": 0, "sampler": 0}]);
     let mut quarters = |material: Value, texture: Value| {
         model["materials"][0] = material;
@@ -104,23 +105,21 @@ fn textures_transforms_and_alpha_are_drawn_as_authored() {
 #[test]
 fn skinned_and_node_animations_move_within_one_canvas() {
     for is_skinned in [false, true] {
-        let (project, mut model) = (Project::new(), card());
-        let (times, places) = (
-            floats(&mut model, "SCALAR", 2, &[0.0, 2.0]),
-            floats(&mut model, "VEC3", 2, &[0.0, 0.0, 0.0, 4.0, 0.0, 0.0]),
-        );
+        let project = Project::new();
+        let mut model = card();
+        let times = floats(&mut model, "SCALAR", 2, &[0.0, 2.0]);
+        let places = floats(&mut model, "VEC3", 2, &[0.0, 0.0, 0.0, 4.0, 0.0, 0.0]);
         let channel = json!({"sampler": 0, "target": {"node": 1, "path": "translation"}});
         model["animations"] = json!([{"name": "slide", "channels": [channel], "samplers": [{"input": times, "output": places}]}]);
         model["nodes"] = json!([{"mesh": 0}, {"children": [0]}]);
         if is_skinned {
-            let (joints, weights) = (
-                floats(&mut model, "VEC4", 4, &[0.0; 16]),
-                floats(&mut model, "VEC4", 4, &[0.25; 16]),
-            );
+            let joints = floats(&mut model, "VEC4", 4, &[0.0; 16]);
+            let weights = floats(&mut model, "VEC4", 4, &[0.25; 16]);
             let attributes = &mut model["meshes"][0]["primitives"][0]["attributes"];
-            (attributes["JOINTS_0"], attributes["WEIGHTS_0"]) = (joints.into(), weights.into());
-            (model["nodes"], model["skins"]) =
-                (json!([{"mesh": 0, "skin": 0}, {}]), json!([{"joints": [1]}]));
+            attributes["JOINTS_0"] = joints.into();
+            attributes["WEIGHTS_0"] = weights.into();
+            model["nodes"] = json!([{"mesh": 0, "skin": 0}, {}]);
+            model["skins"] = json!([{"joints": [1]}]);
         }
         draw(
             &project,
@@ -160,7 +159,8 @@ fn ice_is_see_through_and_a_hold_out_hides_what_is_behind() {
 
 #[test]
 fn models_that_cannot_be_drawn_are_refused_with_the_cause() {
-    let (project, mut model) = (Project::new(), card());
+    let project = Project::new();
+    let mut model = card();
     let refusal = |model: &Value, sprites: Value| {
         project
             .write("m.gltf", model.to_string())
@@ -168,7 +168,8 @@ fn models_that_cannot_be_drawn_are_refused_with_the_cause() {
     };
     assert_mentions(&refusal(&model, json!({"pixels_per_meter": 1e5})), &["pixels"]);
     assert_mentions(&project.fail(&["bake", "level.bake.json", "--dry-run"]), &["pixels"]);
-    (model["images"], model["textures"]) = (json!([{"uri": "gone.png"}]), json!([{"source": 0}]));
+    model["images"] = json!([{"uri": "gone.png"}]);
+    model["textures"] = json!([{"source": 0}]);
     model["materials"][0] = json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}});
     assert_mentions(&refusal(&model, json!({})), &["m.gltf", "needs gone.png beside it"]);
     model["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);

@@ -71,8 +71,8 @@ fn the_sample_level_bakes_and_its_manifest_lists_every_file() {
     let project = Project::new();
     project.succeed(&["init", "x"]);
     let stats = project.succeed(&["bake", "x", "--stats=json"]);
-    let (mut files, manifest) =
-        (project.tree("baked/demo"), project.json("baked/demo/manifest.json"));
+    let mut files = project.tree("baked/demo");
+    let manifest = project.json("baked/demo/manifest.json");
     for entry in manifest["files"].as_array().unwrap() {
         let bytes = files.remove(entry["path"].as_str().unwrap()).unwrap();
         assert_eq!(

@@ -49,7 +49,8 @@ fn ground_under(mesh: &Glb, point: DVec3) -> f64 {
 fn props_share_one_mesh_and_none_floats_over_a_coarse_level() {
     let (project, recipe) = wooded(&json!({ "models": [{ "path": PINE }] }));
     let (mesh, stats) = project.mesh(&recipe);
-    let (file, points) = (document(&project), project.json(POINTS));
+    let file = document(&project);
+    let points = project.json(POINTS);
     let points = list(&points["layers"]["trees"]);
     let props: Vec<_> = list(&file["nodes"]).iter().filter(|node| node["mesh"] == 0).collect();
     assert_eq!((props.len(), list(&file["meshes"]).len()), (points.len(), 1));
@@ -57,7 +58,8 @@ fn props_share_one_mesh_and_none_floats_over_a_coarse_level() {
     let origin = vector(&list(&file["nodes"]).last().unwrap()["translation"]);
     let mut lowered = 0;
     for (prop, point) in props.iter().zip(points) {
-        let (place, exact) = (vector(&prop["translation"]) + origin, vector(&point["position"]));
+        let place = vector(&prop["translation"]) + origin;
+        let exact = vector(&point["position"]);
         let ground = ground_under(&mesh, exact - origin);
         assert!(place.distance(exact.with_y(exact.y.min(ground))) < 1e-3, "{place} over {ground}");
         assert_eq!(point["model"], PINE);
@@ -69,7 +71,8 @@ fn props_share_one_mesh_and_none_floats_over_a_coarse_level() {
 #[test]
 fn instanced_props_are_one_node_and_every_command_counts_them() {
     let (project, recipe) = wooded(&json!({ "models": [{ "path": PINE }], "instanced": true }));
-    let (count, file) = (project.bake(&recipe)["instances"].take(), document(&project));
+    let count = project.bake(&recipe)["instances"].take();
+    let file = document(&project);
     assert_eq!(list(&file["nodes"]).len(), 3);
     let places =
         &file["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"];
@@ -90,8 +93,10 @@ fn instanced_props_are_one_node_and_every_command_counts_them() {
 fn markers_are_empty_nodes_in_a_file_without_a_buffer() {
     let (project, recipe) = wooded(&json!({ "marker": "wolf" }));
     project.bake(&recipe);
-    let (file, points) = (document(&project), project.json(POINTS));
-    let (node, point) = (&file["nodes"][0], &points["layers"]["trees"][0]);
+    let file = document(&project);
+    let points = project.json(POINTS);
+    let node = &file["nodes"][0];
+    let point = &points["layers"]["trees"][0];
     assert_eq!([&node["name"], &point["marker"]], ["wolf"; 2]);
     assert_eq!(node["extras"], point["attributes"]);
     assert!(node["mesh"].is_null() && point["model"].is_null() && file["buffers"].is_null());

@@ -62,7 +62,8 @@ fn every_step_has_an_example_in_the_manual_that_does_something() {
     let base =
         [json!({"surface": {"per_m2": 0.03}}), json!({"set": {"density": "x / 64", "bounds": 6}})];
     let show = json!({"set": {"d": "density", "b": "bounds"}});
-    let (before, mut shown) = (scatter(true, json!([base[0], base[1], show])), BTreeSet::new());
+    let before = scatter(true, json!([base[0], base[1], show]));
+    let mut shown = BTreeSet::new();
     for example in
         include_str!("../../docs/scatter.md").split('`').filter(|span| span.starts_with("{\""))
     {
@@ -173,7 +174,8 @@ fn points_ignore_threads_chunks_regions_other_layers_and_far_edits() {
         recipe["mesh"] = json!({"chunk_cells": 10, "region": region});
         layer(&project, &recipe)
     };
-    let (west, east) = (half([0, 0, 30, 64]), half([30, 0, 64, 64]));
+    let west = half([0, 0, 30, 64]);
+    let east = half([30, 0, 64, 64]);
     assert!(west.len() + east.len() == whole.len() && &set(&west) | &set(&east) == set(&whole));
 
     recipe["mesh"] = false.into();

@@ -34,8 +34,8 @@ fn assert_restores_loose_frames(project: &Project, page: &Value) {
         let picture =
             sprite(project, page["meta"][file].as_str().unwrap().trim_end_matches(".png"));
         for (key, entry) in page["frames"].as_object().unwrap() {
-            let ([x, y, width, height], [left, top, ..]) =
-                (area(&entry["frame"]), area(&entry["spriteSourceSize"]));
+            let [x, y, width, height] = area(&entry["frame"]);
+            let [left, top, ..] = area(&entry["spriteSourceSize"]);
             let mut restored = RgbaImage::from_pixel(CANVAS[0], CANVAS[1], empty.into());
             let kept = imageops::crop_imm(&picture, x, y, width, height);
             imageops::replace(&mut restored, &*kept, left.into(), top.into());

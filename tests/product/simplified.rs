@@ -33,7 +33,8 @@ fn worst_gap(mesh: &Glb, heights: &[f64]) -> f64 {
 #[test]
 fn the_bound_holds_at_every_column_and_is_what_the_stats_say() {
     let project = Project::new();
-    let ((mut recipe, heights), mut fewest) = (level(&project), usize::MAX);
+    let (mut recipe, heights) = level(&project);
+    let mut fewest = usize::MAX;
     for (key, bound) in
         [(json!(0.001), 0.001), (json!(null), 0.1), (json!(0.25), 0.25), (json!(1), 1.0)]
     {
@@ -56,8 +57,9 @@ fn the_bound_holds_at_every_column_and_is_what_the_stats_say() {
 fn open_ground_keeps_its_bound_beside_caves_and_the_genus_stays() {
     let project = Project::new();
     let (mut recipe, heights) = level(&project);
-    (recipe["volume"], recipe["mesh"]["closed"], recipe["mesh"]["max_error"]) =
-        (caves(), true.into(), 0.into());
+    recipe["volume"] = caves();
+    recipe["mesh"]["closed"] = true.into();
+    recipe["mesh"]["max_error"] = 0.into();
     let full = project.mesh(&recipe).0;
     let full_tops = full.tops(SIZE, 1.0);
     for bound in [0.1, 0.25, 1.0] {
@@ -96,7 +98,8 @@ fn regions_baked_apart_make_up_the_whole_level_bit_for_bit() {
             mesh.nodes,
         )
     };
-    let (west, east) = (vertices(json!([-5, 0, 96, 96])), vertices(json!([96, 0, 500, 96])));
+    let west = vertices(json!([-5, 0, 96, 96]));
+    let east = vertices(json!([96, 0, 500, 96]));
     assert_eq!(east.1, ["chunk_x2_z0", "chunk_x2_z1"]);
     assert!(&west.0 | &east.0 == vertices(json!(null)).0);
     recipe["mesh"]["region"] = json!([200, 0, 300, 9]);

@@ -36,10 +36,12 @@ fn a_steep_hill_has_no_terraces() {
     // Its steepest slope is 70°.
     let hill =
         |x: f64, z: f64| libm::exp(-((x - 32.0) * (x - 32.0) + (z - 32.0) * (z - 32.0)) / 200.0);
-    let (project, height) = (Project::new(), 45.3);
+    let project = Project::new();
+    let height = 45.3;
     let pixels = project.gray("h.png", [65, 65], hill);
     let ground = |x: f64, z: f64| {
-        let (i, j) = (x.floor().min(63.0), z.floor().min(63.0));
+        let i = x.floor().min(63.0);
+        let j = z.floor().min(63.0);
         let row = |j: f64| {
             pixels[(j * 65.0 + i) as usize] * (1.0 - (x - i))
                 + pixels[(j * 65.0 + i + 1.0) as usize] * (x - i)

@@ -34,7 +34,8 @@ fn fragments(bytes: &[u8]) -> Vec<Fragment> {
     assert!(pictures.iter().all(|picture| picture.width().max(picture.height()) <= 4096));
     let mut fragments = Vec::new();
     for primitive in file.meshes().flat_map(|mesh| mesh.primitives()) {
-        let (material, reader) = (primitive.material(), primitive.reader(|_| Some(blob)));
+        let material = primitive.material();
+        let reader = primitive.reader(|_| Some(blob));
         let Some(color) = material.pbr_metallic_roughness().base_color_texture() else { continue };
         assert!(reader.read_colors(0).is_none());
         let [color, relief, surface] = [
@@ -52,9 +53,10 @@ fn fragments(bytes: &[u8]) -> Vec<Fragment> {
         let uvs: Vec<_> = uvs.map(|[u, v]| Vec4::new(u, v, 0.0, 0.0)).collect();
         for corners in reader.read_indices().unwrap().into_u32().collect::<Vec<_>>().chunks(3) {
             let mean = |all: &[Vec4]| corners.iter().map(|&n| all[n as usize]).sum::<Vec4>() / 3.0;
-            let (uv, normal) =
-                (mean(&uvs).truncate().truncate(), mean(&normals).truncate().normalize());
-            let (tangent, sign) = (mean(&tangents).truncate().normalize(), mean(&tangents).w);
+            let uv = mean(&uvs).truncate().truncate();
+            let normal = mean(&normals).truncate().normalize();
+            let tangent = mean(&tangents).truncate().normalize();
+            let sign = mean(&tangents).w;
             let bent = sample(relief, uv) * 2.0 - 1.0;
             fragments.push(Fragment {
                 position: mean(&positions).truncate(),
@@ -85,7 +87,8 @@ fn every_detail_level_shades_as_the_full_surface() {
     for file in ["level", "level_lod1", "level_lod2"] {
         let fragments = fragments(&project.read(&format!("baked/level/{file}.glb")));
         let error = |fragment: &Fragment| {
-            let (x, z) = (f64::from(fragment.position.x), f64::from(fragment.position.z));
+            let x = f64::from(fragment.position.x);
+            let z = f64::from(fragment.position.z);
             let rise = |dx, dz| (20.0 * (hills(x + dx, z + dz) - hills(x - dx, z - dz))) as f32;
             fragment.normal.distance(Vec3::new(-rise(0.5, 0.0), 1.0, -rise(0.0, 0.5)).normalize())
         };

@@ -90,7 +90,8 @@ fn shapes_are_scaled_then_turned_then_moved() {
 
 #[test]
 fn repeats_step_or_turn_about_their_group() {
-    let (project, post) = (Project::new(), json!({"box": {"size": [2, 2, 2]}}));
+    let project = Project::new();
+    let post = json!({"box": {"size": [2, 2, 2]}});
     let (row, stats) =
         solid(&project, json!([{"add": post, "repeat": {"count": 4, "step": [3, 0, 1]}}]));
     assert_eq!((row.euler_characteristic(), extent(&stats)), (8, [[-1.0; 3], [10.0, 1.0, 4.0]]));
@@ -152,13 +153,14 @@ fn a_plane_floods_or_cuts_a_heightmap() {
 
 #[test]
 fn paint_changes_the_material_and_not_the_shape() {
-    let (project, ball) =
-        (Project::new(), json!({"add": {"sphere": {"radius": 4}}, "material": "ice"}));
+    let project = Project::new();
+    let ball = json!({"add": {"sphere": {"radius": 4}}, "material": "ice"});
     let paint = json!({"paint": {"plane": {}}, "material": "brick"});
     let bake = |volume: Value| {
         project.mesh(&json!({"volume": volume, "materials": {"brick": {"color": "#ff0000", "roughness": 0.5}}, "mesh": {"max_error": 0, "cell_size": 0.25}})).0
     };
-    let (plain, painted) = (bake(json!([ball])), bake(json!([ball, paint])));
+    let plain = bake(json!([ball]));
+    let painted = bake(json!([ball, paint]));
     assert!((plain.volume() - painted.volume()).abs() < 1e-6);
     for (p, color) in painted.positions.iter().zip(&painted.colors).filter(|(p, _)| p.y.abs() > 0.1)
     {

@@ -22,12 +22,14 @@ fn escape(text: &str) -> String {
 }
 
 fn image(kind: &str, bytes: &[u8], path: &str) -> String {
-    let (data, path) = (base64::engine::general_purpose::STANDARD.encode(bytes), escape(path));
+    let data = base64::engine::general_purpose::STANDARD.encode(bytes);
+    let path = escape(path);
     format!(r#"<img alt="{path}" src="data:image/{kind};base64,{data}">"#)
 }
 
 pub fn write(page: &mut dyn Write, reports: &[Report], out: &Path) -> Result<()> {
-    let (style, script) = (include_str!("page.css"), include_str!("page.js"));
+    let style = include_str!("page.css");
+    let script = include_str!("page.js");
     writeln!(
         page,
         r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">"#
@@ -48,7 +50,8 @@ pub fn write(page: &mut dyn Write, reports: &[Report], out: &Path) -> Result<()>
     }
     writeln!(page, "</nav>")?;
     for (number, report) in reports.iter().enumerate() {
-        let (name, status) = (escape(&report.name), report.status);
+        let name = escape(&report.name);
+        let status = report.status;
         writeln!(
             page,
             r#"<section id="level{number}"><h2>{name} <small class="{}">{status}</small></h2>"#,
@@ -97,7 +100,8 @@ fn outputs(page: &mut dyn Write, report: &Report, folder: &Folder) -> Result<()>
         let description = description
             .and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok())
             .unwrap_or_default();
-        let (name, picture) = (escape(sheet), image("png", &folder.read(sheet)?, sheet));
+        let name = escape(sheet);
+        let picture = image("png", &folder.read(sheet)?, sheet);
         writeln!(
             page,
             r#"<figure data-sheet="{}"><figcaption>{name}</figcaption>{picture}</figure>"#,

@@ -11,8 +11,8 @@ pub struct Cone {
 impl Form for Cone {
     fn distance(&self, p: DVec3) -> f64 {
         let p = DVec2::new(radial(p), p.y);
-        let (tip, rim) =
-            (DVec2::new(0.0, self.half_height), DVec2::new(self.radius, -self.half_height));
+        let tip = DVec2::new(0.0, self.half_height);
+        let rim = DVec2::new(self.radius, -self.half_height);
         let nearest = segment_distance_squared(p, tip, rim)
             .min(segment_distance_squared(p, -tip, rim))
             .sqrt();

@@ -88,7 +88,8 @@ fn extruded(side: f64, cap: f64) -> f64 {
 
 #[inline]
 fn segment_distance_squared(p: DVec2, from: DVec2, to: DVec2) -> f64 {
-    let (offset, side) = (p - from, to - from);
+    let offset = p - from;
+    let side = to - from;
     let share = offset.dot(side) / side.length_squared().max(f64::MIN_POSITIVE);
     (offset - side * share.clamp(0.0, 1.0)).length_squared()
 }

@@ -21,7 +21,9 @@ impl Prism {
 
 impl Form for Prism {
     fn distance(&self, p: DVec3) -> f64 {
-        let (flat, mut nearest, mut sign) = (p.xz(), f64::INFINITY, 1.0);
+        let flat = p.xz();
+        let mut nearest = f64::INFINITY;
+        let mut sign = 1.0;
         for (from, to) in self.sides() {
             nearest = nearest.min(segment_distance_squared(flat, from, to));
             if (from.y > flat.y) != (to.y > flat.y)

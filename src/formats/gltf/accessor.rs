@@ -95,7 +95,8 @@ impl Asset<'_> {
             bail!(damaged())
         };
         let size = |size: USize64| size.0 as usize;
-        let (count, offset) = (size(accessor.count), accessor.byte_offset.map_or(0, size));
+        let count = size(accessor.count);
+        let offset = accessor.byte_offset.map_or(0, size);
         let layout = Layout {
             component: component.0,
             normalized: accessor.normalized,

@@ -125,7 +125,8 @@ impl<'a> Asset<'a> {
                 format!("has compressed data that cannot be read in buffer view {index}; export it again")
             });
         }
-        let (offset, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
+        let offset = view.byte_offset.map_or(0, |offset| offset.0);
+        let length = view.byte_length.0;
         let bytes = self
             .buffers
             .get(view.buffer.value())

@@ -38,7 +38,8 @@ pub struct EncodedChunk {
 
 /// Some triangles in order for the vertex cache, with their vertices in order of first use.
 fn ordered(mesh: &Mesh, mut triangles: Vec<[u32; 3]>) -> Mesh {
-    let (indices, vertices) = (triangles.as_flattened_mut(), mesh.vertices.len());
+    let indices = triangles.as_flattened_mut();
+    let vertices = mesh.vertices.len();
     meshopt::optimize_vertex_cache_fifo_in_place(indices, vertices, CACHE_VERTICES);
     mesh.select(triangles)
 }
@@ -46,8 +47,8 @@ fn ordered(mesh: &Mesh, mut triangles: Vec<[u32; 3]>) -> Mesh {
 impl EncodedChunk {
     /// A mesh to draw. `tile` is the number and the placing of its textures, if it has any.
     pub fn visible(level: &Level, mesh: &Mesh, tile: Option<(usize, Unwrap)>) -> Result<Self> {
-        let (shared, coder) =
-            (drawn_with(&level.materials), Coder { compress: level.mesh.compress });
+        let shared = drawn_with(&level.materials);
+        let coder = Coder { compress: level.mesh.compress };
         let mut groups: BTreeMap<Finish, Vec<[u32; 3]>> = BTreeMap::new();
         for &triangle in &mesh.triangles {
             let finish = match tile {

@@ -111,13 +111,14 @@ impl PackedView {
 
     /// `None` if the data is damaged.
     pub fn unpack(&self, bytes: &[u8]) -> Option<Vec<u8>> {
-        let (count, stride) = (self.count, self.byte_stride);
+        let count = self.count;
+        let stride = self.byte_stride;
         if count.checked_mul(stride)? / BEST_RATIO > bytes.len() {
             return None;
         }
         let indices = match (self.mode, stride) {
             (Mode::Attributes, _) => return self.attributes(bytes),
-            (Mode::Triangles, 2 | 4) if count % 3 == 0 => {
+            (Mode::Triangles, 2 | 4) if count.is_multiple_of(3) => {
                 meshopt::decode_index_buffer::<u32>(bytes, count).ok()?
             }
             (Mode::Indices, 2 | 4) => meshopt::decode_index_sequence::<u32>(bytes, count).ok()?,

@@ -46,7 +46,8 @@ impl<'a> Document<'a> {
 
     pub(super) fn view(&mut self, bytes: impl Into<Cow<'a, [u8]>>) -> buffer::View {
         let bytes = bytes.into();
-        let (offset, length) = (self.length, bytes.len());
+        let offset = self.length;
+        let length = bytes.len();
         let padding = length.next_multiple_of(4) - length;
         self.binary.extend([bytes, Cow::Borrowed(&[0; 3][..padding])]);
         self.length += length + padding;
@@ -70,7 +71,8 @@ impl<'a> Document<'a> {
         let range = self.length..self.length + stream.bytes.len();
         let packed = PackedView::new(packing, range, stream.count, stream.stride);
         let others = [(compression::EXTENSION.into(), json!(packed))].into_iter().collect();
-        let (offset, length) = (self.unpacked_length, stream.count * stream.stride);
+        let offset = self.unpacked_length;
+        let length = stream.count * stream.stride;
         self.unpacked_length += length.next_multiple_of(4);
         buffer::View {
             buffer: Index::new(1),

@@ -140,12 +140,14 @@ impl Importer<'_, '_> {
     }
 
     fn texture(&mut self, index: Index<Texture>) -> Result<Index<Texture>> {
-        let (asset, texture) = (self.asset, self.asset.get(index)?);
+        let asset = self.asset;
+        let texture = self.asset.get(index)?;
         let sampler = texture.sampler.map(|sampler| {
             let sampler = asset.get(sampler)?.clone();
             self.share(gltf_json::texture::Sampler { extensions: None, ..sampler })
         });
-        let (sampler, source) = (sampler.transpose()?, self.image(texture.source)?);
+        let sampler = sampler.transpose()?;
+        let source = self.image(texture.source)?;
         self.share(Texture {
             name: texture.name.clone(),
             sampler,

@@ -79,7 +79,8 @@ impl<'a> Document<'a> {
         let [color, normal, surface] = [textures.color, textures.normal, textures.surface]
             .map(|image| self.texture(image, textures.embedded));
         let info = |index| Info { index, tex_coord: 0, extensions: None, extras: None };
-        let (varies, ground) = (varies_in_roughness(materials), &materials[0]);
+        let varies = varies_in_roughness(materials);
+        let ground = &materials[0];
         let extensions = self.optics(&Material { kind: MaterialKind::Diffuse, ..ground.clone() });
         self.root.push(gltf_json::Material {
             name: name_of(textures.color).map(|tile| format!("{tile}_ground")),

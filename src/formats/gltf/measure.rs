@@ -23,7 +23,8 @@ impl Asset<'_> {
         let origin = nodes.first().map_or(Vec3::ZERO, |(_, root)| root.w_axis.truncate());
         let mut audits = Vec::new();
         for (node, mut transform) in nodes {
-            let (node, mut audit) = (self.get(node)?, Audit::default());
+            let node = self.get(node)?;
+            let mut audit = Audit::default();
             let Some(mesh) = node.mesh else { continue };
             transform.w_axis -= origin.extend(0.0);
             for primitive in &self.get(mesh)?.primitives {

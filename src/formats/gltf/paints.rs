@@ -52,8 +52,8 @@ fn wrap(mode: Checked<WrappingMode>) -> Wrap {
 }
 
 fn paint(source: &gltf_json::Material, texture: Option<Texture>) -> Paint {
-    let (pbr, extension) =
-        (&source.pbr_metallic_roughness, |name: &str| source.extensions.as_ref()?.others.get(name));
+    let pbr = &source.pbr_metallic_roughness;
+    let extension = |name: &str| source.extensions.as_ref()?.others.get(name);
     let number = |name: &str, key: &str| extension(name)?.get(key)?.as_f64();
     let kind = if number("KHR_materials_transmission", "transmissionFactor")
         .is_some_and(|factor| factor >= 0.5)
@@ -67,12 +67,10 @@ fn paint(source: &gltf_json::Material, texture: Option<Texture>) -> Paint {
     } else {
         MaterialKind::Diffuse
     };
-    let (color, ior) = (
-        Vec4::from(pbr.base_color_factor.0),
-        number("KHR_materials_ior", "ior").map_or(1.5, |ior| ior.clamp(1.0, 100.0) as f32),
-    );
-    let (name, roughness) =
-        (source.name.clone().unwrap_or_default(), pbr.roughness_factor.0.clamp(0.0, 1.0));
+    let color = Vec4::from(pbr.base_color_factor.0);
+    let ior = number("KHR_materials_ior", "ior").map_or(1.5, |ior| ior.clamp(1.0, 100.0) as f32);
+    let name = source.name.clone().unwrap_or_default();
+    let roughness = pbr.roughness_factor.0.clamp(0.0, 1.0);
     Paint {
         material: Material { name, color: color.truncate(), roughness, kind, ior },
         alpha: color.w,

@@ -46,7 +46,8 @@ pub fn props_document(
     for (layer, drops) in scattered.layers.iter().zip(drops) {
         let children = writer.layer(layer, drops)?;
         if !children.is_empty() {
-            let (name, children) = (Some(paths::plain_node(&layer.name)), Some(children));
+            let name = Some(paths::plain_node(&layer.name));
+            let children = Some(children);
             layers.push(writer.document.root.push(Node { name, children, ..Node::default() }));
         }
     }
@@ -70,7 +71,8 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn layer(&mut self, layer: &PlacedLayer, drops: &[f32]) -> Result<Vec<Index<Node>>> {
-        let (mut nodes, mut batches) = (Vec::new(), BTreeMap::<u16, Vec<_>>::new());
+        let mut nodes = Vec::new();
+        let mut batches = BTreeMap::<u16, Vec<_>>::new();
         for (number, (instance, drop)) in layer.instances.iter().zip(drops).enumerate() {
             let place = (instance.position - self.origin).as_vec3() - Vec3::Y * *drop;
             let node = match instance.spawn {
@@ -123,7 +125,8 @@ impl Writer<'_> {
     /// One node that draws a prop at many places.
     fn batch(&mut self, prop: u16, batch: &[(Vec3, &Instance)]) -> Result<Index<Node>> {
         let (name, mesh) = self.mesh(prop)?.clone();
-        let (all, float) = (|| batch.iter(), ComponentType::F32);
+        let all = || batch.iter();
+        let float = ComponentType::F32;
         let [translation, rotation, scale] = [
             PLAIN.attribute(all().map(|(place, _)| *place), float, Type::Vec3)?,
             PLAIN.attribute(
@@ -159,7 +162,8 @@ impl Writer<'_> {
             extensions: None,
             extras: None,
         };
-        let (name, root) = (Some(name), &mut self.document.root);
+        let name = Some(name);
+        let root = &mut self.document.root;
         let mesh = root.push(Mesh {
             name: name.clone(),
             primitives: vec![strip],

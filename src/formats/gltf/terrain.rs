@@ -42,8 +42,8 @@ pub fn terrain_document<'a>(
             extensions: None,
             extras: None,
         };
-        let (name, primitives) =
-            (Some(chunk.name.clone()), chunk.primitives.iter().map(primitive).collect());
+        let name = Some(chunk.name.clone());
+        let primitives = chunk.primitives.iter().map(primitive).collect();
         let mesh = document.root.push(gltf_json::Mesh {
             name: name.clone(),
             primitives,

@@ -49,7 +49,8 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
         Some(&count) if count >= 0.0 && count.fract() == 0.0 => Ok(count as usize),
         _ => bail!("needs a whole number for `{key}` in its header; add one"),
     };
-    let (width, height) = (side("ncols")?, side("nrows")?);
+    let width = side("ncols")?;
+    let height = side("nrows")?;
     check_size(width, height, bytes.len() / 2)?;
     let georeference = georeference(&header, [width, height])?;
 
@@ -90,8 +91,8 @@ fn georeference(header: &BTreeMap<&str, f64>, [width, height]: [usize; 2]) -> Re
     let centre = |centre, corner, size: f64| {
         get(centre).unwrap_or_else(|| get(corner).unwrap_or(0.0) + size / 2.0)
     };
-    let (west, south) =
-        (centre("xllcenter", "xllcorner", dx), centre("yllcenter", "yllcorner", dy));
+    let west = centre("xllcenter", "xllcorner", dx);
+    let south = centre("yllcenter", "yllcorner", dy);
     let first_pixel = DVec2::new(west, south + dy * (height - 1) as f64);
     // The format names no unit. Tiny cells at a longitude and latitude, away from 0, 0, are degrees.
     let is_degrees = dx < 0.01

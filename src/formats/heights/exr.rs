@@ -21,7 +21,8 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
     let reader = read().no_deep_data().largest_resolution_level().all_channels();
     let reader = reader.first_valid_layer().all_attributes().non_parallel();
     let layer = reader.from_buffered(Cursor::new(bytes)).map_err(damaged)?.layer_data;
-    let (width, height) = (layer.size.0, layer.size.1);
+    let width = layer.size.0;
+    let height = layer.size.1;
 
     let list = &layer.channel_data.list;
     // Renderers put a layer's name first, as in `Height.R`.

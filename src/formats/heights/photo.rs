@@ -28,7 +28,8 @@ pub fn decode(format: ImageFormat, bytes: &[u8], reading: &Reading) -> Result<Sa
     reader.no_limits();
     let decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
-    let (width, height) = (width as usize, height as usize);
+    let width = width as usize;
+    let height = height as usize;
     check_size(width, height, bytes.len() * pixels_per_byte)?;
     if is_jpeg {
         ensure!(is_whole_jpeg(bytes), "is a JPEG that was cut short; export it again");

@@ -16,8 +16,10 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(damaged)?;
-    let (width, height) = (header.width as usize, header.height as usize);
-    let (bits, is_interlaced) = (header.bit_depth as u8, header.interlaced);
+    let width = header.width as usize;
+    let height = header.height as usize;
+    let bits = header.bit_depth as u8;
+    let is_interlaced = header.interlaced;
     let has_palette = header.color_type == ColorType::Indexed;
     check_size(width, height, bytes.len() * BEST_RATIO * 8 / header.bits_per_pixel())?;
 

@@ -32,7 +32,8 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
     limits.decoding_buffer_size = (bytes.len() * 32).max(1 << 20);
     let mut tiff = Decoder::new(Cursor::new(bytes)).map_err(damaged)?.with_limits(limits.clone());
     let (width, height) = tiff.dimensions().map_err(damaged)?;
-    let (width, height) = (width as usize, height as usize);
+    let width = width as usize;
+    let height = height as usize;
     let bits = setting(&mut tiff, Tag::BitsPerSample, 1)?;
     let bands = setting(&mut tiff, Tag::SamplesPerPixel, 1)?.max(1);
     let (kind, white) = match (setting(&mut tiff, Tag::SampleFormat, 1)?, bits) {
@@ -69,7 +70,8 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
     let mut samples = plane.finish(format);
     samples.holds_metres |= georeference.is_some();
     samples.metres_per_unit = metres_per_unit;
-    (samples.georeference, samples.nodata) = (georeference, nodata);
+    samples.georeference = georeference;
+    samples.nodata = nodata;
     Ok(samples)
 }
 
@@ -82,14 +84,17 @@ fn read_chunks(
 ) -> Result<()> {
     let misfit = "has strips or tiles that do not fit its size; export it again";
     let (across, down) = tiff.chunk_dimensions();
-    let (across, down) = (across as usize, down as usize);
+    let across = across as usize;
+    let down = down as usize;
     let is_tiled = tiff.get_chunk_type() == ChunkType::Tile;
     let fits = |side: usize| side > 0 && (!is_tiled || side <= 2 * MAX_SIDE);
     ensure!(fits(across) && fits(down), misfit);
-    let (columns, rows) = (width.div_ceil(across), height.div_ceil(down));
+    let columns = width.div_ceil(across);
+    let rows = height.div_ceil(down);
     let mut run = Vec::new();
     for index in 0..columns * rows {
-        let (x, y) = (index % columns * across, index / columns * down);
+        let x = index % columns * across;
+        let y = index / columns * down;
         let chunks =
             (0..planes).map(|band| tiff.read_chunk((band * columns * rows + index) as u32));
         let chunks = chunks.collect::<Result<Vec<_>, _>>().map_err(damaged)?;

@@ -51,12 +51,13 @@ impl Channel {
     /// The first and last values hold before and after their keys.
     fn sample(&self, time: f32) -> Vec<f32> {
         let after = self.times.partition_point(|&key| key <= time);
-        let (from, to) = (after.saturating_sub(1), after.min(self.times.len() - 1));
-        let (span, stride) =
-            (self.times[to] - self.times[from], self.values.len() / self.times.len());
+        let from = after.saturating_sub(1);
+        let to = after.min(self.times.len() - 1);
+        let span = self.times[to] - self.times[from];
+        let stride = self.values.len() / self.times.len();
         let t = if span > 0.0 { (time - self.times[from]) / span } else { 0.0 };
-        let (a, b) =
-            (&self.values[from * stride..][..stride], &self.values[to * stride..][..stride]);
+        let a = &self.values[from * stride..][..stride];
+        let b = &self.values[to * stride..][..stride];
         match self.interpolation {
             Interpolation::Step => a.to_vec(),
             Interpolation::Linear if self.property == Property::Rotation => {
@@ -64,7 +65,8 @@ impl Channel {
             }
             Interpolation::Linear => a.iter().zip(b).map(|(a, b)| a + (b - a) * t).collect(),
             Interpolation::Cubic => {
-                let (width, s) = (stride / 3, 1.0 - t);
+                let width = stride / 3;
+                let s = 1.0 - t;
                 let eased = t * t * (3.0 - 2.0 * t);
                 let part = |n: usize| {
                     a[width + n] * (1.0 - eased)

@@ -45,7 +45,8 @@ pub enum Wrap {
 
 impl Wrap {
     fn texel(self, index: i32, count: usize) -> usize {
-        let (index, count) = (i64::from(index), count as i64);
+        let index = i64::from(index);
+        let count = count as i64;
         (match self {
             Self::Clamp => index.clamp(0, count - 1),
             Self::Repeat => index.rem_euclid(count),
@@ -59,7 +60,8 @@ impl Texture {
     fn sample(&self, uv: Vec2) -> Vec4 {
         let tap = |axis: usize, count: usize| {
             let place = f64::from(uv[axis]) * count as f64 - if self.is_blocky { 0.0 } else { 0.5 };
-            let (first, wrap) = (floor_to_int(place), self.wraps[axis]);
+            let first = floor_to_int(place);
+            let wrap = self.wraps[axis];
             let weight = if self.is_blocky {
                 0.0
             } else {

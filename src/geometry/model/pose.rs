@@ -42,8 +42,8 @@ impl Model {
         }
         let mut placed = vec![Mat4::IDENTITY; self.nodes.len()];
         for &index in &self.scene {
-            let (node, Stance { scale, rotation, translation, .. }) =
-                (&self.nodes[index], &stances[index]);
+            let node = &self.nodes[index];
+            let Stance { scale, rotation, translation, .. } = &stances[index];
             let local = node.matrix.unwrap_or_else(|| {
                 Mat4::from_scale_rotation_translation(*scale, *rotation, *translation)
             });
@@ -91,7 +91,8 @@ pub(super) fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
 impl Figure {
     /// Adds a moved copy of another figure.
     pub fn append(&mut self, other: &Self, transform: Mat4) {
-        let (first, is_mirrored) = (self.mesh.vertices.len() as u32, transform.determinant() < 0.0);
+        let first = self.mesh.vertices.len() as u32;
+        let is_mirrored = transform.determinant() < 0.0;
         self.mesh.vertices.extend(other.mesh.vertices.iter().map(|&vertex| Vertex {
             position: transform.transform_point3(vertex.position),
             normal: turn_normal(transform, vertex.normal),
@@ -112,8 +113,8 @@ impl Figure {
         transform: impl Fn(usize) -> Mat4,
     ) {
         let vertex = |index: usize| {
-            let (transform, color) =
-                (transform(index), part.colors.get(index).copied().unwrap_or(Vec4::ONE));
+            let transform = transform(index);
+            let color = part.colors.get(index).copied().unwrap_or(Vec4::ONE);
             let position = transform.transform_point3(shaped(part, weights, index, 0));
             let normal = part
                 .normals

@@ -27,8 +27,8 @@ impl Model {
                 return;
             }
             let transforms: Vec<Mat4> = (0..part.positions.len()).map(transform).collect();
-            let (all, is_mirrored) =
-                (|| transforms.iter().enumerate(), transforms[0].determinant() < 0.0);
+            let all = || transforms.iter().enumerate();
+            let is_mirrored = transforms[0].determinant() < 0.0;
             let positions = all().map(|(at, to)| to.transform_point3(shaped(part, weights, at, 0)));
             let normals = all().take(part.normals.len());
             let wound = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };

@@ -58,7 +58,8 @@ fn far_side([a, b, c]: [u32; 3], vertex: u32) -> [u32; 2] {
 
 impl<'a> Collapser<'a> {
     pub fn new(job: &'a Job, tolerance: Tolerance) -> Self {
-        let (vertices, triangles) = (&job.mesh.vertices, &job.mesh.triangles);
+        let vertices = &job.mesh.vertices;
+        let triangles = &job.mesh.triangles;
         let mut around: Vec<Vec<u32>> = vertices.iter().map(|_| Vec::with_capacity(8)).collect();
         for (index, triangle) in (0..).zip(triangles) {
             triangle.iter().for_each(|&vertex| around[vertex as usize].push(index));
@@ -128,7 +129,8 @@ impl<'a> Collapser<'a> {
     /// Tries each vertex once, and returns those worth trying again. A vertex next to a collapse
     /// waits for the next round, which keeps triangles growing evenly.
     fn round(&mut self, pending: &[u32]) -> Vec<u32> {
-        let (mut waits, mut nearest) = (vec![false; self.vertices.len()], Vec::new());
+        let mut waits = vec![false; self.vertices.len()];
+        let mut nearest = Vec::new();
 
         for &vertex in pending {
             let index = vertex as usize;
@@ -197,9 +199,10 @@ impl<'a> Collapser<'a> {
             else {
                 continue;
             };
-            let (before, after) =
-                (triangle::cross(self.corners([vertex, b, c])), self.corners([target, b, c]));
-            let (facing, turn) = (triangle::cross(after), MIN_TURN * before.length());
+            let before = triangle::cross(self.corners([vertex, b, c]));
+            let after = self.corners([target, b, c]);
+            let facing = triangle::cross(after);
+            let turn = MIN_TURN * before.length();
             if facing.dot(before) <= turn * facing.length()
                 || triangle::sharpness(after) < sharpest.max(1e-7)
             {

@@ -76,7 +76,8 @@ impl Witness {
         let mix = |part: fn(&Vertex) -> Vec3| {
             part(a) * weights.x + part(b) * weights.y + part(c) * weights.z
         };
-        let (normal, color) = (mix(|v| v.normal), mix(|v| v.color).max(Vec3::ZERO));
+        let normal = mix(|v| v.normal);
+        let color = mix(|v| v.color).max(Vec3::ZERO);
         normal.dot(own.normal) >= look.normal * normal.length()
             && color.map(f32::sqrt).abs_diff_eq(own.color.map(f32::sqrt), look.color)
     }

@@ -15,7 +15,8 @@ const STRAIGHT: f64 = 0.1;
 
 /// The kept columns of each stretch of border that has open cells on both sides.
 pub fn columns(patch: &Patch, open: &OpenCells, span: Span, tolerance: f32) -> Vec<IVec2> {
-    let (north_east, south_west) = (span.min.with_x(span.max.x), span.max.with_x(span.min.x));
+    let north_east = span.min.with_x(span.max.x);
+    let south_west = span.max.with_x(span.min.x);
     let mut kept = Vec::new();
     for (min, max) in [
         (span.min, north_east),
@@ -61,9 +62,11 @@ fn fewest_points(heights: &[f64], lowest: &[f64], tolerance: f64) -> Vec<usize> 
     let mut best = vec![(usize::MAX, 0, 0); heights.len()];
     best[0].0 = 0;
     for from in 0..heights.len() {
-        let (mut slopes, mut straight) = (f64::MIN..=f64::MAX, f64::MIN..=f64::MAX);
+        let mut slopes = f64::MIN..=f64::MAX;
+        let mut straight = f64::MIN..=f64::MAX;
         for to in from + 1..heights.len() {
-            let (rise, per_step) = (heights[to] - heights[from], 1.0 / (to - from) as f64);
+            let rise = heights[to] - heights[from];
+            let per_step = 1.0 / (to - from) as f64;
             let narrow = |range: &mut RangeInclusive<f64>, low: f64, high: f64| {
                 *range = range.start().max(low * per_step)..=range.end().min(high * per_step)
             };

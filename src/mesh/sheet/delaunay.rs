@@ -43,7 +43,8 @@ impl Delaunay {
     /// The side `turn` places after a half-edge, in its triangle.
     #[inline]
     fn side(&self, edge: u32, turn: u32) -> Side {
-        let (triangle, n) = (edge as usize / 3, (edge + turn) as usize % 3);
+        let triangle = edge as usize / 3;
+        let n = (edge + turn) as usize % 3;
         (
             [self.triangles[triangle][n], self.triangles[triangle][(n + 1) % 3]],
             self.twins[triangle * 3 + n],
@@ -66,7 +67,8 @@ impl Delaunay {
         self.points.push(p);
         let on_side = areas.iter().position(|&area| area == 0);
         let edge = near * 3 + on_side.unwrap_or(0) as u32;
-        let (own, twin) = ([0, 1, 2].map(|turn| self.side(edge, turn)), self.twins[edge as usize]);
+        let own = [0, 1, 2].map(|turn| self.side(edge, turn));
+        let twin = self.twins[edge as usize];
         let new = self.triangles.len() as u32;
         match on_side {
             None => self.fan(&own, &[near, new, new + 1], true),
@@ -92,7 +94,8 @@ impl Delaunay {
         for pair in slots.windows(2) {
             self.link(pair[0] * 3 + 1, pair[1] * 3 + 2);
         }
-        let (after_last, before_first) = (slots[slots.len() - 1] * 3 + 1, slots[0] * 3 + 2);
+        let after_last = slots[slots.len() - 1] * 3 + 1;
+        let before_first = slots[0] * 3 + 2;
         self.link(after_last, if is_ring { before_first } else { NONE });
         self.link(before_first, if is_ring { after_last } else { NONE });
     }
@@ -120,7 +123,8 @@ impl Delaunay {
         if twin == NONE {
             return;
         }
-        let (first, second) = (self.side(twin, 1), self.side(twin, 2));
+        let first = self.side(twin, 1);
+        let second = self.side(twin, 2);
         if in_circle(self.corners(edge / 3), self.points[first.0[1] as usize]) {
             let after = self.twins[edge as usize + 1];
             self.set(edge / 3, first);
@@ -133,7 +137,9 @@ impl Delaunay {
 
 #[inline]
 fn in_circle([a, b, c]: Triangle, p: IVec2) -> bool {
-    let (a, b, c) = ((a - p).as_i64vec2(), (b - p).as_i64vec2(), (c - p).as_i64vec2());
+    let a = (a - p).as_i64vec2();
+    let b = (b - p).as_i64vec2();
+    let c = (c - p).as_i64vec2();
     a.length_squared() * b.perp_dot(c)
         + b.length_squared() * c.perp_dot(a)
         + c.length_squared() * a.perp_dot(b)

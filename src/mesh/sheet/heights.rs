@@ -20,8 +20,8 @@ pub struct Heights {
 
 impl Heights {
     pub fn new(patch: &Patch, span: Span) -> Self {
-        let (width, mut values) =
-            (span.width(), Vec::with_capacity(span.width() * span.height() + LANES));
+        let width = span.width();
+        let mut values = Vec::with_capacity(span.width() * span.height() + LANES);
         for z in span.min.y..=span.max.y {
             values.extend(
                 patch
@@ -69,18 +69,24 @@ impl Heights {
 
     #[inline(always)]
     fn scan<S: Simd>(&self, simd: S, [a, b, c]: Triangle) -> (f32, IVec2) {
-        let (min, max, base) = (a.min(b).min(c), a.max(b).max(c), self.at(a));
-        let (ab, ac, whole) = ((b - a).as_vec2(), (c - a).as_vec2(), area(a, b, c) as f32);
-        let (rise_b, rise_c) = ((self.at(b) - base) / whole, (self.at(c) - base) / whole);
+        let min = a.min(b).min(c);
+        let max = a.max(b).max(c);
+        let base = self.at(a);
+        let ab = (b - a).as_vec2();
+        let ac = (c - a).as_vec2();
+        let whole = area(a, b, c) as f32;
+        let rise_b = (self.at(b) - base) / whole;
+        let rise_c = (self.at(c) - base) / whole;
         let splat = |value: f32| f32x8::splat(simd, value);
         let lanes = f32x8::from_slice(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
-        let (mut worst, mut place) =
-            (splat(0.0), splat((a.y as usize * self.width + a.x as usize) as f32));
+        let mut worst = splat(0.0);
+        let mut place = splat((a.y as usize * self.width + a.x as usize) as f32);
         for x in (min.x..max.x + 1).step_by(LANES) {
             // The weights of `b` and `c`, times `whole`: small whole numbers, so the sums are exact.
-            let (across, down) = (lanes + (x - a.x) as f32, (min.y - a.y) as f32);
-            let (mut at_b, mut at_c) =
-                (across * ac.y - down * ac.x, splat(down * ab.x) - across * ab.y);
+            let across = lanes + (x - a.x) as f32;
+            let down = (min.y - a.y) as f32;
+            let mut at_b = across * ac.y - down * ac.x;
+            let mut at_c = splat(down * ab.x) - across * ab.y;
             let mut start = min.y as usize * self.width + x as usize;
             let mut here = lanes + start as f32;
             for _ in min.y..max.y + 1 {
@@ -88,9 +94,12 @@ impl Heights {
                 let gap = (heights - base - (at_b * rise_b + at_c * rise_c)).abs();
                 let is_inside = at_b.min(at_c).min(splat(whole) - at_b - at_c).simd_ge(splat(0.0));
                 let is_worse = is_inside & gap.simd_gt(worst);
-                (worst, place) = (is_worse.select(gap, worst), is_worse.select(here, place));
-                (at_b, at_c, here, start) =
-                    (at_b - ac.x, at_c + ab.x, here + self.width as f32, start + self.width);
+                worst = is_worse.select(gap, worst);
+                place = is_worse.select(here, place);
+                at_b -= ac.x;
+                at_c += ab.x;
+                here += self.width as f32;
+                start += self.width;
             }
         }
         let gap = worst.reduce_max();

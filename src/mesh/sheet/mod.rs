@@ -65,13 +65,14 @@ impl<'a> Sheet<'a> {
             refine::refine(&self.heights, &self.outline, is_open, tolerance);
         let triangles = thin::thin(&self.heights, &mut points, triangles, tolerance);
 
-        let (mut mesh, mut made, mut error) =
-            (Mesh::default(), vec![u32::MAX; points.len()], 0.0f32);
+        let mut mesh = Mesh::default();
+        let mut made = vec![u32::MAX; points.len()];
+        let mut error = 0.0f32;
         for [a, b, c] in triangles {
             // From X towards Z is clockwise from above.
             let corners = [a, c, b].map(|point| {
-                let (at, index) =
-                    (self.span.min + points[point as usize], &mut made[point as usize]);
+                let at = self.span.min + points[point as usize];
+                let index = &mut made[point as usize];
                 if *index == u32::MAX {
                     let is_shore = self.open.is_shore(at);
                     *index = mesh.push(if is_shore {
@@ -100,7 +101,8 @@ impl<'a> Sheet<'a> {
             {
                 continue;
             }
-            let (margin, falls) = (self.patch.terrain.lattice.edge_margin(), crests[0] > crests[1]);
+            let margin = self.patch.terrain.lattice.edge_margin();
+            let falls = crests[0] > crests[1];
             let mut chain = vec![corners[0]];
             for step in 0..(crests[0] - crests[1]).abs() {
                 let (inside, outside, level) = if falls {

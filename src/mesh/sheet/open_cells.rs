@@ -18,7 +18,8 @@ pub struct OpenCells {
 impl OpenCells {
     /// A roof thinner than a few times the `error` is left to the mesher that sees both its sides.
     pub fn new(patch: &Patch, span: Span, materials: &[Material], error: f64) -> Self {
-        let (lattice, cells) = (&patch.terrain.lattice, Span { min: span.min - 1, max: span.max });
+        let lattice = &patch.terrain.lattice;
+        let cells = Span { min: span.min - 1, max: span.max };
         if patch.is_plain() {
             return Self { cells, open: Vec::new() };
         }
@@ -56,7 +57,8 @@ impl OpenCells {
 
     /// Whether the cells on both sides of the edge between two neighbouring columns are open.
     pub fn flanks(&self, from: IVec2, to: IVec2) -> bool {
-        let (first, across) = (from.min(to), IVec2::ONE - (to - from).abs());
+        let first = from.min(to);
+        let across = IVec2::ONE - (to - from).abs();
         self.contains(first) && self.contains(first - across)
     }
 

@@ -26,7 +26,8 @@ pub fn refine(
     loop {
         scans.resize(plane.triangles.len(), (0, 0, IVec2::ZERO));
         while let Some(triangle) = plane.changed.pop() {
-            let (corners, scan) = (plane.corners(triangle), &mut scans[triangle as usize]);
+            let corners = plane.corners(triangle);
+            let scan = &mut scans[triangle as usize];
             if scan.0 != plane.points.len() {
                 let (gap, at) =
                     if is_open(corners) { heights.worst(corners) } else { (0.0, IVec2::ZERO) };

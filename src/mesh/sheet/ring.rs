@@ -31,8 +31,8 @@ impl Ring {
 
     /// Chains the far sides of a point's triangles. They close up unless it is on the outline.
     fn from_sides(sides: &[[u32; 2]]) -> Option<Self> {
-        let (mut ring, mut next) =
-            (Self { count: sides.len() as u32, ..Self::default() }, sides.first()?[0]);
+        let mut ring = Self { count: sides.len() as u32, ..Self::default() };
+        let mut next = sides.first()?[0];
         for slot in ring.points.get_mut(..sides.len())? {
             *slot = next;
             next = sides.iter().find(|side| side[0] == next)?[1];

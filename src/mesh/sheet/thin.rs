@@ -71,13 +71,14 @@ impl Thinner<'_> {
 
     /// The point's ring, starting from the neighbour whose fan best covers it, if any fan will do.
     fn best_fan(&self, point: usize) -> Option<Ring> {
-        let (ring, here) = (&self.rings[point], self.points[point]);
+        let ring = &self.rings[point];
+        let here = self.points[point];
         let count = ring.count as usize;
         // Twice round, so that each fan is a plain slice.
         let mut around = [IVec2::ZERO; 2 * MAX_NEIGHBOURS];
         for (n, &neighbour) in ring.points().iter().enumerate() {
-            (around[n], around[n + count]) =
-                (self.points[neighbour as usize], self.points[neighbour as usize]);
+            around[n] = self.points[neighbour as usize];
+            around[n + count] = self.points[neighbour as usize];
         }
         let mut best = (self.tolerance, None);
         for first in 0..count {
@@ -114,13 +115,15 @@ impl Thinner<'_> {
 
     /// Replaces a point and neighbour number `first` with one column between them, if that will do.
     fn merge(&mut self, point: u32, first: usize) -> bool {
-        let (ring, here) = (self.rings[point as usize], self.points[point as usize]);
+        let ring = self.rings[point as usize];
+        let here = self.points[point as usize];
         let other = ring.points[first];
-        let (other_ring, there) = (self.rings[other as usize], self.points[other as usize]);
+        let other_ring = self.rings[other as usize];
+        let there = self.points[other as usize];
         let back =
             other_ring.points().iter().position(|&neighbour| neighbour == point).unwrap_or(0);
-        let (rings, middle) =
-            ([ring.starting_at(first), other_ring.starting_at(back)], (here + there) / 2);
+        let rings = [ring.starting_at(first), other_ring.starting_at(back)];
+        let middle = (here + there) / 2;
         let fans = rings.map(|ring| {
             let mut fan = [middle; MAX_NEIGHBOURS];
             (1..ring.count as usize).for_each(|n| fan[n] = self.points[ring.points[n] as usize]);
@@ -143,8 +146,9 @@ impl Thinner<'_> {
     fn covers(&self, fan: &[IVec2], point: IVec2, limit: f32) -> bool {
         let hub = fan[0];
         fan[1..].windows(2).all(|side| {
-            let (whole, at_first, at_second) =
-                (area(hub, side[0], side[1]), area(hub, point, side[1]), area(hub, side[0], point));
+            let whole = area(hub, side[0], side[1]);
+            let at_first = area(hub, point, side[1]);
+            let at_second = area(hub, side[0], point);
             let rise = |p: IVec2| self.heights.at(p) - self.heights.at(hub);
             let gap = || {
                 (rise(side[0]) * at_first as f32 + rise(side[1]) * at_second as f32
@@ -166,7 +170,8 @@ impl Thinner<'_> {
 
     /// Moves a point to a column nearby, if that leaves fewer slivers around it.
     fn ease_slivers(&mut self, point: usize) {
-        let (ring, here) = (self.rings[point].points(), self.points[point]);
+        let ring = self.rings[point].points();
+        let here = self.points[point];
         let fan = |hub: IVec2| {
             let points = &*self.points;
             (0..ring.len()).map(move |n| {
@@ -199,7 +204,8 @@ impl Thinner<'_> {
 
     /// Merges a point into the first of its ring.
     fn collapse(&mut self, point: u32, ring: &[u32]) {
-        let (hub, last) = (ring[0], ring.len() - 1);
+        let hub = ring[0];
+        let last = ring.len() - 1;
         self.rings[point as usize].count = 0;
         self.rings[hub as usize].replace(point, &ring[2..last]);
         for (n, &neighbour) in ring.iter().enumerate().skip(1) {

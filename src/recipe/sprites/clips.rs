@@ -129,7 +129,8 @@ impl ClipKeys {
 
     /// The frames and their rate, for an animation of so many seconds or for none.
     fn timing(&self, seconds: Option<f64>, loops: bool) -> (usize, f64) {
-        let (frames, fps) = (self.frames.map(|frames| frames.0), self.fps.map(|fps| fps.0));
+        let frames = self.frames.map(|frames| frames.0);
+        let fps = self.fps.map(|fps| fps.0);
         let lasting = |seconds| plan::frames_in(seconds, fps.unwrap_or(DEFAULT_FPS), loops);
         let frames = frames.or(seconds.map(lasting)).unwrap_or(DEFAULT_FRAMES);
         (frames, fps.or_else(|| plan::true_rate(seconds?, frames, loops)).unwrap_or(DEFAULT_FPS))

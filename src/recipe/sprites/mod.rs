@@ -130,7 +130,9 @@ impl SpriteKeys {
         files: &dyn Files,
         subject: &Subject,
     ) -> Result<SpriteSettings> {
-        let (scale, sheet, formats) = (self.scale(at)?, self.sheet(at)?, self.formats());
+        let scale = self.scale(at)?;
+        let sheet = self.sheet(at)?;
+        let formats = self.formats();
         let sun = self.sun.map(|sun| sun.lower(&at.key("sun"))).transpose()?;
         let overlay = self.overlay.map(|keys| keys.keys().lower(&at.key("overlay"), files));
         let mut settings = SpriteSettings {

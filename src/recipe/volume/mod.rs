@@ -144,8 +144,8 @@ impl Reader<'_> {
                 at.error("must have exactly one of `add`, `subtract`, `intersect` and `paint`")
             );
         };
-        let (on_ground, scale) =
-            (keys.on_ground.unwrap_or(false), keys.scale.map_or(1.0, |scale| scale.0));
+        let on_ground = keys.on_ground.unwrap_or(false);
+        let scale = keys.scale.map_or(1.0, |scale| scale.0);
         if on_ground && self.around.ground.is_none() {
             return Err(at
                 .key("on_ground")
@@ -195,7 +195,8 @@ impl Thicknesses {
             self.0.iter().filter(|(_, thickness)| *thickness < 2.0 * cell * (1.0 - 1e-9)).collect();
         thin.sort_by(|a, b| a.1.total_cmp(&b.1));
         let warning = |(edit, thickness): &&(String, f64)| {
-            let (cell, thickness) = (cell as f32, *thickness as f32);
+            let cell = cell as f32;
+            let thickness = *thickness as f32;
             format!(
                 "{edit} is {thickness} m thick, under two cells of {cell} m, and may break up or vanish; a mesh.cell_size of {} would hold it",
                 thickness / 2.0

@@ -54,8 +54,8 @@ impl<'a> Site<'a> {
             Self { placement, material: template.material.unwrap_or(self.material), ..*self };
         if template.on_ground {
             let rise = self.rise(placement.position);
-            (inner.placement.position.y, inner.lift) =
-                (placement.position.y + rise, self.lift + rise);
+            inner.placement.position.y = placement.position.y + rise;
+            inner.lift = self.lift + rise;
         }
         let solid = match &template.body {
             Body::Shape(shape) => Solid::Shape(shape.clone(), inner.placement),

@@ -174,7 +174,8 @@ impl ShapeKeys {
 impl BoxKeys {
     fn lower(&self, at: &Cursor) -> Result<Shape> {
         let half_size = DVec3::from_array(self.size.map(|side| side.0 / 2.0));
-        let (round, most) = (self.round.map_or(0.0, |round| round.0), half_size.min_element());
+        let round = self.round.map_or(0.0, |round| round.0);
+        let most = half_size.min_element();
         if round > most {
             return Err(at.key("round").error(format_args!(
                 "must be at most half the shortest side, {most}, but is {round}"

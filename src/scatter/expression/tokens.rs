@@ -17,7 +17,8 @@ pub enum Token<'a> {
 
 /// Each token with its offset. The last is [`Token::End`].
 pub fn tokens(text: &str) -> Result<Vec<(usize, Token<'_>)>, Fault> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         let offset = text.len() - rest.len();
         let (token, length) = if first.is_ascii_digit()

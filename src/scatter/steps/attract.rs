@@ -16,7 +16,8 @@ pub struct Keys {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let layer = keys.layer.map(|name| scope.layer(&name, &at.key("layer"))).transpose()?;
-    let (radius, strength) = (keys.radius.0, keys.strength.0);
+    let radius = keys.radius.0;
+    let strength = keys.strength.0;
     if strength.abs() > 1.0 {
         return Err(at
             .key("strength")

@@ -13,8 +13,8 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (target, radius) =
-        (scope.numeric(keys.attribute.as_deref(), &at.key("attribute"))?, keys.radius.0);
+    let target = scope.numeric(keys.attribute.as_deref(), &at.key("attribute"))?;
+    let radius = keys.radius.0;
     Ok(Box::new(move |mut points, world| {
         let neighbours = Neighbours::new(&points, radius);
         neighbours.check_work(points.len())?;

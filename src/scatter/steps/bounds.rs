@@ -12,6 +12,7 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, _: &Cursor, _: &mut Scope) -> Result<Step> {
-    let (size, scale) = (keys.size.map(triple), keys.scale.map_or(DVec3::ONE, triple));
+    let size = keys.size.map(triple);
+    let scale = keys.scale.map_or(DVec3::ONE, triple);
     adjusting(Variable::Bounds, move |_, bounds| size.unwrap_or(bounds) * scale)
 }

@@ -107,7 +107,8 @@ pub fn region(at: &Cursor, edit: Option<&str>, scope: &mut Scope) -> Result<Regi
             }
         }
     }
-    let (list, mut edits) = (at.key("edits"), Vec::new());
+    let list = at.key("edits");
+    let mut edits = Vec::new();
     match (list.node(), edit) {
         (Some(_), None) => edits = scope.resources.edits(&list)?,
         (None, Some(name)) => {

@@ -10,19 +10,19 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let ((layer, most), key) = (scope.adopt(&keys.layer, &at.key("layer"))?, scope.key);
+    let (layer, most) = scope.adopt(&keys.layer, &at.key("layer"))?;
+    let key = scope.key;
     scope.most *= most;
     Ok(Box::new(move |points, world| {
         let onto = |host: &Point, part: &Point| {
             let mut copy = part.child(host.key(key), 0, Vec3::ZERO);
             copy.position =
                 host.position + (host.rotation * (part.position.as_vec3() * host.scale)).as_dvec3();
-            (copy.rotation, copy.scale) = (
-                host.rotation * part.rotation,
-                (host.scale * part.scale).clamp(Vec3::splat(-1e9), Vec3::splat(1e9)),
-            );
-            (copy.under, copy.is_grounded, copy.density) =
-                (host.under, host.is_grounded, host.density * part.density);
+            copy.rotation = host.rotation * part.rotation;
+            copy.scale = (host.scale * part.scale).clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
+            copy.under = host.under;
+            copy.is_grounded = host.is_grounded;
+            copy.density = host.density * part.density;
             copy
         };
         let copies = points

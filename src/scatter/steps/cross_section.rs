@@ -4,11 +4,12 @@ use super::prelude::*;
 pub type Keys = Vec<[Number; 2]>;
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (key, section) = (scope.key, scope.target("section", Kind::Number, at)?);
+    let key = scope.key;
+    let section = scope.target("section", Kind::Number, at)?;
     let offsets: Vec<Vec3> =
         keys.iter().map(|[right, up]| Vec3::new(0.0, up.0 as f32, right.0 as f32)).collect();
-    (scope.most, scope.length) =
-        (scope.most * offsets.len() as f64, scope.length * offsets.len() as f64);
+    scope.most *= offsets.len() as f64;
+    scope.length *= offsets.len() as f64;
     let offsets: std::sync::Arc<[Vec3]> = offsets.into();
     dividing(move |_| {
         let offsets = offsets.clone();

@@ -17,7 +17,8 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (min, max) = (keys.min.map_or(0.0, |min| min.0), keys.max.map(|max| max.0));
+    let min = keys.min.map_or(0.0, |min| min.0);
+    let max = keys.max.map(|max| max.0);
     match (keys.layer, keys.spline) {
         _ if keys.min.is_none() && max.is_none() => Err(at.error("needs `min`, `max` or both")),
         (None, Some(spline)) => {
@@ -30,7 +31,8 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             let (layer, _) = scope.layer(&name, &at.key("layer"))?;
             Ok(Box::new(move |points, world| {
                 let others = |reach: f64| Neighbours::new(&world.layers[layer], reach);
-                let (close, in_reach) = (others(min), max.map(others));
+                let close = others(min);
+                let in_reach = max.map(others);
                 let keep = |point: &Point| {
                     close.near(point).next().is_none()
                         && in_reach

@@ -54,7 +54,8 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             .as_ref()
             .map(|_| prop(&at.key("modules").key(name).key("model"), false, scope))
             .transpose()?;
-        let (size, stretches) = (module.size.0, module.stretch.unwrap_or(module.size.0 == longest));
+        let size = module.size.0;
+        let stretches = module.stretch.unwrap_or(module.size.0 == longest);
         modules.insert(
             name.as_str(),
             Module {
@@ -79,10 +80,8 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         split(&keys.pattern).ok_or_else(|| wrong("has a `)` with no `(`".into()))?;
     let parts = Arc::new([names(before)?, names(run)?, names(after)?]);
     let total = |part: usize, of: fn(&Module) -> f64| parts[part].iter().map(of).sum::<f64>();
-    let ([head, step, tail], gives) = (
-        [0, 1, 2].map(|part| total(part, |module| module.size)),
-        [0, 1, 2].map(|part| total(part, |module| module.give)),
-    );
+    let [head, step, tail] = [0, 1, 2].map(|part| total(part, |module| module.size));
+    let gives = [0, 1, 2].map(|part| total(part, |module| module.give));
     let [first, each, last] = [0, 1, 2].map(|part| parts[part].len());
     if each > 0 && step == 0.0 {
         return Err(wrong("repeats modules that take up no room; give one a `size`".into()));
@@ -90,9 +89,11 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     scope.most = scope.most * (first + each + last) as f64
         + if each > 0 { scope.length / step * each as f64 } else { 0.0 };
 
-    let (key, attribute) = (scope.key, scope.target("module", Kind::Text, at)?);
+    let key = scope.key;
+    let attribute = scope.target("module", Kind::Text, at)?;
     dividing(move |point| {
-        let (whole, parts) = (f64::from(point.size().x), parts.clone());
+        let whole = f64::from(point.size().x);
+        let parts = parts.clone();
         let repeats = if each > 0 {
             ((whole - head - tail) / step)
                 .round()
@@ -100,7 +101,8 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         } else {
             0.0
         };
-        let (used, give) = (head + repeats * step + tail, gives[0] + repeats * gives[1] + gives[2]);
+        let used = head + repeats * step + tail;
+        let give = gives[0] + repeats * gives[1] + gives[2];
         let gain = if give > 0.0 { ((whole - used) / give).max(-1.0) } else { 0.0 };
         let width = move |modules: &[Module]| {
             modules.iter().map(|module| module.size + module.give * gain).sum::<f64>()
@@ -121,8 +123,8 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
                 n,
                 Vec3::X * (start + (width(&[module]) - used - give * gain) / 2.0) as f32,
             );
-            (piece.bounds.x, piece.scale.x) =
-                (module.size as f32, if module.give > 0.0 { 1.0 + gain as f32 } else { 1.0 });
+            piece.bounds.x = module.size as f32;
+            piece.scale.x = if module.give > 0.0 { 1.0 + gain as f32 } else { 1.0 };
             piece.spawn = module.spawn.unwrap_or(piece.spawn);
             attribute.set(&mut piece, DVec3::splat(module.name as f64));
             piece

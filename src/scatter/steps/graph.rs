@@ -18,7 +18,8 @@ pub struct GraphKeys {
 }
 
 pub fn lower(_: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (steps, outer) = (at.key("steps"), scope.params.len());
+    let steps = at.key("steps");
+    let outer = scope.params.len();
     steps.node().ok_or_else(|| at.error("needs a `path` or `steps`"))?;
     scope.params.extend(at.key("params").node().cloned());
     let step = scope.steps(&steps);

@@ -13,7 +13,9 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (spacing, key, level) = (triple(keys.spacing), scope.key, scope.level);
+    let spacing = triple(keys.spacing);
+    let key = scope.key;
+    let level = scope.level;
     let on_map = |place: DVec2| DVec3::new(place.x + level.origin.x, 0.0, place.y + level.origin.y);
     let (min, max) = match (keys.min.map(vector), keys.max.map(vector)) {
         _ if spacing.min_element() <= 0.0 => {
@@ -27,7 +29,8 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             ));
         }
     };
-    let (counts, is_draped) = (((max - min) / spacing + 1e-9).floor() + 1.0, keys.min.is_none());
+    let counts = ((max - min) / spacing + 1e-9).floor() + 1.0;
+    let is_draped = keys.min.is_none();
     scope.most += counts.element_product();
     source(move |level| {
         let [width, height, depth] = counts.as_i64vec3().to_array();

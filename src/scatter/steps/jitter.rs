@@ -19,8 +19,9 @@ pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
             triple(given) * if let Either::First(_) = given { DVec3::ONE } else { axes }
         })
     };
-    let (key, offset, angles) =
-        (scope.key, spread(keys.offset, DVec3::new(1.0, 0.0, 1.0)), spread(keys.turn, DVec3::Y));
+    let key = scope.key;
+    let offset = spread(keys.offset, DVec3::new(1.0, 0.0, 1.0));
+    let angles = spread(keys.turn, DVec3::Y);
     changing(keys.offset.is_some(), move |point| {
         let key = point.key(key);
         let either_way = |part: i64| random_place(key.with(part)) * 2.0 - 1.0;

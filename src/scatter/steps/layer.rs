@@ -4,7 +4,8 @@ use super::prelude::*;
 pub type Keys = String;
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let ((layer, most), key) = (scope.adopt(&keys, at)?, scope.key);
+    let (layer, most) = scope.adopt(&keys, at)?;
+    let key = scope.key;
     scope.most += most;
     Ok(Box::new(move |mut points, world| {
         points.extend(world.layers[layer].iter().map(|point| point.child(key, 0, Vec3::ZERO)));

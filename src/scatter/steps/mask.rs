@@ -16,8 +16,10 @@ pub struct MaskKeys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (MaskKeys { threshold, invert, .. }, mask, key, origin) =
-        (keys.keys(), scope.resources.mask(at)?, scope.key, scope.level.origin);
+    let MaskKeys { threshold, invert, .. } = keys.keys();
+    let mask = scope.resources.mask(at)?;
+    let key = scope.key;
+    let origin = scope.level.origin;
     keeping(move |point| {
         let value = mask
             .taps(point.position.xz() - origin)

@@ -69,7 +69,8 @@ macro_rules! steps {
         }
 
         pub fn lower(at: &Cursor, scope: &mut Scope) -> Result<Step> {
-            let (keys, is_alone): (StepKeys, _) = (at.decode()?, at.node().is_some_and(|node| node.members().len() == 1));
+            let keys: StepKeys = at.decode()?;
+let is_alone = at.node().is_some_and(|node| node.members().len() == 1);
             $(if is_alone && keys.$name.is_some() {
                 let at = at.key(stringify!($name));
                 return $name::lower(at.decode()?, &at, scope);

@@ -38,18 +38,18 @@ pub fn lower(Keys { from, offset, tilt }: Keys, _: &Cursor, _: &mut Scope) -> Re
                 )
             })
         };
-        let (middles, ends) = (
-            under(0.0, points.len()),
-            [-1.0, 1.0].map(|end| under(end, if tilt == Some(true) { points.len() } else { 0 })),
-        );
+        let middles = under(0.0, points.len());
+        let ends =
+            [-1.0, 1.0].map(|end| under(end, if tilt == Some(true) { points.len() } else { 0 }));
         let land = |(n, mut point): (usize, Point)| {
-            (point.under, point.is_grounded) = (middles[n]?, true);
+            point.under = middles[n]?;
+            point.is_grounded = true;
             point.position.y = point.under.height;
             if let [Some(Some(back)), Some(Some(front))] = [ends[0].get(n), ends[1].get(n)] {
                 let level = half(&point) * 2.0;
                 let chord = DVec3::new(level.x, front.height - back.height, level.y);
-                (point.position.y, point.rotation) =
-                    ((back.height + front.height) / 2.0, heading(chord));
+                point.position.y = (back.height + front.height) / 2.0;
+                point.rotation = heading(chord);
                 point.scale.x *= (chord.length() / level.length().max(1e-9)).max(1.0) as f32;
             }
             point.position.y += offset.map_or(0.0, |offset| offset.0);

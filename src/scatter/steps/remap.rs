@@ -14,8 +14,8 @@ pub struct Keys {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let target = scope.numeric(keys.attribute.as_deref(), &at.key("attribute"))?;
-    let ([start, end], [low, high]) =
-        (keys.from.map(|end| end.0), keys.to.map_or([0.0, 1.0], |range| range.map(|end| end.0)));
+    let [low, high] = keys.to.map_or([0.0, 1.0], |range| range.map(|end| end.0));
+    let [start, end] = keys.from.map(|end| end.0);
     if start == end {
         return Err(at.key("from").error("needs two different ends"));
     }

@@ -55,7 +55,8 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             Err(at.key("instanced").error("goes only with `models`; remove it"))
         }
         (Some(models), None, None) => {
-            let (mut choices, mut total) = (Vec::new(), 0.0);
+            let mut choices = Vec::new();
+            let mut total = 0.0;
             for (model, at) in models.into_iter().zip(at.key("models").items()) {
                 total += model.keys().weight.map_or(1.0, |weight| weight.0);
                 choices.push((total, prop(&at, keys.instanced.unwrap_or(false), scope)?));

@@ -17,11 +17,13 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (key, count) = (scope.key, keys.count.0 as f64);
+    let key = scope.key;
+    let count = keys.count.0 as f64;
     scope.most += count;
     source(move |level| {
         let point = |n: i64| {
-            let (y, (x, z)) = (1.0 - (2 * n + 1) as f64 / count, sin_cos(n as f64 * GOLDEN_ANGLE));
+            let y = 1.0 - (2 * n + 1) as f64 / count;
+            let (x, z) = sin_cos(n as f64 * GOLDEN_ANGLE);
             let outward = (DVec3::new(x, 0.0, z) * (1.0 - y * y).sqrt()).with_y(y);
             Point::facing(
                 vector(keys.at) + outward * keys.radius.0,

@@ -17,7 +17,8 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (curve, key) = (keys.spline.lower(&at.key("spline"))?, scope.key);
+    let curve = keys.spline.lower(&at.key("spline"))?;
+    let key = scope.key;
     match (keys.spacing, keys.per_m2) {
         (Some(Positive(spacing)), None) => {
             let gaps = (curve.length() / spacing).round().max(1.0);

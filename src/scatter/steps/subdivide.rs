@@ -11,7 +11,8 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (key, length) = (scope.key, keys.length.map(|length| length.0));
+    let key = scope.key;
+    let length = keys.length.map(|length| length.0);
     scope.most = match (keys.count, length) {
         (Some(count), None) => scope.most * count.0 as f64,
         (None, Some(length)) => scope.most + scope.length / length,

@@ -37,7 +37,9 @@ enum Face {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (terrain, key, per_m2) = (&scope.level.terrain, scope.key, keys.per_m2.0);
+    let terrain = &scope.level.terrain;
+    let key = scope.key;
+    let per_m2 = keys.per_m2.0;
     let faces = match keys.on {
         Some(Either::First(faces)) => faces,
         Some(Either::Second(face)) => vec![face],
@@ -48,8 +50,8 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             .key("on")
             .error("has `ground`, but the level has no heightmap; use `built`"));
     }
-    let (on_ground, on_edits) =
-        (faces.contains(&Face::Ground), faces.iter().any(|&face| face != Face::Ground));
+    let on_ground = faces.contains(&Face::Ground);
+    let on_edits = faces.iter().any(|&face| face != Face::Ground);
     scope.most += per_m2
         * (f64::from(on_ground) * ground_area(scope.level)
             + f64::from(on_edits) * edited_area(scope.level));
@@ -111,8 +113,9 @@ pub(super) fn on_open_ground(
     key: Key,
     allows: impl Fn(DVec2) -> bool,
 ) -> Vec<Point> {
-    let (lattice, side, cells) =
-        (&level.terrain.lattice, per_m2.sqrt().recip(), Span { max: span.max - 1, ..span });
+    let lattice = &level.terrain.lattice;
+    let side = per_m2.sqrt().recip();
+    let cells = Span { max: span.max - 1, ..span };
     let stretch = |at| {
         Some(probe.patch.column(at))
             .filter(|column| column.open)
@@ -151,7 +154,8 @@ pub(super) fn on_open_ground(
 
 fn standing(position: DVec3, seed: Key, under: Under, is_grounded: bool) -> Point {
     let mut point = Point::new(position, seed);
-    (point.under, point.is_grounded) = (under, is_grounded);
+    point.under = under;
+    point.is_grounded = is_grounded;
     point
 }
 
@@ -163,12 +167,12 @@ fn on_edited_faces(
     per_m2: f64,
     key: Key,
 ) -> impl Iterator<Item = (Face, Point)> {
-    let (mesh, lattice) =
-        (crate::mesh::edited_surface(level, &probe.patch, span), &level.terrain.lattice);
+    let mesh = crate::mesh::edited_surface(level, &probe.patch, span);
+    let lattice = &level.terrain.lattice;
     let mut points = Vec::new();
     for &triangle in &mesh.triangles {
-        let (corners, vertices) =
-            (mesh.corners(triangle), triangle.map(|index| mesh.vertices[index as usize]));
+        let corners = mesh.corners(triangle);
+        let vertices = triangle.map(|index| mesh.vertices[index as usize]);
         let key = corners
             .iter()
             .flat_map(Vec3::to_array)
@@ -185,10 +189,8 @@ fn on_edited_faces(
                     .map(|(part, weight)| part.as_dvec3() * weight)
                     .sum::<DVec3>()
             };
-            let (local, normal) = (
-                mix(corners),
-                mix(vertices.map(|vertex| vertex.normal)).normalize_or(DVec3::Y).as_vec3(),
-            );
+            let local = mix(corners);
+            let normal = mix(vertices.map(|vertex| vertex.normal)).normalize_or(DVec3::Y).as_vec3();
             let position = local + DVec3::new(level.origin.x, 0.0, level.origin.y);
             let (cell, across) = cell_at(level, position.xz());
             let is_sheltered = lattice.height(
@@ -201,7 +203,8 @@ fn on_edited_faces(
                 _ if vertices.iter().all(|vertex| vertex.open) => continue,
                 _ => Face::Built,
             };
-            let (is_grounded, own) = (normal.y > WALL, mesh.material_of(triangle));
+            let is_grounded = normal.y > WALL;
+            let own = mesh.material_of(triangle);
             let material = is_grounded
                 .then(|| probe.under(position.xz(), position.y))
                 .flatten()

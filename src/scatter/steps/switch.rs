@@ -45,7 +45,9 @@ pub(super) fn route(
     lists.push(default);
     let choose =
         move |value: DVec3| values.iter().position(|&case| case == value).unwrap_or(values.len());
-    let (only, before, mut after) = (on.constant().map(&choose), scope.most, Vec::new());
+    let only = on.constant().map(&choose);
+    let before = scope.most;
+    let mut after = Vec::new();
     let mut steps = Vec::new();
     for list in &lists {
         scope.most = before;

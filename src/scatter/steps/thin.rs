@@ -15,8 +15,9 @@ pub struct Keys {
 pub fn lower(Keys { min, max, keep }: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
     let value =
         |given: Option<Fraction>, default: f32| given.map_or(default, |given| given.0 as f32);
-    let (key, keep, range) =
-        (scope.key, value(keep, 1.0), min.or(max).map(|_| value(min, 0.0)..=value(max, 1.0)));
+    let key = scope.key;
+    let keep = value(keep, 1.0);
+    let range = min.or(max).map(|_| value(min, 0.0)..=value(max, 1.0));
     keeping(move |point| {
         point.key(key).unit()
             < keep

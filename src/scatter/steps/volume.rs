@@ -14,15 +14,17 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let (region, key, side) =
-        (region(at, keys.edit.as_deref(), scope)?, scope.key, libm::cbrt(keys.per_m3.0).recip());
+    let region = region(at, keys.edit.as_deref(), scope)?;
+    let key = scope.key;
+    let side = libm::cbrt(keys.per_m3.0).recip();
     if !region.bounds.size().is_finite() {
         return Err(at.error("has a solid that is empty or has no end; `add` a shape, or bound it with an `intersect`"));
     }
     let [first, last] =
         [region.bounds.min, region.bounds.max].map(|corner| (corner / side).floor());
     scope.most += (last - first + 1.0).element_product();
-    let (first, last) = (first.as_i64vec3(), last.as_i64vec3());
+    let first = first.as_i64vec3();
+    let last = last.as_i64vec3();
     source(move |level| {
         let cubes = (first.z..=last.z).into_par_iter().flat_map_iter(|z| {
             (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| [x, y, z]))

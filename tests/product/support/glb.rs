@@ -31,8 +31,8 @@ impl Glb {
         for node in root.children() {
             glb.nodes.push(node.name().unwrap().into());
             for primitive in node.mesh().unwrap().primitives() {
-                let (reader, first) =
-                    (primitive.reader(|_| file.blob.as_deref()), glb.positions.len());
+                let reader = primitive.reader(|_| file.blob.as_deref());
+                let first = glb.positions.len();
                 glb.positions
                     .extend(reader.read_positions().unwrap().map(|p| Vec3::from(p).as_dvec3()));
                 glb.normals.extend(reader.read_normals().into_iter().flatten().map(Vec3::from));
@@ -118,7 +118,8 @@ impl Glb {
         let mut tops = vec![f64::NEG_INFINITY; (width * height) as usize];
         for corners in self.faces() {
             let [a, b, c] = corners.map(|p| p / DVec3::new(spacing, 1.0, spacing));
-            let (min, max) = ((a.min(b).min(c) - 1e-3).ceil(), (a.max(b).max(c) + 1e-3).floor());
+            let min = (a.min(b).min(c) - 1e-3).ceil();
+            let max = (a.max(b).max(c) + 1e-3).floor();
             let area = |p: DVec3, q: DVec3, r: DVec3| (q - p).cross(r - p).y;
             for z in (min.z as u32..=max.z as u32).filter(|&z| z < height && area(a, b, c) > 0.0) {
                 for x in (min.x as u32..=max.x as u32).filter(|&x| x < width) {

@@ -91,7 +91,8 @@ impl Project {
     /// Bakes a recipe without pictures, and reads its mesh.
     pub fn mesh(&self, recipe: &Value) -> (Glb, Value) {
         let mut recipe = recipe.clone();
-        (recipe["sprites"], recipe["maps"]) = (false.into(), false.into());
+        recipe["sprites"] = false.into();
+        recipe["maps"] = false.into();
         let stats = self.bake(&recipe);
         (Glb::read(&self.read("baked/level/level.glb")), stats)
     }

@@ -5,10 +5,8 @@ use std::f64::consts::PI;
 /// A `.gltf` ball of 4,608 loose triangles, less those that `keep` refuses by number.
 pub fn ball_model(radius: f64, keep: impl Fn(usize) -> bool) -> String {
     let point = |ring: u8, step: u8| {
-        let ((out, y), (x, z)) = (
-            libm::sincos(f64::from(ring) * PI / 36.0),
-            libm::sincos(f64::from(step % 64) * PI / 32.0),
-        );
+        let (out, y) = libm::sincos(f64::from(ring) * PI / 36.0);
+        let (x, z) = libm::sincos(f64::from(step % 64) * PI / 32.0);
         [out * x, y, out * z].map(|part| part as f32)
     };
     let quads = (0..36).flat_map(|r| {
