@@ -32,7 +32,7 @@ impl Loaded {
     pub fn mesh(&self) -> usize {
         let Self(level) = self;
         let count = |&chunk: &Chunk| {
-            mesh::details(level, &Patch::new(&level.terrain, chunk.span), chunk)[0]
+            mesh::lods(level, &Patch::new(&level.terrain, chunk.rect), chunk)[0]
                 .mesh
                 .triangles
                 .len()
@@ -42,20 +42,23 @@ impl Loaded {
 
     /// Prepares the same work for isomesh on the reference field, over `levels` cells from Y = 0.
     /// Finding the column tops is left out of it, in the reference's favour.
-    pub fn dense(&self, levels: u32) -> Result<impl Fn() -> Result<usize>> {
+    pub fn dense(&self, cells_high: u32) -> Result<impl Fn() -> Result<usize>> {
         let Self(level) = self;
         let field = reference::Field::new(&level.terrain)?;
         Ok(move || {
             let mut extractor = MarchingCubes::new();
             let mut mesh = MeshBuffer::<f64>::new();
-            let count = |Chunk { span, .. }| {
+            let count = |Chunk { rect, .. }| {
                 mesh.reset();
-                let shape =
-                    RuntimeShape3::new([span.width() as u32, levels + 1, span.height() as u32])?;
+                let shape = RuntimeShape3::new([
+                    rect.width() as u32,
+                    cells_high + 1,
+                    rect.height() as u32,
+                ])?;
                 extractor.extract(
                     &field,
                     &shape,
-                    [span.min.x.into(), 0.0, span.min.y.into()],
+                    [rect.min.x.into(), 0.0, rect.min.y.into()],
                     1.0,
                     &mut mesh,
                 )?;

@@ -1,12 +1,12 @@
 //! Samples one chunk once, for its meshes and its shares of the textures and maps.
 
-use super::footing::Footings;
-use crate::field::{Patch, Span};
+use super::ground_snap::GroundSnap;
+use crate::field::{ColumnRect, Patch};
 use crate::formats::gltf::EncodedChunk;
 use crate::formats::manifest::LodEntry;
 use crate::geometry::{Audit, Mesh};
 use crate::level::{Chunk, Level};
-use crate::maps::{Overview, Survey, Tile};
+use crate::maps::{ColumnSamples, Overview, Tile};
 use crate::paths::Layer;
 use crate::{mesh, paths};
 use anyhow::Result;
@@ -32,33 +32,34 @@ pub fn bake(
     chunk: Chunk,
     tile: Option<(usize, &Tile)>,
     overview: Option<&Overview>,
-    footings: Option<&Footings>,
+    ground_snap: Option<&GroundSnap>,
 ) -> Result<(Measured, Vec<EncodedChunk>)> {
-    let texture_share = tile.and_then(|(_, tile)| tile.share(chunk.span));
-    let map_share = overview.and_then(|overview| overview.share(chunk.span));
-    let surveyed = texture_share.iter().chain(&map_share).map(|share| share.columns);
-    let surveyed =
-        surveyed.reduce(Span::union).map(|span| span.grown(1).clipped(level.terrain.lattice.span));
-    let wanted = surveyed.map_or(chunk.span, |span| Survey::reach(span).union(chunk.span));
+    let texture_region = tile.and_then(|(_, tile)| tile.region(chunk.rect));
+    let map_region = overview.and_then(|overview| overview.region(chunk.rect));
+    let sampled = texture_region.iter().chain(&map_region).map(|region| region.columns);
+    let sampled = sampled
+        .reduce(ColumnRect::union)
+        .map(|rect| rect.grown(1).clipped(level.terrain.lattice.rect));
+    let wanted = sampled.map_or(chunk.rect, |rect| ColumnSamples::reach(rect).union(chunk.rect));
     let patch = Patch::new(&level.terrain, wanted);
-    let details = mesh::details(level, &patch, chunk);
+    let lods = mesh::lods(level, &patch, chunk);
 
-    if let Some(survey) = surveyed.map(|span| Survey::new(level, &patch, span, true)) {
-        if let Some(((_, tile), share)) = tile.zip(texture_share) {
-            tile.paint(chunk, &share, &survey, details.iter().map(|detail| &detail.mesh));
+    if let Some(samples) = sampled.map(|rect| ColumnSamples::new(level, &patch, rect, true)) {
+        if let Some(((_, tile), region)) = tile.zip(texture_region) {
+            tile.paint(chunk, &region, &samples, lods.iter().map(|lod| &lod.mesh));
         }
-        if let Some((overview, share)) = overview.zip(map_share) {
-            overview.paint(&share, &survey);
+        if let Some((overview, region)) = overview.zip(map_region) {
+            overview.paint(&region, &samples);
         }
     }
 
-    let mut audit = audit(&details[0].mesh);
-    audit.holes.extend(patch.holes(chunk.span));
+    let mut audit = audit(&lods[0].mesh);
+    audit.holes.extend(patch.holes(chunk.rect));
     let mut meshes = Vec::new();
-    let mut lods = Vec::new();
+    let mut entries = Vec::new();
     if level.mesh.written {
-        if let Some(footings) = footings {
-            footings.settle(chunk, &details[0].mesh);
+        if let Some(ground_snap) = ground_snap {
+            ground_snap.settle(chunk, &lods[0].mesh);
         }
         let tile = tile.map(|(number, tile)| (number, tile.unwrapping()));
         let mut keep = |name: String, mut mesh: EncodedChunk| {
@@ -66,12 +67,12 @@ pub fn bake(
             mesh.holes = audit.holes.clone();
             meshes.push(mesh);
         };
-        for (lod, detail) in details.iter().enumerate() {
-            keep(paths::chunk_node(chunk.index), EncodedChunk::visible(level, &detail.mesh, tile)?);
-            lods.push(LodEntry {
-                file: paths::mesh(&stem(level, chunk), Layer::Detail(lod), level.mesh.container),
-                triangles: detail.mesh.triangles.len() as u64,
-                max_error: detail.error,
+        for (number, lod) in lods.iter().enumerate() {
+            keep(paths::chunk_node(chunk.index), EncodedChunk::visible(level, &lod.mesh, tile)?);
+            entries.push(LodEntry {
+                file: paths::mesh(&stem(level, chunk), Layer::Lod(number), level.mesh.container),
+                triangles: lod.mesh.triangles.len() as u64,
+                max_error: lod.error,
             });
         }
         if let Some(mesh) = mesh::collision(level, &patch, chunk) {
@@ -79,7 +80,7 @@ pub fn bake(
         }
         audit.vertices = meshes[0].vertices();
     }
-    Ok((Measured { chunk, audit, error: details[0].error, lods }, meshes))
+    Ok((Measured { chunk, audit, error: lods[0].error, lods: entries }, meshes))
 }
 
 fn audit(mesh: &Mesh) -> Audit {

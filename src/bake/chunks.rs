@@ -5,10 +5,10 @@
 //! twenty times as long as the next.
 
 use super::chunk::{self, Measured};
-use super::footing::Footings;
+use super::ground_snap::GroundSnap;
 use super::mesh_files::{self, EncodedTile};
 use super::progress::Stages;
-use crate::field::Span;
+use crate::field::ColumnRect;
 use crate::formats::gltf::{EncodedChunk, check_size};
 use crate::formats::manifest::{ChunkEntry, Extent, Stats};
 use crate::formats::picture::encode_png;
@@ -39,21 +39,21 @@ struct Baker<'a> {
     level: &'a Level,
     stages: &'a Stages<'a>,
     overview: Option<Overview>,
-    footings: &'a Footings,
+    ground_snap: &'a GroundSnap,
     /// What the one file of detail level 0 has so far.
     bytes: AtomicU64,
 }
 
 pub fn bake(
     level: &Level,
-    footings: &Footings,
+    ground_snap: &GroundSnap,
     outputs: &Outputs,
     stages: &Stages,
     stats: &mut Stats,
 ) -> Result<Vec<ChunkEntry>> {
     let chunks = level.chunks();
     let overview = level.maps.as_ref().map(|maps| Overview::new(level, maps));
-    let baker = Baker { level, stages, overview, footings, bytes: AtomicU64::new(0) };
+    let baker = Baker { level, stages, overview, ground_snap, bytes: AtomicU64::new(0) };
     let Baked { measured, meshes, tiles } = stages.run("mesh", chunks.len(), || {
         if level.mesh.split { baker.each_to_disk(&chunks, outputs) } else { baker.all(&chunks) }
     })?;
@@ -101,13 +101,13 @@ impl Baker<'_> {
     /// Bakes a rectangle of chunks that share the textures of tile `number`.
     fn group(&self, number: usize, stem: &str, chunks: &[Chunk]) -> Result<Baked> {
         let level = self.level;
-        let span = chunks.iter().map(|chunk| chunk.span).reduce(Span::union);
+        let rect = chunks.iter().map(|chunk| chunk.rect).reduce(ColumnRect::union);
         let tile =
-            level.mesh.textures.zip(span).map(|(wanted, span)| Tile::new(level, &wanted, span));
+            level.mesh.textures.zip(rect).map(|(wanted, rect)| Tile::new(level, &wanted, rect));
         let bake = |&chunk: &Chunk| {
             let tile = tile.as_ref().map(|tile| (number, tile));
             let (measured, meshes) =
-                chunk::bake(level, chunk, tile, self.overview.as_ref(), Some(self.footings))?;
+                chunk::bake(level, chunk, tile, self.overview.as_ref(), Some(self.ground_snap))?;
             self.count(meshes.first().map_or(0, EncodedChunk::bytes))?;
             self.stages.step();
             Ok((measured, meshes))
@@ -133,12 +133,12 @@ impl Baker<'_> {
     /// Refuses a file that a sample of its chunks shows to be too large, before it fills the memory.
     fn refuse_what_cannot_fit(&self, chunks: &[Chunk]) -> Result<()> {
         let level = self.level;
-        let span = self.level.baked_span();
-        if !level.mesh.written || span.width() * span.height() < LARGE_COLUMNS {
+        let rect = self.level.baked_rect();
+        if !level.mesh.written || rect.width() * rect.height() < LARGE_COLUMNS {
             return Ok(());
         }
         let sample = chunks.par_iter().step_by(SAMPLE_STEP).map(|&chunk| {
-            let tile = level.mesh.textures.map(|wanted| Tile::new(level, &wanted, chunk.span));
+            let tile = level.mesh.textures.map(|wanted| Tile::new(level, &wanted, chunk.rect));
             let (_, meshes) =
                 chunk::bake(level, chunk, tile.as_ref().map(|tile| (0, tile)), None, None)?;
             Ok(meshes[0].bytes())

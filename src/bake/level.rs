@@ -1,6 +1,6 @@
 //! One level, from its recipe to its manifest.
 
-use super::footing::Footings;
+use super::ground_snap::GroundSnap;
 use super::progress::Stages;
 use super::{Mode, Options, Progress, Report, Status, chunks, plan, props, sprites};
 use crate::formats::manifest::{Manifest, Stats, VERSION};
@@ -99,11 +99,12 @@ fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Res
             scattered = stages.run("scatter", 1, || plan.run(level))?;
             stats.instances = props::count(&scattered);
         }
-        let footings = Footings::new(level, &scattered);
-        chunks = chunks::bake(level, &footings, outputs, stages, &mut stats)?;
+        let ground_snap = GroundSnap::new(level, &scattered);
+        chunks = chunks::bake(level, &ground_snap, outputs, stages, &mut stats)?;
         if job.scatter.is_some() {
-            stages
-                .run("write", 1, || props::write(level, &scattered, &footings.drops(), outputs))?;
+            stages.run("write", 1, || {
+                props::write(level, &scattered, &ground_snap.drops(), outputs)
+            })?;
         }
     }
     sprites::bake(&job, &scattered, outputs, stages, &mut stats)?;

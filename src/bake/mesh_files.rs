@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 /// The kinds of mesh that each chunk has, from detail level 0 to collision.
 pub fn layers(level: &Level) -> impl Iterator<Item = Layer> {
-    (0..level.mesh.lods).map(Layer::Detail).chain(level.mesh.collision.map(|_| Layer::Collision))
+    (0..level.mesh.lods).map(Layer::Lod).chain(level.mesh.collision.map(|_| Layer::Collision))
 }
 
 /// A tile's textures. Detail levels differ only in their normals.
@@ -60,7 +60,7 @@ impl EncodedTile {
 }
 
 fn layer_stem(stem: &str, lod: usize) -> String {
-    paths::layer_stem(stem, Layer::Detail(lod))
+    paths::layer_stem(stem, Layer::Lod(lod))
 }
 
 /// Writes a file for each layer. `chunks` holds each chunk's meshes, in the order of [`layers`].

@@ -3,13 +3,13 @@
 mod batch;
 mod chunk;
 mod chunks;
-mod dressing;
-mod footing;
+mod ground_snap;
 mod inspect;
 mod level;
 mod mesh_files;
 mod plan;
 mod progress;
+mod prop_scene;
 mod props;
 mod report;
 mod scenery;

@@ -7,7 +7,7 @@ use crate::level::{Container, Level, Scale, SpriteSettings};
 use crate::maps::Tile;
 use crate::mesh;
 use crate::paths::{self, Layer};
-use crate::sprites::{Studio, reach_all_round};
+use crate::sprites::{SpriteRenderer, reach_all_round};
 use anyhow::Result;
 use rayon::prelude::*;
 
@@ -59,7 +59,7 @@ fn canvas(subject: &Subject, settings: &SpriteSettings) -> Result<[usize; 2]> {
     let pivot = mesh.bounds().center().as_vec3();
     let points: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
     let reach = reach_all_round(&points, pivot, settings, &[0.0]);
-    Ok(Studio::new(settings, pivot, reach)?.canvas())
+    Ok(SpriteRenderer::new(settings, pivot, reach)?.canvas())
 }
 
 fn sprite_bytes(settings: &SpriteSettings, [width, height]: [usize; 2]) -> f64 {
@@ -71,10 +71,10 @@ fn sprite_bytes(settings: &SpriteSettings, [width, height]: [usize; 2]) -> f64 {
 fn terrain(level: &Level, files: &mut Vec<String>) -> Result<f64> {
     let chunks = level.chunks();
     let mesh = &level.mesh;
-    let span = level.baked_span();
-    let whole = level.terrain.lattice.span.cells().max_element() as usize + 1;
+    let rect = level.baked_rect();
+    let whole = level.terrain.lattice.rect.cells().max_element() as usize + 1;
     let picture_bytes = |side: usize| {
-        (span.width() * span.height()) as f64 * (side * side) as f64 / (whole * whole) as f64
+        (rect.width() * rect.height()) as f64 * (side * side) as f64 / (whole * whole) as f64
             * TEXEL_BYTES
     };
     let mut bytes = 0.0;
@@ -112,7 +112,7 @@ fn terrain(level: &Level, files: &mut Vec<String>) -> Result<f64> {
             let texture = |lod| {
                 paths::beside(
                     stem,
-                    &paths::texture(&paths::layer_stem(&tile, Layer::Detail(lod)), wanted.format),
+                    &paths::texture(&paths::layer_stem(&tile, Layer::Lod(lod)), wanted.format),
                 )
             };
             files.extend(
@@ -129,11 +129,11 @@ fn terrain(level: &Level, files: &mut Vec<String>) -> Result<f64> {
         let layers = chunk::bake(level, chunk, None, None, None)?.1;
         Ok((
             layers.iter().map(|layer| layer.bytes()).sum::<u64>(),
-            chunk.span.cells().element_product() as u64,
+            chunk.rect.cells().element_product() as u64,
         ))
     });
     let (sampled, cells): (Vec<u64>, Vec<u64>) = sample.collect::<Result<_>>()?;
     Ok(bytes
         + sampled.iter().sum::<u64>() as f64 / cells.iter().sum::<u64>() as f64
-            * span.cells().as_dvec2().element_product())
+            * rect.cells().as_dvec2().element_product())
 }

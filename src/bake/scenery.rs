@@ -1,9 +1,9 @@
 //! What there is to draw, at each moment of a clip.
 
-use super::dressing::Dressing;
+use super::prop_scene::PropScene;
 use crate::geometry::Mesh;
 use crate::job::Subject;
-use crate::level::{Level, Moment};
+use crate::level::{FrameState, Level};
 use crate::render::Scene;
 use crate::{maps, mesh};
 use std::borrow::Cow;
@@ -18,24 +18,24 @@ pub struct Pose {
 impl Pose {
     pub const STILL: Self = Self { snow: 1.0, animation: None };
 
-    pub fn of(moment: &Moment) -> Self {
-        Self { snow: moment.snow, animation: moment.animation }
+    pub fn of(state: &FrameState) -> Self {
+        Self { snow: state.snow, animation: state.animation }
     }
 }
 
 /// A scene for pictures whose pixels are `pixel` metres wide.
-pub fn scene(subject: &Subject, dressing: &Dressing, pose: Pose, pixel: f64) -> Scene {
+pub fn scene(subject: &Subject, prop_scene: &PropScene, pose: Pose, pixel: f64) -> Scene {
     match subject {
         Subject::Model(model) => Scene::new(Mesh::default(), &[], model.pose(pose.animation)),
         Subject::Terrain(level) => {
             let level = &*snowed(level, pose.snow);
             let solid = || {
                 let ground = mesh::solid(level, pixel);
-                let props = dressing.standing_on(&ground);
+                let props = prop_scene.standing_on(&ground);
                 Scene::new(ground, &level.materials, props)
             };
-            match rayon::join(solid, || maps::skin(level, pixel)) {
-                (scene, Some(skin)) => scene.wearing(skin),
+            match rayon::join(solid, || maps::terrain_texture(level, pixel)) {
+                (scene, Some(terrain_texture)) => scene.with_terrain_texture(terrain_texture),
                 (scene, None) => scene,
             }
         }

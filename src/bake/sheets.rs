@@ -29,7 +29,7 @@ pub fn write(
     if let Some(overlay) = &settings.overlay {
         frames.par_iter_mut().for_each(|frame| sprites::lay_over(&mut frame.color, overlay));
     }
-    let pages = sprites::pages(&frames, clip.moments.len(), &settings.sheet);
+    let pages = sprites::pages(&frames, clip.states.len(), &settings.sheet);
     for (index, page) in pages.iter().enumerate() {
         write_frame(&paths.picture(index), &page.paint(&frames, settings.sheet.extrude), outputs)?;
     }

@@ -1,7 +1,7 @@
 //! The stage that draws the sprites and the preview.
 
-use super::dressing::Dressing;
 use super::progress::Stages;
+use super::prop_scene::PropScene;
 use super::scenery::{self, Pose};
 use super::sheets;
 use crate::formats::manifest::{Extent, Stats};
@@ -11,7 +11,7 @@ use crate::level::{Pivot, Scale, SpriteSettings};
 use crate::paths;
 use crate::render::Scene;
 use crate::scatter::Scattered;
-use crate::sprites::{self, Reach, Studio};
+use crate::sprites::{self, Reach, SpriteRenderer};
 use crate::store::Outputs;
 use anyhow::Result;
 use glam::{DVec3, Vec3};
@@ -26,24 +26,26 @@ pub fn bake(
 ) -> Result<()> {
     let Some(settings) = &job.sprites else { return Ok(()) };
     let pixel = finest_pixel(settings, &stats.bounds);
-    let dressing = Dressing::new(scattered, job.subject.origin(), pixel);
-    stats.warnings.extend(dressing.warning.iter().inspect(|warning| stages.warn(warning)).cloned());
-    let (still, studio) =
-        stages.run("scene", 1, || set_up(&job.subject, &dressing, settings, &stats.bounds))?;
+    let prop_scene = PropScene::new(scattered, job.subject.origin(), pixel);
+    stats
+        .warnings
+        .extend(prop_scene.warning.iter().inspect(|warning| stages.warn(warning)).cloned());
+    let (still, renderer) =
+        stages.run("scene", 1, || set_up(&job.subject, &prop_scene, settings, &stats.bounds))?;
     if let Subject::Model(_) = job.subject {
         stats.bounds = Extent::of(&still.bounds.moved(still.center.as_dvec3()));
     }
     stats.frames = settings.frame_count() as u64;
     stages.run("sprites", stats.frames as usize, || {
         settings.clips.iter().try_for_each(|clip| {
-            let draw = |moment| {
-                let posed = Some(Pose::of(moment)).filter(|&pose| pose != Pose::STILL);
+            let draw = |state| {
+                let posed = Some(Pose::of(state)).filter(|&pose| pose != Pose::STILL);
                 let posed = posed.map(|pose| {
-                    scenery::scene(&job.subject, &dressing, pose, studio.pixel_metres().into())
+                    scenery::scene(&job.subject, &prop_scene, pose, renderer.pixel_metres().into())
                 });
-                studio.draw(posed.as_ref().unwrap_or(&still), moment, || stages.step())
+                renderer.draw(posed.as_ref().unwrap_or(&still), state, || stages.step())
             };
-            let drawn = studio.turnaround(clip.moments.iter().map(draw).collect());
+            let drawn = renderer.turnaround(clip.states.iter().map(draw).collect());
             sheets::write(&job.name, settings, clip, drawn, outputs)
         })
     })?;
@@ -64,45 +66,45 @@ fn finest_pixel(settings: &SpriteSettings, bounds: &Extent) -> f64 {
 /// The scene at rest, and one framing that holds every frame of every clip.
 fn set_up<'a>(
     subject: &Subject,
-    dressing: &Dressing,
+    prop_scene: &PropScene,
     settings: &'a SpriteSettings,
     bounds: &Extent,
-) -> Result<(Scene, Studio<'a>)> {
+) -> Result<(Scene, SpriteRenderer<'a>)> {
     let pixel = finest_pixel(settings, bounds);
-    let still = scenery::scene(subject, dressing, Pose::STILL, pixel);
+    let still = scenery::scene(subject, prop_scene, Pose::STILL, pixel);
     let middle = (DVec3::from(bounds.min).midpoint(bounds.max.into()) - subject.origin()).as_vec3();
     let pivot = match settings.pivot {
-        Pivot::Base if dressing.is_empty() => sprites::base(&still),
-        Pivot::Center if dressing.is_empty() => still.center,
+        Pivot::Base if prop_scene.is_empty() => sprites::base(&still),
+        Pivot::Center if prop_scene.is_empty() => still.center,
         // A tree that leans over the rim must not move the pivot.
         Pivot::Base => middle.with_y(sprites::base(&still).y),
         Pivot::Center => middle.with_y(still.center.y),
         Pivot::Point(world) => (world - subject.origin()).as_vec3(),
     };
 
-    let moments = || settings.clips.iter().flat_map(|clip| &clip.moments);
+    let states = || settings.clips.iter().flat_map(|clip| &clip.states);
     let reach = |points: Vec<Vec3>, turns: &[f64]| {
         sprites::reach_all_round(&points, pivot, settings, turns)
     };
     let mut turns: Vec<f64> =
-        moments().filter(|moment| moment.animation.is_none()).map(|moment| moment.yaw).collect();
+        states().filter(|state| state.animation.is_none()).map(|state| state.yaw).collect();
     turns.sort_by(f64::total_cmp);
     turns.dedup();
     // Snow only adds to a solid, so the deepest holds all the rest.
     let deepest =
-        Some(moments().map(|moment| moment.snow).fold(1.0, f64::max)).filter(|&snow| snow > 1.0);
-    let snowiest =
-        deepest.map(|snow| scenery::scene(subject, dressing, Pose { snow, ..Pose::STILL }, pixel));
+        Some(states().map(|state| state.snow).fold(1.0, f64::max)).filter(|&snow| snow > 1.0);
+    let snowiest = deepest
+        .map(|snow| scenery::scene(subject, prop_scene, Pose { snow, ..Pose::STILL }, pixel));
     let mut all = reach(snowiest.as_ref().unwrap_or(&still).points().collect(), &turns);
     if let Subject::Model(model) = subject {
-        let animated: Vec<_> = moments().filter(|moment| moment.animation.is_some()).collect();
-        let posed = animated.par_iter().map(|moment| {
+        let animated: Vec<_> = states().filter(|state| state.animation.is_some()).collect();
+        let posed = animated.par_iter().map(|state| {
             reach(
-                model.pose(moment.animation).mesh.vertices.iter().map(|v| v.position).collect(),
-                &[moment.yaw],
+                model.pose(state.animation).mesh.vertices.iter().map(|v| v.position).collect(),
+                &[state.yaw],
             )
         });
         all = all.union(posed.reduce(|| Reach::NONE, Reach::union));
     }
-    Ok((still, Studio::new(settings, pivot, all)?))
+    Ok((still, SpriteRenderer::new(settings, pivot, all)?))
 }

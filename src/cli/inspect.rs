@@ -1,7 +1,7 @@
 //! `snowbake inspect`.
 
 use super::args::StatsFormat;
-use super::{Exit, print, say, stats, survey};
+use super::{Exit, heightmap, print, say, stats};
 use crate::bake::{Report, inspect_folder, inspect_model};
 use crate::store::is_model;
 use crate::{formats, paths};
@@ -25,7 +25,7 @@ pub fn run(paths: &[PathBuf], format: Option<StatsFormat>) -> Result<Exit> {
         } else if is_model(path) {
             levels.push(inspect_model(path).unwrap_or_else(failed));
         } else {
-            match survey::survey(path) {
+            match heightmap::survey(path) {
                 Ok(survey) => heightmaps.push(survey),
                 Err(error) => levels.push(failed(anyhow!("{} {error:#}", path.display()))),
             }
@@ -39,7 +39,7 @@ pub fn run(paths: &[PathBuf], format: Option<StatsFormat>) -> Result<Exit> {
         }
         _ => measured
             .map(stats::table)
-            .chain(heightmaps.iter().map(survey::table))
+            .chain(heightmaps.iter().map(heightmap::table))
             .collect::<Vec<_>>()
             .join("\n")
             .into_bytes(),

@@ -2,13 +2,13 @@
 
 mod args;
 mod bake;
+mod heightmap;
 mod init;
 mod inspect;
 mod matte;
 mod page;
 mod progress;
 mod stats;
-mod survey;
 
 use crate::bake::Report;
 use crate::{formats, recipe};

@@ -5,7 +5,7 @@ use super::columns::Bed;
 use super::crossing::upward;
 use super::edited_crossing::Edge;
 use super::snowfall::Edging;
-use super::{Crossing, Patch, Span, root};
+use super::{ColumnRect, Crossing, Patch, root};
 use crate::math::{lerp, ramp, smoothstep};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -43,7 +43,7 @@ impl Patch<'_> {
     pub(super) fn round_brinks(&mut self) {
         let cell = self.terrain.lattice.cell as f32;
         let brinks: Vec<_> =
-            self.span.columns().filter_map(|at| Some((at, self.brink_at(at)?))).collect();
+            self.rect.columns().filter_map(|at| Some((at, self.brink_at(at)?))).collect();
         for &(at, brink) in &brinks {
             let snow = brink.bed.top - self.column(at).top + brink.depth(cell);
             self.set_edging(at, Edging::Brink(brink), snow);
@@ -51,10 +51,10 @@ impl Patch<'_> {
         // Snow that clings to a leaning wall stays under the lip.
         for (at, brink) in brinks {
             let lip = Brink { nearness: 1.0, ..brink }.depth(cell);
-            for near in Span::around(at, 1).clipped(self.span).columns() {
+            for near in ColumnRect::around(at, 1).clipped(self.rect).columns() {
                 let most = self.carried(brink.bed, at, near).top + lip - self.column(near).top;
                 let is_rounded = matches!(self.edging(near), Edging::Brink(_));
-                let column = &mut self.columns[self.span.index(near)];
+                let column = &mut self.columns[self.rect.index(near)];
                 if !is_rounded && !column.open && !column.is_gentle() && most > 0.0 {
                     column.snow = column.snow.min(most);
                 }
@@ -85,7 +85,7 @@ impl Patch<'_> {
             (self.carried(bed, at, next).top - self.column(next).top).abs() < MAX_BEND * cell
         };
         column.is_on_ground(MAX_BEND * cell)
-            || (self.span.contains(next) && column.gentle_bed().is_some_and(meets))
+            || (self.rect.contains(next) && column.gentle_bed().is_some_and(meets))
     }
 
     /// The flat top next to a column that stands on its rounded corner, carried on to it.
@@ -96,7 +96,7 @@ impl Patch<'_> {
             return None;
         }
         let steepest = FLAT_SLOPE.min(column.slope.length() - MAX_BEND / 2.0);
-        let beds = Span::around(at, 1).clipped(self.span).columns().filter_map(|near| {
+        let beds = ColumnRect::around(at, 1).clipped(self.rect).columns().filter_map(|near| {
             let bed = self.column(near).gentle_bed().filter(|bed| bed.slope.length() < steepest)?;
             Some(self.carried(bed, near, at)).filter(|bed| {
                 (0.0..cell).contains(&(bed.top - column.top)) && self.is_straight(near, near - at)
@@ -124,7 +124,7 @@ impl Patch<'_> {
                 (run - outward * self.base(near, y).min(run.length()), outward)
             })
         };
-        let walls = Span::around(at, 2).clipped(self.span).columns().filter_map(beyond);
+        let walls = ColumnRect::around(at, 2).clipped(self.rect).columns().filter_map(beyond);
         let (to_wall, outward) =
             walls.min_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()))?;
         Some((to_wall.dot(outward) as f32, outward.as_vec2()))
@@ -196,7 +196,7 @@ impl Patch<'_> {
             normal: wall.lerp(top, topness).normalize_or(top),
             thickness: self.unrounded_snow(at),
             fade: column.fade * ramp(-0.9 * cell, 0.5 * cell, inward + over_rock),
-            flatness: if column.open { upward(column.slope).y } else { crossing.flatness },
+            cos_slope: if column.open { upward(column.slope).y } else { crossing.cos_slope },
             ..crossing
         }
     }

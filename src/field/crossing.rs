@@ -21,7 +21,7 @@ pub struct Crossing {
     /// the line where it ends.
     pub fade: f32,
     /// The Y of the normal under the snow.
-    pub flatness: f32,
+    pub cos_slope: f32,
     /// The material under the snow.
     pub material: MaterialId,
     /// Whether this is the heightmap's own top surface.
@@ -87,7 +87,7 @@ impl Patch<'_> {
             snow: 0.0,
             thickness: 0.0,
             fade: 0.0,
-            flatness: normal.y,
+            cos_slope: normal.y,
             material,
             open: false,
         }
@@ -146,7 +146,7 @@ impl Patch<'_> {
                 snow: 0.0,
                 thickness: 0.0,
                 fade: 0.0,
-                flatness: 0.0,
+                cos_slope: 0.0,
                 material: MaterialId::ROCK,
                 open: false,
             }
@@ -169,7 +169,7 @@ impl Crossing {
             snow: lerp(self.snow, other.snow, t),
             thickness: lerp(self.thickness, other.thickness, t),
             fade: lerp(self.fade, other.fade, t),
-            flatness: lerp(self.flatness, other.flatness, t),
+            cos_slope: lerp(self.cos_slope, other.cos_slope, t),
             material: if t < 0.5 { self.material } else { other.material },
             open: self.open && other.open,
         }

@@ -2,7 +2,7 @@
 
 use super::Shape;
 use crate::geometry::MaterialId;
-use crate::math::{Bounds, Key, noise};
+use crate::math::{Bounds, Seed, noise};
 use glam::{DMat3, DVec3};
 
 /// The value where there is no solid near.
@@ -72,7 +72,7 @@ pub enum Solid {
 pub struct Roughen {
     pub amplitude: f64,
     pub wavelength: f64,
-    pub key: Key,
+    pub seed: Seed,
 }
 
 #[derive(Clone, Debug)]
@@ -114,9 +114,9 @@ impl Edit {
     #[inline]
     pub(super) fn roughened(&self, distance: f64, p: DVec3) -> f64 {
         match self.roughen {
-            Some(Roughen { amplitude, wavelength, key }) if distance - amplitude < self.reach => {
+            Some(Roughen { amplitude, wavelength, seed }) if distance - amplitude < self.reach => {
                 // One wave is a bump and a hollow, each a unit of noise wide.
-                distance + amplitude * f64::from(noise::craggy(key, p * (2.0 / wavelength)))
+                distance + amplitude * f64::from(noise::craggy(seed, p * (2.0 / wavelength)))
             }
             _ => distance,
         }
@@ -206,7 +206,7 @@ pub fn prepare(edits: &mut [Edit], cell: f64, needed: f64) {
         }
         edit.influence = match &mut edit.solid {
             Solid::Shape(shape, placement) => {
-                placement.bounds(shape).grown(margin * shape.steepness())
+                placement.bounds(shape).grown(margin * shape.lipschitz_bound())
             }
             Solid::Group(inner) => {
                 prepare(inner, cell, margin);

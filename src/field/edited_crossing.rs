@@ -1,7 +1,7 @@
 //! Crossings on level edges that an edit touches. Snow on an edit is the base, lifted by its depth.
 
-use super::culled::Culled;
 use super::ground::GroundPlane;
+use super::pruned::PrunedEdits;
 use super::snowfall::Edging;
 use super::{Column, Crossing, Patch, root};
 use crate::math::lerp;
@@ -15,8 +15,8 @@ pub(super) struct Edge<'a> {
     pub near: &'a Column,
     pub far: &'a Column,
     ends: [DVec3; 2],
-    edits: Option<&'a Culled<'a>>,
-    flatness: [f64; 2],
+    edits: Option<&'a PrunedEdits<'a>>,
+    cos_slope: [f64; 2],
 }
 
 impl Edge<'_> {
@@ -33,7 +33,7 @@ impl Edge<'_> {
     fn base(&self, share: f64, y: f64) -> f64 {
         let mix = |[near, far]: [f64; 2]| near + (far - near) * share;
         let heights = [self.near, self.far].map(|column| y - f64::from(column.ground.height));
-        let ground = mix(heights) * mix(self.flatness);
+        let ground = mix(heights) * mix(self.cos_slope);
         self.edits.map_or(ground, |edits| edits.value(ground, self.along(share).with_y(y)))
     }
 
@@ -71,7 +71,7 @@ impl Patch<'_> {
             far,
             ends: [inside, outside].map(|at| self.terrain.lattice.point(at, level)),
             edits: self.edits_near(inside),
-            flatness: [near.ground.flatness(), far.ground.flatness()],
+            cos_slope: [near.ground.cos_slope(), far.ground.cos_slope()],
         };
         let y = edge.y();
         let is_under_snow =
@@ -94,7 +94,7 @@ impl Patch<'_> {
         });
         // A steep, snowy far column is more of the same face, and not the snow at its foot.
         let is_same_face = crossing.snow > 0.0
-            && crossing.flatness > 0.3
+            && crossing.cos_slope > 0.3
             && is_exposed
             && !far.is_gentle()
             && !matches!(self.edging(outside), Edging::Buried(_));
@@ -146,7 +146,7 @@ impl Patch<'_> {
         // Snow deeper than the bridge that it lies on must not reach through to the air below.
         let through = rock.is_none() && edge.base(0.0, y - f64::from(near_depth)) >= 0.0;
         let lowest = if through {
-            lattice.height(lattice.level_above(near.top.into()) - 1)
+            lattice.height(lattice.y_index_above(near.top.into()) - 1)
         } else {
             f64::MIN
         };

@@ -3,7 +3,7 @@
 use super::columns::Bed;
 use super::crossing::upward;
 use super::snowfall::{Edging, FEATHER};
-use super::{Crossing, Patch, Snow, Span};
+use super::{ColumnRect, Crossing, Patch, Snow};
 use crate::math::ramp;
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
@@ -15,7 +15,7 @@ impl Patch<'_> {
     /// stand in a ragged moat.
     pub(super) fn bury_feet(&mut self, snow: &Snow) {
         let feet: Vec<_> =
-            self.span.columns().filter_map(|at| Some((at, self.foot_before(at)?))).collect();
+            self.rect.columns().filter_map(|at| Some((at, self.foot_before(at)?))).collect();
         for (at, foot) in feet {
             let column = *self.column(at);
             let unshed = snow.depth_at(self.terrain.lattice.place(at), column.top, Vec2::ZERO);
@@ -37,10 +37,10 @@ impl Patch<'_> {
         let mut slope = Vec2::ZERO;
         let mut depth = 0.0;
         let mut total = 0.0;
-        for near in Span::around(at, FEATHER).clipped(self.span).columns() {
+        for near in ColumnRect::around(at, FEATHER).clipped(self.rect).columns() {
             if let Some(bed) = self.column(near).gentle_bed().map(|bed| self.carried(bed, near, at))
                 && bed.top <= column.top
-                && lattice.level_above(bed.top.into()) > column.underside
+                && lattice.y_index_above(bed.top.into()) > column.underside
             {
                 let weight = ((near - at).length_squared().pow(2) as f32).recip();
                 rise += (bed.top - column.top) * weight;
@@ -60,7 +60,7 @@ impl Patch<'_> {
     /// keep snow off, the snow is in the next column.
     pub(super) fn dusted_near(&self, wall: Crossing, at: IVec2, y: f64) -> Crossing {
         let is_exposed =
-            |&at: &IVec2| self.span.contains(at) && y >= f64::from(self.column(at).top);
+            |&at: &IVec2| self.rect.contains(at) && y >= f64::from(self.column(at).top);
         if is_exposed(&at) {
             return self.dusted(wall, at);
         }

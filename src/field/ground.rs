@@ -1,6 +1,6 @@
 //! The heightmap as a solid.
 
-use super::{Lattice, Span};
+use super::{ColumnRect, Lattice};
 use crate::raster::{Raster, Tap};
 use glam::{DVec2, Vec2};
 use std::sync::Arc;
@@ -37,13 +37,13 @@ impl GroundPlane {
     /// The cosine of the slope, which turns a vertical gap into a distance. Blends would distort on
     /// hillsides without it.
     #[inline]
-    pub fn flatness(&self) -> f64 {
+    pub fn cos_slope(&self) -> f64 {
         1.0 / (1.0 + self.slope.as_dvec2().length_squared()).sqrt()
     }
 
     #[inline]
     pub fn distance(&self, y: f64) -> f64 {
-        (y - f64::from(self.height)) * self.flatness()
+        (y - f64::from(self.height)) * self.cos_slope()
     }
 }
 
@@ -72,7 +72,12 @@ impl Ground {
     }
 
     /// Visits the plane at each column of `span`, in order.
-    pub(super) fn planes(&self, lattice: &Lattice, span: Span, mut visit: impl FnMut(GroundPlane)) {
+    pub(super) fn planes(
+        &self,
+        lattice: &Lattice,
+        rect: ColumnRect,
+        mut visit: impl FnMut(GroundPlane),
+    ) {
         let stencils = |axis: usize, pixels: usize| -> Vec<Stencil> {
             let pixels_per_cell = lattice.spacing[axis] / self.pixel_size[axis];
             // At least a pixel, or a fine lattice would show the facets of bilinear reading.
@@ -88,7 +93,7 @@ impl Ground {
                     per_metre: (1.0 / ((ahead - behind) * self.pixel_size[axis])) as f32,
                 }
             };
-            (span.min[axis]..=span.max[axis]).map(stencil).collect()
+            (rect.min[axis]..=rect.max[axis]).map(stencil).collect()
         };
         let across = stencils(0, self.heights.width);
         // Rows are mixed once, over just the pixels that the span reads.

@@ -5,12 +5,12 @@ use glam::{DVec2, DVec3, IVec2};
 
 /// A rectangle of lattice columns, both ends included. Its `y` is the Z index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Span {
+pub struct ColumnRect {
     pub min: IVec2,
     pub max: IVec2,
 }
 
-impl Span {
+impl ColumnRect {
     /// The columns within `reach` of one, along each axis.
     pub fn around(at: IVec2, reach: i32) -> Self {
         Self { min: at - reach, max: at + reach }
@@ -78,7 +78,7 @@ pub struct Lattice {
     pub spacing: DVec2,
     /// The smaller spacing, and the spacing along Y.
     pub cell: f64,
-    pub span: Span,
+    pub rect: ColumnRect,
     /// The lowest level that is sampled. Below it, each column keeps its sign.
     pub bottom: i32,
     /// A level that is air in every column.
@@ -91,8 +91,8 @@ impl Lattice {
     pub const MAX_INDEX: i32 = 1 << 19;
 
     #[inline]
-    pub fn height(&self, level: i32) -> f64 {
-        f64::from(level) * self.cell
+    pub fn height(&self, y_index: i32) -> f64 {
+        f64::from(y_index) * self.cell
     }
 
     #[inline]
@@ -101,14 +101,14 @@ impl Lattice {
     }
 
     #[inline]
-    pub fn point(&self, column: IVec2, level: i32) -> DVec3 {
+    pub fn point(&self, column: IVec2, y_index: i32) -> DVec3 {
         let place = self.place(column);
-        DVec3::new(place.x, self.height(level), place.y)
+        DVec3::new(place.x, self.height(y_index), place.y)
     }
 
     /// The lowest level at or above `y`: the first that is air over a surface there.
     #[inline]
-    pub fn level_above(&self, y: f64) -> i32 {
+    pub fn y_index_above(&self, y: f64) -> i32 {
         // The division may round across a level, so the products decide.
         let guess = floor_to_int(y / self.cell);
         guess + i32::from(self.height(guess) < y) + i32::from(self.height(guess + 1) < y)
@@ -117,7 +117,7 @@ impl Lattice {
     /// The share of an edge that a vertex keeps from its ends, so that no triangle is degenerate
     /// once positions are rounded to 32 bits.
     pub fn edge_margin(&self) -> f64 {
-        let Span { min, max } = self.span;
+        let ColumnRect { min, max } = self.rect;
         let farthest =
             [min.x, min.y, max.x, max.y, self.bottom, self.ceiling].map(i32::unsigned_abs);
         let farthest = farthest.into_iter().fold(1, u32::max).next_power_of_two();

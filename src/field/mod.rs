@@ -5,13 +5,13 @@
 mod brink;
 mod columns;
 mod crossing;
-mod culled;
 mod edit;
 mod edited_crossing;
 mod foot;
 mod ground;
 mod lattice;
 mod patch;
+mod pruned;
 #[cfg(any(test, feature = "bench"))]
 pub mod reference;
 mod region;
@@ -30,7 +30,7 @@ pub use columns::Column;
 pub use crossing::Crossing;
 pub use edit::{Edit, Operation, Placement, Roughen, Solid};
 pub use ground::Ground;
-pub use lattice::{Lattice, Span};
+pub use lattice::{ColumnRect, Lattice};
 pub use patch::Patch;
 pub use region::Region;
 pub use shapes::*;

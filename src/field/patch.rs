@@ -3,11 +3,11 @@
 //! A column's values depend on nothing but the terrain and its place, so patches agree bit for bit
 //! wherever they overlap. That is what closes the seams between chunks.
 
-use super::culled::Culled;
 use super::edit::AIR;
+use super::pruned::PrunedEdits;
 use super::scan::Scanner;
 use super::snowfall::{Edging, FEATHER};
-use super::{Column, Snow, Span, Terrain, Tops, root};
+use super::{Column, ColumnRect, Snow, Terrain, Tops, root};
 use crate::math::Bounds;
 use glam::{DVec3, IVec2, Vec2, Vec3Swizzles};
 
@@ -22,28 +22,28 @@ const MAX_SLOPE: f64 = 1000.0;
 pub struct Patch<'a> {
     pub terrain: &'a Terrain,
     /// The columns held. Those within a few of its edge may be unfinished: see [`Self::new`].
-    pub span: Span,
+    pub rect: ColumnRect,
     pub(super) columns: Vec<Column>,
     /// One a column; empty until some column has one.
     pub(super) edgings: Vec<Edging>,
     flips: Vec<i32>,
     /// Row by row; empty if no edit comes near the patch.
-    tiles: Vec<Culled<'a>>,
+    tiles: Vec<PrunedEdits<'a>>,
     tiles_across: usize,
 }
 
 impl<'a> Patch<'a> {
     /// Samples `wanted` and one column around it, as far as the level goes.
-    pub fn new(terrain: &'a Terrain, wanted: Span) -> Self {
+    pub fn new(terrain: &'a Terrain, wanted: ColumnRect) -> Self {
         let lattice = &terrain.lattice;
-        let span = wanted.grown(1 + FEATHER).clipped(lattice.span);
-        let mut columns = Vec::with_capacity(span.width() * span.height());
+        let rect = wanted.grown(1 + FEATHER).clipped(lattice.rect);
+        let mut columns = Vec::with_capacity(rect.width() * rect.height());
         match &terrain.ground {
-            Some(ground) => ground.planes(lattice, span, |ground| {
+            Some(ground) => ground.planes(lattice, rect, |ground| {
                 if !ground.exists() {
                     return columns.push(Column::AIR);
                 }
-                let crest = lattice.level_above(ground.height.into());
+                let crest = lattice.y_index_above(ground.height.into());
                 columns.push(Column {
                     top: ground.height,
                     slope: ground.slope,
@@ -53,12 +53,12 @@ impl<'a> Patch<'a> {
                     ..Column::AIR
                 });
             }),
-            None => columns.resize(span.width() * span.height(), Column::AIR),
+            None => columns.resize(rect.width() * rect.height(), Column::AIR),
         }
-        let tiles_across = span.width().div_ceil(TILE as usize);
+        let tiles_across = rect.width().div_ceil(TILE as usize);
         let mut patch = Self {
             terrain,
-            span,
+            rect,
             columns,
             edgings: Vec::new(),
             flips: Vec::new(),
@@ -74,13 +74,13 @@ impl<'a> Patch<'a> {
 
     #[inline]
     pub fn column(&self, at: IVec2) -> &Column {
-        &self.columns[self.span.index(at)]
+        &self.columns[self.rect.index(at)]
     }
 
     /// The columns of one row, from `from` eastwards.
     #[inline]
     pub fn row(&self, from: IVec2, count: usize) -> &[Column] {
-        &self.columns[self.span.index(from)..][..count]
+        &self.columns[self.rect.index(from)..][..count]
     }
 
     /// A column's flips, from the bottom up.
@@ -113,13 +113,13 @@ impl<'a> Patch<'a> {
 
     /// The edits that matter within two cells of a column, if any.
     #[inline]
-    pub(super) fn edits_near(&self, at: IVec2) -> Option<&Culled<'a>> {
+    pub(super) fn edits_near(&self, at: IVec2) -> Option<&PrunedEdits<'a>> {
         self.tiles.get(self.tile_index(at)).filter(|edits| !edits.is_empty())
     }
 
     #[inline]
     fn tile_index(&self, at: IVec2) -> usize {
-        let tile = (at - self.span.min).as_uvec2() / TILE as u32;
+        let tile = (at - self.rect.min).as_uvec2() / TILE as u32;
         tile.y as usize * self.tiles_across + tile.x as usize
     }
 
@@ -134,7 +134,7 @@ impl<'a> Patch<'a> {
 
     /// Whether the middle of a cube's face is inside an edited solid. Open ground never counts, so
     /// that it is meshed the same with or without edits near.
-    pub fn is_solid_between(&self, columns: Span, [low, high]: [i32; 2]) -> bool {
+    pub fn is_solid_between(&self, columns: ColumnRect, [low, high]: [i32; 2]) -> bool {
         let lattice = &self.terrain.lattice;
         if columns
             .columns()
@@ -160,11 +160,14 @@ impl<'a> Patch<'a> {
     }
 
     /// Holds the holes in the ground that touch `span`, and the cells around them.
-    pub fn holes(&self, span: Span) -> Option<Bounds> {
+    pub fn holes(&self, rect: ColumnRect) -> Option<Bounds> {
         self.terrain.ground.as_ref()?.holes.as_ref()?;
         let holes =
-            span.grown(1).clipped(self.span).columns().filter(|&at| !self.column(at).has_ground());
-        holes.map(|at| Span { min: at, max: at }).reduce(Span::union).map(|holes| self.shaft(holes))
+            rect.grown(1).clipped(self.rect).columns().filter(|&at| !self.column(at).has_ground());
+        holes
+            .map(|at| ColumnRect { min: at, max: at })
+            .reduce(ColumnRect::union)
+            .map(|holes| self.shaft(holes))
     }
 
     /// The height at which the field without snow crosses the edge under `level`, if it does.
@@ -184,22 +187,22 @@ impl<'a> Patch<'a> {
         })
     }
 
-    fn shaft(&self, span: Span) -> Bounds {
+    fn shaft(&self, rect: ColumnRect) -> Bounds {
         let lattice = &self.terrain.lattice;
-        let span = span.grown(2);
+        let rect = rect.grown(2);
         let snow = self.terrain.snow.as_ref().map_or(0.0, Snow::deepest);
-        let max = lattice.point(span.max, lattice.ceiling + 2) + DVec3::Y * f64::from(snow);
-        Bounds { min: lattice.point(span.min, lattice.bottom - 2), max }
+        let max = lattice.point(rect.max, lattice.ceiling + 2) + DVec3::Y * f64::from(snow);
+        Bounds { min: lattice.point(rect.min, lattice.bottom - 2), max }
     }
 
     fn apply_edits(&mut self) {
-        let edits = Culled::new(&self.terrain.edits, &self.shaft(self.span));
+        let edits = PrunedEdits::new(&self.terrain.edits, &self.shaft(self.rect));
         if edits.is_empty() {
             return;
         }
-        self.tiles.resize(self.tile_index(self.span.max) + 1, Culled::default());
+        self.tiles.resize(self.tile_index(self.rect.max) + 1, PrunedEdits::default());
         let mut scanner = Scanner::default();
-        for block in self.span.tiles(BLOCK) {
+        for block in self.rect.tiles(BLOCK) {
             let edits = edits.overlapping(&self.shaft(block));
             for tile in block.tiles(TILE).filter(|_| !edits.is_empty()) {
                 let index = self.tile_index(tile.min);
@@ -217,7 +220,7 @@ impl<'a> Patch<'a> {
     }
 
     pub(super) fn set_flips(&mut self, at: IVec2, flips: &[i32]) {
-        let column = &mut self.columns[self.span.index(at)];
+        let column = &mut self.columns[self.rect.index(at)];
         let from_top = |n: usize| flips.iter().rev().nth(n).copied().unwrap_or(Column::NO_FLIP);
         column.crest = from_top(0);
         column.underside = from_top(1);
@@ -273,6 +276,6 @@ impl<'a> Patch<'a> {
                 column.slope = Vec2::ZERO;
             }
         }
-        self.columns[self.span.index(at)] = column;
+        self.columns[self.rect.index(at)] = column;
     }
 }

@@ -28,14 +28,14 @@ impl<'a> Base<'a> {
     pub fn new(terrain: &'a Terrain) -> Self {
         let mut planes = Vec::new();
         if let Some(ground) = &terrain.ground {
-            ground.planes(&terrain.lattice, terrain.lattice.span, |plane| planes.push(plane));
+            ground.planes(&terrain.lattice, terrain.lattice.rect, |plane| planes.push(plane));
         }
         Self { terrain, planes }
     }
 
     fn plane(&self, at: IVec2) -> Option<GroundPlane> {
-        let span = self.terrain.lattice.span;
-        self.planes.get(span.index(span.nearest(at))).copied()
+        let rect = self.terrain.lattice.rect;
+        self.planes.get(rect.index(rect.nearest(at))).copied()
     }
 
     #[cfg(test)]
@@ -88,14 +88,14 @@ impl<'a> Field<'a> {
     /// Takes tops and depths from a patch of the whole level; [`Base::top`] checks those apart.
     pub fn new(terrain: &'a Terrain) -> anyhow::Result<Self> {
         const NO_SLAB: f32 = -1e30;
-        let span = terrain.lattice.span;
-        let patch = Patch::new(terrain, span);
+        let rect = terrain.lattice.rect;
+        let patch = Patch::new(terrain, rect);
         let grid = |value: fn(&super::Column) -> f32| {
-            let values = span.columns().map(|at| value(patch.column(at))).collect();
+            let values = rect.columns().map(|at| value(patch.column(at))).collect();
             ColumnGrid::new(
-                (span.min.as_dvec2() - 0.5).to_array(),
+                (rect.min.as_dvec2() - 0.5).to_array(),
                 1.0,
-                [span.width(), span.height()],
+                [rect.width(), rect.height()],
                 values,
             )
         };

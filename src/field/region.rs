@@ -1,8 +1,8 @@
 //! A solid of edits alone, for asking whether points are inside it.
 
 use super::Edit;
-use super::culled::Culled;
 use super::edit::{AIR, prepare, solid_bounds};
+use super::pruned::PrunedEdits;
 use crate::math::Bounds;
 use glam::DVec3;
 
@@ -27,6 +27,6 @@ impl Region {
     pub fn contains(&self, world: DVec3) -> bool {
         let p = world - self.origin;
         self.bounds.contains(world)
-            && Culled::new(&self.edits, &Bounds { min: p, max: p }).value(AIR, p) < 0.0
+            && PrunedEdits::new(&self.edits, &Bounds { min: p, max: p }).value(AIR, p) < 0.0
     }
 }

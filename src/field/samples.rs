@@ -1,12 +1,12 @@
 //! Seeded random terrain for property tests. Every shape, operation and modifier belongs here.
 
 use super::*;
-use crate::math::{Key, noise, rotation};
+use crate::math::{Seed, noise, rotation};
 use crate::raster::Raster;
 use glam::{DVec2, DVec3};
 
 /// A stream of draws from one key.
-struct Dice(Key);
+struct Dice(Seed);
 
 impl Dice {
     fn roll(&mut self, low: f64, high: f64) -> f64 {
@@ -83,18 +83,18 @@ impl Dice {
         edit.roughen = self.one_in(4.0).then(|| Roughen {
             amplitude: self.roll(0.1, 1.2),
             wavelength: self.roll(5.0, 12.0),
-            key: self.0,
+            seed: self.0,
         });
         edit
     }
 }
 
 /// About 25 cells a side.
-pub fn random_terrain(seed: u64) -> Terrain {
-    let mut dice = Dice(Key::new(seed));
-    let key = dice.0;
+pub fn random_terrain(number: u64) -> Terrain {
+    let mut dice = Dice(Seed::new(number));
+    let seed = dice.0;
     let relief = dice.roll(-3.0, 16.0).max(0.0) as f32;
-    let waves = |x: usize, z: usize| noise::planar(key, x as f64 / 7.0, z as f64 / 7.0);
+    let waves = |x: usize, z: usize| noise::planar(seed, x as f64 / 7.0, z as f64 / 7.0);
     let heights = Raster::from_fn(26, 23, |x, z| 10.0 + relief * waves(x, z));
     let pixel_size = if dice.one_in(4.0) { DVec2::new(1.0, 1.3) } else { DVec2::ONE };
     let holes =
@@ -102,7 +102,7 @@ pub fn random_terrain(seed: u64) -> Terrain {
     let ground = (!dice.one_in(4.0)).then(|| Ground { holes, ..Ground::new(heights, pixel_size) });
     let cell_size = (ground.is_none() || dice.one_in(3.0)).then(|| dice.roll(0.7, 1.5));
     let Ok(terrain) = Terrain::new(ground, dice.edits(2), cell_size, None) else {
-        return random_terrain(seed + 1000);
+        return random_terrain(number + 1000);
     };
     let mut snow = Snow::uniform(dice.roll(-0.5, 3.5).max(0.0) as f32);
     let (min, max) = terrain.footprint();

@@ -1,36 +1,36 @@
 //! Finds the flips of a tile of columns, sampling only near surfaces.
 
-use super::culled::{Culled, Interval};
-use super::{Column, Lattice, Span};
+use super::pruned::{Interval, PrunedEdits};
+use super::{Column, ColumnRect, Lattice};
 use crate::math::Bounds;
 use glam::IVec2;
 
 /// Ranges of this many levels or fewer are sampled point by point.
-const LEAF_LEVELS: i32 = 4;
+const LEAF_HEIGHT: i32 = 4;
 
 /// One column, filled from the bottom up.
 #[derive(Default)]
 struct Probe {
     at: IVec2,
     height: f64,
-    flatness: f64,
+    cos_slope: f64,
     /// The first level above the ground.
     ground_crest: i32,
     inside: Option<bool>,
-    flips: Vec<i32>,
+    changes: Vec<i32>,
 }
 
 impl Probe {
     #[inline]
-    fn set(&mut self, level: i32, inside: bool) {
+    fn set(&mut self, y_index: i32, inside: bool) {
         if self.inside.replace(inside) == Some(!inside) {
-            self.flips.push(level);
+            self.changes.push(y_index);
         }
     }
 
     #[inline]
     fn ground(&self, y: f64) -> f64 {
-        (y - self.height) * self.flatness
+        (y - self.height) * self.cos_slope
     }
 }
 
@@ -46,8 +46,8 @@ impl Scanner {
     pub fn scan(
         &mut self,
         lattice: &Lattice,
-        edits: &Culled,
-        tile: Span,
+        edits: &PrunedEdits,
+        tile: ColumnRect,
         column: impl Fn(IVec2) -> Column,
     ) {
         self.used = tile.width() * tile.height();
@@ -58,14 +58,14 @@ impl Scanner {
             probe.ground_crest = crest;
             probe.inside = None;
             probe.height = ground.height.into();
-            probe.flatness = ground.flatness();
-            probe.flips.clear();
+            probe.cos_slope = ground.cos_slope();
+            probe.changes.clear();
         }
         let influence = edits.influence();
-        let level =
+        let y_index =
             |y: f64| (y / lattice.cell).clamp(lattice.bottom.into(), lattice.ceiling.into());
-        let low = level(influence.min.y).floor() as i32;
-        let high = level(influence.max.y).ceil() as i32;
+        let low = y_index(influence.min.y).floor() as i32;
+        let high = y_index(influence.max.y).ceil() as i32;
         if low > high {
             self.follow_ground(lattice.bottom, lattice.ceiling);
         } else {
@@ -78,7 +78,7 @@ impl Scanner {
 
     /// Each column of the last tile, with its flips.
     pub fn found(&self) -> impl Iterator<Item = (IVec2, &[i32])> {
-        self.probes[..self.used].iter().map(|probe| (probe.at, probe.flips.as_slice()))
+        self.probes[..self.used].iter().map(|probe| (probe.at, probe.changes.as_slice()))
     }
 
     fn follow_ground(&mut self, low: i32, high: i32) {
@@ -101,7 +101,14 @@ impl Scanner {
         )
     }
 
-    fn descend(&mut self, lattice: &Lattice, edits: &Culled, tile: Span, low: i32, high: i32) {
+    fn descend(
+        &mut self,
+        lattice: &Lattice,
+        edits: &PrunedEdits,
+        tile: ColumnRect,
+        low: i32,
+        high: i32,
+    ) {
         let region =
             Bounds { min: lattice.point(tile.min, low), max: lattice.point(tile.max, high) };
         let (edits, (least, greatest)) = edits.narrow(&region, self.ground_range(&region));
@@ -109,15 +116,15 @@ impl Scanner {
             self.follow_ground(low, high);
         } else if least >= 0.0 || greatest < 0.0 {
             self.probes[..self.used].iter_mut().for_each(|probe| probe.set(low, greatest < 0.0));
-        } else if high - low < LEAF_LEVELS {
+        } else if high - low < LEAF_HEIGHT {
             for probe in &mut self.probes[..self.used] {
-                for level in low..high + 1 {
-                    let p = lattice.point(probe.at, level);
-                    probe.set(level, edits.value(probe.ground(p.y), p) < 0.0);
+                for y_index in low..high + 1 {
+                    let p = lattice.point(probe.at, y_index);
+                    probe.set(y_index, edits.value(probe.ground(p.y), p) < 0.0);
                 }
             }
         } else {
-            let middle = low + (high - low) / (2 * LEAF_LEVELS) * LEAF_LEVELS + LEAF_LEVELS - 1;
+            let middle = low + (high - low) / (2 * LEAF_HEIGHT) * LEAF_HEIGHT + LEAF_HEIGHT - 1;
             self.descend(lattice, &edits, tile, low, middle);
             self.descend(lattice, &edits, tile, middle + 1, high);
         }

@@ -3,7 +3,7 @@
 use super::brink::Brink;
 use super::columns::Bed;
 use super::snowy::slab;
-use super::{Column, Patch, Snow, Span, Tops};
+use super::{Column, ColumnRect, Patch, Snow, Tops};
 use crate::math::smoothstep;
 use glam::IVec2;
 
@@ -28,7 +28,7 @@ pub(super) enum Edging {
 impl Patch<'_> {
     pub(super) fn lay_snow(&mut self, snow: &Snow) {
         let lattice = self.terrain.lattice;
-        for (column, at) in self.columns.iter_mut().zip(self.span.columns()) {
+        for (column, at) in self.columns.iter_mut().zip(self.rect.columns()) {
             if column.top.is_finite() {
                 column.snow = snow.depth_at(lattice.place(at), column.top, column.slope);
             }
@@ -40,11 +40,11 @@ impl Patch<'_> {
             self.round_brinks();
             self.feather_drip_lines();
         }
-        for (index, at) in self.span.columns().enumerate() {
+        for (index, at) in self.rect.columns().enumerate() {
             let column = &mut self.columns[index];
             if column.snow <= 0.0 {
             } else if column.open && column.listed.1 == 0 {
-                column.crest = lattice.level_above(column.surface().into());
+                column.crest = lattice.y_index_above(column.surface().into());
             } else {
                 self.join_slab(at);
             }
@@ -53,12 +53,12 @@ impl Patch<'_> {
 
     #[inline]
     pub(super) fn edging(&self, at: IVec2) -> Edging {
-        let index = self.span.index(at);
+        let index = self.rect.index(at);
         if self.columns[index].edged { self.edgings[index] } else { Edging::None }
     }
 
     pub(super) fn set_edging(&mut self, at: IVec2, edging: Edging, snow: f32) {
-        let index = self.span.index(at);
+        let index = self.rect.index(at);
         self.edgings.resize(self.columns.len(), Edging::None);
         self.edgings[index] = edging;
         self.columns[index].edged = true;
@@ -88,9 +88,9 @@ impl Patch<'_> {
         let column = *self.column(at);
         let holds =
             |level: i32| slab(lattice.height(level), column.top, column.snow, lattice.cell) < 0.0;
-        let under = lattice.level_above(column.top.into()) - 1;
+        let under = lattice.y_index_above(column.top.into()) - 1;
         let first = under + i32::from(!holds(under));
-        let end = lattice.level_above(column.surface().into());
+        let end = lattice.y_index_above(column.surface().into());
         if first < end {
             let old = self.flips(&column);
             let mut flips: Vec<i32> = old.iter().copied().filter(|&flip| flip < first).collect();
@@ -110,28 +110,28 @@ impl Patch<'_> {
                 (1.0 - offset.length_squared() as f32 / (FEATHER * (FEATHER + 1)) as f32).max(0.0);
             falloff * falloff
         };
-        let around = Span::around(IVec2::ZERO, FEATHER);
+        let around = ColumnRect::around(IVec2::ZERO, FEATHER);
         let total: f32 = around.columns().map(weight).sum();
         let mut shelter = vec![0.0f32; self.columns.len()];
         let reach = f64::from(FEATHER) * lattice.cell;
         for (roof, at) in
-            self.columns.iter().zip(self.span.columns()).filter(|(roof, _)| roof.listed.1 > 0)
+            self.columns.iter().zip(self.rect.columns()).filter(|(roof, _)| roof.listed.1 > 0)
         {
             // Most roofs are over a tunnel, far under any snow.
             let eaves = lattice.height(roof.underside);
-            for near in Span::around(at, FEATHER).clipped(self.span).columns() {
+            for near in ColumnRect::around(at, FEATHER).clipped(self.rect).columns() {
                 let column = self.column(near);
                 if column.snow > 0.0 && f64::from(column.top) < eaves {
                     // Where this top, carried on at its slope, would meet the roof's column.
                     let run = (lattice.place(at) - lattice.place(near)).as_vec2();
                     let carried = f64::from(column.top)
                         + f64::from(column.slope.dot(run)).clamp(-reach, reach);
-                    let level = lattice.level_above(carried + 0.5 * lattice.cell);
+                    let level = lattice.y_index_above(carried + 0.5 * lattice.cell);
                     if level < roof.underside
                         && !self.is_inside(roof, level)
                         && self.has_floor(roof, level)
                     {
-                        shelter[self.span.index(near)] += weight(near - at) / total;
+                        shelter[self.rect.index(near)] += weight(near - at) / total;
                     }
                 }
             }

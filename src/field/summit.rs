@@ -16,14 +16,14 @@ impl Patch<'_> {
     #[inline(always)]
     fn plain_summit(&self, at: IVec2) -> Crossing {
         let column = self.column(at);
-        let flatness = upward(column.slope).y;
+        let cos_slope = upward(column.slope).y;
         Crossing {
             position: self.terrain.lattice.point(at, 0).with_y(column.surface().into()),
             normal: upward(column.slope + self.snow_slope(at)),
             snow: column.snow,
-            thickness: column.snow * flatness,
+            thickness: column.snow * cos_slope,
             fade: column.fade,
-            flatness,
+            cos_slope,
             material: self.top_material(at),
             open: column.open,
         }
@@ -65,9 +65,9 @@ impl Patch<'_> {
             return Vec2::ZERO;
         }
         let spacing = self.terrain.lattice.spacing.as_vec2();
-        if at.cmpgt(self.span.min).all() && at.cmplt(self.span.max).all() {
-            let index = self.span.index(at);
-            let row = self.span.width();
+        if at.cmpgt(self.rect.min).all() && at.cmplt(self.rect.max).all() {
+            let index = self.rect.index(at);
+            let row = self.rect.width();
             let cross = [index, index - 1, index + 1, index - row, index + row]
                 .map(|index| &self.columns[index]);
             if cross.iter().all(|column| column.open && !column.edged) {
@@ -83,7 +83,7 @@ impl Patch<'_> {
     #[inline(never)]
     fn deepening(&self, at: IVec2, step: IVec2, spacing: f32) -> f32 {
         let [ahead, behind] = [at + step, at - step].map(|to| {
-            let counts = self.span.contains(to) && self.carries_on(at, to, spacing);
+            let counts = self.rect.contains(to) && self.carries_on(at, to, spacing);
             if counts { (self.unrounded_snow(to), spacing) } else { (self.unrounded_snow(at), 0.0) }
         });
         (ahead.0 - behind.0) / (ahead.1 + behind.1).max(spacing)

@@ -1,7 +1,7 @@
 //! Ground, edits and snow on a lattice.
 
 use super::edit::{prepare, solid_bounds};
-use super::{Edit, Ground, Lattice, Operation, Snow, Span};
+use super::{ColumnRect, Edit, Ground, Lattice, Operation, Snow};
 use crate::math::Bounds;
 use anyhow::{Result, bail, ensure};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
@@ -68,16 +68,16 @@ impl Terrain {
             "the floor at {floor} m is above the whole solid: lower mesh.floor"
         );
         let swell = edits.iter().map(|edit| edit.blend).fold(0.0, f64::max);
-        let levels = DVec2::new(
+        let y_range = DVec2::new(
             floor.min(bounds.min.y - swell) / cell - 2.0,
             (bounds.max.y + swell) / cell + 2.0,
         );
-        check_size(cell, first, last, levels)?;
-        let span = Span { min: first.as_ivec2(), max: last.as_ivec2() };
-        let IVec2 { x: bottom, y: ceiling } = levels.floor().as_ivec2();
+        check_size(cell, first, last, y_range)?;
+        let rect = ColumnRect { min: first.as_ivec2(), max: last.as_ivec2() };
+        let IVec2 { x: bottom, y: ceiling } = y_range.floor().as_ivec2();
         // Crossings and their normals read the field up to a cell and a half from the surface.
         prepare(&mut edits, cell, 2.0 * spacing.max_element());
-        let lattice = Lattice { spacing, cell, span, bottom, ceiling };
+        let lattice = Lattice { spacing, cell, rect, bottom, ceiling };
         Ok(Self { lattice, ground, edits, snow: None, bounds, floor })
     }
 
@@ -123,7 +123,7 @@ fn edited_ground_bounds(ground: &Ground, edits: &[Edit]) -> Bounds {
     Bounds { min: shaft.min.with_y(lowest.min(solid.max.y)), max: shaft.max.with_y(solid.max.y) }
 }
 
-fn check_size(cell: f64, first: DVec2, last: DVec2, levels: DVec2) -> Result<()> {
+fn check_size(cell: f64, first: DVec2, last: DVec2, y_range: DVec2) -> Result<()> {
     let columns = last - first + 1.0;
     let excess =
         (columns.max_element() / MAX_SIDE).max((columns.element_product() / MAX_COLUMNS).sqrt());
@@ -136,7 +136,7 @@ fn check_size(cell: f64, first: DVec2, last: DVec2, levels: DVec2) -> Result<()>
             cell * excess * 1.01 + 0.0005
         );
     }
-    let farthest = first.abs().max(last.abs()).max(levels.abs()).max_element();
+    let farthest = first.abs().max(last.abs()).max(y_range.abs()).max_element();
     ensure!(
         farthest <= f64::from(Lattice::MAX_INDEX),
         "the level reaches {:.0} m from its origin, too far for 32-bit positions with cells of {cell} m: \

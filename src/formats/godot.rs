@@ -59,7 +59,7 @@ fn atlas_texture(
 
 /// Durations count in frames at the animation's speed.
 fn animation(sheet: &Sheet, direction: usize) -> String {
-    let length = sheet.clip.moments.len();
+    let length = sheet.clip.states.len();
     let frames: Vec<_> = (direction * length..(direction + 1) * length)
         .map(|frame| {
             format!("{{\n\"duration\": 1.0,\n\"texture\": SubResource(\"frame_{frame}\")\n}}")

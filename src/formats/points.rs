@@ -16,12 +16,12 @@ const PIECE_POINTS: usize = 4096;
 pub struct Attributes<'a> {
     names: &'a [Attribute],
     values: &'a [DVec3],
-    texts: &'a [String],
+    strings: &'a [String],
 }
 
 impl<'a> Attributes<'a> {
     pub fn of(scattered: &'a Scattered, layer: &'a PlacedLayer, instance: &'a Instance) -> Self {
-        Self { names: &layer.attributes, values: &instance.values, texts: &scattered.texts }
+        Self { names: &layer.attributes, values: &instance.values, strings: &scattered.strings }
     }
 }
 
@@ -33,7 +33,7 @@ impl Serialize for Attributes<'_> {
                 Kind::Number => object.serialize_entry(name, &value.x),
                 Kind::Bool => object.serialize_entry(name, &(value.x != 0.0)),
                 Kind::Vector => object.serialize_entry(name, &value.to_array()),
-                Kind::Text => object.serialize_entry(name, &self.texts.get(value.x as usize)),
+                Kind::String => object.serialize_entry(name, &self.strings.get(value.x as usize)),
             }?;
         }
         object.end()
@@ -56,7 +56,7 @@ impl<'a> Point<'a> {
         let (model, marker) = match instance.spawn {
             Spawn::Nothing => (None, None),
             Spawn::Prop { prop, .. } => (Some(&*scattered.props[usize::from(prop)].label), None),
-            Spawn::Marker(text) => (None, Some(&*scattered.texts[usize::from(text)])),
+            Spawn::Marker(text) => (None, Some(&*scattered.strings[usize::from(text)])),
         };
         Self {
             position: instance.position.to_array(),
@@ -128,7 +128,7 @@ mod tests {
     #[test]
     fn pieces_join_into_one_document_with_every_kind_of_attribute() {
         let kinds =
-            [("a", Kind::Number), ("b", Kind::Bool), ("c", Kind::Vector), ("d", Kind::Text)];
+            [("a", Kind::Number), ("b", Kind::Bool), ("c", Kind::Vector), ("d", Kind::String)];
         let instance = Instance {
             position: DVec3::X,
             rotation: Quat::IDENTITY,
@@ -144,8 +144,8 @@ mod tests {
             splines: vec![vec![DVec3::ZERO, DVec3::Y]],
         };
         let layers = vec![PlacedLayer::default(), full];
-        let texts = vec!["wolf".into(), "ice".into()];
-        let bytes = encode(&Scattered { layers, texts, props: Vec::new() }).unwrap().concat();
+        let strings = vec!["wolf".into(), "ice".into()];
+        let bytes = encode(&Scattered { layers, strings, props: Vec::new() }).unwrap().concat();
         assert_eq!(count(&bytes).unwrap(), PIECE_POINTS as u64 + 1);
         let file: Value = serde_json::from_slice(&bytes).unwrap();
         assert_eq!(file["splines"], json!({ "\"full\"": [[[0.0, 0.0, 0.0], [0.0, 1.0, 0.0]]] }));

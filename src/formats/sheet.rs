@@ -22,11 +22,11 @@ pub struct Sheet<'a> {
 
 impl Sheet<'_> {
     pub fn yaw_of(&self, frame: usize) -> f64 {
-        self.yaws[frame / self.clip.moments.len()]
+        self.yaws[frame / self.clip.states.len()]
     }
 
     pub fn key_of(&self, frame: usize) -> String {
-        self.paths.frame_key(self.yaw_of(frame), frame % self.clip.moments.len())
+        self.paths.frame_key(self.yaw_of(frame), frame % self.clip.states.len())
     }
 
     /// What both JSON forms say of a frame. Pixi reads `anchor`, and other loaders `pivot`.
@@ -74,7 +74,7 @@ pub fn texture_packer(sheet: &Sheet, page: usize) -> Value {
     });
     if clip.name.is_some() {
         // A direction is listed whole, on the page where it starts.
-        let length = clip.moments.len();
+        let length = clip.states.len();
         let starts = placements.iter().map(|at| at.frame).filter(|frame| frame % length == 0);
         let animation = |start: usize| {
             let keys: Value = (start..start + length).map(|frame| sheet.key_of(frame)).collect();

@@ -26,7 +26,7 @@ pub struct DistanceGrid {
 
 impl DistanceGrid {
     /// The value changes by at most 1 along each axis, and by 1 more outside the grid.
-    pub const STEEPNESS: f64 = 2.01;
+    pub const LIPSCHITZ_BOUND: f64 = 2.01;
 
     /// The smallest voxel that keeps the grid of a mesh within memory.
     pub fn finest_voxel(bounds: &Bounds) -> f64 {

@@ -1,16 +1,16 @@
 //! Triangle meshes and what they are made of.
 
 mod audit;
+mod bvh;
 mod distance_grid;
 mod material;
 mod mesh;
 pub mod model;
-mod nearby;
 pub mod triangle;
 mod winding;
 
 pub use audit::{Audit, weld};
+pub use bvh::TriangleBvh;
 pub use distance_grid::DistanceGrid;
 pub use material::{Material, MaterialId, MaterialKind};
 pub use mesh::{Mesh, Vertex};
-pub use nearby::Nearby;

@@ -1,5 +1,5 @@
 use super::Level;
-use crate::field::Span;
+use crate::field::ColumnRect;
 use glam::IVec2;
 
 /// A square of cells at full height. It shares its outer columns with its neighbours.
@@ -7,7 +7,7 @@ use glam::IVec2;
 pub struct Chunk {
     /// X and Z, counted in chunks from the origin.
     pub index: IVec2,
-    pub span: Span,
+    pub rect: ColumnRect,
 }
 
 impl Level {
@@ -17,14 +17,16 @@ impl Level {
     }
 
     fn chunk(&self, index: IVec2) -> Chunk {
-        let span =
-            Span { min: index * self.mesh.chunk_cells, max: (index + 1) * self.mesh.chunk_cells };
-        Chunk { index, span: span.clipped(self.terrain.lattice.span) }
+        let rect = ColumnRect {
+            min: index * self.mesh.chunk_cells,
+            max: (index + 1) * self.mesh.chunk_cells,
+        };
+        Chunk { index, rect: rect.clipped(self.terrain.lattice.rect) }
     }
 
     /// The columns of all the chunks to bake.
-    pub fn baked_span(&self) -> Span {
-        self.chunk(self.mesh.chunks.min).span.union(self.chunk(self.mesh.chunks.max).span)
+    pub fn baked_rect(&self) -> ColumnRect {
+        self.chunk(self.mesh.chunks.min).rect.union(self.chunk(self.mesh.chunks.max).rect)
     }
 }
 
@@ -35,8 +37,8 @@ impl Level {
         Self {
             name: "level".into(),
             origin: glam::DVec2::ZERO,
-            seed: crate::math::Key::new(0),
-            mesh: super::MeshSettings::full(terrain.lattice.span, chunk_cells),
+            seed: crate::math::Seed::new(0),
+            mesh: super::MeshSettings::full(terrain.lattice.rect, chunk_cells),
             terrain,
             materials: super::built_in_materials(),
             colormap: None,

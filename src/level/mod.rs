@@ -10,11 +10,11 @@ mod sprites;
 pub use chunks::Chunk;
 pub use materials::built_in_materials;
 pub use sheet::{Layout, Overlay, SheetFormat, SheetRules, Trim};
-pub use sprites::{Clip, Moment, Pivot, Scale, SpriteSettings, Sun};
+pub use sprites::{Clip, FrameState, Pivot, Scale, SpriteSettings, Sun};
 
-use crate::field::{Draped, Span, Terrain};
+use crate::field::{ColumnRect, Draped, Terrain};
 use crate::geometry::Material;
-use crate::math::Key;
+use crate::math::Seed;
 use glam::{DVec2, IVec2};
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub struct Level {
     pub name: String,
     /// World X and Z of the point that all other coordinates are counted from.
     pub origin: DVec2,
-    pub seed: Key,
+    pub seed: Seed,
     pub terrain: Terrain,
     /// Indexed by `MaterialId`.
     pub materials: Vec<Material>,
@@ -47,7 +47,7 @@ pub struct MeshSettings {
     /// The error of the collision mesh, if there is one.
     pub collision: Option<f64>,
     /// The indices of the chunks to bake: all of them, or those of a region.
-    pub chunks: Span,
+    pub chunks: ColumnRect,
     /// Whether each chunk has files of its own.
     pub split: bool,
     /// `None` also where they would not be used: without files, or without ground.
@@ -91,10 +91,12 @@ pub struct MapSettings {
 
 impl MeshSettings {
     /// One detail level of the whole lattice, at full detail.
-    pub fn full(lattice: Span, chunk_cells: i32) -> Self {
+    pub fn full(lattice: ColumnRect, chunk_cells: i32) -> Self {
         let cells = IVec2::splat(chunk_cells);
-        let chunks =
-            Span { min: lattice.min.div_euclid(cells), max: (lattice.max - 1).div_euclid(cells) };
+        let chunks = ColumnRect {
+            min: lattice.min.div_euclid(cells),
+            max: (lattice.max - 1).div_euclid(cells),
+        };
         Self {
             written: true,
             chunk_cells,

@@ -38,7 +38,7 @@ impl SpriteSettings {
     pub const MAX_FRAMES: usize = 1 << 16;
 
     pub fn frame_count(&self) -> usize {
-        self.yaws.len() * self.clips.iter().map(|clip| clip.moments.len()).sum::<usize>()
+        self.yaws.len() * self.clips.iter().map(|clip| clip.states.len()).sum::<usize>()
     }
 
     /// The error carries on from the word "sprites".
@@ -111,7 +111,7 @@ pub struct Clip {
     /// The still has none, and one moment.
     pub name: Option<String>,
     /// Never empty.
-    pub moments: Vec<Moment>,
+    pub states: Vec<FrameState>,
     /// Moments played in a second.
     pub fps: f64,
     pub loops: bool,
@@ -119,14 +119,14 @@ pub struct Clip {
 
 impl Clip {
     pub fn still(sun: Sun) -> Self {
-        let moment = Moment { snow: 1.0, yaw: 0.0, sun, animation: None };
-        Self { name: None, moments: vec![moment], fps: 1.0, loops: false }
+        let state = FrameState { snow: 1.0, yaw: 0.0, sun, animation: None };
+        Self { name: None, states: vec![state], fps: 1.0, loops: false }
     }
 }
 
 /// The state of everything that a clip can move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Moment {
+pub struct FrameState {
     /// Multiplies the snow's depth.
     pub snow: f64,
     /// Degrees added to each direction's yaw.

@@ -4,20 +4,24 @@ use crate::raster::{Raster, Rect};
 use std::sync::{Mutex, PoisonError};
 
 pub struct Canvas<T> {
-    rect: Rect,
+    pixel_rect: Rect,
     pixels: Mutex<Raster<T>>,
 }
 
 impl<T: Copy + Default> Canvas<T> {
-    pub fn new(rect: Rect) -> Self {
-        Self { rect, pixels: Mutex::new(Raster::filled(rect.width, rect.height, T::default())) }
+    pub fn new(pixel_rect: Rect) -> Self {
+        Self {
+            pixel_rect,
+            pixels: Mutex::new(Raster::filled(pixel_rect.width, pixel_rect.height, T::default())),
+        }
     }
 
     /// `rect` counts pixels as the canvas's own does, from the level's corner.
-    pub fn paint(&self, rect: Rect, values: impl Iterator<Item = T>) {
-        let piece = Raster { width: rect.width, height: rect.height, values: values.collect() };
+    pub fn paint(&self, pixel_rect: Rect, values: impl Iterator<Item = T>) {
+        let piece =
+            Raster { width: pixel_rect.width, height: pixel_rect.height, values: values.collect() };
         let mut pixels = self.pixels.lock().unwrap_or_else(PoisonError::into_inner);
-        pixels.paste(&piece, rect.x - self.rect.x, rect.y - self.rect.y);
+        pixels.paste(&piece, pixel_rect.x - self.pixel_rect.x, pixel_rect.y - self.pixel_rect.y);
     }
 
     pub fn finish(self) -> Raster<T> {

@@ -1,6 +1,6 @@
 //! Where the pixels of a top-down picture lie on the lattice.
 
-use crate::field::{Lattice, Span};
+use crate::field::{ColumnRect, Lattice};
 use crate::raster::Rect;
 use glam::{DVec2, IVec2};
 
@@ -11,28 +11,28 @@ const MAX_FOOTPRINT: f64 = 128.0;
 /// Pixels over the whole level, with the corner pixels centred on the corner columns.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
-    whole: Span,
+    whole: ColumnRect,
     /// Gaps between pixels along X and Z: one fewer than the pixels.
     steps: IVec2,
 }
 
 /// The pixels that one chunk works out.
 #[derive(Clone, Debug)]
-pub struct Share {
-    pub rect: Rect,
+pub struct PixelRegion {
+    pub pixel_rect: Rect,
     /// The centre of each pixel along X and along Z, in columns.
     pub(super) places: [Vec<f64>; 2],
     /// The columns that a pixel spans along each axis.
     pub(super) footprint: DVec2,
     /// The columns that the pixels are made from.
-    pub columns: Span,
+    pub columns: ColumnRect,
 }
 
 impl Layout {
     /// `size` pixels along the longer side, or else one a column, up to `default_limit`.
     pub fn new(lattice: &Lattice, size: Option<usize>, default_limit: usize) -> Self {
-        let whole = lattice.span;
-        let cells = lattice.span.cells();
+        let whole = lattice.rect;
+        let cells = lattice.rect.cells();
         let Some(size) =
             size.or((cells.max_element() as usize >= default_limit).then_some(default_limit))
         else {
@@ -58,16 +58,17 @@ impl Layout {
     }
 
     /// The fewest pixels whose centres surround `span`.
-    pub fn cover(&self, span: Span) -> Rect {
-        between(self.pixel_at(span.min).floor(), self.pixel_at(span.max).ceil() + 1.0)
+    pub fn cover(&self, rect: ColumnRect) -> Rect {
+        between(self.pixel_at(rect.min).floor(), self.pixel_at(rect.max).ceil() + 1.0)
     }
 
     /// A chunk's part of the picture that covers `picture`, if it has any. No pixel is in two.
-    pub fn share(&self, chunk: Span, picture: Span) -> Option<Share> {
+    pub fn region(&self, chunk: ColumnRect, picture: ColumnRect) -> Option<PixelRegion> {
         let min = self.pixel_at(chunk.min);
         let max = self.pixel_at(chunk.max).ceil();
         let first = DVec2::select(chunk.min.cmpeq(picture.min), min.floor(), min.ceil());
-        let rect = between(first, DVec2::select(chunk.max.cmpeq(picture.max), max + 1.0, max));
+        let pixel_rect =
+            between(first, DVec2::select(chunk.max.cmpeq(picture.max), max + 1.0, max));
         let along = |axis: usize, first: usize, count: usize| -> Vec<f64> {
             let cells = f64::from(self.whole.cells()[axis]);
             let steps = f64::from(self.steps[axis]);
@@ -77,14 +78,15 @@ impl Layout {
                 .map(|place| place.clamp(low - MAX_FOOTPRINT, high + MAX_FOOTPRINT))
                 .collect()
         };
-        let places = [along(0, rect.x, rect.width), along(1, rect.y, rect.height)];
+        let places =
+            [along(0, pixel_rect.x, pixel_rect.width), along(1, pixel_rect.y, pixel_rect.height)];
         let footprint = self.pixels_per_column().recip().min(DVec2::splat(MAX_FOOTPRINT));
         let spread = (footprint.max(DVec2::ONE) - 1.0) / 2.0;
-        let columns = Span {
+        let columns = ColumnRect {
             min: (DVec2::new(*places[0].first()?, *places[1].first()?) - spread).floor().as_ivec2(),
             max: (DVec2::new(*places[0].last()?, *places[1].last()?) + spread).ceil().as_ivec2(),
         };
-        Some(Share { rect, places, footprint, columns: columns.clipped(self.whole) })
+        Some(PixelRegion { pixel_rect, places, footprint, columns: columns.clipped(self.whole) })
     }
 }
 

@@ -10,12 +10,12 @@ mod occlusion;
 mod overview;
 mod relief;
 mod resample;
-mod skin;
-mod survey;
+mod samples;
+mod terrain_texture;
 mod textures;
 
-pub use layout::{Layout, Share};
+pub use layout::{Layout, PixelRegion};
 pub use overview::Overview;
-pub use skin::skin;
-pub use survey::Survey;
+pub use samples::ColumnSamples;
+pub use terrain_texture::terrain_texture;
 pub use textures::{Surface, Tile, TilePictures, Unwrap, tangent, varies_in_roughness};

@@ -1,7 +1,7 @@
 //! Ambient occlusion from the horizon in sixteen directions: Bavoil, Sainz and Dimitrov,
 //! "Image-Space Horizon-Based Ambient Occlusion" (2008), on the columns' heights.
 
-use crate::field::{Column, Patch, Span};
+use crate::field::{Column, ColumnRect, Patch};
 use glam::{IVec2, Vec2};
 
 /// How many columns away the farthest occluder is.
@@ -37,11 +37,16 @@ fn wall_height(patch: &Patch, column: &Column) -> f32 {
 
 /// The share of the sky that each column of `span` sees, given each one's height and its rise over
 /// run. An even slope sees all of its own sky. The patch must hold [`REACH`] columns more.
-pub fn open_sky(patch: &Patch, span: Span, heights: &[f32], slopes: &[Vec<f32>; 2]) -> Vec<f32> {
+pub fn open_sky(
+    patch: &Patch,
+    rect: ColumnRect,
+    heights: &[f32],
+    slopes: &[Vec<f32>; 2],
+) -> Vec<f32> {
     let lattice = &patch.terrain.lattice;
-    let around = span.grown(REACH);
-    let width = span.width();
-    let held = around.clipped(lattice.span);
+    let around = rect.grown(REACH);
+    let width = rect.width();
+    let held = around.clipped(lattice.rect);
     let mut walls = vec![NOTHING; around.width() * around.height()];
     for first in (held.min.y..=held.max.y).map(|z| IVec2::new(held.min.x, z)) {
         let row = walls[around.index(first)..].iter_mut().zip(patch.row(first, held.width()));
@@ -56,7 +61,7 @@ pub fn open_sky(patch: &Patch, span: Span, heights: &[f32], slopes: &[Vec<f32>; 
     let mut ground = vec![0.0; width];
     let mut horizon = vec![0.0; width];
     for (row, sky) in sky.chunks_exact_mut(width).enumerate() {
-        let first = span.min + IVec2::new(0, row as i32);
+        let first = rect.min + IVec2::new(0, row as i32);
         let [heights, east, south] =
             [heights, &slopes[0], &slopes[1]].map(|values| &values[row * width..][..width]);
         for &(step, multiples) in &rays {

@@ -1,8 +1,8 @@
 //! The pictures in `maps/`.
 
 use super::canvas::Canvas;
-use super::{Layout, Share, Survey};
-use crate::field::Span;
+use super::{ColumnSamples, Layout, PixelRegion};
+use crate::field::ColumnRect;
 use crate::level::{Green, Level, MapSettings};
 use crate::math::color::{encode_normal, to_byte, to_srgb};
 use glam::Vec3;
@@ -11,7 +11,7 @@ const DEFAULT_SIDE: usize = 4096;
 
 pub struct Overview {
     layout: Layout,
-    span: Span,
+    rect: ColumnRect,
     green: Green,
     /// Transparent over nothing.
     pub color: Canvas<[u8; 4]>,
@@ -24,27 +24,27 @@ pub struct Overview {
 impl Overview {
     pub fn new(level: &Level, settings: &MapSettings) -> Self {
         let layout = Layout::new(&level.terrain.lattice, settings.size, DEFAULT_SIDE);
-        let span = level.baked_span();
+        let rect = level.baked_rect();
         let green = settings.green;
-        let rect = layout.cover(span);
+        let pixel_rect = layout.cover(rect);
         Self {
             layout,
-            span,
+            rect,
             green,
-            color: Canvas::new(rect),
-            normal: Canvas::new(rect),
-            snow: Canvas::new(rect),
-            occlusion: Canvas::new(rect),
+            color: Canvas::new(pixel_rect),
+            normal: Canvas::new(pixel_rect),
+            snow: Canvas::new(pixel_rect),
+            occlusion: Canvas::new(pixel_rect),
         }
     }
 
-    pub fn share(&self, chunk: Span) -> Option<Share> {
-        self.layout.share(chunk, self.span)
+    pub fn region(&self, chunk: ColumnRect) -> Option<PixelRegion> {
+        self.layout.region(chunk, self.rect)
     }
 
-    pub fn paint(&self, share: &Share, survey: &Survey) {
-        let texels = survey.tops(share);
-        let rect = share.rect;
+    pub fn paint(&self, region: &PixelRegion, samples: &ColumnSamples) {
+        let texels = samples.tops(region);
+        let pixel_rect = region.pixel_rect;
         let colors = texels.iter().map(|texel| {
             let [red, green, blue] = to_srgb(texel.color());
             [red, green, blue, to_byte(texel.solid)]
@@ -53,9 +53,9 @@ impl Overview {
             let normal = texel.normal.normalize_or(Vec3::Y);
             encode_normal(Vec3::new(normal.x, -normal.z * self.green.sign(), normal.y))
         });
-        self.color.paint(rect, colors);
-        self.normal.paint(rect, normals);
-        self.snow.paint(rect, texels.iter().map(|texel| [to_byte(texel.snow)]));
-        self.occlusion.paint(rect, texels.iter().map(|texel| [to_byte(texel.sky)]));
+        self.color.paint(pixel_rect, colors);
+        self.normal.paint(pixel_rect, normals);
+        self.snow.paint(pixel_rect, texels.iter().map(|texel| [to_byte(texel.snow)]));
+        self.occlusion.paint(pixel_rect, texels.iter().map(|texel| [to_byte(texel.sky)]));
     }
 }

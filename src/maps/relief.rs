@@ -1,8 +1,8 @@
 //! Tangent-space normals: the full surface's, as seen from a simplified mesh's own frames.
 
-use super::survey::Texel;
-use super::{Share, tangent};
-use crate::field::{Lattice, Span};
+use super::samples::Texel;
+use super::{PixelRegion, tangent};
+use crate::field::{ColumnRect, Lattice};
 use crate::geometry::Mesh;
 use crate::math::color::encode_normal;
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
@@ -14,15 +14,15 @@ const SLACK: f32 = 0.02;
 pub(super) fn bake(
     mesh: &Mesh,
     lattice: &Lattice,
-    chunk: Span,
-    share: &Share,
+    chunk: ColumnRect,
+    region: &PixelRegion,
     texels: &[Texel],
 ) -> Vec<[u8; 3]> {
     // In columns from the chunk's corner. Pixels beyond its edge take the frame on that edge.
     let [across, down] = [0, 1].map(|axis| -> Vec<f32> {
         let first = f64::from(chunk.min[axis]);
         let cells = f64::from(chunk.cells()[axis]);
-        share.places[axis].iter().map(|place| (place - first).clamp(0.0, cells) as f32).collect()
+        region.places[axis].iter().map(|place| (place - first).clamp(0.0, cells) as f32).collect()
     });
     let corner: DVec2 = chunk.min.as_dvec2();
     let per_metre: DVec2 = lattice.spacing.recip();

@@ -1,8 +1,8 @@
 //! The textures of open ground, in tiles of whole chunks.
 
 use super::canvas::Canvas;
-use super::{Layout, Share, Survey, relief};
-use crate::field::{Lattice, Span};
+use super::{ColumnSamples, Layout, PixelRegion, relief};
+use crate::field::{ColumnRect, Lattice};
 use crate::geometry::{Material, MaterialKind, Mesh};
 use crate::level::{Chunk, Level, TextureSettings};
 use crate::math::color::{to_byte, to_srgb};
@@ -32,12 +32,12 @@ pub struct Unwrap {
 }
 
 impl Unwrap {
-    pub(super) fn new(lattice: &Lattice, layout: &Layout, span: Span) -> Self {
-        let rect = layout.cover(span);
+    pub(super) fn new(lattice: &Lattice, layout: &Layout, rect: ColumnRect) -> Self {
+        let pixel_rect = layout.cover(rect);
         let pixels_per_metre = layout.pixels_per_column() / lattice.spacing;
-        let skipped = DVec2::new(rect.x as f64, rect.y as f64) / pixels_per_metre;
-        let size = DVec2::new(rect.width as f64, rect.height as f64);
-        Self { first: lattice.place(lattice.span.min) + skipped, pixels_per_metre, size }
+        let skipped = DVec2::new(pixel_rect.x as f64, pixel_rect.y as f64) / pixels_per_metre;
+        let size = DVec2::new(pixel_rect.width as f64, pixel_rect.height as f64);
+        Self { first: lattice.place(lattice.rect.min) + skipped, pixels_per_metre, size }
     }
 
     #[inline]
@@ -51,7 +51,7 @@ impl Unwrap {
 pub struct Tile<'a> {
     level: &'a Level,
     layout: Layout,
-    span: Span,
+    rect: ColumnRect,
     color: Canvas<[u8; 3]>,
     /// Occlusion and roughness.
     surface: Canvas<[u8; 2]>,
@@ -73,55 +73,66 @@ pub enum Surface {
 
 impl<'a> Tile<'a> {
     /// Divides the chunks to bake evenly among the fewest tiles, as spans of their indices.
-    pub fn plan(level: &Level, settings: &TextureSettings) -> Vec<Span> {
+    pub fn plan(level: &Level, settings: &TextureSettings) -> Vec<ColumnRect> {
         let lattice = &level.terrain.lattice;
         let all = level.mesh.chunks;
         let layout = Layout::of_textures(lattice, settings.size);
-        let whole = layout.cover(level.baked_span());
+        let whole = layout.cover(level.baked_rect());
         let chunk_pixels = layout.pixels_per_column() * f64::from(level.mesh.chunk_cells);
         // A cover has up to a pixel to spare on each side.
         let most = ((TextureSettings::MAX_SIDE - 3) as f64 / chunk_pixels).max(DVec2::ONE);
         let fits = [whole.width, whole.height].map(|side| side <= TextureSettings::MAX_SIDE);
         let count = all.cells() + 1;
         let tiles = IVec2::select(fits.into(), IVec2::ONE, (count - 1) / most.as_ivec2() + 1);
-        let tile = |at: IVec2| Span {
+        let tile = |at: IVec2| ColumnRect {
             min: all.min + count * at / tiles,
             max: all.min + count * (at + 1) / tiles - 1,
         };
-        Span { min: IVec2::ZERO, max: tiles - 1 }.columns().map(tile).collect()
+        ColumnRect { min: IVec2::ZERO, max: tiles - 1 }.columns().map(tile).collect()
     }
 
     /// A blank tile over the columns of some chunks.
-    pub fn new(level: &'a Level, settings: &TextureSettings, span: Span) -> Self {
+    pub fn new(level: &'a Level, settings: &TextureSettings, rect: ColumnRect) -> Self {
         let layout = Layout::of_textures(&level.terrain.lattice, settings.size);
-        let rect = layout.cover(span);
-        let normals = (0..level.mesh.lods).map(|_| Canvas::new(rect)).collect();
-        Self { level, layout, span, color: Canvas::new(rect), surface: Canvas::new(rect), normals }
+        let pixel_rect = layout.cover(rect);
+        let normals = (0..level.mesh.lods).map(|_| Canvas::new(pixel_rect)).collect();
+        Self {
+            level,
+            layout,
+            rect,
+            color: Canvas::new(pixel_rect),
+            surface: Canvas::new(pixel_rect),
+            normals,
+        }
     }
 
     pub fn unwrapping(&self) -> Unwrap {
-        Unwrap::new(&self.level.terrain.lattice, &self.layout, self.span)
+        Unwrap::new(&self.level.terrain.lattice, &self.layout, self.rect)
     }
 
-    pub fn share(&self, chunk: Span) -> Option<Share> {
-        self.layout.share(chunk, self.span)
+    pub fn region(&self, chunk: ColumnRect) -> Option<PixelRegion> {
+        self.layout.region(chunk, self.rect)
     }
 
     /// Paints a chunk's share, given its mesh at each detail level.
     pub fn paint<'m>(
         &self,
         chunk: Chunk,
-        share: &Share,
-        survey: &Survey,
+        region: &PixelRegion,
+        samples: &ColumnSamples,
         meshes: impl Iterator<Item = &'m Mesh>,
     ) {
-        let texels = survey.open_ground(share);
-        let rect = share.rect;
-        self.color.paint(rect, texels.iter().map(|texel| to_srgb(texel.color())));
-        self.surface.paint(rect, texels.iter().map(|at| [to_byte(at.sky), to_byte(at.roughness)]));
+        let texels = samples.open_ground(region);
+        let pixel_rect = region.pixel_rect;
+        self.color.paint(pixel_rect, texels.iter().map(|texel| to_srgb(texel.color())));
+        self.surface
+            .paint(pixel_rect, texels.iter().map(|at| [to_byte(at.sky), to_byte(at.roughness)]));
         for (canvas, mesh) in self.normals.iter().zip(meshes) {
             let lattice = &self.level.terrain.lattice;
-            canvas.paint(rect, relief::bake(mesh, lattice, chunk.span, share, &texels).into_iter());
+            canvas.paint(
+                pixel_rect,
+                relief::bake(mesh, lattice, chunk.rect, region, &texels).into_iter(),
+            );
         }
     }
 

@@ -7,7 +7,7 @@ mod random;
 pub mod spline;
 
 pub use bounds::Bounds;
-pub use random::Key;
+pub use random::Seed;
 
 use glam::{DMat3, DVec3};
 

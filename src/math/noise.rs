@@ -1,11 +1,11 @@
 //! Value noise: smooth, in `-1..=1`, with features about one unit wide.
 
-use super::{Key, floor_to_int, lerp};
+use super::{Seed, floor_to_int, lerp};
 use glam::DVec3;
 
 #[inline]
-fn lattice_value(seed: u32, x: i32, y: i32, z: i32) -> f32 {
-    let mut h = seed
+fn lattice_value(bits: u32, x: i32, y: i32, z: i32) -> f32 {
+    let mut h = bits
         ^ (x as u32).wrapping_mul(0x8da6_b343)
         ^ (y as u32).wrapping_mul(0xd816_3841)
         ^ (z as u32).wrapping_mul(0xcb1a_b31f);
@@ -22,28 +22,28 @@ fn cell_and_weight(coordinate: f64) -> (i32, f32) {
 }
 
 #[inline]
-fn layer(seed: u32, (x, tx): (i32, f32), y: i32, (z, tz): (i32, f32)) -> f32 {
+fn layer(bits: u32, (x, tx): (i32, f32), y: i32, (z, tz): (i32, f32)) -> f32 {
     let row =
-        |z| lerp(lattice_value(seed, x, y, z), lattice_value(seed, x.wrapping_add(1), y, z), tx);
+        |z| lerp(lattice_value(bits, x, y, z), lattice_value(bits, x.wrapping_add(1), y, z), tx);
     lerp(row(z), row(z.wrapping_add(1)), tz)
 }
 
 #[inline]
-pub fn planar(key: Key, x: f64, z: f64) -> f32 {
-    layer(key.bits() as u32, cell_and_weight(x), 0, cell_and_weight(z))
+pub fn planar(seed: Seed, x: f64, z: f64) -> f32 {
+    layer(seed.bits() as u32, cell_and_weight(x), 0, cell_and_weight(z))
 }
 
 #[inline]
-pub fn solid(key: Key, p: DVec3) -> f32 {
-    let seed = key.bits() as u32;
+pub fn solid(seed: Seed, p: DVec3) -> f32 {
+    let bits = seed.bits() as u32;
     let x = cell_and_weight(p.x);
     let z = cell_and_weight(p.z);
     let (y, ty) = cell_and_weight(p.y);
-    lerp(layer(seed, x, y, z), layer(seed, x, y.wrapping_add(1), z), ty)
+    lerp(layer(bits, x, y, z), layer(bits, x, y.wrapping_add(1), z), ty)
 }
 
 /// Two octaves, each on a tilted lattice so that no axis shows.
-pub fn craggy(key: Key, p: DVec3) -> f32 {
+pub fn craggy(seed: Seed, p: DVec3) -> f32 {
     let tilt = |p: DVec3| {
         DVec3::new(
             0.8 * p.y + 0.6 * p.z,
@@ -52,7 +52,7 @@ pub fn craggy(key: Key, p: DVec3) -> f32 {
         )
     };
     let coarse = tilt(p);
-    0.7 * solid(key, coarse) + 0.3 * solid(key, tilt(coarse) * 2.3 + 17.5)
+    0.7 * solid(seed, coarse) + 0.3 * solid(seed, tilt(coarse) * 2.3 + 17.5)
 }
 
 #[cfg(test)]
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn noise_is_bounded_continuous_and_varied() {
-        let at = |n: i32| craggy(Key::new(1), DVec3::new(0.01, 0.004, -0.007) * f64::from(n));
+        let at = |n: i32| craggy(Seed::new(1), DVec3::new(0.01, 0.004, -0.007) * f64::from(n));
         let values: Vec<f32> = (-5000..5000).map(at).collect();
         assert!(values.iter().all(|v| v.abs() <= 1.0));
         assert!(values.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.08));

@@ -1,10 +1,10 @@
 /// A random number named by what it is for, so that order and threads cannot change it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key(u64);
+pub struct Seed(u64);
 
-impl Key {
-    pub const fn new(seed: u64) -> Self {
-        Self(0).with(seed as i64)
+impl Seed {
+    pub const fn new(number: u64) -> Self {
+        Self(0).with(number as i64)
     }
 
     /// An independent key for each `part`, mixed by the SplitMix64 finaliser.
@@ -17,7 +17,7 @@ impl Key {
     }
 
     pub fn with_text(self, text: &str) -> Self {
-        text.bytes().fold(self.with(text.len() as i64), |key, byte| key.with(byte.into()))
+        text.bytes().fold(self.with(text.len() as i64), |seed, byte| seed.with(byte.into()))
     }
 
     pub const fn bits(self) -> u64 {
@@ -42,10 +42,10 @@ mod tests {
 
     #[test]
     fn keys_spread_evenly_and_depend_on_order() {
-        let key = Key::new(7);
-        assert_ne!(key.with(1).with(2), key.with(2).with(1));
+        let seed = Seed::new(7);
+        assert_ne!(seed.with(1).with(2), seed.with(2).with(1));
         let mut tenths = [0; 10];
-        (0..10_000).for_each(|n| tenths[(key.with(n).unit() * 10.0) as usize] += 1);
+        (0..10_000).for_each(|n| tenths[(seed.with(n).unit() * 10.0) as usize] += 1);
         assert!(tenths.iter().all(|count| (900..1100).contains(count)), "{tenths:?}");
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the error at which a level fits its `max_triangles`.
 
-use super::{Purpose, chunk_details};
+use super::{Purpose, chunk_lods};
 use crate::field::Patch;
 use crate::level::{Chunk, Level};
 use anyhow::{Result, ensure};
@@ -14,8 +14,8 @@ const MAX_TRIALS: usize = 12;
 pub fn fit_error(level: &Level, most: u64) -> Result<f64> {
     let count = |error: f64| {
         let triangles = |chunk: &Chunk| {
-            let patch = Patch::new(&level.terrain, chunk.span);
-            chunk_details(level, &patch, chunk.span, &[(error, Purpose::Display)], None)[0]
+            let patch = Patch::new(&level.terrain, chunk.rect);
+            chunk_lods(level, &patch, chunk.rect, &[(error, Purpose::Display)], None)[0]
                 .mesh
                 .triangles
                 .len() as u64

@@ -1,7 +1,7 @@
 //! The walls and floor that make a level watertight.
 
 use super::{Palette, cap, clip};
-use crate::field::{Span, Terrain};
+use crate::field::{ColumnRect, Terrain};
 use crate::geometry::Mesh;
 use glam::{IVec2, Vec2, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
@@ -42,18 +42,24 @@ impl Face {
 }
 
 /// Adds a floor under the surface of one chunk, and walls where its `span` meets the `rim`.
-pub fn close(surface: Mesh, terrain: &Terrain, span: Span, rim: Span, palette: &Palette) -> Mesh {
+pub fn close(
+    surface: Mesh,
+    terrain: &Terrain,
+    rect: ColumnRect,
+    rim: ColumnRect,
+    palette: &Palette,
+) -> Mesh {
     let lattice = &terrain.lattice;
     let floor = terrain.floor as f32;
     let mut mesh = clip::above(surface, floor, (lattice.edge_margin() * lattice.cell) as f32);
     let corner = |column: IVec2| lattice.point(column, 0).as_vec3().with_y(floor);
-    let min = corner(span.min);
-    let max = corner(span.max);
+    let min = corner(rect.min);
+    let max = corner(rect.max);
     let walls = [
-        (span.min.x == rim.min.x, Face { axis: 0, at: min.x, outward: -1.0 }),
-        (span.max.x == rim.max.x, Face { axis: 0, at: max.x, outward: 1.0 }),
-        (span.min.y == rim.min.y, Face { axis: 2, at: min.z, outward: -1.0 }),
-        (span.max.y == rim.max.y, Face { axis: 2, at: max.z, outward: 1.0 }),
+        (rect.min.x == rim.min.x, Face { axis: 0, at: min.x, outward: -1.0 }),
+        (rect.max.x == rim.max.x, Face { axis: 0, at: max.x, outward: 1.0 }),
+        (rect.min.y == rim.min.y, Face { axis: 2, at: min.z, outward: -1.0 }),
+        (rect.max.y == rim.max.y, Face { axis: 2, at: max.z, outward: 1.0 }),
     ];
     let mut faces = vec![Face { axis: 1, at: floor, outward: -1.0 }];
     faces.extend(walls.into_iter().filter_map(|(on_rim, wall)| on_rim.then_some(wall)));

@@ -2,7 +2,7 @@
 //! between the flips of four columns.
 
 use super::Palette;
-use crate::field::{Column, Patch, Span};
+use crate::field::{Column, ColumnRect, Patch};
 use crate::geometry::{Mesh, Vertex};
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use isomesh::marching_cubes::table::{
@@ -35,15 +35,15 @@ impl EdgeRow {
     }
 
     #[inline]
-    fn slot(&mut self, column: usize, level: i32) -> &mut u32 {
-        &mut self.slots[(self.offsets[column] + level) as usize]
+    fn slot(&mut self, column: usize, y_index: i32) -> &mut u32 {
+        &mut self.slots[(self.offsets[column] + y_index) as usize]
     }
 }
 
 struct Extractor<'a> {
     patch: &'a Patch<'a>,
     palette: &'a Palette<'a>,
-    span: Span,
+    rect: ColumnRect,
     margin: f64,
     /// Whether holes in the ground are left without walls.
     open_holes: bool,
@@ -57,30 +57,30 @@ struct Extractor<'a> {
 /// The top surface is left out of the cells that `skips_top` picks, where it must lie clear of all else.
 pub fn extract(
     patch: &Patch,
-    span: Span,
+    rect: ColumnRect,
     palette: &Palette,
     closed: bool,
     skips_top: impl Fn(IVec2) -> bool,
 ) -> Mesh {
-    let open_holes = !closed && patch.holes(span).is_some();
+    let open_holes = !closed && patch.holes(rect).is_some();
     let margin = patch.terrain.lattice.edge_margin();
-    let columns = span.width() * span.height();
+    let columns = rect.width() * rect.height();
     let mesh = Mesh {
         vertices: Vec::with_capacity(2 * columns),
         triangles: Vec::with_capacity(4 * columns),
     };
     let mut extractor =
-        Extractor { patch, palette, span, margin, open_holes, edges: Default::default(), mesh };
-    extractor.begin_row(span.min.y);
-    for z in span.min.y..span.max.y {
+        Extractor { patch, palette, rect, margin, open_holes, edges: Default::default(), mesh };
+    extractor.begin_row(rect.min.y);
+    for z in rect.min.y..rect.max.y {
         extractor.begin_row(z + 1);
         let [north, south] = [z, z + 1].map(|z| extractor.row(z));
         extractor.edges[2][0]
-            .reset(north.iter().zip(south).map(|(a, b)| differing_levels(patch, [a, b])));
-        for x in 0..span.width() - 1 {
+            .reset(north.iter().zip(south).map(|(a, b)| differing_range(patch, [a, b])));
+        for x in 0..rect.width() - 1 {
             let corners = [&north[x], &north[x + 1], &south[x], &south[x + 1]];
-            let cell = IVec2::new(span.min.x + x as i32, z);
-            let (low, mut high) = differing_levels(patch, corners);
+            let cell = IVec2::new(rect.min.x + x as i32, z);
+            let (low, mut high) = differing_range(patch, corners);
             if skips_top(cell) {
                 high =
                     corners.iter().fold(Column::NO_FLIP, |high, column| high.max(column.underside));
@@ -95,22 +95,25 @@ pub fn extract(
 
 /// A half-open range that holds every level at which some of the columns differ in sign.
 #[inline]
-fn differing_levels<const N: usize>(patch: &Patch, columns: [&Column; N]) -> (i32, i32) {
+fn differing_range<const N: usize>(patch: &Patch, columns: [&Column; N]) -> (i32, i32) {
     let high = columns.iter().fold(Column::NO_FLIP, |high, column| high.max(column.crest));
     let low = columns.iter().fold(high, |low, column| low.min(column.crest));
     if low != Column::NO_FLIP && columns.iter().all(|column| column.underside == Column::NO_FLIP) {
         return (low, high);
     }
-    let flips = columns.map(|column| patch.flips(column));
-    if flips.iter().any(|list| list.len() % 2 != flips[0].len() % 2) {
+    let changes = columns.map(|column| patch.flips(column));
+    if changes.iter().any(|list| list.len() % 2 != changes[0].len() % 2) {
         return (patch.terrain.lattice.bottom, high);
     }
-    (flips.iter().filter_map(|list| list.first()).fold(high, |low, &flip| low.min(flip)), high)
+    (
+        changes.iter().filter_map(|list| list.first()).fold(high, |low, &change| low.min(change)),
+        high,
+    )
 }
 
 impl<'a> Extractor<'a> {
     fn row(&self, z: i32) -> &'a [Column] {
-        self.patch.row(IVec2::new(self.span.min.x, z), self.span.width())
+        self.patch.row(IVec2::new(self.rect.min.x, z), self.rect.width())
     }
 
     /// Makes row `z` the south side, and the old south side the north.
@@ -119,7 +122,7 @@ impl<'a> Extractor<'a> {
         let row = self.row(z);
         self.edges[..2].iter_mut().for_each(|sides| sides.swap(0, 1));
         self.edges[0][1]
-            .reset(row.windows(2).map(|pair| differing_levels(patch, [&pair[0], &pair[1]])));
+            .reset(row.windows(2).map(|pair| differing_range(patch, [&pair[0], &pair[1]])));
         // A vertical edge has the level of its lower end.
         self.edges[1][1].reset(row.iter().map(|column| {
             patch.flips(column).first().map_or((0, 0), |&first| (first - 1, column.crest))
@@ -130,46 +133,48 @@ impl<'a> Extractor<'a> {
     #[inline]
     fn march(&mut self, cell: IVec2, corners: [&Column; 4], low: i32, high: i32) {
         let patch = self.patch;
-        let signs = |level: i32| {
+        let signs = |y_index: i32| {
             let bit = |corner: usize, shift: u8| {
-                u8::from(patch.is_inside(corners[corner], level)) << shift
+                u8::from(patch.is_inside(corners[corner], y_index)) << shift
             };
             bit(0, 0) | bit(1, 1) | bit(2, 4) | bit(3, 5)
         };
-        let mut level = (low - 1).max(patch.terrain.lattice.bottom);
-        let mut lower = signs(level);
-        while level < high {
-            let upper = signs(level + 1);
+        let mut y_index = (low - 1).max(patch.terrain.lattice.bottom);
+        let mut lower = signs(y_index);
+        while y_index < high {
+            let upper = signs(y_index + 1);
             let case = lower | upper << 2;
             if case == 0 || case == u8::MAX {
-                let next_flip = corners
+                let next_change = corners
                     .iter()
-                    .filter_map(|column| patch.flips(column).iter().find(|&&flip| flip > level))
+                    .filter_map(|column| {
+                        patch.flips(column).iter().find(|&&change| change > y_index)
+                    })
                     .min();
-                level = next_flip.map_or(high, |flip| flip - 1);
+                y_index = next_change.map_or(high, |change| change - 1);
             } else {
-                if !(self.open_holes && self.is_wall_of_hole(cell, level)) {
-                    self.cube(cell, level, case);
+                if !(self.open_holes && self.is_wall_of_hole(cell, y_index)) {
+                    self.cube(cell, y_index, case);
                 }
-                level += 1;
+                y_index += 1;
                 lower = upper;
             }
         }
     }
 
-    fn is_wall_of_hole(&self, cell: IVec2, level: i32) -> bool {
-        let corners = || Span { min: cell, max: cell + 1 }.columns();
+    fn is_wall_of_hole(&self, cell: IVec2, y_index: i32) -> bool {
+        let corners = || ColumnRect { min: cell, max: cell + 1 }.columns();
         corners().any(|at| !self.patch.column(at).has_ground())
             && corners()
-                .any(|at| self.patch.is_earth(at, level) || self.patch.is_earth(at, level + 1))
+                .any(|at| self.patch.is_earth(at, y_index) || self.patch.is_earth(at, y_index + 1))
     }
 
     #[inline]
-    fn cube(&mut self, cell: IVec2, level: i32, case: u8) {
+    fn cube(&mut self, cell: IVec2, y_index: i32, case: u8) {
         let joined = if AMBIGUOUS_FACES[usize::from(case)] == 0 {
             0
         } else {
-            self.joined_faces(cell, level, case)
+            self.joined_faces(cell, y_index, case)
         };
         let entry = if joined == 0 {
             &CASES[usize::from(case)]
@@ -181,7 +186,7 @@ impl<'a> Extractor<'a> {
             let spokes =
                 entry.triangles[..usize::from(entry.count)].iter().filter(|edges| edges[0] == hub);
             let ring: Vec<u32> =
-                spokes.map(|edges| self.vertex(cell, level, case, edges[1].into())).collect();
+                spokes.map(|edges| self.vertex(cell, y_index, case, edges[1].into())).collect();
             made[usize::from(hub)] = self.hub(&ring);
         }
         for edges in &entry.triangles[..usize::from(entry.count)] {
@@ -189,7 +194,7 @@ impl<'a> Extractor<'a> {
             for (index, &edge) in triangle.iter_mut().zip(edges) {
                 let edge = usize::from(edge);
                 if made[edge] == UNMADE {
-                    made[edge] = self.vertex(cell, level, case, edge);
+                    made[edge] = self.vertex(cell, y_index, case, edge);
                 }
                 *index = made[edge];
             }
@@ -199,7 +204,7 @@ impl<'a> Extractor<'a> {
 
     /// Of the faces whose solid corners are diagonal, those that are solid in the middle. Without
     /// this, the sharp edge of a turned box breaks into specks.
-    fn joined_faces(&self, cell: IVec2, level: i32, case: u8) -> u8 {
+    fn joined_faces(&self, cell: IVec2, y_index: i32, case: u8) -> u8 {
         let faces = (0..3).flat_map(|axis| [(axis, 0), (axis, 1)]);
         let ambiguous = faces
             .filter(|&(axis, side)| AMBIGUOUS_FACES[usize::from(case)] & face_bit(axis, side) != 0);
@@ -209,8 +214,8 @@ impl<'a> Extractor<'a> {
             low[axis] = side.into();
             high[axis] = side.into();
             self.patch.is_solid_between(
-                Span { min: cell + low.xz(), max: cell + high.xz() },
-                [level + low.y, level + high.y],
+                ColumnRect { min: cell + low.xz(), max: cell + high.xz() },
+                [y_index + low.y, y_index + high.y],
             )
         });
         joined.fold(0, |bits, (axis, side)| bits | face_bit(axis, side))
@@ -230,21 +235,22 @@ impl<'a> Extractor<'a> {
     }
 
     #[inline]
-    fn vertex(&mut self, cell: IVec2, level: i32, case: u8, edge: usize) -> u32 {
+    fn vertex(&mut self, cell: IVec2, y_index: i32, case: u8, edge: usize) -> u32 {
         let corner = EDGE_CORNERS[edge][0];
         let axis = usize::from(EDGE_AXIS[edge]);
         let [east, up, south] = [0, 1, 2].map(|bit| i32::from(corner >> bit & 1));
         let at = cell + IVec2::new(east, south);
-        let level = level + up;
-        let slot = self.edges[axis][south as usize].slot((at.x - self.span.min.x) as usize, level);
+        let y_index = y_index + up;
+        let slot =
+            self.edges[axis][south as usize].slot((at.x - self.rect.min.x) as usize, y_index);
         if *slot == UNMADE {
             let crossing = if axis == 1 {
-                self.patch.vertical_crossing(at, level + 1, self.margin)
+                self.patch.vertical_crossing(at, y_index + 1, self.margin)
             } else {
                 let next = at + if axis == 0 { IVec2::X } else { IVec2::Y };
                 let (inside, outside) =
                     if case >> corner & 1 == 1 { (at, next) } else { (next, at) };
-                self.patch.horizontal_crossing(inside, outside, level, self.margin)
+                self.patch.horizontal_crossing(inside, outside, y_index, self.margin)
             };
             *slot = self.mesh.push(self.palette.vertex(&crossing));
         }

@@ -7,15 +7,15 @@ mod close;
 mod decimate;
 mod extract;
 mod palette;
-mod sheet;
 mod simplified;
 #[cfg(test)]
 mod suite;
+mod tin;
 
 pub use budget::fit_error;
 pub use palette::Palette;
 
-use crate::field::{Patch, Span};
+use crate::field::{ColumnRect, Patch};
 use crate::geometry::Mesh;
 use crate::level::{Chunk, Level};
 use rayon::prelude::*;
@@ -25,24 +25,24 @@ use simplified::{Purpose, Simplifier};
 const PIXEL_ERROR: f64 = 0.3;
 
 /// A chunk's mesh at one detail level.
-pub struct Detail {
+pub struct Lod {
     pub mesh: Mesh,
     /// Its measured distance from the full surface, in metres.
     pub error: f64,
 }
 
 /// The mesh of one chunk at each detail level, from a patch that holds it.
-pub fn details(level: &Level, patch: &Patch, chunk: Chunk) -> Vec<Detail> {
+pub fn lods(level: &Level, patch: &Patch, chunk: Chunk) -> Vec<Lod> {
     let wanted = |lod: usize| {
         (
             level.mesh.max_error * (1 << (2 * lod)) as f64,
             if lod == 0 { Purpose::Display } else { Purpose::Distant },
         )
     };
-    chunk_details(
+    chunk_lods(
         level,
         patch,
-        chunk.span,
+        chunk.rect,
         &(0..level.mesh.lods).map(wanted).collect::<Vec<_>>(),
         None,
     )
@@ -50,31 +50,30 @@ pub fn details(level: &Level, patch: &Patch, chunk: Chunk) -> Vec<Detail> {
 
 /// A chunk's collision mesh, if the level has one.
 pub fn collision(level: &Level, patch: &Patch, chunk: Chunk) -> Option<Mesh> {
-    chunk_details(level, patch, chunk.span, &[(level.mesh.collision?, Purpose::Collision)], None)
+    chunk_lods(level, patch, chunk.rect, &[(level.mesh.collision?, Purpose::Collision)], None)
         .pop()
-        .map(|detail| detail.mesh)
+        .map(|lod| lod.mesh)
 }
 
 /// The full-detail triangles over `span`, less most of those of open ground.
-pub fn edited_surface(level: &Level, patch: &Patch, span: Span) -> Mesh {
-    let open = sheet::OpenCells::new(patch, span, &level.materials, 0.0);
-    extract::extract(patch, span, &Palette::new(level), false, |cell| open.contains(cell))
+pub fn edited_surface(level: &Level, patch: &Patch, rect: ColumnRect) -> Mesh {
+    let open = tin::OpenCells::new(patch, rect, &level.materials, 0.0);
+    extract::extract(patch, rect, &Palette::new(level), false, |cell| open.contains(cell))
 }
 
 /// All that is baked as one closed solid, for pictures whose pixels are `pixel` metres wide.
 pub fn solid(level: &Level, pixel: f64) -> Mesh {
-    let part = |&Chunk { span, .. }: &Chunk| {
+    let part = |&Chunk { rect, .. }: &Chunk| {
         let wanted = [(pixel * PIXEL_ERROR, Purpose::Distant)];
-        chunk_details(
+        chunk_lods(
             level,
-            &Patch::new(&level.terrain, span),
-            span,
+            &Patch::new(&level.terrain, rect),
+            rect,
             &wanted,
-            Some(level.baked_span()),
+            Some(level.baked_rect()),
         )
     };
-    let parts: Vec<Detail> =
-        level.chunks().par_iter().with_max_len(1).flat_map_iter(part).collect();
+    let parts: Vec<Lod> = level.chunks().par_iter().with_max_len(1).flat_map_iter(part).collect();
     let mut whole = Mesh::default();
     parts.into_iter().for_each(|part| whole.append(&part.mesh));
     whole
@@ -82,33 +81,33 @@ pub fn solid(level: &Level, pixel: f64) -> Mesh {
 
 /// A mesh for each wanted bound, all with the border of the first. They are closed at `rim`, or
 /// else as the level says.
-fn chunk_details(
+fn chunk_lods(
     level: &Level,
     patch: &Patch,
-    span: Span,
+    rect: ColumnRect,
     wanted: &[(f64, Purpose)],
-    rim: Option<Span>,
-) -> Vec<Detail> {
-    let rim = rim.or(level.mesh.closed.then_some(level.terrain.lattice.span));
+    rim: Option<ColumnRect>,
+) -> Vec<Lod> {
+    let rim = rim.or(level.mesh.closed.then_some(level.terrain.lattice.rect));
     let palette = Palette::new(level);
-    let mut details: Vec<Detail> = if wanted[0].0 == 0.0 {
+    let mut lods: Vec<Lod> = if wanted[0].0 == 0.0 {
         wanted
             .iter()
-            .map(|_| Detail {
-                mesh: extract::extract(patch, span, &palette, rim.is_some(), |_| false),
+            .map(|_| Lod {
+                mesh: extract::extract(patch, rect, &palette, rim.is_some(), |_| false),
                 error: 0.0,
             })
             .collect()
     } else {
-        Simplifier::with(level, patch, span, wanted[0].0, rim.is_some(), |simplifier| {
+        Simplifier::with(level, patch, rect, wanted[0].0, rim.is_some(), |simplifier| {
             wanted.iter().map(|&(bound, purpose)| simplifier.mesh(bound, purpose)).collect()
         })
     };
     if let Some(rim) = rim {
-        for detail in &mut details {
-            detail.mesh =
-                close::close(std::mem::take(&mut detail.mesh), &level.terrain, span, rim, &palette);
+        for lod in &mut lods {
+            lod.mesh =
+                close::close(std::mem::take(&mut lod.mesh), &level.terrain, rect, rim, &palette);
         }
     }
-    details
+    lods
 }

@@ -4,7 +4,7 @@ use crate::field::{Crossing, Draped};
 use crate::geometry::{Material, MaterialId, Vertex};
 use crate::level::Level;
 use crate::math::color::from_srgb;
-use crate::math::{Key, noise, smoothstep};
+use crate::math::{Seed, noise, smoothstep};
 use glam::{DVec2, Vec3, Vec3Swizzles, Vec4};
 
 /// Ground turns to rock between these cosines of its slope: about 30° and 43°.
@@ -19,7 +19,7 @@ const MAX_SAMPLES: f64 = 4.0;
 
 pub struct Palette<'a> {
     materials: &'a [Material],
-    key: Key,
+    seed: Seed,
     /// Patches a metre.
     frequencies: [f64; 2],
     opaque_snow: f32,
@@ -34,7 +34,7 @@ pub struct Palette<'a> {
 /// Enough points over the finest texel that a colormap of smaller pixels does not alias.
 fn spread(level: &Level, colormap: &Draped<[u8; 4]>) -> Vec<DVec2> {
     let lattice = &level.terrain.lattice;
-    let longer = (lattice.span.cells().as_dvec2() * lattice.spacing).max_element();
+    let longer = (lattice.rect.cells().as_dvec2() * lattice.spacing).max_element();
     let sizes =
         [level.mesh.textures.and_then(|at| at.size), level.maps.as_ref().and_then(|at| at.size)];
     let texel =
@@ -54,7 +54,7 @@ impl<'a> Palette<'a> {
             .map_or((0.0, 1.0), |snow| (snow.deepest(), snow.factor.min(1.0)));
         Self {
             materials: &level.materials,
-            key: level.seed,
+            seed: level.seed,
             frequencies: PATCH_CELLS.map(|cells| 1.0 / (cells * level.terrain.lattice.cell)),
             // A level whose snow is all thin still shows it.
             opaque_snow: OPAQUE_SNOW.min(0.4 * deepest).max(f32::MIN_POSITIVE),
@@ -89,8 +89,8 @@ impl<'a> Palette<'a> {
         let u = 0.8 * p.x + 0.6 * p.z + 1.3 * p.y;
         let v = 0.6 * p.x - 0.8 * p.z + 0.9 * p.y;
         let [broad, fine] = self.frequencies;
-        0.6 * noise::planar(self.key, u * broad, v * broad)
-            + 0.4 * noise::planar(self.key, v * fine, u * fine)
+        0.6 * noise::planar(self.seed, u * broad, v * broad)
+            + 0.4 * noise::planar(self.seed, v * fine, u * fine)
     }
 
     /// The colour at a point, the material that shows most, and how far snow hides the solid.
@@ -108,7 +108,7 @@ impl<'a> Palette<'a> {
         if material <= MaterialId::ROCK {
             let mottle = self.mottle(at);
             if material == MaterialId::GROUND {
-                let rock = smoothstep(ROCKY[0], ROCKY[1], at.flatness + 0.05 * mottle);
+                let rock = smoothstep(ROCKY[0], ROCKY[1], at.cos_slope + 0.05 * mottle);
                 color = color.lerp(self.color_of(MaterialId::ROCK), rock);
                 material = if rock > 0.5 { MaterialId::ROCK } else { material };
             }

@@ -1,9 +1,9 @@
 //! One chunk within an error bound: a sheet over its open cells, joined to marching cubes elsewhere.
 
 use super::decimate::{Job, Witness};
-use super::sheet::{OpenCells, Sheet};
-use super::{Detail, Palette, extract};
-use crate::field::{Patch, Span};
+use super::tin::{OpenCells, Tin};
+use super::{Lod, Palette, extract};
+use crate::field::{ColumnRect, Patch};
 use crate::geometry::{Mesh, Vertex, weld};
 use crate::level::Level;
 use glam::{IVec2, Vec3, Vec3Swizzles};
@@ -22,9 +22,9 @@ pub enum Purpose {
 pub struct Simplifier<'a> {
     patch: &'a Patch<'a>,
     palette: &'a Palette<'a>,
-    span: Span,
+    rect: ColumnRect,
     closed: bool,
-    sheet: Sheet<'a>,
+    tin: Tin<'a>,
     /// The full-detail surface that the sheet does not cover.
     rest: Mesh,
 }
@@ -33,7 +33,7 @@ pub struct Simplifier<'a> {
 fn tolerance(patch: &Patch, bound: f64) -> f32 {
     let lattice = &patch.terrain.lattice;
     let highest = lattice.height(lattice.bottom.abs().max(lattice.ceiling.abs()));
-    let farthest = lattice.place(lattice.span.min.abs().max(lattice.span.max.abs())).max_element();
+    let farthest = lattice.place(lattice.rect.min.abs().max(lattice.rect.max.abs())).max_element();
     (bound * 0.999 - 2.0 * f64::from(f32::EPSILON) * (highest + farthest)).max(bound / 2.0) as f32
 }
 
@@ -42,30 +42,30 @@ impl<'a> Simplifier<'a> {
     pub fn with<T>(
         level: &Level,
         patch: &Patch,
-        span: Span,
+        rect: ColumnRect,
         bound: f64,
         closed: bool,
         work: impl FnOnce(&Simplifier) -> T,
     ) -> T {
         let palette = Palette::new(level);
-        let open = OpenCells::new(patch, span, &level.materials, bound);
-        let sheet = Sheet::new(patch, &palette, &open, span, tolerance(patch, bound));
+        let open = OpenCells::new(patch, rect, &level.materials, bound);
+        let tin = Tin::new(patch, &palette, &open, rect, tolerance(patch, bound));
         let rest = if patch.is_plain() {
             Mesh::default()
         } else {
-            extract::extract(patch, span, &palette, closed, |cell| open.contains(cell))
+            extract::extract(patch, rect, &palette, closed, |cell| open.contains(cell))
         };
-        work(&Simplifier { patch, palette: &palette, span, closed, sheet, rest })
+        work(&Simplifier { patch, palette: &palette, rect, closed, tin, rest })
     }
 
-    pub fn mesh(&self, bound: f64, purpose: Purpose) -> Detail {
+    pub fn mesh(&self, bound: f64, purpose: Purpose) -> Lod {
         let tolerance = tolerance(self.patch, bound);
-        let (mut mesh, sheet_error) = self.sheet.mesh(tolerance);
+        let (mut mesh, tin_error) = self.tin.mesh(tolerance);
         if self.rest.triangles.is_empty() {
-            return Detail { mesh, error: sheet_error.into() };
+            return Lod { mesh, error: tin_error.into() };
         }
-        let sheet_vertices = mesh.vertices.len();
-        let sheet_triangles = mesh.triangles.len();
+        let tin_vertices = mesh.vertices.len();
+        let tin_triangles = mesh.triangles.len();
         mesh.append(&self.rest);
         let welded = weld(&mesh.vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>());
         mesh.triangles
@@ -74,7 +74,7 @@ impl<'a> Simplifier<'a> {
             .for_each(|index| *index = welded[*index as usize]);
 
         let mut removable = vec![None; mesh.vertices.len()];
-        for &index in &welded[sheet_vertices..] {
+        for &index in &welded[tin_vertices..] {
             removable[index as usize] = Some(self.witness(mesh.vertices[index as usize]));
         }
         // A vertex that stays is still its margin away from its column's true height.
@@ -87,10 +87,10 @@ impl<'a> Simplifier<'a> {
         }
         let may_change =
             |triangle: &[u32; 3]| triangle.iter().any(|&index| removable[index as usize].is_some());
-        let by_the_shore = (0..)
-            .zip(&mesh.triangles[..sheet_triangles])
+        let by_the_boundary = (0..)
+            .zip(&mesh.triangles[..tin_triangles])
             .filter(|(_, triangle)| may_change(triangle));
-        let witnesses = by_the_shore
+        let witnesses = by_the_boundary
             .flat_map(|(index, &triangle)| {
                 self.columns_under(mesh.corners(triangle)).map(move |witness| (witness, index))
             })
@@ -108,7 +108,7 @@ impl<'a> Simplifier<'a> {
         let meets_floor = mesh.bounds().min.y < self.patch.terrain.floor;
         let (mesh, error) =
             if purpose == Purpose::Distant && !meets_floor { job.run() } else { job.run_checked() };
-        Detail { mesh, error: error.max(sheet_error).max(nudged).into() }
+        Lod { mesh, error: error.max(tin_error).max(nudged).into() }
     }
 
     /// Keeps the triangles that the floor will cut, so that no witness relies on what is cut away.
@@ -123,7 +123,7 @@ impl<'a> Simplifier<'a> {
     }
 
     fn column_near(&self, p: Vec3) -> IVec2 {
-        self.span
+        self.rect
             .nearest((p.xz().as_dvec2() / self.patch.terrain.lattice.spacing).round().as_ivec2())
     }
 
@@ -143,8 +143,10 @@ impl<'a> Simplifier<'a> {
     }
 
     fn columns_under(&self, [a, b, c]: [Vec3; 3]) -> impl Iterator<Item = Witness> {
-        let around =
-            Span { min: self.column_near(a.min(b).min(c)), max: self.column_near(a.max(b).max(c)) };
+        let around = ColumnRect {
+            min: self.column_near(a.min(b).min(c)),
+            max: self.column_near(a.max(b).max(c)),
+        };
         let open = around.columns().filter(|&at| self.patch.column(at).open);
         open.map(|at| Witness::new(self.palette.vertex(&self.patch.summit(at)), true))
             .filter(move |witness| witness.gap([a, b, c]).is_some())

@@ -3,7 +3,7 @@
 use super::{Palette, extract::extract};
 use crate::field::samples::random_terrain;
 use crate::field::{Lattice, Patch, reference};
-use crate::geometry::{Audit, Mesh, Nearby, triangle, weld};
+use crate::geometry::{Audit, Mesh, TriangleBvh, triangle, weld};
 use crate::level::Level;
 use glam::{DVec3, IVec3, Vec3};
 use isomesh::marching_cubes::MarchingCubes;
@@ -16,10 +16,10 @@ const SEEDS: std::ops::Range<u64> = 0..150;
 type Edge = ([i32; 3], usize);
 
 fn fast_meshes(level: &Level) -> Vec<Mesh> {
-    let mesh = |span| {
-        extract(&Patch::new(&level.terrain, span), span, &Palette::new(level), true, |_| false)
+    let mesh = |rect| {
+        extract(&Patch::new(&level.terrain, rect), rect, &Palette::new(level), true, |_| false)
     };
-    level.chunks().iter().map(|chunk| mesh(chunk.span)).collect()
+    level.chunks().iter().map(|chunk| mesh(chunk.rect)).collect()
 }
 
 /// `None` for a vertex inside a cube.
@@ -50,17 +50,17 @@ impl Sdf for Signs<'_> {
 fn fast_mesher_and_dense_isomesh_cut_the_same_edges() {
     for seed in SEEDS {
         let level = Level::of(random_terrain(seed), 11);
-        let Lattice { span, bottom, ceiling, spacing, cell } = level.terrain.lattice;
+        let Lattice { rect, bottom, ceiling, spacing, cell } = level.terrain.lattice;
         let top = ceiling + 8;
         let shape = RuntimeShape3::new([
-            span.width() as u32,
+            rect.width() as u32,
             (top - bottom + 1) as u32,
-            span.height() as u32,
+            rect.height() as u32,
         ])
         .unwrap();
         let field = Signs(reference::Field::new(&level.terrain).unwrap());
         let mut dense = MeshBuffer::<f64>::new();
-        let origin = IVec3::new(span.min.x, bottom, span.min.y).as_dvec3();
+        let origin = IVec3::new(rect.min.x, bottom, rect.min.y).as_dvec3();
         MarchingCubes::new().extract(&field, &shape, origin.into(), 1.0, &mut dense).unwrap();
         let expected: BTreeSet<Edge> =
             dense.positions.iter().filter_map(|&p| edge_under(p.into())).collect();
@@ -84,14 +84,14 @@ fn fast_mesher_and_dense_isomesh_cut_the_same_edges() {
 fn column_tops_match_a_plain_scan() {
     for seed in SEEDS {
         let terrain = random_terrain(seed);
-        let patch = Patch::new(&terrain, terrain.lattice.span);
+        let patch = Patch::new(&terrain, terrain.lattice.rect);
         let base = reference::Base::new(&terrain);
         let differs = |&at: &glam::IVec2| match (base.top(at), f64::from(patch.column(at).top)) {
             (Some(expected), top) => (top - expected).abs() > 0.02 * terrain.lattice.cell,
             (None, top) => top.is_finite(),
         };
         // An edge that the surface crosses three times has no one answer.
-        assert!(terrain.lattice.span.columns().filter(differs).count() <= 2, "seed {seed}");
+        assert!(terrain.lattice.rect.columns().filter(differs).count() <= 2, "seed {seed}");
     }
 }
 
@@ -139,13 +139,12 @@ fn joined(parts: impl IntoIterator<Item = Mesh>) -> Mesh {
 
 /// Whether `p` is within `reach` of a mesh.
 fn reaches(mesh: &Mesh) -> impl Fn(Vec3, f32) -> bool {
-    let nearby = Nearby::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)));
+    let bvh = TriangleBvh::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)));
     move |p, reach| {
-        nearby
-            .find(p - reach, p + reach, |index| {
-                triangle::nearest(p, mesh.corners(mesh.triangles[index])).1 <= reach * reach
-            })
-            .is_some()
+        bvh.find(p - reach, p + reach, |index| {
+            triangle::nearest(p, mesh.corners(mesh.triangles[index])).1 <= reach * reach
+        })
+        .is_some()
     }
 }
 
@@ -159,16 +158,16 @@ fn simplified_meshes_keep_their_bound_and_topology_and_do_not_cross() {
                 .chunks()
                 .into_iter()
                 .flat_map(|chunk| {
-                    super::details(level, &Patch::new(&level.terrain, chunk.span), chunk)
+                    super::lods(level, &Patch::new(&level.terrain, chunk.rect), chunk)
                 })
                 .collect()
         };
-        let full = joined(bake(&level).into_iter().map(|detail| detail.mesh));
+        let full = joined(bake(&level).into_iter().map(|lod| lod.mesh));
         level.mesh.max_error = [0.1, 0.25, 1.0][seed as usize % 3] * level.terrain.lattice.cell;
-        let details = bake(&level);
+        let lods = bake(&level);
         let bound = level.mesh.max_error as f32;
-        assert!(details.iter().all(|detail| detail.error <= level.mesh.max_error), "seed {seed}");
-        let simple = joined(details.into_iter().map(|detail| detail.mesh));
+        assert!(lods.iter().all(|lod| lod.error <= level.mesh.max_error), "seed {seed}");
+        let simple = joined(lods.into_iter().map(|lod| lod.mesh));
         let euler = |mesh: &Mesh| 2 * mesh.vertices.len() as i64 - mesh.triangles.len() as i64;
         assert_eq!(euler(&simple), euler(&full), "seed {seed}");
 
@@ -207,7 +206,7 @@ fn any_detail_level_meets_any_other() {
         level.mesh.max_error = 0.1;
         level.mesh.lods = 3;
         let pick = |(n, chunk): (usize, crate::level::Chunk)| {
-            super::details(&level, &Patch::new(&level.terrain, chunk.span), chunk)
+            super::lods(&level, &Patch::new(&level.terrain, chunk.rect), chunk)
                 .swap_remove(n % 3)
                 .mesh
         };

@@ -51,14 +51,14 @@ pub fn check_name(name: &str) -> Result<()> {
 /// One of the kinds of mesh that a level has, each in files of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
-    Detail(usize),
+    Lod(usize),
     Collision,
 }
 
 pub fn layer_stem(stem: &str, layer: Layer) -> String {
     match layer {
-        Layer::Detail(0) => stem.into(),
-        Layer::Detail(lod) => format!("{stem}_lod{lod}"),
+        Layer::Lod(0) => stem.into(),
+        Layer::Lod(lod) => format!("{stem}_lod{lod}"),
         Layer::Collision => format!("{stem}_collision"),
     }
 }

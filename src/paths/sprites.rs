@@ -76,7 +76,7 @@ pub fn clip_files(
         files.extend(formats.map(|&format| sheet.description(format, page)));
     }
     for &yaw in settings.yaws.iter().filter(|_| settings.loose) {
-        for frame in 0..clip.moments.len() {
+        for frame in 0..clip.states.len() {
             let picture = sprite_picture(&sheet.frame_key(yaw, frame));
             files.extend([normal_map_of(&picture), picture]);
         }
@@ -95,7 +95,7 @@ pub fn shared_sprite_path(settings: &SpriteSettings) -> Option<(&str, String)> {
     let mut taken = BTreeSet::new();
     settings.clips.iter().find_map(|clip| {
         // No page is empty. `_p2` is always kept, so that one more direction breaks no recipe.
-        let most_pages = (settings.yaws.len() * clip.moments.len()).max(2);
+        let most_pages = (settings.yaws.len() * clip.states.len()).max(2);
         let mut files = clip_files("NAME", settings, clip, most_pages).into_iter();
         let shared = files.find(|path| !taken.insert(path.to_lowercase()))?;
         Some((clip.name.as_deref()?, shared))

@@ -16,7 +16,7 @@ pub fn spikes_and_pits(heights: &Raster<f32>, least: f32) -> [Option<Tally>; 2] 
         let is_suspect = move |&x: &usize| {
             let [west, east] =
                 [x.wrapping_sub(1), x + 1].map(|at| row.get(at).map(|near| row[x] - near));
-            let (west, east) = (west.or(east).unwrap_or(0.0), east.or(west).unwrap_or(0.0));
+            let [west, east] = [west.or(east), east.or(west)].map(|rise| rise.unwrap_or(0.0));
             west.min(east) > least || west.max(east) < -least
         };
         (0..columns)

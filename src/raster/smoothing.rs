@@ -8,7 +8,7 @@ const REACHES: [usize; 20] = [8, 8, 6, 5, 4, 4, 3, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1,
 
 /// Blurs again and again, holding each pixel within half a `level` of where it started, which is
 /// where its true value lay before rounding.
-pub fn remove_terraces(rounded: &Raster<f32>, level: f32) -> Raster<f32> {
+pub fn remove_terraces(rounded: &Raster<f32>, step: f32) -> Raster<f32> {
     let width = rounded.width;
     let height = rounded.height;
     let mut current = rounded.clone();
@@ -22,7 +22,7 @@ pub fn remove_terraces(rounded: &Raster<f32>, level: f32) -> Raster<f32> {
             for (x, (out, start)) in out.iter_mut().zip(rounded.row(y)).enumerate() {
                 let dx = within(x, width);
                 let pull = (here[x - dx] + here[x + dx]) + (north[x] + south[x]) - 4.0 * here[x];
-                *out = (here[x] + pull * 0.2).max(start - level / 2.0).min(start + level / 2.0);
+                *out = (here[x] + pull * 0.2).max(start - step / 2.0).min(start + step / 2.0);
             }
         });
         std::mem::swap(&mut current, &mut next);

@@ -3,7 +3,7 @@
 use super::{Files, MAX_NESTING, graphs, includes, read_json};
 use crate::formats::manifest::VERSION;
 use crate::paths::{RECIPE_SUFFIX, check_name};
-use crate::syntax::values::{FileKeys, PathOr, Whole};
+use crate::syntax::values::{FileKeys, Integer, PathOr};
 use crate::syntax::{Cursor, Node, Place, Source, Value, parse};
 use anyhow::{Result, anyhow, ensure};
 use std::path::{Path, PathBuf};
@@ -126,8 +126,8 @@ impl Recipe {
         root.remove("extends");
         check_version(&root)?;
         root.get_mut("volume")
-            .map_or(Ok(()), |volume| includes::spell_out(volume, "volume", files))?;
-        graphs::spell_out_scatter(&mut root, files)?;
+            .map_or(Ok(()), |volume| includes::expand(volume, "volume", files))?;
+        graphs::expand_scatter(&mut root, files)?;
 
         let at = Cursor::root(&root).key("name");
         let name = if at.node().is_some() { at.decode()? } else { input.default_name() };
@@ -179,8 +179,8 @@ fn inherit(
 /// Comes before the other keys, which a newer format may have changed.
 fn check_version(root: &Node) -> Result<()> {
     let at = Cursor::root(root).key("version");
-    match at.node().map(|_| at.decode::<Whole<1, { u32::MAX as u64 }>>()).transpose()? {
-        Some(Whole(version)) if version > VERSION as usize => Err(at.error(format_args!(
+    match at.node().map(|_| at.decode::<Integer<1, { u32::MAX as u64 }>>()).transpose()? {
+        Some(Integer(version)) if version > VERSION as usize => Err(at.error(format_args!(
             "is {version}, but this snowbake reads recipes up to version {VERSION}; upgrade it"
         ))),
         _ => Ok(()),

@@ -3,12 +3,12 @@
 use super::Recipe;
 use crate::formats::manifest::Manifest;
 use crate::syntax::Cursor;
-use crate::syntax::values::Whole;
+use crate::syntax::values::Integer;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-type Limit = Option<Whole<0, { 1 << 53 }>>;
+type Limit = Option<Integer<0, { 1 << 53 }>>;
 
 /// Upper limits. A level that passes one is still written, and the exit status is 3.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -51,9 +51,9 @@ impl Budgets {
             ("bytes", self.bytes, Some(("the level", stats.bytes))),
             ("file_bytes", self.file_bytes, largest.map(|file| (file.path.as_str(), file.bytes))),
         ];
-        let over = figures.into_iter().filter_map(|(key, limit, figure)| {
+        let over = figures.into_iter().filter_map(|(key, limit, posed)| {
             let limit = limit?.0 as u64;
-            let (what, has) = figure?;
+            let (what, has) = posed?;
             (has > limit).then(|| format!("budgets.{key} is {limit}, but {what} has {has}"))
         });
         over.collect()

@@ -1,7 +1,7 @@
 //! Spells out the `scatter` section: parameters become their values, and sub-graphs their steps.
 
 use super::{Files, MAX_NESTING, includes, read_json};
-use crate::syntax::values::Later;
+use crate::syntax::values::Deferred;
 use crate::syntax::{Cursor, Node, Value};
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ const MAX_VALUES: usize = 1_000_000;
 /// Under these keys are expressions, which read parameters for themselves.
 const EXPRESSIONS: [&str; 4] = ["filter", "if", "order", "set"];
 
-struct Speller<'a> {
+struct Expander<'a> {
     files: &'a dyn Files,
     /// The recipe's parameters, and then those of each open sub-graph.
     params: Vec<Node>,
@@ -20,8 +20,8 @@ struct Speller<'a> {
     values: usize,
 }
 
-pub fn spell_out_scatter(root: &mut Node, files: &dyn Files) -> Result<()> {
-    let mut speller = Speller {
+pub fn expand_scatter(root: &mut Node, files: &dyn Files) -> Result<()> {
+    let mut expander = Expander {
         files,
         params: root.get("params").cloned().into_iter().collect(),
         open: Vec::new(),
@@ -31,11 +31,11 @@ pub fn spell_out_scatter(root: &mut Node, files: &dyn Files) -> Result<()> {
         return Ok(());
     };
     layers.iter_mut().try_for_each(|(name, steps)| {
-        speller.value(steps, &format!("scatter.{}", name.escape_debug()))
+        expander.value(steps, &format!("scatter.{}", name.escape_debug()))
     })
 }
 
-impl Speller<'_> {
+impl Expander<'_> {
     fn value(&mut self, node: &mut Node, path: &str) -> Result<()> {
         self.values += 1;
         if self.values > MAX_VALUES || path.len() > 2000 {
@@ -72,7 +72,7 @@ impl Speller<'_> {
                     "graph" if is_step => self.graph(member, &inner),
                     "edits" => self
                         .value(member, &inner)
-                        .and_then(|()| includes::spell_out(member, &inner, self.files)),
+                        .and_then(|()| includes::expand(member, &inner, self.files)),
                     _ => self.value(member, &inner),
                 }
             }),
@@ -104,7 +104,7 @@ impl Speller<'_> {
             whole.merge(graph.clone());
         }
         let at = Cursor::named(&whole, path).key("params");
-        at.node().map(|_| at.decode::<BTreeMap<String, Later<()>>>()).transpose()?;
+        at.node().map(|_| at.decode::<BTreeMap<String, Deferred<()>>>()).transpose()?;
         self.params.push(
             at.node()
                 .cloned()

@@ -109,17 +109,17 @@ impl HeightmapKeys {
         if self.smooth == Some(true) {
             samples.values = smoothing::remove_terraces(&samples.values, step);
         }
-        let level = f64::from(step) * self.make_metres(&mut samples, extent, warnings).abs();
+        let step_height = f64::from(step) * self.make_metres(&mut samples, extent, warnings).abs();
         let is_coarse =
             step > 0.0 && (samples.scale[1] - samples.scale[0]) / f64::from(step) < 257.0;
 
         let ground = Ground { holes, ..Ground::new(samples.values, pixel_size) };
         if is_coarse && self.smooth.is_none() && ground.range.0 < ground.range.1 {
             warnings.push(format!(
-                "the heightmap has only 8-bit steps or coarser, each {level:.3} m high, which show as terraces; export 16 bits, or set heightmap.smooth"
+                "the heightmap has only 8-bit steps or coarser, each {step_height:.3} m high, which show as terraces; export 16 bits, or set heightmap.smooth"
             ));
         }
-        warn_of_defects(&ground, level, warnings);
+        warn_of_defects(&ground, step_height, warnings);
         let origin = match self.origin {
             Some(Either::First(OriginKey::Center)) => -extent / 2.0,
             Some(Either::Second([x, z])) => DVec2::new(x.0, z.0),
@@ -221,9 +221,9 @@ impl HeightmapKeys {
 }
 
 /// `level` is the height of one stored step, in metres.
-fn warn_of_defects(ground: &Ground, level: f64, warnings: &mut Vec<String>) {
+fn warn_of_defects(ground: &Ground, step_height: f64, warnings: &mut Vec<String>) {
     // Anything gentler than 45°, or within a few steps of rounding, could be real ground.
-    let least = ground.pixel_size.max_element().max(4.0 * level);
+    let least = ground.pixel_size.max_element().max(4.0 * step_height);
     let lone = defects::spikes_and_pits(&ground.heights, least as f32);
     for (tally, noun) in lone.into_iter().zip(["lone spike", "lone pit"]) {
         warnings.extend(tally.map(|tally| {

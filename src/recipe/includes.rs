@@ -4,7 +4,7 @@
 //! it is made.
 
 use super::{Files, MAX_NESTING, read_json};
-use crate::syntax::values::{FileKeys, Later, PathOr};
+use crate::syntax::values::{Deferred, FileKeys, PathOr};
 use crate::syntax::{Cursor, Node, Value};
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -32,10 +32,10 @@ struct Includes<'a> {
 }
 
 /// Errors call the list by `path`.
-pub fn spell_out(list: &mut Node, path: &str, files: &dyn Files) -> Result<()> {
+pub fn expand(list: &mut Node, path: &str, files: &dyn Files) -> Result<()> {
     let mut includes = Includes { files, counted: BTreeMap::new(), open: Vec::new() };
     includes.count(&Cursor::named(list, path), 0)?;
-    includes.spell_out(list)
+    includes.expand(list)
 }
 
 fn names_a_file(list: &Node) -> bool {
@@ -73,7 +73,7 @@ impl Includes<'_> {
     }
 
     fn count_list(&mut self, at: &Cursor, depth: usize) -> Result<Size> {
-        at.decode::<Vec<Later<()>>>()?;
+        at.decode::<Vec<Deferred<()>>>()?;
         let mut total = Size::default();
         for (index, edit) in at.node().map_or(&[][..], Node::items).iter().enumerate() {
             let mut size = Size { edits: 1.0, ..Size::default() };
@@ -114,7 +114,7 @@ impl Includes<'_> {
         Ok(total)
     }
 
-    fn spell_out(&self, list: &mut Node) -> Result<()> {
+    fn expand(&self, list: &mut Node) -> Result<()> {
         if names_a_file(list) {
             let path = Cursor::root(list).file()?;
             let counted = self.counted.get(&self.files.identity(&path));
@@ -129,7 +129,7 @@ impl Includes<'_> {
         for edit in edits {
             for key in OPERATIONS {
                 if let Some(group) = edit.get_mut(key).and_then(|shape| shape.get_mut("group")) {
-                    self.spell_out(group)?;
+                    self.expand(group)?;
                 }
             }
         }

@@ -15,10 +15,10 @@ use crate::field::Terrain;
 use crate::formats::manifest::VERSION;
 use crate::job::{Job, Subject};
 use crate::level::Level;
-use crate::math::Key;
+use crate::math::Seed;
 use crate::scatter::StepKeys;
 use crate::syntax::Cursor;
-use crate::syntax::values::{BoolOr, FileKeys, Later, ListOr, PathOr, Whole};
+use crate::syntax::values::{BoolOr, Deferred, FileKeys, Integer, ListOr, PathOr};
 use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;
@@ -33,24 +33,24 @@ use std::collections::BTreeMap;
 struct RecipeKeys {
     /// Where editors find this schema.
     #[serde(rename = "$schema")]
-    _schema: Option<Later<String>>,
+    _schema: Option<Deferred<String>>,
     /// A recipe whose keys this one starts from. Objects merge key by key; lists and values replace.
     #[serde(rename = "extends")]
-    _extends: Option<Later<PathOr<FileKeys>>>,
+    _extends: Option<Deferred<PathOr<FileKeys>>>,
     /// The recipe format: 1.
     #[serde(rename = "version")]
-    _version: Option<Later<Whole<1, { VERSION as u64 }>>>,
+    _version: Option<Deferred<Integer<1, { VERSION as u64 }>>>,
     /// Names the output folder and files. Default: the recipe's file name less `.bake.json`.
     #[serde(rename = "name")]
-    _name: Option<Later<String>>,
+    _name: Option<Deferred<String>>,
     /// Varies everything random. Default 0.
-    seed: Option<Whole<0, { 1 << 53 }>>,
+    seed: Option<Integer<0, { 1 << 53 }>>,
     /// The ground.
     heightmap: Option<PathOr<HeightmapKeys>>,
     /// The snow. Without this key there is none.
     snow: Option<PathOr<SnowKeys>>,
     /// Edits applied in order to the ground, or to empty air; or a file that holds them.
-    volume: Option<Later<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
+    volume: Option<Deferred<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
     /// A glTF file to draw as sprites, in place of a heightmap and a volume.
     model: Option<PathOr<FileKeys>>,
     /// Materials by name. `ground`, `rock`, `snow` and `ice` are built in, and can be changed here.
@@ -59,13 +59,13 @@ struct RecipeKeys {
     mesh: Option<BoolOr<MeshKeys>>,
     /// Layers of points, by name, each a list of steps. One whose name starts with `_` is not written.
     #[serde(rename = "scatter")]
-    _scatter: Option<Later<BTreeMap<String, Vec<StepKeys>>>>,
+    _scatter: Option<Deferred<BTreeMap<String, Vec<StepKeys>>>>,
     /// Values that any step of `scatter` may use, as `"$name"` or `params.name`.
     #[serde(rename = "params")]
-    _params: Option<BTreeMap<String, Later<Value>>>,
+    _params: Option<BTreeMap<String, Deferred<Value>>>,
     /// Upper limits, for CI to hold the level to.
     #[serde(rename = "budgets")]
-    _budgets: Option<Later<Budgets>>,
+    _budgets: Option<Deferred<Budgets>>,
     /// Pictures from straight above. `false` writes none.
     maps: Option<BoolOr<MapKeys>>,
     /// Sprite sheets and the preview. `false` writes none.
@@ -87,7 +87,7 @@ impl Recipe {
             );
         }
         let mut warnings = Vec::new();
-        let seed = Key::new(keys.seed.map_or(0, |seed| seed.0 as u64));
+        let seed = Seed::new(keys.seed.map_or(0, |seed| seed.0 as u64));
         let mesh = BoolOr::unless_off(keys.mesh);
         let written = mesh.is_some();
         let mesh = mesh.unwrap_or_default();

@@ -1,7 +1,7 @@
 //! The `maps` section.
 
 use crate::level::{Green, MapSettings};
-use crate::syntax::values::Whole;
+use crate::syntax::values::Integer;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -9,7 +9,7 @@ use serde::Deserialize;
 #[serde(deny_unknown_fields)]
 pub struct MapKeys {
     /// Pixels along the longer side. Default: one a lattice column, at most 4096.
-    size: Option<Whole<2, 16_385>>,
+    size: Option<Integer<2, 16_385>>,
     /// Which way the normal map's green points. Default `up`, which is north.
     green: Option<GreenKey>,
 }

@@ -1,10 +1,10 @@
 //! The `mesh` section.
 
-use crate::field::{Lattice, Span, Terrain};
+use crate::field::{ColumnRect, Lattice, Terrain};
 use crate::level::{Container, MeshSettings, PictureFormat, TextureSettings};
 use crate::maps::Layout;
 use crate::syntax::Cursor;
-use crate::syntax::values::{BoolOr, Either, NotNegative, Number, Positive, Whole};
+use crate::syntax::values::{BoolOr, Either, Integer, NotNegative, Number, Positive};
 use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;
@@ -16,13 +16,13 @@ pub struct MeshKeys {
     /// Lattice spacing in metres. Default: the pixel size, or without a heightmap 1/128 of the longest side.
     cell_size: Option<Positive>,
     /// Cells along the side of a chunk. Default 128.
-    chunk_cells: Option<Whole<2, 2048>>,
+    chunk_cells: Option<Integer<2, 2048>>,
     /// How far the mesh may be from the full surface, in metres. 0 keeps all of it. Default: a tenth of a cell.
     max_error: Option<NotNegative>,
     /// Raises `max_error` until detail level 0 has at most this many triangles. Not with `region`.
-    max_triangles: Option<Whole<1, { 1 << 40 }>>,
+    max_triangles: Option<Integer<1, { 1 << 40 }>>,
     /// How many detail levels. Each allows four times the error of the last. Default 1.
-    lods: Option<Whole<1, 8>>,
+    lods: Option<Integer<1, 8>>,
     /// Also write a collision mesh.
     collision: Option<BoolOr<CollisionKeys>>,
     /// `[x0, z0, x1, z1]`, half-open: bake only the chunks that this overlaps.
@@ -45,7 +45,7 @@ pub struct MeshKeys {
 #[serde(deny_unknown_fields)]
 struct TextureKeys {
     /// Pixels along the level's longer side. Default: one a lattice column.
-    size: Option<Whole<2, 32_769>>,
+    size: Option<Integer<2, 32_769>>,
     /// Default `png`.
     format: Option<PictureKey>,
 }
@@ -72,11 +72,11 @@ impl TextureKeys {
     fn lower(self, at: &Cursor, lattice: &Lattice, chunk_cells: i32) -> Result<TextureSettings> {
         let size = self.size.map(|size| size.0);
         let density = Layout::of_textures(lattice, size).pixels_per_column();
-        let cells = lattice.span.cells().min(glam::IVec2::splat(chunk_cells));
+        let cells = lattice.rect.cells().min(glam::IVec2::splat(chunk_cells));
         let pixels = (density * cells.as_dvec2()).max_element();
         let most = TextureSettings::MAX_SIDE;
         // A chunk among others may need a pixel to spare on each side.
-        let spare = if cells == lattice.span.cells() { 1.0 } else { 3.0 };
+        let spare = if cells == lattice.rect.cells() { 1.0 } else { 3.0 };
         if pixels.round() + spare > most as f64 {
             return Err(at.key("size").error(format_args!(
                 "gives one chunk {:.0} pixels a side, and a texture has at most {most}; lower it, or lower mesh.chunk_cells",
@@ -116,7 +116,7 @@ impl MeshKeys {
     ) -> Result<MeshSettings> {
         let lattice = &terrain.lattice;
         let mut settings =
-            MeshSettings::full(lattice.span, self.chunk_cells.map_or(128, |cells| cells.0 as i32));
+            MeshSettings::full(lattice.rect, self.chunk_cells.map_or(128, |cells| cells.0 as i32));
         settings.written = written;
         settings.closed = self.closed.unwrap_or(false);
         settings.split = self.split.unwrap_or(false);
@@ -159,20 +159,23 @@ fn overlapped(
     whole: &MeshSettings,
     lattice: &Lattice,
     origin: DVec2,
-) -> Result<Span> {
+) -> Result<ColumnRect> {
     let [x0, z0, x1, z1] = region.map(|side| side.0);
     // A side that lies on a chunk's edge must not take in the neighbour through rounding.
     let column = |x, z| ((DVec2::new(x, z) - origin) / lattice.spacing * 1e6).round() / 1e6;
-    let min = column(x0, z0).max(lattice.span.min.as_dvec2());
-    let max = column(x1, z1).min(lattice.span.max.as_dvec2());
+    let min = column(x0, z0).max(lattice.rect.min.as_dvec2());
+    let max = column(x1, z1).min(lattice.rect.max.as_dvec2());
     if min.cmpge(max).any() {
         let [from, to] =
-            [lattice.span.min, lattice.span.max].map(|corner| origin + lattice.place(corner));
+            [lattice.rect.min, lattice.rect.max].map(|corner| origin + lattice.place(corner));
         return Err(at.error(format_args!(
             "must be [x0, z0, x1, z1] and overlap the level, which is [{}, {}, {}, {}]",
             from.x, from.y, to.x, to.y
         )));
     }
     let cells = f64::from(whole.chunk_cells);
-    Ok(Span { min: (min / cells).floor().as_ivec2(), max: (max / cells).ceil().as_ivec2() - 1 })
+    Ok(ColumnRect {
+        min: (min / cells).floor().as_ivec2(),
+        max: (max / cells).ceil().as_ivec2() - 1,
+    })
 }

@@ -7,14 +7,14 @@ use crate::formats::heights::{
 };
 use crate::raster::Raster;
 use crate::syntax::Cursor;
-use crate::syntax::values::Whole;
+use crate::syntax::values::Integer;
 use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
 
-type Side = Whole<1, { MAX_SIDE as u64 }>;
+type Side = Integer<1, { MAX_SIDE as u64 }>;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -71,30 +71,30 @@ impl Site<'_> {
         georeference: Option<&Georeference>,
         warnings: &mut Vec<String>,
     ) -> Result<Draped<T>> {
-        let (Some(own), Some(level), Some(ground)) =
+        let (Some(own), Some(heightmap), Some(ground)) =
             (georeference, self.georeference, &self.terrain.ground)
         else {
             let (min, max) = self.terrain.footprint();
             return Ok(Draped::covering(raster, min, max));
         };
-        let target = match level.system {
-            System::Epsg(_) => level.to_string(),
+        let target = match heightmap.system {
+            System::Epsg(_) => heightmap.to_string(),
             _ => "HEIGHTMAP_SYSTEM".into(),
         };
         let remedy = format!("reproject it with `gdalwarp -t_srs {target} IN OUT.tif`");
-        if !own.agrees_with(level) {
+        if !own.agrees_with(heightmap) {
             return Err(at.error(format_args!(
-                "is in a different coordinate system ({own}) from the heightmap ({level}); {remedy}"
+                "is in a different coordinate system ({own}) from the heightmap ({heightmap}); {remedy}"
             )));
         }
         // Through the heightmap's pixels, so that a `pixel_size` in the recipe scales both alike.
-        let metres_per_unit = ground.pixel_size / level.step;
-        let first_pixel = (own.first_pixel - level.first_pixel) * metres_per_unit;
+        let metres_per_unit = ground.pixel_size / heightmap.step;
+        let first_pixel = (own.first_pixel - heightmap.first_pixel) * metres_per_unit;
         let pixel_size = own.step * metres_per_unit;
         let near = first_pixel - pixel_size / 2.0;
         let far = near + DVec2::new(raster.width as f64, raster.height as f64) * pixel_size;
         if far.cmplt(DVec2::ZERO).any() || near.cmpgt(ground.extent()).any() {
-            if !own.both_known(level) {
+            if !own.both_known(heightmap) {
                 return Err(at.error(format_args!(
                     "lies wholly outside the heightmap, so is probably in a different coordinate system; {remedy}"
                 )));

@@ -1,6 +1,6 @@
 //! The orthographic camera.
 
-use super::traverse::Heading;
+use super::traverse::RayDirection;
 use crate::math::sin_cos;
 use glam::{DVec3, Vec2, Vec3};
 
@@ -17,11 +17,11 @@ impl Orientation {
     /// At yaw 0 the viewer stands to the south (+Z), at 90 to the east; pitch is above the horizon.
     pub fn new(yaw: f64, pitch: f64) -> Self {
         let (east, south) = sin_cos(yaw);
-        let (rise, level) = sin_cos(pitch);
+        let (rise, run) = sin_cos(pitch);
         Self {
             right: DVec3::new(south, 0.0, -east).as_vec3(),
-            up: DVec3::new(-east * rise, level, -south * rise).as_vec3(),
-            back: DVec3::new(east * level, rise, south * level).as_vec3(),
+            up: DVec3::new(-east * rise, run, -south * rise).as_vec3(),
+            back: DVec3::new(east * run, rise, south * run).as_vec3(),
         }
     }
 
@@ -45,7 +45,7 @@ pub struct Camera {
     pub pixel_metres: f32,
     /// Where scene space's origin appears, in pixels from the picture's top left corner.
     origin_pixel: Vec2,
-    pub(super) heading: Heading,
+    pub(super) direction: RayDirection,
 }
 
 impl Camera {
@@ -63,7 +63,7 @@ impl Camera {
             size,
             pixel_metres,
             origin_pixel,
-            heading: Heading::new(-orientation.back),
+            direction: RayDirection::new(-orientation.back),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The sun and the sky. Light is in units where 1 makes a white surface white.
 
 use super::scene::{Scene, Surface};
-use super::traverse::Heading;
+use super::traverse::RayDirection;
 use glam::{Vec2, Vec3};
 
 /// A white sun, warmed so that with the blue sky it adds up to white on open ground.
@@ -20,7 +20,7 @@ const SUN_RADIUS: f32 = 0.009;
 #[derive(Clone, Copy, Debug)]
 pub struct Lights {
     toward_sun: Vec3,
-    toward_disc: [Heading; DISC.len()],
+    toward_disc: [RayDirection; DISC.len()],
     sun: Vec3,
     /// The sky's light varies evenly with height between these two.
     zenith: Vec3,
@@ -44,7 +44,9 @@ impl Lights {
         let across = toward_sun.cross(Vec3::Y).normalize_or(Vec3::X);
         let above = across.cross(toward_sun);
         let toward_disc = DISC.map(|at| {
-            Heading::new((toward_sun + (across * at.x + above * at.y) * SUN_RADIUS).normalize())
+            RayDirection::new(
+                (toward_sun + (across * at.x + above * at.y) * SUN_RADIUS).normalize(),
+            )
         });
         Self { toward_sun, toward_disc, sun, zenith, nadir, is_flat: false }
     }

@@ -8,8 +8,8 @@ mod optics;
 mod pixel;
 mod sampling;
 mod scene;
-mod skin;
 mod specular;
+mod terrain_texture;
 #[cfg(test)]
 mod tests;
 mod traverse;
@@ -17,7 +17,7 @@ mod traverse;
 pub use camera::{Camera, Orientation};
 pub use lights::Lights;
 pub use scene::Scene;
-pub use skin::{Skin, SkinTexel};
+pub use terrain_texture::{TerrainTexel, TerrainTexture};
 
 use crate::raster::Raster;
 use glam::Vec3;

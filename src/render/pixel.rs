@@ -4,10 +4,10 @@
 use super::sampling::{self, SKY_PATHS};
 use super::scene::{Scene, Surface};
 use super::specular::Follower;
-use super::traverse::Heading;
+use super::traverse::RayDirection;
 use super::{Lights, Pixel, Shot};
 use crate::geometry::MaterialKind;
-use crate::math::Key;
+use crate::math::Seed;
 use glam::{Vec2, Vec3, Vec4};
 
 /// Camera rays that are traced together, and the order in which they are shaded.
@@ -74,13 +74,14 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
     for (bundle, offsets) in offsets.iter().enumerate() {
         let mut origins = *offsets;
         origins.iter_mut().for_each(|origin| *origin += corner);
-        let hits = scene.hits(origins, &camera.heading);
+        let hits = scene.hits(origins, &camera.direction);
         let mut shadow = ShadowVotes::default();
         for ray in DIAGONAL_FIRST.into_iter().filter(|ray| bundle * BUNDLE + ray < samples) {
             let Some(hit) = &hits[ray] else { continue };
-            let mut surface = scene.surface(hit, camera.heading.direction);
+            let mut surface = scene.surface(hit, camera.direction.unit);
             if surface.opacity == 0.0 {
-                let Some(next) = scene.cast_visible(scene.behind(&surface), &camera.heading) else {
+                let Some(next) = scene.cast_visible(scene.behind(&surface), &camera.direction)
+                else {
                     continue;
                 };
                 surface = next;
@@ -92,9 +93,10 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
                 sum.direct += surface.albedo * lights.open_sun_on(normal) * sun + surface.emission;
                 sum.albedo += surface.albedo;
             } else {
-                let key = Key::new(x as u64).with(y as i64).with(!((bundle * BUNDLE + ray) as i64));
+                let seed =
+                    Seed::new(x as u64).with(y as i64).with(!((bundle * BUNDLE + ray) as i64));
                 let seen =
-                    Follower::follow(scene, lights, &surface, camera.heading.direction, ray, key);
+                    Follower::follow(scene, lights, &surface, camera.direction.unit, ray, seed);
                 cover = 1.0 - seen.clear;
                 surface = seen.main.map_or(surface, |(main, _)| main);
                 if cover < 1e-4 {
@@ -116,10 +118,10 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
     }
     let Some(starts) = &starts else { return sum };
     for (path, start) in starts.iter().enumerate() {
-        let key = Key::new(x as u64).with(y as i64).with(path as i64);
+        let seed = Seed::new(x as u64).with(y as i64).with(path as i64);
         let direction = sampling::tiled_direction(start, x, y, path);
         sum.sky +=
-            if lights.is_flat { Vec4::W } else { sky_path(scene, lights, start, direction, key) };
+            if lights.is_flat { Vec4::W } else { sky_path(scene, lights, start, direction, seed) };
     }
     let share = sum.alpha.recip();
     Traced {
@@ -151,8 +153,8 @@ impl ShadowVotes {
 }
 
 /// One sample of [`Traced::sky`].
-fn sky_path(scene: &Scene, lights: &Lights, start: &Surface, direction: Vec3, key: Key) -> Vec4 {
-    let Some(mut surface) = scene.cast_opaque(start.origin, &Heading::new(direction)) else {
+fn sky_path(scene: &Scene, lights: &Lights, start: &Surface, direction: Vec3, seed: Seed) -> Vec4 {
+    let Some(mut surface) = scene.cast_opaque(start.origin, &RayDirection::new(direction)) else {
         return Vec4::W;
     };
     let mut light = Vec3::ZERO;
@@ -166,8 +168,8 @@ fn sky_path(scene: &Scene, lights: &Lights, start: &Surface, direction: Vec3, ke
         if bounce == MAX_BOUNCES || carried.max_element() < FAINT {
             break;
         }
-        let onward = sampling::random_direction(&surface, key.with(bounce as i64));
-        match scene.cast_opaque(surface.origin, &Heading::new(onward)) {
+        let onward = sampling::random_direction(&surface, seed.with(bounce as i64));
+        match scene.cast_opaque(surface.origin, &RayDirection::new(onward)) {
             Some(next) => surface = next,
             None => break,
         }

@@ -1,7 +1,7 @@
 //! Where rays go. Every choice is keyed by pixel, sample and bounce.
 
 use super::scene::Surface;
-use crate::math::{Key, sin_cos};
+use crate::math::{Seed, sin_cos};
 use glam::{Vec2, Vec3};
 use std::sync::LazyLock;
 
@@ -46,8 +46,8 @@ pub fn tiled_direction(surface: &Surface, x: usize, y: usize, path: usize) -> Ve
 }
 
 #[inline]
-pub fn random_direction(surface: &Surface, key: Key) -> Vec3 {
-    leave(surface, (key.unit() * DIRECTIONS as f32) as usize)
+pub fn random_direction(surface: &Surface, seed: Seed) -> Vec3 {
+    leave(surface, (seed.unit() * DIRECTIONS as f32) as usize)
 }
 
 /// Turns a direction of the set to a surface, mirroring it out if it would enter the facet.

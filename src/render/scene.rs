@@ -1,9 +1,9 @@
 //! What rays are traced against, and what they find there.
 
-use super::Skin;
+use super::TerrainTexture;
 use super::bvh::Bvh;
-use super::traverse::{Heading, Hit};
-use crate::geometry::model::{Coverage, Figure, Paint};
+use super::traverse::{Hit, RayDirection};
+use crate::geometry::model::{AlphaMode, PbrMaterial, PosedMesh};
 use crate::geometry::{Material, MaterialKind, Mesh, Vertex};
 use crate::math::Bounds;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -23,12 +23,12 @@ pub struct Scene {
     materials: Vec<Material>,
     /// The figure's vertices and triangles come last in the mesh. These belong to them.
     texturing: Vec<(Vec2, f32)>,
-    paints: Vec<Arc<Paint>>,
+    posed_materials: Vec<Arc<PbrMaterial>>,
     /// Whether any light passes through any surface.
     is_see_through: bool,
     bvh: Bvh,
     /// In scene space, with whether each triangle wears it.
-    skin: Option<(Skin, Vec<bool>)>,
+    terrain_texture: Option<(TerrainTexture, Vec<bool>)>,
     /// Where the scene's origin is, in the space that the mesh was given in.
     pub center: Vec3,
     /// In scene space.
@@ -67,15 +67,15 @@ impl Surface {
 
 impl Scene {
     /// `materials` must hold every material that the mesh names.
-    pub fn new(mut mesh: Mesh, materials: &[Material], figure: Figure) -> Self {
+    pub fn new(mut mesh: Mesh, materials: &[Material], posed: PosedMesh) -> Self {
         let is_clear = |material: &Material| material.kind == MaterialKind::Refractive;
         let is_see_through =
             mesh.vertices.iter().any(|vertex| is_clear(&materials[usize::from(vertex.material.0)]))
-                || figure
-                    .paints
+                || posed
+                    .materials
                     .iter()
-                    .any(|paint| paint.coverage != Coverage::Opaque || is_clear(&paint.material));
-        mesh.append(&figure.mesh);
+                    .any(|pbr| pbr.alpha_mode != AlphaMode::Opaque || is_clear(&pbr.material));
+        mesh.append(&posed.mesh);
         let given = if mesh.vertices.is_empty() {
             Bounds::around([glam::DVec3::ZERO])
         } else {
@@ -86,9 +86,9 @@ impl Scene {
         Self {
             bvh: Bvh::new(&mesh),
             mesh,
-            skin: None,
-            texturing: figure.texturing,
-            paints: figure.paints,
+            terrain_texture: None,
+            texturing: posed.texturing,
+            posed_materials: posed.materials,
             is_see_through,
             center,
             materials: materials.to_vec(),
@@ -99,14 +99,15 @@ impl Scene {
 
     /// Lays a skin, placed as the mesh was given, on the triangles that take textures.
     #[must_use]
-    pub fn wearing(self, mut skin: Skin) -> Self {
-        skin.first -= self.center.xz().as_dvec2();
-        let wears = |&triangle: &[u32; 3]| self.mesh.is_textured(triangle, &self.materials);
-        let worn = self.mesh.triangles[..self.mesh.triangles.len() - self.paints.len()]
+    pub fn with_terrain_texture(self, mut terrain_texture: TerrainTexture) -> Self {
+        terrain_texture.first -= self.center.xz().as_dvec2();
+        let takes_texture = |&triangle: &[u32; 3]| self.mesh.is_textured(triangle, &self.materials);
+        let is_textured = self.mesh.triangles
+            [..self.mesh.triangles.len() - self.posed_materials.len()]
             .iter()
-            .map(wears)
+            .map(takes_texture)
             .collect();
-        Self { skin: Some((skin, worn)), ..self }
+        Self { terrain_texture: Some((terrain_texture, is_textured)), ..self }
     }
 
     /// Points whose convex hull holds all that can be seen, in the space that the mesh was given in.
@@ -121,18 +122,18 @@ impl Scene {
 
     /// Every surface along a ray, nearest first.
     #[inline]
-    fn layers(&self, origin: Vec3, heading: &Heading) -> impl Iterator<Item = Surface> {
+    fn layers(&self, origin: Vec3, direction: &RayDirection) -> impl Iterator<Item = Surface> {
         let mut origin = origin;
         std::iter::from_fn(move || {
-            self.cast(origin, heading).inspect(|surface| origin = self.behind(surface))
+            self.cast(origin, direction).inspect(|surface| origin = self.behind(surface))
         })
         .take(MAX_LAYERS)
     }
 
     /// The share of sunlight that comes along a ray.
     #[inline]
-    pub(super) fn transmittance(&self, origin: Vec3, heading: &Heading) -> f32 {
-        match self.bvh.blocks(origin, heading) {
+    pub(super) fn transmittance(&self, origin: Vec3, direction: &RayDirection) -> f32 {
+        match self.bvh.blocks(origin, direction) {
             true if self.is_see_through => {
                 let passes = |surface: Surface| {
                     1.0 - surface.opacity
@@ -142,7 +143,7 @@ impl Scene {
                             1.0
                         }
                 };
-                self.layers(origin, heading)
+                self.layers(origin, direction)
                     .try_fold(1.0, |light, surface| {
                         Some(light * passes(surface)).filter(|&light| light > 0.0)
                     })
@@ -153,23 +154,23 @@ impl Scene {
     }
 
     #[inline]
-    pub(super) fn cast(&self, origin: Vec3, heading: &Heading) -> Option<Surface> {
-        let [hit] = self.bvh.nearest([origin], heading);
-        hit.map(|hit| self.surface(&hit, heading.direction))
+    pub(super) fn cast(&self, origin: Vec3, direction: &RayDirection) -> Option<Surface> {
+        let [hit] = self.bvh.nearest([origin], direction);
+        hit.map(|hit| self.surface(&hit, direction.unit))
     }
 
     /// The first surface along a ray that is not cut out.
-    pub(super) fn cast_visible(&self, origin: Vec3, heading: &Heading) -> Option<Surface> {
-        self.layers(origin, heading).find(|surface| surface.opacity > 0.0)
+    pub(super) fn cast_visible(&self, origin: Vec3, direction: &RayDirection) -> Option<Surface> {
+        self.layers(origin, direction).find(|surface| surface.opacity > 0.0)
     }
 
     /// The first surface along a ray that hides the sky.
     #[inline]
-    pub(super) fn cast_opaque(&self, origin: Vec3, heading: &Heading) -> Option<Surface> {
+    pub(super) fn cast_opaque(&self, origin: Vec3, direction: &RayDirection) -> Option<Surface> {
         if !self.is_see_through {
-            return self.cast(origin, heading);
+            return self.cast(origin, direction);
         }
-        self.layers(origin, heading)
+        self.layers(origin, direction)
             .find(|surface| surface.opacity >= 0.5 && surface.kind != MaterialKind::Refractive)
     }
 
@@ -178,9 +179,9 @@ impl Scene {
     pub(super) fn hits<const N: usize>(
         &self,
         origins: [Vec3; N],
-        heading: &Heading,
+        direction: &RayDirection,
     ) -> [Option<Hit>; N] {
-        self.bvh.nearest(origins, heading)
+        self.bvh.nearest(origins, direction)
     }
 
     /// The one place where a triangle's attributes become colour and normal.
@@ -205,29 +206,30 @@ impl Scene {
         };
         let lift = mix(rise(a), rise(b), rise(c));
         let clearance = self.radius * CLEARANCE - lift.dot(facet).min(0.0);
-        let (mut albedo, normal) = match &self.skin {
-            Some((skin, worn)) if worn.get(hit.triangle as usize) == Some(&true) => {
-                skin.at(position)
+        let (mut albedo, normal) = match &self.terrain_texture {
+            Some((terrain_texture, is_textured))
+                if is_textured.get(hit.triangle as usize) == Some(&true) =>
+            {
+                terrain_texture.at(position)
             }
             _ => (mix(a.color, b.color, c.color), mix(a.normal, b.normal, c.normal)),
         };
         let mut emission = Vec3::ZERO;
         let mut opacity = 1.0;
-        let material = match (hit.triangle as usize + self.paints.len())
+        let material = match (hit.triangle as usize + self.posed_materials.len())
             .checked_sub(self.mesh.triangles.len())
         {
             None => &self.materials[usize::from(self.mesh.material_of(triangle).0)],
-            Some(painted) => {
-                let paint = &self.paints[painted];
+            Some(index) => {
+                let pbr = &self.posed_materials[index];
                 let first = self.mesh.vertices.len() - self.texturing.len();
                 let [a, b, c] = triangle
                     .map(|index| self.texturing[index as usize - first])
                     .map(|(uv, alpha)| uv.extend(alpha));
                 let texturing = mix(a, b, c);
-                (albedo, opacity) = paint.at(texturing.truncate(), albedo.extend(texturing.z));
-                emission =
-                    if paint.is_unlit { std::mem::take(&mut albedo) } else { paint.emission };
-                &paint.material
+                (albedo, opacity) = pbr.at(texturing.truncate(), albedo.extend(texturing.z));
+                emission = if pbr.is_unlit { std::mem::take(&mut albedo) } else { pbr.emission };
+                &pbr.material
             }
         };
         let &Material { kind, roughness, ior, .. } = material;

@@ -1,10 +1,10 @@
 //! Follows a camera ray through mirrors, ice and see-through paint, to the matte surfaces beyond.
 
 use super::scene::{Scene, Surface};
-use super::traverse::Heading;
+use super::traverse::RayDirection;
 use super::{Lights, optics};
 use crate::geometry::MaterialKind;
-use crate::math::Key;
+use crate::math::Seed;
 use glam::Vec3;
 
 /// Up to this depth a ray follows both Fresnel branches. Beyond it, it picks one at random.
@@ -34,7 +34,7 @@ struct Path {
     /// Whether it last passed through a surface, so that what lies beyond is the background.
     is_through: bool,
     is_in_ice: bool,
-    key: Key,
+    seed: Seed,
 }
 
 pub struct Follower<'a> {
@@ -53,7 +53,7 @@ impl<'a> Follower<'a> {
         first: &Surface,
         direction: Vec3,
         sample: usize,
-        key: Key,
+        seed: Seed,
     ) -> Seen {
         let mut follower = Self { scene, lights, view: direction, sample, seen: Seen::default() };
         follower.meet(
@@ -64,7 +64,7 @@ impl<'a> Follower<'a> {
                 depth: 0,
                 is_through: true,
                 is_in_ice: false,
-                key,
+                seed,
             },
         );
         follower.seen
@@ -110,7 +110,7 @@ impl<'a> Follower<'a> {
             return self.go(surface.origin, mirrored, 1);
         };
         if path.depth >= SPLIT_DEPTH {
-            reflected = f32::from(path.key.unit() < reflected);
+            reflected = f32::from(path.seed.unit() < reflected);
         }
         self.go(surface.origin, Path { carried: path.carried * reflected, ..mirrored }, 1);
         let carried = path.carried
@@ -125,11 +125,11 @@ impl<'a> Follower<'a> {
     }
 
     fn go(&mut self, origin: Vec3, path: Path, branch: i64) {
-        let path = Path { depth: path.depth + 1, key: path.key.with(branch), ..path };
+        let path = Path { depth: path.depth + 1, seed: path.seed.with(branch), ..path };
         if path.carried == Vec3::ZERO {
         } else if path.depth > MAX_DEPTH {
             self.end_in_daylight(path.carried);
-        } else if let Some(surface) = self.scene.cast(origin, &Heading::new(path.direction)) {
+        } else if let Some(surface) = self.scene.cast(origin, &RayDirection::new(path.direction)) {
             self.meet(&surface, path);
         } else if path.is_through && path.direction.dot(self.view) > 0.0 {
             // Alpha has no colour, so what a tint lets through beyond its least is drawn as light.

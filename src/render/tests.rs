@@ -1,8 +1,8 @@
 use super::bvh::Bvh;
-use super::traverse::Heading;
+use super::traverse::RayDirection;
 use super::*;
 use crate::geometry::{Material, MaterialId, MaterialKind, Mesh, Vertex};
-use crate::math::{Key, sin_cos};
+use crate::math::{Seed, sin_cos};
 use glam::{DVec3, Vec2};
 
 /// A white globe about `center`, of radius 1.
@@ -114,16 +114,16 @@ fn no_ray_leaks_through_a_corner_or_an_edge_on_any_instruction_set() {
     for (index, &triangle) in mesh.triangles.iter().enumerate() {
         let [a, b, _] = mesh.corners(triangle);
         let aside =
-            Vec3::from_array([0, 1, 2].map(|axis| Key::new(index as u64).with(axis).unit() - 0.5));
+            Vec3::from_array([0, 1, 2].map(|axis| Seed::new(index as u64).with(axis).unit() - 0.5));
         for (origin, target) in [(Vec3::ZERO, a), (aside, a), (aside, (a + b) * 0.5)] {
-            let heading = Heading::new((target - origin).normalize());
-            let [hit] = fastest.nearest([origin], &heading);
+            let direction = RayDirection::new((target - origin).normalize());
+            let [hit] = fastest.nearest([origin], &direction);
             assert!(
                 hit.is_some_and(|hit| (hit.distance - origin.distance(target)).abs() < 1e-4),
                 "{target}"
             );
-            assert!(fastest.blocks(origin, &heading));
-            assert_eq!([hit], plainest.nearest([origin], &heading));
+            assert!(fastest.blocks(origin, &direction));
+            assert_eq!([hit], plainest.nearest([origin], &direction));
         }
     }
 }
@@ -132,7 +132,7 @@ fn no_ray_leaks_through_a_corner_or_an_edge_on_any_instruction_set() {
 fn the_nearest_of_many_layers_is_found() {
     let mut mesh = Mesh::default();
     (0..40).for_each(|layer| mesh.append(&ball(Vec3::Z * (layer as f32 * -0.001))));
-    let [hit] = Bvh::new(&mesh).nearest([Vec3::Z * 3.0], &Heading::new(-Vec3::Z));
+    let [hit] = Bvh::new(&mesh).nearest([Vec3::Z * 3.0], &RayDirection::new(-Vec3::Z));
     assert!((hit.unwrap().distance - 2.0).abs() < 1e-5);
 }
 
@@ -142,15 +142,15 @@ fn a_bundle_finds_what_its_rays_find_alone() {
     for trial in 0..500 {
         let random = |part| {
             Vec3::from_array(
-                [0, 1, 2].map(|axis| Key::new(trial).with(part).with(axis).unit() - 0.5),
+                [0, 1, 2].map(|axis| Seed::new(trial).with(part).with(axis).unit() - 0.5),
             )
         };
-        let heading = Heading::new(random(0).normalize());
+        let direction = RayDirection::new(random(0).normalize());
         let origins =
-            [1, 2, 3, 4].map(|ray| random(5) * 2.0 + random(ray) * 0.2 - heading.direction * 3.0);
+            [1, 2, 3, 4].map(|ray| random(5) * 2.0 + random(ray) * 0.2 - direction.unit * 3.0);
         assert_eq!(
-            bvh.nearest(origins, &heading),
-            origins.map(|origin| bvh.nearest([origin], &heading)[0])
+            bvh.nearest(origins, &direction),
+            origins.map(|origin| bvh.nearest([origin], &direction)[0])
         );
     }
 }

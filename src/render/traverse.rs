@@ -13,8 +13,8 @@ const TINY: f32 = 1e-18;
 
 /// A unit direction with what the tests derive from it, worked out once for parallel rays.
 #[derive(Clone, Copy, Debug)]
-pub struct Heading {
-    pub direction: Vec3,
+pub struct RayDirection {
+    pub unit: Vec3,
     inverse: [f32; 3],
     /// Along each axis, which side of a box is met first.
     near_side: [bool; 3],
@@ -23,14 +23,14 @@ pub struct Heading {
     shear: [f32; 3],
 }
 
-impl Heading {
+impl RayDirection {
     #[inline]
     pub fn new(direction: Vec3) -> Self {
         let parts = direction.to_array();
         let inverse = parts.map(|part| 1.0 / if part.abs() < TINY { TINY } else { part });
         let axes @ [x, y, z] = [[1, 2, 0], [2, 0, 1], [0, 1, 2]][direction.abs().max_position()];
         let shear = [parts[x] * inverse[z], parts[y] * inverse[z], inverse[z]];
-        Self { direction, inverse, near_side: inverse.map(|part| part < 0.0), axes, shear }
+        Self { unit: direction, inverse, near_side: inverse.map(|part| part < 0.0), axes, shear }
     }
 }
 
@@ -56,17 +56,17 @@ impl Bvh {
     pub fn nearest<const N: usize>(
         &self,
         origins: [Vec3; N],
-        heading: &Heading,
+        direction: &RayDirection,
     ) -> [Option<Hit>; N] {
         let mut hits = [Hit::NONE; N];
-        self.search::<N, false>(0, &Bundle::new(&origins, heading), &mut hits);
+        self.search::<N, false>(0, &Bundle::new(&origins, direction), &mut hits);
         hits.map(|hit| hit.is_found().then_some(hit))
     }
 
     #[inline]
-    pub fn blocks(&self, origin: Vec3, heading: &Heading) -> bool {
+    pub fn blocks(&self, origin: Vec3, direction: &RayDirection) -> bool {
         let mut hits = [Hit::NONE];
-        self.search::<1, true>(0, &Bundle::new(&[origin], heading), &mut hits);
+        self.search::<1, true>(0, &Bundle::new(&[origin], direction), &mut hits);
         hits[0].is_found()
     }
 
@@ -96,7 +96,7 @@ impl Bvh {
             if current & PACKET != 0 {
                 let packet = &self.packets[(current ^ PACKET) as usize];
                 for (origin, hit) in rays.origins.iter().zip(hits.iter_mut()) {
-                    Ray { simd, origin: origin.as_ref(), heading: rays.heading }
+                    Ray { simd, origin: origin.as_ref(), direction: rays.direction }
                         .hit_triangles(packet, hit);
                 }
                 limit = farthest(hits);
@@ -149,7 +149,7 @@ fn farthest<const N: usize>(hits: &[Hit; N]) -> f32 {
 /// Parallel rays.
 struct Bundle<'a, const N: usize> {
     origins: &'a [Vec3; N],
-    heading: &'a Heading,
+    direction: &'a RayDirection,
     /// The corners of the box around the origins that are furthest ahead, and furthest behind.
     ahead: [f32; 3],
     behind: [f32; 3],
@@ -158,13 +158,13 @@ struct Bundle<'a, const N: usize> {
 // No closures around vector code below: they would be compiled without the vector instructions.
 impl<'a, const N: usize> Bundle<'a, N> {
     #[inline(always)]
-    fn new(origins: &'a [Vec3; N], heading: &'a Heading) -> Self {
+    fn new(origins: &'a [Vec3; N], direction: &'a RayDirection) -> Self {
         let grow = |(min, max): (Vec3, Vec3), &origin: &Vec3| (min.min(origin), max.max(origin));
         let (min, max) = origins[1..].iter().fold((origins[0], origins[0]), grow);
-        let backward = glam::BVec3::from_array(heading.near_side);
+        let backward = glam::BVec3::from_array(direction.near_side);
         let ahead = Vec3::select(backward, min, max);
         let behind = Vec3::select(backward, max, min);
-        Self { origins, heading, ahead: ahead.into(), behind: behind.into() }
+        Self { origins, direction, ahead: ahead.into(), behind: behind.into() }
     }
 
     /// A bit for each box that some ray may enter within `limit`, and the least distances to them.
@@ -173,8 +173,8 @@ impl<'a, const N: usize> Bundle<'a, N> {
         let mut entry = f32x8::splat(simd, 0.0);
         let mut exit = f32x8::splat(simd, limit);
         for (axis, sides) in node.sides.iter().enumerate() {
-            let side = self.heading.near_side[axis];
-            let inverse = self.heading.inverse[axis];
+            let side = self.direction.near_side[axis];
+            let inverse = self.direction.inverse[axis];
             let near = f32x8::from_slice(simd, &sides[usize::from(side)]);
             let far = f32x8::from_slice(simd, &sides[usize::from(!side)]);
             entry = entry.max((near - self.ahead[axis]) * inverse);
@@ -187,7 +187,7 @@ impl<'a, const N: usize> Bundle<'a, N> {
 struct Ray<'a, S> {
     simd: S,
     origin: &'a [f32; 3],
-    heading: &'a Heading,
+    direction: &'a RayDirection,
 }
 
 impl<S: Simd> Ray<'_, S> {
@@ -199,7 +199,7 @@ impl<S: Simd> Ray<'_, S> {
     /// One corner of each triangle, sheared so that the ray runs along Z from the origin.
     #[inline(always)]
     fn sheared(&self, packet: &Packet, corner: usize) -> [f32x8<S>; 3] {
-        let Heading { axes: [x, y, z], shear, .. } = *self.heading;
+        let RayDirection { axes: [x, y, z], shear, .. } = *self.direction;
         let along = self.relative(&packet.corners[z][corner], z);
         [
             self.relative(&packet.corners[x][corner], x) - along * shear[0],
@@ -222,7 +222,7 @@ impl<S: Simd> Ray<'_, S> {
         }
         // Seen edge on, a triangle gives NaN, which fails the comparisons.
         let area = u + v + w;
-        let distances = (u * az + v * bz + w * cz) * self.heading.shear[2] / area;
+        let distances = (u * az + v * bz + w * cz) * self.direction.shear[2] / area;
         let mut lanes = (inside & distances.simd_gt(0.0)).to_bitmask();
         while lanes != 0 {
             let lane = take_lane(&mut lanes);

@@ -80,7 +80,7 @@ impl Plan {
         Ok(Scattered {
             layers,
             props: self.catalogue.props.clone(),
-            texts: self.catalogue.texts.clone(),
+            strings: self.catalogue.strings.clone(),
         })
     }
 

@@ -25,7 +25,7 @@ pub enum Spawn {
         prop: u16,
         is_instanced: bool,
     },
-    /// An empty node, named by an index into [`Scattered::texts`].
+    /// An empty node, named by an index into [`Scattered::strings`].
     Marker(u16),
 }
 
@@ -34,8 +34,8 @@ pub enum Kind {
     Number,
     Bool,
     Vector,
-    /// An index into [`Scattered::texts`].
-    Text,
+    /// An index into [`Scattered::strings`].
+    String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,5 +72,5 @@ pub struct PlacedLayer {
 pub struct Scattered {
     pub layers: Vec<PlacedLayer>,
     pub props: Vec<Arc<Prop>>,
-    pub texts: Vec<String>,
+    pub strings: Vec<String>,
 }

@@ -1,6 +1,6 @@
 use super::Spawn;
 use crate::geometry::MaterialId;
-use crate::math::Key;
+use crate::math::Seed;
 use glam::{DVec3, Quat, Vec3};
 
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct Point {
     /// Its full size, before `scale`.
     pub bounds: Vec3,
     pub color: Vec3,
-    pub seed: Key,
+    pub seed: Seed,
     pub under: Under,
     /// Whether it keeps to the surface when it is moved sideways.
     pub is_grounded: bool,
@@ -46,7 +46,7 @@ impl Under {
 }
 
 impl Point {
-    pub fn new(position: DVec3, seed: Key) -> Self {
+    pub fn new(position: DVec3, seed: Seed) -> Self {
         Self {
             position,
             rotation: Quat::IDENTITY,
@@ -62,27 +62,28 @@ impl Point {
         }
     }
 
-    pub fn facing(position: DVec3, rotation: Quat, seed: Key) -> Self {
+    pub fn facing(position: DVec3, rotation: Quat, seed: Seed) -> Self {
         Self { rotation, ..Self::new(position, seed) }
     }
 
     /// Whether it has a higher random priority than another of the same list.
     #[inline]
-    pub fn outranks(&self, other: &Self, step: Key) -> bool {
-        (self.key(step), std::ptr::from_ref(self)) > (other.key(step), std::ptr::from_ref(other))
+    pub fn outranks(&self, other: &Self, step: Seed) -> bool {
+        (self.seed_for(step), std::ptr::from_ref(self))
+            > (other.seed_for(step), std::ptr::from_ref(other))
     }
 
     /// A random key of this point's own, for the step whose key is `step`.
     #[inline]
-    pub fn key(&self, step: Key) -> Key {
+    pub fn seed_for(&self, step: Seed) -> Seed {
         self.seed.with(step.bits() as i64)
     }
 
     /// A copy with a seed of its own, moved by `offset` along this point's axes.
-    pub fn child(&self, step: Key, number: usize, offset: Vec3) -> Self {
+    pub fn child(&self, step: Seed, number: usize, offset: Vec3) -> Self {
         Self {
             position: self.position + (self.rotation * offset).as_dvec3(),
-            seed: self.key(step).with(number as i64),
+            seed: self.seed_for(step).with(number as i64),
             ..self.clone()
         }
     }

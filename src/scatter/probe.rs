@@ -1,7 +1,7 @@
 //! Finds the full-detail snowy surface under points.
 
 use super::point::{Point, Under};
-use crate::field::{Crossing, Patch, Span};
+use crate::field::{ColumnRect, Crossing, Patch};
 use crate::level::Level;
 use crate::mesh::Palette;
 use glam::{DVec2, IVec2, Vec3Swizzles};
@@ -14,16 +14,16 @@ const BLOCK: i32 = 128;
 pub fn cell_at(level: &Level, place: DVec2) -> (IVec2, DVec2) {
     let lattice = &level.terrain.lattice;
     let column = (place - level.origin) / lattice.spacing;
-    let cell = column.floor().as_ivec2().clamp(lattice.span.min, lattice.span.max - 1);
+    let cell = column.floor().as_ivec2().clamp(lattice.rect.min, lattice.rect.max - 1);
     (cell, column - cell.as_dvec2())
 }
 
 /// Squares that cover the level, sharing their outer columns.
-pub fn blocks(level: &Level) -> Vec<Span> {
-    let whole = level.terrain.lattice.span;
-    Span { min: whole.min, max: whole.max - 1 }
+pub fn blocks(level: &Level) -> Vec<ColumnRect> {
+    let whole = level.terrain.lattice.rect;
+    ColumnRect { min: whole.min, max: whole.max - 1 }
         .tiles(BLOCK)
-        .map(|cells| Span { max: cells.max + 1, ..cells })
+        .map(|cells| ColumnRect { max: cells.max + 1, ..cells })
         .collect()
 }
 
@@ -34,8 +34,8 @@ pub struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(level: &'a Level, span: Span) -> Self {
-        Self { level, patch: Patch::new(&level.terrain, span), palette: Palette::new(level) }
+    pub fn new(level: &'a Level, rect: ColumnRect) -> Self {
+        Self { level, patch: Patch::new(&level.terrain, rect), palette: Palette::new(level) }
     }
 
     /// The top of the solid that is at or under height `y` in a column, or else of its lowest.
@@ -82,7 +82,7 @@ impl<'a> Probe<'a> {
 }
 
 /// The surface under each of `count` places, each given with the height to look down from.
-pub fn survey(
+pub fn surfaces_under(
     level: &Level,
     count: usize,
     place: impl Fn(usize) -> (DVec2, f64) + Sync,
@@ -94,8 +94,9 @@ pub fn survey(
         .collect();
     order.par_sort_unstable();
     let probed = order.par_chunk_by(|a, b| a.0 == b.0).flat_map_iter(|block| {
-        let cells = block.iter().map(|&(_, index)| Span { min: cell(index), max: cell(index) + 1 });
-        let probe = cells.reduce(Span::union).map(|span| Probe::new(level, span));
+        let cells =
+            block.iter().map(|&(_, index)| ColumnRect { min: cell(index), max: cell(index) + 1 });
+        let probe = cells.reduce(ColumnRect::union).map(|rect| Probe::new(level, rect));
         let place = &place;
         block.iter().map(move |&(_, index)| probe.as_ref()?.under(place(index).0, place(index).1))
     });
@@ -109,13 +110,14 @@ pub fn survey(
 
 /// Brings moved points up to date. A grounded one keeps its height over the surface, and is dropped
 /// if it has left it.
-pub fn resurvey(level: &Level, points: Vec<Point>) -> Vec<Point> {
+pub fn reprobe(level: &Level, points: Vec<Point>) -> Vec<Point> {
     let from = |point: &Point| match (point.is_grounded, point.under.is_sheltered) {
         (true, false) => f64::INFINITY,
         _ => point.position.y,
     };
-    let found =
-        survey(level, points.len(), |index| (points[index].position.xz(), from(&points[index])));
+    let found = surfaces_under(level, points.len(), |index| {
+        (points[index].position.xz(), from(&points[index]))
+    });
     let settle = |(mut point, under): (Point, Option<Under>)| {
         if point.is_grounded {
             point.position.y = under?.height + (point.position.y - point.under.height);

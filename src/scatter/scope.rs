@@ -4,8 +4,8 @@ use super::variable::{BUILT_IN, Variable};
 use super::{Attribute, Kind, MAX_POINTS, Plan, Prop, Step, sequence, steps};
 use crate::field::{Draped, Edit};
 use crate::level::Level;
-use crate::math::Key;
-use crate::syntax::values::Later;
+use crate::math::Seed;
+use crate::syntax::values::Deferred;
 use crate::syntax::{Cursor, Node, Value, nearest};
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -29,7 +29,7 @@ pub trait Resources {
 pub struct Catalogue {
     pub attributes: Vec<Attribute>,
     /// The empty text, which an unset attribute has; the materials; and then the rest.
-    pub texts: Vec<String>,
+    pub strings: Vec<String>,
     pub props: Vec<Arc<Prop>>,
 }
 
@@ -44,7 +44,7 @@ pub struct Layer {
 /// What belongs to the layer that is being checked.
 struct Open {
     name: String,
-    key: Key,
+    seed: Seed,
     attributes: BTreeMap<String, usize>,
     /// How many steps of each kind it has had.
     counts: BTreeMap<String, i64>,
@@ -58,7 +58,7 @@ pub struct Scope<'a> {
     /// Likewise of the metres of segments.
     pub length: f64,
     /// The key of the current step. Adding a step of another kind does not change it.
-    pub key: Key,
+    pub seed: Seed,
     /// The recipe's `params`, and then those of each sub-graph that is open.
     pub params: Vec<Node>,
     section: Cursor<'a>,
@@ -74,11 +74,11 @@ pub fn plan<'a>(
     level: &'a Level,
     resources: &'a mut dyn Resources,
 ) -> Result<Plan> {
-    let texts = [String::new()]
+    let strings = [String::new()]
         .into_iter()
         .chain(level.materials.iter().map(|material| material.name.clone()))
         .collect();
-    let catalogue = Catalogue { texts, ..Catalogue::default() };
+    let catalogue = Catalogue { strings, ..Catalogue::default() };
     let params = vec![
         params.node().cloned().unwrap_or_else(|| Node { value: Value::Null, place: at.place() }),
     ];
@@ -87,14 +87,14 @@ pub fn plan<'a>(
         resources,
         most: 0.0,
         length: 0.0,
-        key: level.seed,
+        seed: level.seed,
         params,
         section: at.clone(),
         catalogue,
         done: Vec::new(),
         open: Vec::new(),
     };
-    for name in at.decode::<BTreeMap<String, Later<()>>>()?.keys() {
+    for name in at.decode::<BTreeMap<String, Deferred<()>>>()?.keys() {
         scope.layer(name, at)?;
     }
     Ok(Plan { layers: scope.done, catalogue: scope.catalogue })
@@ -136,13 +136,13 @@ impl Scope<'_> {
         }
         let outer = (
             std::mem::take(&mut self.most),
-            self.key,
+            self.seed,
             self.params.split_off(1),
             std::mem::take(&mut self.length),
         );
         self.open.push(Open {
             name: name.into(),
-            key: self.level.seed.with_text(name),
+            seed: self.level.seed.with_text(name),
             attributes: BTreeMap::new(),
             counts: BTreeMap::new(),
         });
@@ -151,7 +151,7 @@ impl Scope<'_> {
         let most = self.most;
         self.done.push(Layer { name: name.into(), step, attributes, most });
         self.most = outer.0;
-        self.key = outer.1;
+        self.seed = outer.1;
         self.length = outer.3;
         self.params.extend(outer.2);
         Ok((self.done.len() - 1, most))
@@ -169,14 +169,14 @@ impl Scope<'_> {
 
     /// A list of steps as one. An absent list does nothing.
     pub fn steps(&mut self, at: &Cursor) -> Result<Step> {
-        at.node().map(|_| at.decode::<Vec<Later<()>>>()).transpose()?;
+        at.node().map(|_| at.decode::<Vec<Deferred<()>>>()).transpose()?;
         let mut list = Vec::new();
         for at in at.items() {
             let kind =
                 at.node().and_then(|node| node.members().first()).map_or("", |(kind, _)| kind);
             let open = self.current();
             let count = open.counts.entry(kind.into()).and_modify(|count| *count += 1).or_default();
-            self.key = open.key.with_text(kind).with(*count);
+            self.seed = open.seed.with_text(kind).with(*count);
             list.push(steps::lower(&at, self)?);
             let all = self.most + self.done.iter().map(|layer| layer.most).sum::<f64>();
             if all > MAX_POINTS {
@@ -253,7 +253,7 @@ impl Scope<'_> {
     }
 
     pub fn text(&mut self, text: &str) -> usize {
-        intern(&mut self.catalogue.texts, text.into(), PartialEq::eq)
+        intern(&mut self.catalogue.strings, text.into(), PartialEq::eq)
     }
 
     pub fn prop(&mut self, at: &Cursor) -> Result<(usize, Arc<Prop>)> {

@@ -43,7 +43,7 @@ pub const BUILT_IN: [(&str, Variable, Kind); 16] = [
     ("slope", Variable::Slope, Kind::Number),
     ("normal", Variable::Normal, Kind::Vector),
     ("snow", Variable::Snow, Kind::Number),
-    ("material", Variable::Material, Kind::Text),
+    ("material", Variable::Material, Kind::String),
     ("sheltered", Variable::Sheltered, Kind::Bool),
 ];
 
@@ -108,7 +108,7 @@ impl Variable {
             Self::Density => point.density = value.x.clamp(0.0, 1.0) as f32,
             Self::Bounds => point.bounds = value.abs().as_vec3(),
             Self::Color => point.color = value.as_vec3(),
-            Self::Seed => point.seed = crate::math::Key::new(value.x.to_bits()),
+            Self::Seed => point.seed = crate::math::Seed::new(value.x.to_bits()),
             Self::Named(slot) => point.set_value(slot, value),
             Self::Height
             | Self::Slope

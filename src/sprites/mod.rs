@@ -7,8 +7,8 @@ pub mod matte;
 mod overlay;
 pub mod plan;
 mod preview;
+mod renderer;
 mod sheet;
-mod studio;
 mod trim;
 
 pub use frame::Frame;
@@ -17,7 +17,7 @@ pub use preview::{PREVIEW_SIDE, preview};
 pub use sheet::{Page, Placement, pages};
 
 pub use framing::{Reach, base};
-pub use studio::{Studio, Turnaround, reach_all_round};
+pub use renderer::{SpriteRenderer, Turnaround, reach_all_round};
 
 use crate::level::Sun;
 use crate::render::{Lights, Orientation};

@@ -65,9 +65,9 @@ pub fn vector(parts: Vector) -> DVec3 {
 
 /// A whole number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Whole<const MIN: u64, const MAX: u64>(pub usize);
+pub struct Integer<const MIN: u64, const MAX: u64>(pub usize);
 
-impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Whole<MIN, MAX> {
+impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Integer<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         match f64::deserialize(input)? {
             value if value.fract() == 0.0 && (MIN as f64..=MAX as f64).contains(&value) => {
@@ -80,7 +80,7 @@ impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Whole<MIN, MAX> {
     }
 }
 
-inline_schema!([const MIN: u64, const MAX: u64] Whole<MIN, MAX>, |_| json_schema!({ "type": "integer", "minimum": MIN, "maximum": MAX }));
+inline_schema!([const MIN: u64, const MAX: u64] Integer<MIN, MAX>, |_| json_schema!({ "type": "integer", "minimum": MIN, "maximum": MAX }));
 
 /// `"#rrggbb"`, held as linear light.
 #[derive(Clone, Copy, Debug)]
@@ -106,15 +106,15 @@ impl<'de> Deserialize<'de> for Color {
 inline_schema!([] Color, |_| json_schema!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$" }));
 
 /// A value that its own module decodes later, from the cursor. The schema shows it as a `T`.
-pub struct Later<T>(PhantomData<T>);
+pub struct Deferred<T>(PhantomData<T>);
 
-impl<'de, T> Deserialize<'de> for Later<T> {
+impl<'de, T> Deserialize<'de> for Deferred<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         IgnoredAny::deserialize(input).map(|_| Self(PhantomData))
     }
 }
 
-inline_schema!([T: JsonSchema] Later<T>, |generator| generator.subschema_for::<T>());
+inline_schema!([T: JsonSchema] Deferred<T>, |generator| generator.subschema_for::<T>());
 
 /// The kinds of JSON value, as bits, by which an [`Either`] chooses.
 pub mod kind {

@@ -365,7 +365,7 @@ fn bad_rules_are_refused_before_they_run() {
             &["level.bake.json:1:", "scatter.p[0].filter", "character 15", "`snwo`", "`snow`"],
         ),
         (json!({"filter": "slope + 1"}), &["must be true or false"]),
-        (json!({"filter": "material < 3"}), &["`<` cannot take (a text, a number)"]),
+        (json!({"filter": "material < 3"}), &["`<` cannot take (a string, a number)"]),
         (json!({"filter": "(".repeat(999)}), &["too long"]),
         (json!({"set": {"slope": 1}}), &["comes from the surface"]),
         (json!({"surfase": {}}), &["`surface`"]),

@@ -33,7 +33,7 @@ trait Form {
     fn thickness(&self) -> f64;
 
     /// The most that `distance` changes over one unit.
-    fn steepness(&self) -> f64 {
+    fn lipschitz_bound(&self) -> f64 {
         1.0
     }
 }
@@ -69,8 +69,8 @@ impl Shape {
         self.form().thickness()
     }
 
-    pub fn steepness(&self) -> f64 {
-        self.form().steepness()
+    pub fn lipschitz_bound(&self) -> f64 {
+        self.form().lipschitz_bound()
     }
 }
 

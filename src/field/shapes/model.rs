@@ -50,7 +50,7 @@ impl Form for Model {
         self.bounds.size().min_element()
     }
 
-    fn steepness(&self) -> f64 {
-        DistanceGrid::STEEPNESS
+    fn lipschitz_bound(&self) -> f64 {
+        DistanceGrid::LIPSCHITZ_BOUND
     }
 }

@@ -16,14 +16,14 @@ const CACHE_VERTICES: u32 = 16;
 
 /// What a primitive is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Finish {
+pub enum MaterialKey {
     /// The textures of the tile with this number.
     Textured(usize),
     Colored(MaterialId),
 }
 
 pub struct EncodedPrimitive {
-    pub finish: Option<Finish>,
+    pub material: Option<MaterialKey>,
     pub attributes: Vec<(Semantic, Stream)>,
     pub indices: Stream,
 }
@@ -49,17 +49,17 @@ impl EncodedChunk {
     pub fn visible(level: &Level, mesh: &Mesh, tile: Option<(usize, Unwrap)>) -> Result<Self> {
         let shared = drawn_with(&level.materials);
         let coder = Coder { compress: level.mesh.compress };
-        let mut groups: BTreeMap<Finish, Vec<[u32; 3]>> = BTreeMap::new();
+        let mut groups: BTreeMap<MaterialKey, Vec<[u32; 3]>> = BTreeMap::new();
         for &triangle in &mesh.triangles {
-            let finish = match tile {
+            let material = match tile {
                 Some((tile, _)) if mesh.is_textured(triangle, &level.materials) => {
-                    Finish::Textured(tile)
+                    MaterialKey::Textured(tile)
                 }
-                _ => Finish::Colored(shared[usize::from(mesh.material_of(triangle).0)]),
+                _ => MaterialKey::Colored(shared[usize::from(mesh.material_of(triangle).0)]),
             };
-            groups.entry(finish).or_default().push(triangle);
+            groups.entry(material).or_default().push(triangle);
         }
-        let encode = |(finish, triangles)| {
+        let encode = |(material, triangles)| {
             let part = ordered(mesh, triangles);
             let vertices = || part.vertices.iter();
             let mut attributes = vec![
@@ -67,7 +67,7 @@ impl EncodedChunk {
                 (Semantic::Normals, coder.normals(vertices().map(|v| v.normal))?),
                 (Semantic::Extras("SNOW".into()), coder.depths(vertices().map(|v| v.snow))?),
             ];
-            if let (Finish::Textured(_), Some((_, unwrap))) = (finish, tile) {
+            if let (MaterialKey::Textured(_), Some((_, unwrap))) = (material, tile) {
                 let uvs = vertices().map(|v| unwrap.uv(v.position));
                 attributes.extend([
                     (Semantic::TexCoords(0), coder.texture_coordinates(uvs)?),
@@ -77,7 +77,7 @@ impl EncodedChunk {
                 attributes.push((Semantic::Colors(0), coder.colors(vertices().map(|v| v.color))?));
             }
             let indices = coder.indices(&part.triangles, part.vertices.len())?;
-            Ok(EncodedPrimitive { finish: Some(finish), attributes, indices })
+            Ok(EncodedPrimitive { material: Some(material), attributes, indices })
         };
         let primitives = groups.into_iter().map(encode).collect::<Result<_>>()?;
         Ok(Self { primitives, ..Self::default() })
@@ -96,7 +96,7 @@ impl EncodedChunk {
         let part = ordered(mesh, welded.collect());
         let positions = coder.positions(part.vertices.iter().map(|vertex| vertex.position))?;
         let primitive = EncodedPrimitive {
-            finish: None,
+            material: None,
             attributes: vec![(Semantic::Positions, positions)],
             indices: coder.indices(&part.triangles, part.vertices.len())?,
         };
@@ -108,7 +108,7 @@ impl EncodedChunk {
     }
 
     pub fn is_textured(&self) -> bool {
-        self.primitives.iter().any(|part| matches!(part.finish, Some(Finish::Textured(_))))
+        self.primitives.iter().any(|part| matches!(part.material, Some(MaterialKey::Textured(_))))
     }
 
     /// As stored: those between two primitives count twice.

@@ -3,7 +3,7 @@
 use super::Asset;
 use super::document::Document;
 use super::stream::Coder;
-use crate::geometry::model::RestPart;
+use crate::geometry::model::RestPrimitive;
 use crate::scatter::Prop;
 use anyhow::{Context, Result, bail};
 use glam::{Vec2, Vec4};
@@ -50,23 +50,23 @@ pub fn import(
 ) -> Result<Index<Mesh>> {
     let asset = &Asset::open(&prop.file, &|path| beside(prop, path))?;
     let mut importer = Importer { document, copied, prop, asset };
-    let parts = prop.model.rest_parts();
-    let primitives = parts.iter().map(|part| importer.primitive(part)).collect::<Result<_>>()?;
+    let at_rest = prop.model.rest_primitives();
+    let primitives = at_rest.iter().map(|rest| importer.primitive(rest)).collect::<Result<_>>()?;
     let name = Some(name);
     Ok(document.root.push(Mesh { name, primitives, weights: None, extensions: None, extras: None }))
 }
 
 impl Importer<'_, '_> {
-    fn primitive(&mut self, part: &RestPart) -> Result<Primitive> {
+    fn primitive(&mut self, rest: &RestPrimitive) -> Result<Primitive> {
         let asset = self.asset;
-        let source = &asset.root.meshes[part.mesh].primitives[part.part];
+        let source = &asset.root.meshes[rest.mesh].primitives[rest.primitive];
         let find = |name| source.attributes.get(&Valid(name)).copied();
         let mut streams =
-            vec![(Semantic::Positions, PLAIN.positions(part.positions.iter().copied())?)];
-        if !part.normals.is_empty() {
-            streams.push((Semantic::Normals, PLAIN.normals(part.normals.iter().copied())?));
+            vec![(Semantic::Positions, PLAIN.positions(rest.positions.iter().copied())?)];
+        if !rest.normals.is_empty() {
+            streams.push((Semantic::Normals, PLAIN.normals(rest.normals.iter().copied())?));
             if let Some(tangents) = find(Semantic::Tangents) {
-                let tangents = part.tangents(asset.floats(tangents)?.into_iter().map(Vec4::from));
+                let tangents = rest.tangents(asset.floats(tangents)?.into_iter().map(Vec4::from));
                 let tangents = tangents.iter().map(Vec4::to_array);
                 streams.push((
                     Semantic::Tangents,
@@ -78,7 +78,7 @@ impl Importer<'_, '_> {
             let uvs = asset.floats(uvs)?.into_iter().map(Vec2::from);
             streams.push((Semantic::TexCoords(set), PLAIN.texture_coordinates(uvs)?));
         }
-        let colors = &self.prop.model.meshes[part.mesh][part.part].colors;
+        let colors = &self.prop.model.meshes[rest.mesh][rest.primitive].colors;
         if !colors.is_empty() {
             let colors = colors.iter().map(|color| color.clamp(Vec4::ZERO, Vec4::ONE).to_array());
             streams.push((
@@ -86,10 +86,10 @@ impl Importer<'_, '_> {
                 PLAIN.attribute(colors, ComponentType::F32, Type::Vec4)?,
             ));
         }
-        if streams.iter().any(|(_, stream)| stream.count != part.positions.len()) {
+        if streams.iter().any(|(_, stream)| stream.count != rest.positions.len()) {
             bail!("has attributes of different lengths; export it again");
         }
-        let indices = PLAIN.indices(&part.triangles, part.positions.len())?;
+        let indices = PLAIN.indices(&rest.triangles, rest.positions.len())?;
         Ok(Primitive {
             attributes: streams
                 .into_iter()

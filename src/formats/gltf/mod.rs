@@ -9,7 +9,7 @@ mod import;
 mod material;
 mod measure;
 mod model;
-mod paints;
+mod pbr;
 mod props;
 mod scene;
 mod stream;

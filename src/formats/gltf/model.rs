@@ -2,12 +2,12 @@
 
 use super::{Asset, Beside};
 use crate::geometry::model::{
-    Animation, Channel, Interpolation, Joint, Model, Node, Part, Property, Stance,
+    Animation, Channel, Interpolation, Joint, Model, Node, NodePose, Primitive, Property,
 };
 use anyhow::{Result, ensure};
 use glam::{Affine2, Mat4, Quat, Vec2, Vec3, Vec4};
 use gltf_json::animation as source;
-use gltf_json::mesh::{Primitive, Semantic};
+use gltf_json::mesh::Semantic;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index};
 
@@ -17,14 +17,14 @@ const MAX_TRIANGLES: usize = 10_000_000;
 impl Asset<'_> {
     /// Textures are read only with a way to read the files `beside` the model.
     pub fn model(&self, beside: Option<Beside>) -> Result<Model> {
-        let (paints, mappings): (Vec<_>, Vec<_>) = self.paints(beside)?.into_iter().unzip();
-        let parts = |mesh: &gltf_json::Mesh| {
-            mesh.primitives.iter().map(|primitive| self.part(primitive, &mappings)).collect()
+        let (materials, mappings): (Vec<_>, Vec<_>) = self.materials(beside)?.into_iter().unzip();
+        let primitives = |mesh: &gltf_json::Mesh| {
+            mesh.primitives.iter().map(|source| self.primitive(source, &mappings)).collect()
         };
         let mut model = Model {
             nodes: self.root.nodes.iter().map(|node| self.node(node)).collect::<Result<_>>()?,
             scene: self.placed_nodes()?.into_iter().map(|(node, _)| node.value()).collect(),
-            meshes: self.root.meshes.iter().map(parts).collect::<Result<_>>()?,
+            meshes: self.root.meshes.iter().map(primitives).collect::<Result<_>>()?,
             skins: self.root.skins.iter().map(|skin| self.skin(skin)).collect::<Result<_>>()?,
             animations: self
                 .root
@@ -33,7 +33,7 @@ impl Asset<'_> {
                 .enumerate()
                 .map(|(n, animation)| self.animation(n, animation))
                 .collect::<Result<_>>()?,
-            paints,
+            materials,
         };
         for &parent in &model.scene {
             self.root.nodes[parent]
@@ -48,7 +48,7 @@ impl Asset<'_> {
             .filter_map(|&node| model.nodes[node].mesh)
             .flat_map(|mesh| &model.meshes[mesh]);
         ensure!(
-            drawn.map(|part| part.triangles.len()).sum::<usize>() <= MAX_TRIANGLES,
+            drawn.map(|primitive| primitive.triangles.len()).sum::<usize>() <= MAX_TRIANGLES,
             "has over {MAX_TRIANGLES} triangles; simplify it"
         );
         let size = model.pose(None).mesh.bounds().size().max_element();
@@ -60,7 +60,7 @@ impl Asset<'_> {
     fn node(&self, node: &gltf_json::Node) -> Result<Node> {
         let mesh = node.mesh.map(|mesh| self.get(mesh)).transpose()?;
         node.skin.map(|skin| self.get(skin)).transpose()?;
-        let rest = Stance {
+        let rest = NodePose {
             translation: node.translation.unwrap_or_default().into(),
             rotation: Quat::from_vec4(
                 Vec4::from(node.rotation.unwrap_or_default().0).normalize_or(Vec4::W),
@@ -79,10 +79,14 @@ impl Asset<'_> {
     }
 
     /// `mappings` holds each paint's set of texture coordinates, and their transform.
-    fn part(&self, primitive: &Primitive, mappings: &[(u32, Affine2)]) -> Result<Part> {
-        let (positions, triangles) = self.surface(primitive)?;
-        primitive.material.map(|material| self.get(material)).transpose()?;
-        let paint = primitive.material.map_or(mappings.len() - 1, |material| material.value());
+    fn primitive(
+        &self,
+        source: &gltf_json::mesh::Primitive,
+        mappings: &[(u32, Affine2)],
+    ) -> Result<Primitive> {
+        let (positions, triangles) = self.surface(source)?;
+        source.material.map(|material| self.get(material)).transpose()?;
+        let material = source.material.map_or(mappings.len() - 1, |material| material.value());
         let checked = |accessor: Option<Index<Accessor>>| -> Result<_> {
             let count = accessor
                 .map(|accessor| self.get(accessor))
@@ -94,7 +98,7 @@ impl Asset<'_> {
             );
             Ok(accessor)
         };
-        let find = |name: Semantic| checked(primitive.attributes.get(&Valid(name)).copied());
+        let find = |name: Semantic| checked(source.attributes.get(&Valid(name)).copied());
         let vectors = |accessor: Option<_>| {
             Ok(accessor
                 .map_or(Ok(Vec::new()), |accessor| self.floats(accessor))?
@@ -103,20 +107,20 @@ impl Asset<'_> {
                 .collect())
         };
         let vectors = |accessor| -> Result<Vec<Vec3>> { vectors(accessor) };
-        let mut part = Part {
+        let mut primitive = Primitive {
             normals: vectors(find(Semantic::Normals)?)?,
             triangles,
-            paint,
-            ..Part::default()
+            material,
+            ..Primitive::default()
         };
-        if let Some(uvs) = find(Semantic::TexCoords(mappings[paint].0))? {
-            part.uvs = self
+        if let Some(uvs) = find(Semantic::TexCoords(mappings[material].0))? {
+            primitive.uvs = self
                 .floats(uvs)?
                 .into_iter()
-                .map(|uv| mappings[paint].1.transform_point2(Vec2::from(uv)))
+                .map(|uv| mappings[material].1.transform_point2(Vec2::from(uv)))
                 .collect();
         }
-        part.colors = match find(Semantic::Colors(0))? {
+        primitive.colors = match find(Semantic::Colors(0))? {
             Some(colors) if self.width(colors)? == 4 => {
                 self.floats(colors)?.into_iter().map(Vec4::from).collect()
             }
@@ -128,14 +132,16 @@ impl Asset<'_> {
             else {
                 break;
             };
-            part.influences
+            primitive
+                .influences
                 .push(self.integers(joints)?.into_iter().zip(self.floats(weights)?).collect());
         }
-        for target in primitive.targets.iter().flatten() {
-            part.morphs
+        for target in source.targets.iter().flatten() {
+            primitive
+                .morphs
                 .push([vectors(checked(target.positions)?)?, vectors(checked(target.normals)?)?]);
         }
-        Ok(Part { positions, ..part })
+        Ok(Primitive { positions, ..primitive })
     }
 
     fn skin(&self, skin: &gltf_json::Skin) -> Result<Vec<Joint>> {

@@ -1,6 +1,6 @@
 //! Chunks as glTF nodes.
 
-use super::chunk::{EncodedChunk, EncodedPrimitive, Finish};
+use super::chunk::{EncodedChunk, EncodedPrimitive, MaterialKey};
 use super::document::Document;
 use super::material::Textures;
 use crate::level::Level;
@@ -19,7 +19,7 @@ pub fn terrain_document<'a>(
     textures: &BTreeMap<usize, Textures<'a>>,
 ) -> Result<Document<'a>> {
     let mut document = Document::new();
-    let mut materials: BTreeMap<Finish, Index<gltf_json::Material>> = BTreeMap::new();
+    let mut materials: BTreeMap<MaterialKey, Index<gltf_json::Material>> = BTreeMap::new();
     let mut children = Vec::new();
     for chunk in chunks {
         let primitive = |part: &'a EncodedPrimitive| Primitive {
@@ -29,12 +29,12 @@ pub fn terrain_document<'a>(
                 .map(|(name, stream)| (Valid(name.clone()), document.accessor(stream)))
                 .collect(),
             indices: Some(document.accessor(&part.indices)),
-            material: part.finish.map(|finish| {
-                *materials.entry(finish).or_insert_with(|| match finish {
-                    Finish::Textured(tile) => {
+            material: part.material.map(|material| {
+                *materials.entry(material).or_insert_with(|| match material {
+                    MaterialKey::Textured(tile) => {
                         document.textured_material(&textures[&tile], &level.materials)
                     }
-                    Finish::Colored(id) => document.material(id, &level.materials),
+                    MaterialKey::Colored(id) => document.material(id, &level.materials),
                 })
             }),
             mode: Valid(Mode::Triangles),

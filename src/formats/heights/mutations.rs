@@ -1,7 +1,7 @@
 //! Damaged files give an error or a result, never a panic or a hang.
 
 use super::{Reading, decode};
-use crate::math::Key;
+use crate::math::Seed;
 use std::io::Cursor;
 use std::path::Path;
 use tiff::encoder::{Compression, TiffEncoder, colortype::Gray32Float};
@@ -20,8 +20,8 @@ fn survives(name: &str, original: &[u8], start: usize, insertions: &[&[u8]]) {
     for seed in 0..4000 {
         let mut bytes = original.to_vec();
         for change in 0..=seed % 3 {
-            let key = Key::new(seed).with(change as i64);
-            let below = |part: i64, end: usize| key.with(part).bits() as usize % end.max(1);
+            let draw = Seed::new(seed).with(change as i64);
+            let below = |part: i64, end: usize| draw.with(part).bits() as usize % end.max(1);
             let at = (start + below(0, bytes.len().saturating_sub(start))).min(bytes.len());
             let insertion = insertions[below(1, insertions.len())];
             match below(2, 8) {

@@ -1,6 +1,6 @@
 //! Keyframes, timed as glTF times them.
 
-use super::Stance;
+use super::NodePose;
 use glam::{Quat, Vec3};
 
 #[derive(Clone, Debug)]
@@ -78,13 +78,13 @@ impl Channel {
         }
     }
 
-    pub(super) fn apply(&self, time: f32, stance: &mut Stance) {
+    pub(super) fn apply(&self, time: f32, pose: &mut NodePose) {
         let value = self.sample(time);
         match self.property {
-            Property::Translation => stance.translation = Vec3::from_slice(&value),
-            Property::Rotation => stance.rotation = quaternion(&value),
-            Property::Scale => stance.scale = Vec3::from_slice(&value),
-            Property::Weights => stance.weights = value,
+            Property::Translation => pose.translation = Vec3::from_slice(&value),
+            Property::Rotation => pose.rotation = quaternion(&value),
+            Property::Scale => pose.scale = Vec3::from_slice(&value),
+            Property::Weights => pose.weights = value,
         }
     }
 }

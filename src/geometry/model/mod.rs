@@ -1,14 +1,14 @@
 //! An authored model: a tree of nodes with meshes, skins and animations. Every index in it is valid.
 
 mod animation;
-mod paint;
+mod material;
 mod pose;
 mod rest;
 
 pub use animation::{Animation, Channel, Interpolation, Property};
-pub use paint::{Coverage, Paint, Texture, Wrap};
-pub use pose::Figure;
-pub use rest::RestPart;
+pub use material::{AlphaMode, PbrMaterial, Texture, Wrap};
+pub use pose::PosedMesh;
+pub use rest::RestPrimitive;
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use std::sync::Arc;
@@ -18,16 +18,16 @@ pub struct Model {
     pub nodes: Vec<Node>,
     /// The nodes that are drawn, each after its parent.
     pub scene: Vec<usize>,
-    pub meshes: Vec<Vec<Part>>,
+    pub meshes: Vec<Vec<Primitive>>,
     pub skins: Vec<Vec<Joint>>,
     pub animations: Vec<Animation>,
-    pub paints: Vec<Arc<Paint>>,
+    pub materials: Vec<Arc<PbrMaterial>>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Node {
     pub parent: Option<usize>,
-    pub rest: Stance,
+    pub rest: NodePose,
     /// Takes the place of the stance's translation, rotation and scale.
     pub matrix: Option<Mat4>,
     pub mesh: Option<usize>,
@@ -36,7 +36,7 @@ pub struct Node {
 
 /// What an animation can change about a node.
 #[derive(Clone, Debug)]
-pub struct Stance {
+pub struct NodePose {
     pub translation: Vec3,
     pub rotation: Quat,
     pub scale: Vec3,
@@ -52,7 +52,7 @@ pub struct Joint {
 
 /// Triangles of one paint. Each attribute has a value for every position, or is empty.
 #[derive(Clone, Debug, Default)]
-pub struct Part {
+pub struct Primitive {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     /// With the texture's transform already applied.
@@ -63,5 +63,5 @@ pub struct Part {
     /// What each morph target adds to the positions, and to the normals.
     pub morphs: Vec<[Vec<Vec3>; 2]>,
     pub triangles: Vec<[u32; 3]>,
-    pub paint: usize,
+    pub material: usize,
 }

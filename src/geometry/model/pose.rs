@@ -1,49 +1,49 @@
 //! A model at one moment, as plain triangles.
 
-use super::{Model, Paint, Part, Stance};
+use super::{Model, NodePose, PbrMaterial, Primitive};
 use crate::geometry::{MaterialId, Mesh, Vertex, triangle};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
 /// Triangles whose look comes from their paints, not from a level's materials.
 #[derive(Clone, Debug, Default)]
-pub struct Figure {
+pub struct PosedMesh {
     pub mesh: Mesh,
     /// For each vertex: where it lies on its texture, and its alpha.
     pub texturing: Vec<(Vec2, f32)>,
     /// For each triangle.
-    pub paints: Vec<Arc<Paint>>,
+    pub materials: Vec<Arc<PbrMaterial>>,
 }
 
 impl Model {
     /// At rest, or at a time in seconds of the animation with that index.
-    pub fn pose(&self, moment: Option<(usize, f64)>) -> Figure {
-        let mut figure = Figure::default();
-        self.each_part(moment, |[mesh, part], weights, transform| {
-            let part = &self.meshes[mesh][part];
-            figure.add(part, &self.paints[part.paint], weights, transform);
+    pub fn pose(&self, animation_time: Option<(usize, f64)>) -> PosedMesh {
+        let mut posed = PosedMesh::default();
+        self.each_primitive(animation_time, |[mesh, primitive], weights, transform| {
+            let primitive = &self.meshes[mesh][primitive];
+            posed.add(primitive, &self.materials[primitive.material], weights, transform);
         });
-        figure
+        posed
     }
 
     /// Visits each use of a part with its place in `meshes`, its morph weights, and the transform of
     /// each of its vertices.
-    pub(super) fn each_part(
+    pub(super) fn each_primitive(
         &self,
-        moment: Option<(usize, f64)>,
+        animation_time: Option<(usize, f64)>,
         mut visit: impl FnMut([usize; 2], &[f32], &dyn Fn(usize) -> Mat4),
     ) {
-        let mut stances: Vec<Stance> = self.nodes.iter().map(|node| node.rest.clone()).collect();
-        if let Some((animation, time)) = moment {
+        let mut poses: Vec<NodePose> = self.nodes.iter().map(|node| node.rest.clone()).collect();
+        if let Some((animation, time)) = animation_time {
             self.animations[animation]
                 .channels
                 .iter()
-                .for_each(|channel| channel.apply(time as f32, &mut stances[channel.node]));
+                .for_each(|channel| channel.apply(time as f32, &mut poses[channel.node]));
         }
         let mut placed = vec![Mat4::IDENTITY; self.nodes.len()];
         for &index in &self.scene {
             let node = &self.nodes[index];
-            let Stance { scale, rotation, translation, .. } = &stances[index];
+            let NodePose { scale, rotation, translation, .. } = &poses[index];
             let local = node.matrix.unwrap_or_else(|| {
                 Mat4::from_scale_rotation_translation(*scale, *rotation, *translation)
             });
@@ -55,25 +55,26 @@ impl Model {
             let joints: Vec<Mat4> =
                 joints.map(|joint| placed[joint.node] * joint.inverse_bind).collect();
             let Some(mesh) = node.mesh else { continue };
-            for (number, part) in self.meshes[mesh].iter().enumerate() {
+            for (number, primitive) in self.meshes[mesh].iter().enumerate() {
                 let transform =
-                    |vertex: usize| skinned(part, vertex, &joints).unwrap_or(placed[index]);
-                visit([mesh, number], &stances[index].weights, &transform);
+                    |vertex: usize| skinned(primitive, vertex, &joints).unwrap_or(placed[index]);
+                visit([mesh, number], &poses[index].weights, &transform);
             }
         }
     }
 }
 
 /// A vertex's position (`which` is 0) or normal (1), with the morph targets applied.
-pub(super) fn shaped(part: &Part, weights: &[f32], vertex: usize, which: usize) -> Vec3 {
-    let morphs = part.morphs.iter().zip(weights);
+pub(super) fn shaped(primitive: &Primitive, weights: &[f32], vertex: usize, which: usize) -> Vec3 {
+    let morphs = primitive.morphs.iter().zip(weights);
     let shifts = morphs.filter_map(|(morph, &weight)| Some(*morph[which].get(vertex)? * weight));
-    shifts.fold([&part.positions, &part.normals][which][vertex], |sum, shift| sum + shift)
+    shifts.fold([&primitive.positions, &primitive.normals][which][vertex], |sum, shift| sum + shift)
 }
 
 /// The blend of a vertex's joints, if it has any.
-fn skinned(part: &Part, vertex: usize, joints: &[Mat4]) -> Option<Mat4> {
-    let pairs = part.influences.iter().flat_map(|set| set[vertex].0.into_iter().zip(set[vertex].1));
+fn skinned(primitive: &Primitive, vertex: usize, joints: &[Mat4]) -> Option<Mat4> {
+    let pairs =
+        primitive.influences.iter().flat_map(|set| set[vertex].0.into_iter().zip(set[vertex].1));
     let known = pairs.filter_map(|(joint, weight)| Some((*joints.get(joint as usize)?, weight)));
     let (sum, total) = known.fold((Mat4::ZERO, 0.0), |(sum, total), (joint, weight)| {
         (sum + joint * weight, total + weight)
@@ -88,7 +89,7 @@ pub(super) fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
     (cofactors * normal * x.dot(cofactors.x_axis).signum()).normalize_or(Vec3::Y)
 }
 
-impl Figure {
+impl PosedMesh {
     /// Adds a moved copy of another figure.
     pub fn append(&mut self, other: &Self, transform: Mat4) {
         let first = self.mesh.vertices.len() as u32;
@@ -102,24 +103,24 @@ impl Figure {
             (if is_mirrored { [a, c, b] } else { [a, b, c] }).map(|index| first + index)
         }));
         self.texturing.extend_from_slice(&other.texturing);
-        self.paints.extend_from_slice(&other.paints);
+        self.materials.extend_from_slice(&other.materials);
     }
 
     fn add(
         &mut self,
-        part: &Part,
-        paint: &Arc<Paint>,
+        primitive: &Primitive,
+        material: &Arc<PbrMaterial>,
         weights: &[f32],
         transform: impl Fn(usize) -> Mat4,
     ) {
         let vertex = |index: usize| {
             let transform = transform(index);
-            let color = part.colors.get(index).copied().unwrap_or(Vec4::ONE);
-            let position = transform.transform_point3(shaped(part, weights, index, 0));
-            let normal = part
+            let color = primitive.colors.get(index).copied().unwrap_or(Vec4::ONE);
+            let position = transform.transform_point3(shaped(primitive, weights, index, 0));
+            let normal = primitive
                 .normals
                 .get(index)
-                .map_or(Vec3::Y, |_| turn_normal(transform, shaped(part, weights, index, 1)));
+                .map_or(Vec3::Y, |_| turn_normal(transform, shaped(primitive, weights, index, 1)));
             let vertex = Vertex {
                 position,
                 normal,
@@ -128,19 +129,19 @@ impl Figure {
                 material: MaterialId::GROUND,
                 open: false,
             };
-            (vertex, (part.uvs.get(index).copied().unwrap_or_default(), color.w))
+            (vertex, (primitive.uvs.get(index).copied().unwrap_or_default(), color.w))
         };
-        let vertices: Vec<_> = (0..part.positions.len()).map(vertex).collect();
+        let vertices: Vec<_> = (0..primitive.positions.len()).map(vertex).collect();
         // An animation may throw a vertex beyond any number.
         let is_sane =
             |index: &u32| vertices[*index as usize].0.position.abs().cmplt(Vec3::splat(1e12)).all();
         let is_mirrored = !vertices.is_empty() && transform(0).determinant() < 0.0;
-        let triangles = part.triangles.iter().filter(|triangle| triangle.iter().all(is_sane));
+        let triangles = primitive.triangles.iter().filter(|triangle| triangle.iter().all(is_sane));
         let triangles = triangles.map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
         let mut renamed = vec![u32::MAX; vertices.len()];
         for triangle in triangles {
             // Without normals, glTF asks for flat shading, and so no vertex is shared.
-            let flat = part.normals.is_empty().then(|| {
+            let flat = primitive.normals.is_empty().then(|| {
                 triangle::cross(triangle.map(|index| vertices[index as usize].0.position))
                     .normalize_or(Vec3::Y)
             });
@@ -154,7 +155,7 @@ impl Figure {
                 renamed[index as usize]
             });
             self.mesh.triangles.push(triangle);
-            self.paints.push(paint.clone());
+            self.materials.push(material.clone());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Finds what witnesses cannot see: triangles that bridge a gap, or cross one another.
 
-use crate::geometry::{Mesh, Nearby, triangle};
+use crate::geometry::{Mesh, TriangleBvh, triangle};
 use crate::math::Bounds;
 use glam::Vec3;
 use std::collections::BTreeSet;
@@ -13,7 +13,7 @@ const SMOOTH: f32 = 0.92;
 
 pub struct Checker<'a> {
     full: &'a Mesh,
-    nearby: Nearby,
+    bvh: TriangleBvh,
     stray: f32,
     /// Metres between samples: on a triangle over smooth surface, and on any other.
     spacings: [f32; 2],
@@ -27,10 +27,10 @@ fn extent([a, b, c]: [Vec3; 3]) -> (Vec3, Vec3) {
 
 impl<'a> Checker<'a> {
     pub fn new(full: &'a Mesh, tolerance: f32, cell: f32) -> Self {
-        let nearby = Nearby::new(full.triangles.iter().map(|&triangle| full.corners(triangle)));
+        let bvh = TriangleBvh::new(full.triangles.iter().map(|&triangle| full.corners(triangle)));
         Self {
             full,
-            nearby,
+            bvh,
             stray: MAX_STRAY * tolerance,
             spacings: [1.5, 0.35].map(|cells| (tolerance * 0.7).max(cell * cells)),
             sound: Vec::new(),
@@ -40,7 +40,7 @@ impl<'a> Checker<'a> {
     /// The boxes of the faulty ones among `triangles`, which use the full mesh's vertices.
     pub fn faults(&mut self, triangles: &[[u32; 3]]) -> Vec<Bounds> {
         let full = self.full;
-        let nearby = Nearby::new(triangles.iter().map(|&triangle| full.corners(triangle)));
+        let bvh = TriangleBvh::new(triangles.iter().map(|&triangle| full.corners(triangle)));
         let mut faulty = BTreeSet::new();
         for (index, &triangle) in triangles.iter().enumerate() {
             // Open ground is bounded at its columns, and cannot cross itself.
@@ -50,7 +50,7 @@ impl<'a> Checker<'a> {
                 continue;
             }
             let (min, max) = extent(full.corners(triangle));
-            let crossed = nearby.find(min, max, |other| {
+            let crossed = bvh.find(min, max, |other| {
                 self.pierces(triangle, triangles[other]) || self.pierces(triangles[other], triangle)
             });
             if crossed.is_some() || (!is_open && self.strays(triangle)) {
@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
                 let found = if is_near(last) {
                     Some(last)
                 } else {
-                    self.nearby.find(p - self.stray, p + self.stray, is_near)
+                    self.bvh.find(p - self.stray, p + self.stray, is_near)
                 };
                 found.inspect(|&found| last = found).is_none()
             })

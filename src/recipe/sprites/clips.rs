@@ -1,10 +1,10 @@
 //! `sprites.clips`.
 
 use super::above_horizon;
-use crate::level::{Clip, Moment, SpriteSettings, Sun};
+use crate::level::{Clip, FrameState, SpriteSettings, Sun};
 use crate::sprites::plan;
 use crate::syntax::Cursor;
-use crate::syntax::values::{Color, ListOr, NotNegative, Number, Positive, TextOr, Whole};
+use crate::syntax::values::{Color, Integer, ListOr, NotNegative, Number, Positive, TextOr};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -42,7 +42,7 @@ fn between([from, to]: [f64; 2], phase: f64) -> f64 {
 #[serde(deny_unknown_fields)]
 pub struct ClipKeys {
     /// Frames in each direction. Default 12, or as many as the animation lasts at `fps`.
-    frames: Option<Whole<1, { MAX_FRAMES as u64 }>>,
+    frames: Option<Integer<1, { MAX_FRAMES as u64 }>>,
     /// Frames played in a second. Default 12, or the rate that keeps the animation's speed.
     fps: Option<Positive>,
     /// A loop stops a step short of its end, which is its start. Default `true`, unless snow moves.
@@ -55,13 +55,13 @@ pub struct ClipKeys {
     /// What changes of `sprites.sun`, or the azimuth's `[from, to]` alone.
     sun: Option<ListOr<[Number; 2], MovingSunKeys>>,
     /// One of the model's animations, by name or by number from 0.
-    animation: Option<TextOr<String, Whole<0, { u32::MAX as u64 }>>>,
+    animation: Option<TextOr<String, Integer<0, { u32::MAX as u64 }>>>,
     /// Seconds into the animation at which the clip starts. Default 0.
     start: Option<NotNegative>,
     /// Seconds into the animation at which the clip ends. Default: its length.
     end: Option<NotNegative>,
     /// Keeps one frame in this many, and plays them as much slower. Default 1.
-    every: Option<Whole<1, { MAX_FRAMES as u64 }>>,
+    every: Option<Integer<1, { MAX_FRAMES as u64 }>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -111,7 +111,7 @@ impl ClipKeys {
         if frames > MAX_FRAMES {
             return Err(at.error(format_args!("would have {frames} frames, which is over {MAX_FRAMES}: lower `fps`, or set `frames`")));
         }
-        let moment = |phase: f64| Moment {
+        let state = |phase: f64| FrameState {
             snow: between(snow, phase),
             yaw: between(yaw, phase),
             sun: Sun {
@@ -123,8 +123,8 @@ impl ClipKeys {
             animation: animation.map(|(index, span)| (index, between(span, phase))),
         };
         let every = self.every.map_or(1, |every| every.0);
-        let moments = plan::phases(frames, loops).step_by(every).map(moment).collect();
-        Ok(Clip { name: Some(name.into()), moments, fps: fps / every as f64, loops })
+        let states = plan::phases(frames, loops).step_by(every).map(state).collect();
+        Ok(Clip { name: Some(name.into()), states, fps: fps / every as f64, loops })
     }
 
     /// The frames and their rate, for an animation of so many seconds or for none.
@@ -191,7 +191,7 @@ impl ClipKeys {
 impl Subject {
     fn find_animation<const MAX: u64>(
         &self,
-        wanted: &TextOr<String, Whole<0, MAX>>,
+        wanted: &TextOr<String, Integer<0, MAX>>,
         at: &Cursor,
     ) -> Result<usize> {
         if self.animations.is_empty() {
@@ -202,7 +202,7 @@ impl Subject {
             TextOr::First(wanted) => {
                 (names.clone().position(|name| name == wanted), format!("{wanted:?}"))
             }
-            TextOr::Second(Whole(index)) => {
+            TextOr::Second(Integer(index)) => {
                 ((*index < names.len()).then_some(*index), index.to_string())
             }
         };
@@ -237,7 +237,7 @@ mod tests {
 
     fn times(keys: &str) -> (Vec<f64>, f64) {
         let clip = clip(keys).unwrap();
-        (clip.moments.iter().map(|moment| moment.animation.unwrap().1).collect(), clip.fps)
+        (clip.states.iter().map(|state| state.animation.unwrap().1).collect(), clip.fps)
     }
 
     #[test]
@@ -253,10 +253,10 @@ mod tests {
     fn a_thaw_reaches_its_end_and_a_turn_loops() {
         let thaw =
             clip(r#"{"snow": [1, 0], "frames": 3, "sun": {"elevation": [10, 50]}}"#).unwrap();
-        let states = thaw.moments.iter().map(|moment| [moment.snow, moment.sun.elevation]);
+        let states = thaw.states.iter().map(|state| [state.snow, state.sun.elevation]);
         assert!(!thaw.loops && states.eq([[1.0, 10.0], [0.5, 30.0], [0.0, 50.0]]));
         let turn = clip(r#"{"yaw": 360, "frames": 4}"#).unwrap();
-        assert!(turn.loops && turn.moments.iter().map(|at| at.yaw).eq([0.0, 90.0, 180.0, 270.0]));
+        assert!(turn.loops && turn.states.iter().map(|at| at.yaw).eq([0.0, 90.0, 180.0, 270.0]));
     }
 
     #[test]

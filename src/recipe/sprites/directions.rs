@@ -3,7 +3,7 @@
 use crate::paths;
 use crate::sprites::plan;
 use crate::syntax::Cursor;
-use crate::syntax::values::{Either, ListOr, Number, Positive, Whole, kind};
+use crate::syntax::values::{Either, Integer, ListOr, Number, Positive, kind};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 const MAX_DIRECTIONS: usize = 360;
 
 pub type DirectionKeys =
-    ListOr<Vec<Number>, Either<{ kind::OBJECT }, YawRange, Whole<1, { MAX_DIRECTIONS as u64 }>>>;
+    ListOr<Vec<Number>, Either<{ kind::OBJECT }, YawRange, Integer<1, { MAX_DIRECTIONS as u64 }>>>;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -14,7 +14,7 @@ use crate::level::{
 };
 use crate::paths;
 use crate::syntax::Cursor;
-use crate::syntax::values::{ListOr, Number, PathOr, Positive, TextOr, Vector, Whole, vector};
+use crate::syntax::values::{Integer, ListOr, Number, PathOr, Positive, TextOr, Vector, vector};
 use anyhow::Result;
 use clips::ClipKeys;
 use directions::DirectionKeys;
@@ -25,7 +25,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sun::SunKeys;
 
 /// Up to the longest side of a texture that graphics cards commonly take.
-type Pixels<const MIN: u64> = Whole<MIN, 16_384>;
+type Pixels<const MIN: u64> = Integer<MIN, 16_384>;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -41,7 +41,7 @@ pub struct SpriteKeys {
     /// Degrees above the horizon; 90 looks straight down. Default 30.
     pitch: Option<Number>,
     /// Rays a pixel along each axis. Default 2.
-    supersample: Option<Whole<1, 8>>,
+    supersample: Option<Integer<1, 8>>,
     /// How frames are cropped on a sheet. Default `uniform`.
     trim: Option<TrimKey>,
     /// How frames are placed on a sheet. Default `grid`.
@@ -49,9 +49,9 @@ pub struct SpriteKeys {
     /// Frames in a row of a grid. Default: as many as make the page squarest.
     columns: Option<Pixels<1>>,
     /// Empty pixels between frames, beyond their extrusion. Default 2.
-    padding: Option<Whole<0, 256>>,
+    padding: Option<Integer<0, 256>>,
     /// How many times a frame's edge pixels are repeated outward. Default 1.
-    extrude: Option<Whole<0, 256>>,
+    extrude: Option<Integer<0, 256>>,
     /// The longest side of a page. What does not fit goes on further pages. Default 4096.
     max_size: Option<Pixels<8>>,
     /// Rounds each side of a page up to a power of two, within `max_size`. Default `false`.

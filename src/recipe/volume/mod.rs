@@ -8,9 +8,9 @@ mod shapes;
 use super::{Files, materials};
 use crate::field::{Edit, Ground, Model, Operation, Placement};
 use crate::geometry::{Material, MaterialId};
-use crate::math::{Key, rotation};
+use crate::math::{Seed, rotation};
 use crate::syntax::Cursor;
-use crate::syntax::values::{NotNegative, Number, Positive, Vector, Whole, vector};
+use crate::syntax::values::{Integer, NotNegative, Number, Positive, Vector, vector};
 use anyhow::Result;
 use glam::{DVec2, DVec3};
 use place::Site;
@@ -68,7 +68,7 @@ struct RoughenKeys {
 #[serde(deny_unknown_fields)]
 struct RepeatKeys {
     /// How many, the original included.
-    count: Whole<1, 100_000>,
+    count: Integer<1, 100_000>,
     /// How far each copy is from the last.
     step: Option<Vector>,
     /// Degrees from one copy to the next, about the enclosing group's Y axis.
@@ -95,7 +95,7 @@ pub struct Surroundings<'a> {
     pub ground: Option<&'a Ground>,
     /// World X and Z of the level's origin.
     pub origin: DVec2,
-    pub seed: Key,
+    pub seed: Seed,
 }
 
 pub struct Volume {

@@ -69,7 +69,7 @@ impl<'a> Site<'a> {
             amplitude: keys.amplitude.0 * self.placement.scale,
             wavelength: keys.wavelength.map_or(8.0 * keys.amplitude.0, |length| length.0)
                 * self.placement.scale,
-            key: self.around.seed,
+            seed: self.around.seed,
         });
         edit
     }

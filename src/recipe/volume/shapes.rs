@@ -5,7 +5,7 @@ use crate::field::{Cone, Cuboid, Cylinder, Model, Plane, Prism, Shape, Sphere, T
 use crate::recipe::read_model;
 use crate::syntax::Cursor;
 use crate::syntax::values::{
-    Either, FileKeys, Later, ListOr, NotNegative, Number, PathOr, Positive, Vector, vector,
+    Deferred, Either, FileKeys, ListOr, NotNegative, Number, PathOr, Positive, Vector, vector,
 };
 use anyhow::Result;
 use glam::{DVec2, DVec3};
@@ -66,7 +66,7 @@ pub struct ShapeKeys {
     /// A glTF mesh, taken as a solid. It may have small holes.
     model: Option<PathOr<FileKeys>>,
     /// Edits that start from air, or a file that holds them.
-    group: Option<Later<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
+    group: Option<Deferred<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

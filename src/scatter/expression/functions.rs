@@ -1,7 +1,7 @@
 //! Every operator and function, with the kinds that it takes and gives.
 
 use crate::math::sin_cos;
-use crate::scatter::Kind::{self, Bool, Number, Text, Vector};
+use crate::scatter::Kind::{self, Bool, Number, String, Vector};
 use glam::DVec3;
 
 /// What it takes and gives.
@@ -16,7 +16,7 @@ use Signature::{Fixed, Parts};
 
 pub struct Function(pub &'static str, pub Signature, pub fn([DVec3; 3]) -> DVec3);
 
-fn truth(holds: bool) -> DVec3 {
+fn boolean(holds: bool) -> DVec3 {
     DVec3::splat(holds.into())
 }
 
@@ -29,7 +29,7 @@ const fn choice(kinds: &'static [Kind]) -> Function {
 }
 
 const fn equal(kinds: &'static [Kind]) -> Function {
-    Function("==", Fixed(kinds, Bool), |[a, b, _]| truth(a == b))
+    Function("==", Fixed(kinds, Bool), |[a, b, _]| boolean(a == b))
 }
 
 pub static FUNCTIONS: &[Function] = &[
@@ -39,20 +39,20 @@ pub static FUNCTIONS: &[Function] = &[
     Function("*", Parts(2), |[a, b, _]| a * b),
     Function("/", Parts(2), |[a, b, _]| a / b),
     Function("%", Parts(2), |[a, b, _]| pairwise(a, b, f64::rem_euclid)),
-    Function("<", Fixed(&[Number, Number], Bool), |[a, b, _]| truth(a.x < b.x)),
-    Function("<=", Fixed(&[Number, Number], Bool), |[a, b, _]| truth(a.x <= b.x)),
-    Function(">", Fixed(&[Number, Number], Bool), |[a, b, _]| truth(a.x > b.x)),
-    Function(">=", Fixed(&[Number, Number], Bool), |[a, b, _]| truth(a.x >= b.x)),
+    Function("<", Fixed(&[Number, Number], Bool), |[a, b, _]| boolean(a.x < b.x)),
+    Function("<=", Fixed(&[Number, Number], Bool), |[a, b, _]| boolean(a.x <= b.x)),
+    Function(">", Fixed(&[Number, Number], Bool), |[a, b, _]| boolean(a.x > b.x)),
+    Function(">=", Fixed(&[Number, Number], Bool), |[a, b, _]| boolean(a.x >= b.x)),
     equal(&[Number, Number]),
     equal(&[Bool, Bool]),
-    equal(&[Text, Text]),
+    equal(&[String, String]),
     equal(&[Vector, Vector]),
     Function("&&", Fixed(&[Bool, Bool], Bool), |[a, b, _]| a.min(b)),
     Function("||", Fixed(&[Bool, Bool], Bool), |[a, b, _]| a.max(b)),
     Function("!", Fixed(&[Bool], Bool), |[a, ..]| 1.0 - a),
     choice(&[Bool, Number, Number]),
     choice(&[Bool, Bool, Bool]),
-    choice(&[Bool, Text, Text]),
+    choice(&[Bool, String, String]),
     choice(&[Bool, Vector, Vector]),
     Function("min", Parts(2), |[a, b, _]| a.min(b)),
     Function("max", Parts(2), |[a, b, _]| a.max(b)),
@@ -69,7 +69,7 @@ pub static FUNCTIONS: &[Function] = &[
     Function("int", Fixed(&[Bool], Number), |[a, ..]| a),
     Function("float", Fixed(&[Bool], Number), |[a, ..]| a),
     Function("float", Fixed(&[Number], Number), |[a, ..]| a),
-    Function("bool", Fixed(&[Number], Bool), |[a, ..]| truth(a.x != 0.0)),
+    Function("bool", Fixed(&[Number], Bool), |[a, ..]| boolean(a.x != 0.0)),
     Function("vec", Fixed(&[Number], Vector), |[a, ..]| a),
     Function("vec", Fixed(&[Number, Number, Number], Vector), |[x, y, z]| {
         DVec3::new(x.x, y.x, z.x)

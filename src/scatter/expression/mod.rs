@@ -10,20 +10,20 @@ mod tokens;
 use super::scope::Scope;
 use super::variable::Variable;
 use super::{Kind, Point};
-use crate::math::Key;
+use crate::math::Seed;
 use crate::syntax::{Cursor, Node, Value};
 use anyhow::Result;
 use glam::DVec3;
 use std::fmt;
 
 /// How the schema shows an expression: its text, or a plain value.
-pub type Formula = crate::syntax::values::Later<serde_json::Value>;
+pub type Formula = crate::syntax::values::Deferred<serde_json::Value>;
 
 enum Term {
     Constant(DVec3),
     Read(Variable),
     /// Uniform in `0..1`, for each point.
-    Random(Key),
+    Random(Seed),
     Call(fn([DVec3; 3]) -> DVec3, Vec<Term>),
 }
 
@@ -37,7 +37,7 @@ impl Term {
         match self {
             Self::Constant(value) => *value,
             Self::Read(variable) => variable.get(point),
-            Self::Random(key) => DVec3::splat(point.key(*key).unit().into()),
+            Self::Random(seed) => DVec3::splat(point.seed_for(*seed).unit().into()),
             Self::Call(function, arguments) => function(std::array::from_fn(|n| {
                 arguments.get(n).map_or(DVec3::ZERO, |term| term.value(point))
             })),
@@ -55,14 +55,16 @@ impl Term {
 
 impl Expression {
     /// From a string, or a plain number, truth or vector. `key` seeds its random numbers.
-    pub fn new(at: &Cursor, scope: &mut Scope, key: Key) -> Result<Self> {
+    pub fn new(at: &Cursor, scope: &mut Scope, seed: Seed) -> Result<Self> {
         match at.node().map(|node| (node, node.text())) {
-            Some((_, Some(text))) => parse::parse(text, scope, key).map_err(|(offset, message)| {
-                at.error(format_args!(
-                    "is wrong at character {} of {text:?}: {message}",
-                    text[..offset].chars().count() + 1
-                ))
-            }),
+            Some((_, Some(text))) => {
+                parse::parse(text, scope, seed).map_err(|(offset, message)| {
+                    at.error(format_args!(
+                        "is wrong at character {} of {text:?}: {message}",
+                        text[..offset].chars().count() + 1
+                    ))
+                })
+            }
             found => found
                 .and_then(|(node, _)| Self::literal(node, scope))
                 .ok_or_else(|| at.error("must be an expression, a number or [x, y, z]")),
@@ -71,7 +73,7 @@ impl Expression {
 
     /// One that must be true or false.
     pub fn condition(at: &Cursor, scope: &mut Scope) -> Result<Self> {
-        match Self::new(at, scope, scope.key)? {
+        match Self::new(at, scope, scope.seed)? {
             condition @ Self { kind: Kind::Bool, .. } => Ok(condition),
             Self { kind, .. } => Err(at.error(format_args!(
                 "must be true or false, but gives {kind}; compare it with something"
@@ -85,8 +87,8 @@ impl Expression {
             |node: &Node| if let Value::Number(number) = node.value { Some(number) } else { None };
         let (value, kind) = match (&node.value, node.items()) {
             (Value::Number(number), _) => (DVec3::splat(*number), Kind::Number),
-            (Value::Bool(truth), _) => (DVec3::splat((*truth).into()), Kind::Bool),
-            (Value::Text(text), _) => (DVec3::splat(scope.text(text) as f64), Kind::Text),
+            (Value::Bool(boolean), _) => (DVec3::splat((*boolean).into()), Kind::Bool),
+            (Value::Text(text), _) => (DVec3::splat(scope.text(text) as f64), Kind::String),
             (_, [x, y, z]) => (DVec3::new(number(x)?, number(y)?, number(z)?), Kind::Vector),
             _ => return None,
         };
@@ -103,7 +105,7 @@ impl Expression {
 
     /// Its value, if that is the same for every point.
     pub fn constant(&self) -> Option<DVec3> {
-        self.term.is_constant().then(|| self.value(&Point::new(DVec3::ZERO, Key::new(0))))
+        self.term.is_constant().then(|| self.value(&Point::new(DVec3::ZERO, Seed::new(0))))
     }
 }
 
@@ -111,9 +113,9 @@ impl fmt::Display for Kind {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
             Self::Number => "a number",
-            Self::Bool => "a truth",
+            Self::Bool => "a boolean",
             Self::Vector => "a vector",
-            Self::Text => "a text",
+            Self::String => "a string",
         })
     }
 }

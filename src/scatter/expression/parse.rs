@@ -3,7 +3,7 @@
 use super::functions::FUNCTIONS;
 use super::tokens::{Fault, Token, tokens};
 use super::{Expression, Term};
-use crate::math::Key;
+use crate::math::Seed;
 use crate::scatter::Kind;
 use crate::scatter::scope::Scope;
 use crate::syntax::nearest;
@@ -21,16 +21,16 @@ struct Parser<'a, 'b> {
     /// In reverse, so that the next is last.
     tokens: Vec<(usize, Token<'a>)>,
     scope: &'a mut Scope<'b>,
-    key: Key,
+    seed: Seed,
 }
 
-pub fn parse<'a>(text: &'a str, scope: &'a mut Scope, key: Key) -> Parsed {
+pub fn parse<'a>(text: &'a str, scope: &'a mut Scope, seed: Seed) -> Parsed {
     let mut tokens = tokens(text)?;
     if let Some(&(offset, _)) = tokens.get(MAX_TOKENS) {
         return Err((offset, "it is too long; keep parts of it in attributes".into()));
     }
     tokens.reverse();
-    let mut parser = Parser { tokens, scope, key };
+    let mut parser = Parser { tokens, scope, seed };
     let expression = parser.choice()?;
     match parser.next() {
         (_, Token::End) => Ok(expression),
@@ -123,9 +123,9 @@ impl<'a> Parser<'a, '_> {
     fn operand(&mut self) -> Parsed {
         match self.next() {
             (_, Token::Number(number)) => Ok(constant(number, Kind::Number)),
-            (_, Token::Text(text)) => Ok(constant(self.scope.text(text) as f64, Kind::Text)),
-            (_, Token::Name(truth @ ("true" | "false"))) => {
-                Ok(constant((truth == "true").into(), Kind::Bool))
+            (_, Token::Text(text)) => Ok(constant(self.scope.text(text) as f64, Kind::String)),
+            (_, Token::Name(boolean @ ("true" | "false"))) => {
+                Ok(constant((boolean == "true").into(), Kind::Bool))
             }
             (_, Token::Name("params")) => self
                 .expect(".")
@@ -152,7 +152,7 @@ impl<'a> Parser<'a, '_> {
         let value =
             value.ok_or_else(|| (offset, format!("`{name}` is not in `params`; add it there")))?;
         Expression::literal(&value, self.scope).ok_or_else(|| {
-            (offset, format!("the parameter `{name}` is no number, truth, text or vector"))
+            (offset, format!("the parameter `{name}` is no number, boolean, string or vector"))
         })
     }
 
@@ -167,8 +167,8 @@ impl<'a> Parser<'a, '_> {
         if name != "random" {
             return call(offset, name, arguments);
         }
-        self.key = self.key.with(1);
-        let share = Expression { term: Term::Random(self.key), kind: Kind::Number };
+        self.seed = self.seed.with(1);
+        let share = Expression { term: Term::Random(self.seed), kind: Kind::Number };
         if arguments.is_empty() {
             return Ok(share);
         }

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::scatter::neighbours::Neighbours;
-use crate::scatter::probe::resurvey;
+use crate::scatter::probe::reprobe;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -40,6 +40,6 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         };
         let shifts: Vec<DVec3> = points.par_iter().map(shift).collect();
         points.iter_mut().zip(shifts).for_each(|(point, shift)| point.position += shift);
-        Ok(resurvey(world.level, points))
+        Ok(reprobe(world.level, points))
     }))
 }

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::scatter::neighbours::Neighbours;
-use crate::scatter::probe::resurvey;
+use crate::scatter::probe::reprobe;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -28,6 +28,6 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         };
         let means: Vec<DVec3> = points.par_iter().map(mean).collect();
         points.iter_mut().zip(means).for_each(|(point, mean)| target.set(point, mean));
-        Ok(if target.moves() { resurvey(world.level, points) } else { points })
+        Ok(if target.moves() { reprobe(world.level, points) } else { points })
     }))
 }

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::scatter::neighbours::Neighbours;
-use crate::scatter::probe::resurvey;
+use crate::scatter::probe::reprobe;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -12,7 +12,7 @@ pub struct Keys {
 
 /// Keeps the points that `prune` would, and moves each to the middle of those that were near it.
 pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let key = scope.key;
+    let seed = scope.seed;
     Ok(Box::new(move |points, world| {
         let neighbours = Neighbours::new(&points, keys.distance.0);
         let gather = |point: &Point| {
@@ -25,7 +25,7 @@ pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
         };
         let leaders = points
             .par_iter()
-            .filter(|point| !neighbours.near(point).any(|(other, _)| other.outranks(point, key)));
-        Ok(resurvey(world.level, leaders.map(gather).collect()))
+            .filter(|point| !neighbours.near(point).any(|(other, _)| other.outranks(point, seed)));
+        Ok(reprobe(world.level, leaders.map(gather).collect()))
     }))
 }

@@ -3,13 +3,13 @@
 use super::prelude::*;
 use crate::field::{Edit, Operation, Region, Solid};
 use crate::level::Level;
-use crate::math::Key;
+use crate::math::Seed;
 use crate::scatter::MAX_POINTS;
-use crate::scatter::probe::resurvey;
+use crate::scatter::probe::reprobe;
 use crate::scatter::variable::Variable;
 
 /// A list of steps, which is checked later.
-pub type Steps = Later<Vec<super::StepKeys>>;
+pub type Steps = Deferred<Vec<super::StepKeys>>;
 
 /// A step that adds points.
 pub fn source(make: impl Fn(&Level) -> Vec<Point> + Send + Sync + 'static) -> Result<Step> {
@@ -26,7 +26,7 @@ pub fn source(make: impl Fn(&Level) -> Vec<Point> + Send + Sync + 'static) -> Re
 /// Points that have yet to learn what is under them. If `is_draped`, they land on it from the sky.
 pub fn settled(level: &Level, mut points: Vec<Point>, is_draped: bool) -> Vec<Point> {
     points.iter_mut().for_each(|point| point.is_grounded = is_draped);
-    resurvey(level, points)
+    reprobe(level, points)
 }
 
 pub fn kept(mut points: Vec<Point>, verdicts: Vec<bool>) -> Vec<Point> {
@@ -47,7 +47,7 @@ pub fn keeping(keep: impl Fn(&Point) -> bool + Send + Sync + 'static) -> Result<
 pub fn changing(moves: bool, change: impl Fn(&mut Point) + Send + Sync + 'static) -> Result<Step> {
     Ok(Box::new(move |mut points, world| {
         points.par_iter_mut().for_each(&change);
-        Ok(if moves { resurvey(world.level, points) } else { points })
+        Ok(if moves { reprobe(world.level, points) } else { points })
     }))
 }
 
@@ -77,13 +77,13 @@ pub fn dividing<Make: Fn(&Point, usize) -> Point>(
             let (count, make) = plan(point);
             (0..count as usize).map(move |n| make(point, n))
         });
-        Ok(resurvey(world.level, parts.collect()))
+        Ok(reprobe(world.level, parts.collect()))
     }))
 }
 
 /// A random place in the unit cube.
-pub fn random_place(key: Key) -> DVec3 {
-    DVec3::from_array([0, 1, 2].map(|axis| key.with(axis).between(0.0, 1.0)))
+pub fn random_place(seed: Seed) -> DVec3 {
+    DVec3::from_array([0, 1, 2].map(|axis| seed.with(axis).between(0.0, 1.0)))
 }
 
 /// One number for all three axes, or one for each.

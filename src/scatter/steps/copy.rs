@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::scatter::probe::resurvey;
+use crate::scatter::probe::reprobe;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -11,11 +11,11 @@ pub struct Keys {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let (layer, most) = scope.adopt(&keys.layer, &at.key("layer"))?;
-    let key = scope.key;
+    let seed = scope.seed;
     scope.most *= most;
     Ok(Box::new(move |points, world| {
         let onto = |host: &Point, part: &Point| {
-            let mut copy = part.child(host.key(key), 0, Vec3::ZERO);
+            let mut copy = part.child(host.seed_for(seed), 0, Vec3::ZERO);
             copy.position =
                 host.position + (host.rotation * (part.position.as_vec3() * host.scale)).as_dvec3();
             copy.rotation = host.rotation * part.rotation;
@@ -28,6 +28,6 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         let copies = points
             .par_iter()
             .flat_map_iter(|host| world.layers[layer].iter().map(move |part| onto(host, part)));
-        Ok(resurvey(world.level, copies.collect()))
+        Ok(reprobe(world.level, copies.collect()))
     }))
 }

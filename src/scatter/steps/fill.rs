@@ -89,8 +89,8 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     scope.most = scope.most * (first + each + last) as f64
         + if each > 0 { scope.length / step * each as f64 } else { 0.0 };
 
-    let key = scope.key;
-    let attribute = scope.target("module", Kind::Text, at)?;
+    let seed = scope.seed;
+    let attribute = scope.target("module", Kind::String, at)?;
     dividing(move |point| {
         let whole = f64::from(point.size().x);
         let parts = parts.clone();
@@ -119,7 +119,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
                 + runs * width(&parts[1])
                 + width(&parts[part][..index]);
             let mut piece = point.child(
-                key,
+                seed,
                 n,
                 Vec3::X * (start + (width(&[module]) - used - give * gain) / 2.0) as f32,
             );

@@ -14,7 +14,7 @@ pub struct Keys {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let spacing = triple(keys.spacing);
-    let key = scope.key;
+    let seed = scope.seed;
     let level = scope.level;
     let on_map = |place: DVec2| DVec3::new(place.x + level.origin.x, 0.0, place.y + level.origin.y);
     let (min, max) = match (keys.min.map(vector), keys.max.map(vector)) {
@@ -38,7 +38,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             let [x, y, z] = [n % width, n / width % height, n / width / height];
             Point::new(
                 min + DVec3::new(x as f64, y as f64, z as f64) * spacing,
-                key.with(x).with(y).with(z),
+                seed.with(x).with(y).with(z),
             )
         };
         settled(level, (0..width * height * depth).map(point).collect(), is_draped)

@@ -19,16 +19,16 @@ pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
             triple(given) * if let Either::First(_) = given { DVec3::ONE } else { axes }
         })
     };
-    let key = scope.key;
+    let seed = scope.seed;
     let offset = spread(keys.offset, DVec3::new(1.0, 0.0, 1.0));
     let angles = spread(keys.turn, DVec3::Y);
     changing(keys.offset.is_some(), move |point| {
-        let key = point.key(key);
-        let either_way = |part: i64| random_place(key.with(part)) * 2.0 - 1.0;
+        let seed = point.seed_for(seed);
+        let either_way = |part: i64| random_place(seed.with(part)) * 2.0 - 1.0;
         point.position += offset * either_way(0);
         point.rotation = (point.rotation * turn(angles * either_way(1))).normalize();
         point.scale = (point.scale
-            * keys.scale.map_or(1.0, |[low, high]| key.between(low.0, high.0) as f32))
+            * keys.scale.map_or(1.0, |[low, high]| seed.between(low.0, high.0) as f32))
         .min(Vec3::splat(1e9));
     })
 }

@@ -5,10 +5,10 @@ pub type Keys = String;
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let (layer, most) = scope.adopt(&keys, at)?;
-    let key = scope.key;
+    let seed = scope.seed;
     scope.most += most;
     Ok(Box::new(move |mut points, world| {
-        points.extend(world.layers[layer].iter().map(|point| point.child(key, 0, Vec3::ZERO)));
+        points.extend(world.layers[layer].iter().map(|point| point.child(seed, 0, Vec3::ZERO)));
         Ok(points)
     }))
 }

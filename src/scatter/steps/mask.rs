@@ -18,14 +18,16 @@ pub struct MaskKeys {
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let MaskKeys { threshold, invert, .. } = keys.keys();
     let mask = scope.resources.mask(at)?;
-    let key = scope.key;
+    let seed = scope.seed;
     let origin = scope.level.origin;
     keeping(move |point| {
         let value = mask
             .taps(point.position.xz() - origin)
             .map_or(0.0, |taps| mask.raster.mix(taps, |value| value));
         let value = if invert == Some(true) { 1.0 - value } else { value };
-        threshold
-            .map_or_else(|| point.key(key).unit() < value, |threshold| value >= threshold.0 as f32)
+        threshold.map_or_else(
+            || point.seed_for(seed).unit() < value,
+            |threshold| value >= threshold.0 as f32,
+        )
     })
 }

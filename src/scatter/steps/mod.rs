@@ -38,7 +38,7 @@ mod within;
 use super::Step;
 use super::scope::Scope;
 use crate::syntax::Cursor;
-use crate::syntax::values::Later;
+use crate::syntax::values::Deferred;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -65,7 +65,7 @@ macro_rules! steps {
         #[derive(Deserialize, JsonSchema)]
         #[serde(deny_unknown_fields)]
         pub struct StepKeys {
-            $($(#[$doc])* $name: Option<Later<$name::Keys>>,)+
+            $($(#[$doc])* $name: Option<Deferred<$name::Keys>>,)+
         }
 
         pub fn lower(at: &Cursor, scope: &mut Scope) -> Result<Step> {

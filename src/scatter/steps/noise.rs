@@ -20,11 +20,12 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let name = keys.attribute.as_deref().unwrap_or("density");
     let is_new = scope.variable(name).is_none();
     let target = scope.target(name, Kind::Number, &at.key("attribute"))?;
-    let key = scope.key;
+    let seed = scope.seed;
     let frequency = 2.0 / keys.wavelength.0;
     let [low, high] = keys.range.map_or([0.0, 1.0], |range| range.map(|end| end.0));
     adjusting(target, move |point, value| {
-        let share = (0.5 + f64::from(craggy(key, point.position * frequency)) / (2.0 * USUAL_PEAK))
+        let share = (0.5
+            + f64::from(craggy(seed, point.position * frequency)) / (2.0 * USUAL_PEAK))
             .clamp(0.0, 1.0);
         (if is_new { DVec3::ONE } else { value }) * (low + (high - low) * share)
     })

@@ -1,12 +1,12 @@
 use super::prelude::*;
-use crate::scatter::probe::resurvey;
+use crate::scatter::probe::reprobe;
 
 /// Each is `[x, z]`, on the surface, or `[x, y, z]`.
 pub type Keys = Vec<Vec<Number>>;
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let point = |(n, parts): (usize, &Vec<Number>)| {
-        let mut point = Point::new(DVec3::ZERO, scope.key.with(n as i64));
+        let mut point = Point::new(DVec3::ZERO, scope.seed.with(n as i64));
         (point.position, point.is_grounded) = match parts[..] {
             [x, z] => (DVec3::new(x.0, 0.0, z.0), true),
             [x, y, z] => (vector([x, y, z]), false),
@@ -16,5 +16,5 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     };
     let points: Vec<Point> = keys.iter().enumerate().map(point).collect::<Result<_>>()?;
     scope.most += points.len() as f64;
-    source(move |level| resurvey(level, points.clone()))
+    source(move |level| reprobe(level, points.clone()))
 }

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::scatter::curve::heading;
-use crate::scatter::probe::survey;
+use crate::scatter::probe::surfaces_under;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -31,7 +31,7 @@ pub fn lower(Keys { from, offset, tilt }: Keys, _: &Cursor, _: &mut Scope) -> Re
                 / 2.0
         };
         let under = |along: f64, count: usize| {
-            survey(world.level, count, |n| {
+            surfaces_under(world.level, count, |n| {
                 (
                     points[n].position.xz() + half(&points[n]) * along,
                     if from == Some(From::Point) { points[n].position.y } else { f64::INFINITY },
@@ -46,11 +46,11 @@ pub fn lower(Keys { from, offset, tilt }: Keys, _: &Cursor, _: &mut Scope) -> Re
             point.is_grounded = true;
             point.position.y = point.under.height;
             if let [Some(Some(back)), Some(Some(front))] = [ends[0].get(n), ends[1].get(n)] {
-                let level = half(&point) * 2.0;
-                let chord = DVec3::new(level.x, front.height - back.height, level.y);
+                let run = half(&point) * 2.0;
+                let chord = DVec3::new(run.x, front.height - back.height, run.y);
                 point.position.y = (back.height + front.height) / 2.0;
                 point.rotation = heading(chord);
-                point.scale.x *= (chord.length() / level.length().max(1e-9)).max(1.0) as f32;
+                point.scale.x *= (chord.length() / run.length().max(1e-9)).max(1.0) as f32;
             }
             point.position.y += offset.map_or(0.0, |offset| offset.0);
             Some(point)

@@ -11,7 +11,7 @@ pub struct Keys {
 
 /// Drops a point when any other near it, kept or not, has a higher priority. That keeps it local.
 pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let key = scope.key;
+    let seed = scope.seed;
     Ok(Box::new(move |points, _| {
         let widest =
             || points.iter().map(|point| f64::from(point.size().length())).fold(0.0, f64::max);
@@ -29,7 +29,7 @@ pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
             .map(|point| {
                 !neighbours
                     .near(point)
-                    .any(|(other, _)| other.outranks(point, key) && collides(point, other))
+                    .any(|(other, _)| other.outranks(point, seed) && collides(point, other))
             })
             .collect();
         Ok(kept(points, verdicts))

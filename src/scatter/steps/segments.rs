@@ -14,7 +14,7 @@ pub struct Keys {
 /// A segment is a point at the middle of its chord, with its X and its bounds along that.
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let curve = keys.spline.lower(&at.key("spline"))?;
-    let key = scope.key;
+    let seed = scope.seed;
     let even = keys.length.map(|length| (curve.length() / length.0).round().max(1.0));
     let count = even.unwrap_or(curve.corner_distances().len() as f64 - 1.0);
     scope.most += count;
@@ -32,7 +32,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             let from = cut(n);
             let to = cut(n + 1);
             let mut point =
-                Point::facing(from.midpoint(to), heading(to - from), key.with(n as i64));
+                Point::facing(from.midpoint(to), heading(to - from), seed.with(n as i64));
             point.bounds.x = from.distance(to) as f32;
             point
         };

@@ -6,7 +6,7 @@ pub type Keys = std::collections::BTreeMap<String, Formula>;
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let expressions: Vec<_> = keys
         .keys()
-        .map(|name| Expression::new(&at.key(name), scope, scope.key.with_text(name)))
+        .map(|name| Expression::new(&at.key(name), scope, scope.seed.with_text(name)))
         .collect::<Result<_>>()?;
     let targets: Vec<_> = keys
         .keys()

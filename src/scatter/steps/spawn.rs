@@ -49,7 +49,7 @@ fn numbered(index: usize, at: &Cursor) -> Result<u16> {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let key = scope.key;
+    let seed = scope.seed;
     match (keys.models, keys.marker, keys.spline) {
         (None, ..) if keys.instanced.is_some() => {
             Err(at.key("instanced").error("goes only with `models`; remove it"))
@@ -65,7 +65,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
                 return Err(at.key("models").error("needs a model with a weight above 0"));
             }
             changing(false, move |point| {
-                let draw = point.key(key).between(0.0, total);
+                let draw = point.seed_for(seed).between(0.0, total);
                 (point.spawn, point.bounds) =
                     choices[choices.partition_point(|&(sum, _)| sum <= draw)].1;
             })
@@ -77,7 +77,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         (None, None, Some(line)) => {
             let order = line
                 .order
-                .map(|_| Expression::new(&at.key("spline").key("order"), scope, key))
+                .map(|_| Expression::new(&at.key("spline").key("order"), scope, seed))
                 .transpose()?;
             Ok(Box::new(move |points, world| {
                 let mut knots: Vec<_> = points

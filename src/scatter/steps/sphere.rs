@@ -13,11 +13,11 @@ pub struct Keys {
     /// Metres.
     radius: Positive,
     /// How many points. Each has its +Y outward.
-    count: Whole<1, { u32::MAX as u64 }>,
+    count: Integer<1, { u32::MAX as u64 }>,
 }
 
 pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let key = scope.key;
+    let seed = scope.seed;
     let count = keys.count.0 as f64;
     scope.most += count;
     source(move |level| {
@@ -28,7 +28,7 @@ pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
             Point::facing(
                 vector(keys.at) + outward * keys.radius.0,
                 Quat::from_rotation_arc(Vec3::Y, outward.as_vec3()),
-                key.with(n),
+                seed.with(n),
             )
         };
         settled(level, (0..count as i64).map(point).collect(), false)

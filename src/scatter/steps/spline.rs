@@ -1,6 +1,6 @@
 use super::prelude::*;
 use super::surface::on_open_ground;
-use crate::field::{Prism, Shape, Span};
+use crate::field::{ColumnRect, Prism, Shape};
 use crate::scatter::curve::{CurveKeys, heading};
 use crate::scatter::probe::{Probe, blocks, cell_at};
 
@@ -18,7 +18,7 @@ pub struct Keys {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let curve = keys.spline.lower(&at.key("spline"))?;
-    let key = scope.key;
+    let seed = scope.seed;
     match (keys.spacing, keys.per_m2) {
         (Some(Positive(spacing)), None) => {
             let gaps = (curve.length() / spacing).round().max(1.0);
@@ -26,7 +26,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             source(move |level| {
                 let point = |n: i64| {
                     let (position, direction) = curve.at(curve.length() * n as f64 / gaps);
-                    Point::facing(position, heading(direction), key.with(n))
+                    Point::facing(position, heading(direction), seed.with(n))
                 };
                 settled(
                     level,
@@ -38,9 +38,9 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         (None, Some(Positive(per_m2))) => {
             let corners = curve.outline().into_iter().map(|corner| cell_at(scope.level, corner).0);
             let around = corners
-                .map(|cell| Span { min: cell, max: cell + 1 })
-                .reduce(Span::union)
-                .unwrap_or(scope.level.terrain.lattice.span);
+                .map(|cell| ColumnRect { min: cell, max: cell + 1 })
+                .reduce(ColumnRect::union)
+                .unwrap_or(scope.level.terrain.lattice.rect);
             scope.most +=
                 per_m2 * scope.level.terrain.lattice.place(around.cells()).element_product();
             let inside = Shape::Prism(Prism { outline: curve.outline().into(), half_height: 1.0 });
@@ -48,17 +48,17 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
                 let spans = blocks(level)
                     .into_par_iter()
                     .map(|block| block.clipped(around))
-                    .filter(|span| span.cells().min_element() > 0);
+                    .filter(|rect| rect.cells().min_element() > 0);
                 let is_inside =
                     |place: DVec2| inside.distance(DVec3::new(place.x, 0.0, place.y)) < 0.0;
                 spans
-                    .flat_map_iter(|span| {
+                    .flat_map_iter(|rect| {
                         on_open_ground(
                             level,
-                            &Probe::new(level, span),
-                            span,
+                            &Probe::new(level, rect),
+                            rect,
                             per_m2,
-                            key,
+                            seed,
                             is_inside,
                         )
                     })

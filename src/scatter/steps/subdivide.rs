@@ -5,13 +5,13 @@ use super::prelude::*;
 #[schemars(rename = "subdivide_step")]
 pub struct Keys {
     /// How many parts.
-    count: Option<Whole<1, MAX_PARTS>>,
+    count: Option<Integer<1, MAX_PARTS>>,
     /// In place of `count`: about this many metres to a part.
     length: Option<Positive>,
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let key = scope.key;
+    let seed = scope.seed;
     let length = keys.length.map(|length| length.0);
     scope.most = match (keys.count, length) {
         (Some(count), None) => scope.most * count.0 as f64,
@@ -26,7 +26,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         );
         (count, move |point: &Point, n: usize| {
             let mut part =
-                point.child(key, n, Vec3::X * whole * ((n as f64 + 0.5) / count - 0.5) as f32);
+                point.child(seed, n, Vec3::X * whole * ((n as f64 + 0.5) / count - 0.5) as f32);
             part.bounds.x /= count as f32;
             part
         })

@@ -1,8 +1,8 @@
 use super::prelude::*;
-use crate::field::Span;
+use crate::field::ColumnRect;
 use crate::geometry::triangle;
 use crate::level::Level;
-use crate::math::Key;
+use crate::math::Seed;
 use crate::scatter::point::Under;
 use crate::scatter::probe::{Probe, blocks, cell_at};
 
@@ -38,7 +38,7 @@ enum Face {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let terrain = &scope.level.terrain;
-    let key = scope.key;
+    let seed = scope.seed;
     let per_m2 = keys.per_m2.0;
     let faces = match keys.on {
         Some(Either::First(faces)) => faces,
@@ -56,16 +56,16 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         * (f64::from(on_ground) * ground_area(scope.level)
             + f64::from(on_edits) * edited_area(scope.level));
     source(move |level| {
-        let block = |&span: &Span| {
-            let probe = Probe::new(level, span);
+        let block = |&rect: &ColumnRect| {
+            let probe = Probe::new(level, rect);
             let mut points = if on_ground {
-                on_open_ground(level, &probe, span, per_m2, key, |_| true)
+                on_open_ground(level, &probe, rect, per_m2, seed, |_| true)
             } else {
                 Vec::new()
             };
             if on_edits {
                 points.extend(
-                    on_edited_faces(level, &probe, span, per_m2, key)
+                    on_edited_faces(level, &probe, rect, per_m2, seed)
                         .filter(|(face, _)| faces.contains(face))
                         .map(|(_, point)| point),
                 );
@@ -80,7 +80,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
 fn ground_area(level: &Level) -> f64 {
     let Some(ground) = &level.terrain.ground else { return 0.0 };
     let stretch = |n: i64| {
-        let place = random_place(Key::new(0).with(n)).xz() * ground.extent();
+        let place = random_place(Seed::new(0).with(n)).xz() * ground.extent();
         let rise = |step: DVec2| {
             f64::from(ground.height_at(place + step) - ground.height_at(place - step))
                 / (2.0 * step.length())
@@ -108,43 +108,45 @@ fn edited_area(level: &Level) -> f64 {
 pub(super) fn on_open_ground(
     level: &Level,
     probe: &Probe,
-    span: Span,
+    rect: ColumnRect,
     per_m2: f64,
-    key: Key,
+    seed: Seed,
     allows: impl Fn(DVec2) -> bool,
 ) -> Vec<Point> {
     let lattice = &level.terrain.lattice;
     let side = per_m2.sqrt().recip();
-    let cells = Span { max: span.max - 1, ..span };
+    let cells = ColumnRect { max: rect.max - 1, ..rect };
     let stretch = |at| {
         Some(probe.patch.column(at))
             .filter(|column| column.open)
             .map(|column| (1.0 + column.slope.length_squared()).sqrt().min(MAX_STRETCH))
     };
-    let steepest = span.columns().filter_map(stretch).fold(0.0, f32::max);
+    let steepest = rect.columns().filter_map(stretch).fold(0.0, f32::max);
     let [first, last] =
-        [span.min, span.max].map(|column| (lattice.place(column) / side).floor().as_i64vec2());
+        [rect.min, rect.max].map(|column| (lattice.place(column) / side).floor().as_i64vec2());
     let mut points = Vec::new();
     for (x, z) in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| (x, z))) {
-        let square = key.with(x).with(z);
+        let square = seed.with(x).with(z);
         for offer in 0..steepest.ceil() as i64 {
-            let seed = square.with(offer);
-            let needed = offer as f32 + seed.unit();
+            let point_seed = square.with(offer);
+            let needed = offer as f32 + point_seed.unit();
             if needed >= steepest {
                 continue;
             }
-            let place =
-                level.origin + (DVec2::new(x as f64, z as f64) + random_place(seed).xz()) * side;
+            let place = level.origin
+                + (DVec2::new(x as f64, z as f64) + random_place(point_seed).xz()) * side;
             let (cell, across) = cell_at(level, place);
             let is_open = || {
-                Span { min: cell, max: cell + 1 }.columns().all(|at| probe.patch.column(at).open)
+                ColumnRect { min: cell, max: cell + 1 }
+                    .columns()
+                    .all(|at| probe.patch.column(at).open)
             };
             let is_taken = cells.contains(cell)
-                && stretch(span.nearest(cell + across.round().as_ivec2()))
+                && stretch(rect.nearest(cell + across.round().as_ivec2()))
                     .is_some_and(|stretch| needed < stretch);
             if is_taken && is_open() && allows(place) {
                 points.extend(probe.under(place, f64::INFINITY).map(|under| {
-                    standing(DVec3::new(place.x, under.height, place.y), seed, under, true)
+                    standing(DVec3::new(place.x, under.height, place.y), point_seed, under, true)
                 }));
             }
         }
@@ -152,8 +154,8 @@ pub(super) fn on_open_ground(
     points
 }
 
-fn standing(position: DVec3, seed: Key, under: Under, is_grounded: bool) -> Point {
-    let mut point = Point::new(position, seed);
+fn standing(position: DVec3, point_seed: Seed, under: Under, is_grounded: bool) -> Point {
+    let mut point = Point::new(position, point_seed);
     point.under = under;
     point.is_grounded = is_grounded;
     point
@@ -163,24 +165,24 @@ fn standing(position: DVec3, seed: Key, under: Under, is_grounded: bool) -> Poin
 fn on_edited_faces(
     level: &Level,
     probe: &Probe,
-    span: Span,
+    rect: ColumnRect,
     per_m2: f64,
-    key: Key,
+    seed: Seed,
 ) -> impl Iterator<Item = (Face, Point)> {
-    let mesh = crate::mesh::edited_surface(level, &probe.patch, span);
+    let mesh = crate::mesh::edited_surface(level, &probe.patch, rect);
     let lattice = &level.terrain.lattice;
     let mut points = Vec::new();
     for &triangle in &mesh.triangles {
         let corners = mesh.corners(triangle);
         let vertices = triangle.map(|index| mesh.vertices[index as usize]);
-        let key = corners
+        let seed = corners
             .iter()
             .flat_map(Vec3::to_array)
-            .fold(key, |key, part| key.with(part.to_bits().into()));
+            .fold(seed, |seed, part| seed.with(part.to_bits().into()));
         let count =
-            f64::from(triangle::cross(corners).length()) / 2.0 * per_m2 + f64::from(key.unit());
-        for seed in (0..count as i64).map(|n| key.with(n)) {
-            let DVec3 { x: u, y: v, .. } = random_place(seed);
+            f64::from(triangle::cross(corners).length()) / 2.0 * per_m2 + f64::from(seed.unit());
+        for point_seed in (0..count as i64).map(|n| seed.with(n)) {
+            let DVec3 { x: u, y: v, .. } = random_place(point_seed);
             let weights =
                 if u + v > 1.0 { [u + v - 1.0, 1.0 - u, 1.0 - v] } else { [1.0 - u - v, u, v] };
             let mix = |part: [Vec3; 3]| {
@@ -194,7 +196,7 @@ fn on_edited_faces(
             let position = local + DVec3::new(level.origin.x, 0.0, level.origin.y);
             let (cell, across) = cell_at(level, position.xz());
             let is_sheltered = lattice.height(
-                probe.patch.column(span.nearest(cell + across.round().as_ivec2())).underside,
+                probe.patch.column(rect.nearest(cell + across.round().as_ivec2())).underside,
             ) > local.y;
             let face = match normal.y {
                 up if up < -WALL => Face::Ceiling,
@@ -217,7 +219,7 @@ fn on_edited_faces(
                 material,
                 is_sheltered: is_sheltered || face == Face::Ceiling,
             };
-            points.push((face, standing(position, seed, under, is_grounded)));
+            points.push((face, standing(position, point_seed, under, is_grounded)));
         }
     }
     points.into_iter()

@@ -16,10 +16,10 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let on = Expression::new(&at.key("on"), scope, scope.key)?;
+    let on = Expression::new(&at.key("on"), scope, scope.seed)?;
     let case = |name: &String| {
         let value = match on.kind {
-            Kind::Text => Some(scope.text(name) as f64),
+            Kind::String => Some(scope.text(name) as f64),
             Kind::Number => name.parse().ok(),
             Kind::Bool => name.parse::<bool>().ok().map(f64::from),
             Kind::Vector => None,

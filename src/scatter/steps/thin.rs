@@ -15,11 +15,11 @@ pub struct Keys {
 pub fn lower(Keys { min, max, keep }: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
     let value =
         |given: Option<Fraction>, default: f32| given.map_or(default, |given| given.0 as f32);
-    let key = scope.key;
+    let seed = scope.seed;
     let keep = value(keep, 1.0);
     let range = min.or(max).map(|_| value(min, 0.0)..=value(max, 1.0));
     keeping(move |point| {
-        point.key(key).unit()
+        point.seed_for(seed).unit()
             < keep
                 * range
                     .as_ref()

@@ -15,7 +15,7 @@ pub struct Keys {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let region = region(at, keys.edit.as_deref(), scope)?;
-    let key = scope.key;
+    let seed = scope.seed;
     let side = libm::cbrt(keys.per_m3.0).recip();
     if !region.bounds.size().is_finite() {
         return Err(at.error("has a solid that is empty or has no end; `add` a shape, or bound it with an `intersect`"));
@@ -30,10 +30,10 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| [x, y, z]))
         });
         let offer = |cube: [i64; 3]| {
-            let seed = cube.into_iter().fold(key, |key, index| key.with(index));
+            let point_seed = cube.into_iter().fold(seed, |seed, index| seed.with(index));
             Point::new(
-                (DVec3::from(cube.map(|index| index as f64)) + random_place(seed)) * side,
-                seed,
+                (DVec3::from(cube.map(|index| index as f64)) + random_place(point_seed)) * side,
+                point_seed,
             )
         };
         settled(

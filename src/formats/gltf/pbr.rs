@@ -3,12 +3,12 @@
 use super::asset::fetch;
 use super::{Asset, Beside};
 use crate::formats::picture::decode;
-use crate::geometry::model::{Coverage, Paint, Texture, Wrap};
+use crate::geometry::model::{AlphaMode, PbrMaterial, Texture, Wrap};
 use crate::geometry::{Material, MaterialKind};
 use crate::raster::Picture;
 use anyhow::{Context, Result, anyhow};
 use glam::{Affine2, Vec2, Vec3, Vec4};
-use gltf_json::material::AlphaMode;
+use gltf_json::material::AlphaMode as SourceAlpha;
 use gltf_json::texture::{Info, MagFilter, WrappingMode};
 use gltf_json::validation::Checked::{self, Valid};
 use gltf_json::{Image, Index};
@@ -51,7 +51,7 @@ fn wrap(mode: Checked<WrappingMode>) -> Wrap {
     }
 }
 
-fn paint(source: &gltf_json::Material, texture: Option<Texture>) -> Paint {
+fn pbr_material(source: &gltf_json::Material, texture: Option<Texture>) -> PbrMaterial {
     let pbr = &source.pbr_metallic_roughness;
     let extension = |name: &str| source.extensions.as_ref()?.others.get(name);
     let number = |name: &str, key: &str| extension(name)?.get(key)?.as_f64();
@@ -71,14 +71,14 @@ fn paint(source: &gltf_json::Material, texture: Option<Texture>) -> Paint {
     let ior = number("KHR_materials_ior", "ior").map_or(1.5, |ior| ior.clamp(1.0, 100.0) as f32);
     let name = source.name.clone().unwrap_or_default();
     let roughness = pbr.roughness_factor.0.clamp(0.0, 1.0);
-    Paint {
+    PbrMaterial {
         material: Material { name, color: color.truncate(), roughness, kind, ior },
         alpha: color.w,
         texture,
-        coverage: match source.alpha_mode {
-            Valid(AlphaMode::Mask) => Coverage::Mask(source.alpha_cutoff.unwrap_or_default().0),
-            Valid(AlphaMode::Blend) => Coverage::Blend,
-            _ => Coverage::Opaque,
+        alpha_mode: match source.alpha_mode {
+            Valid(SourceAlpha::Mask) => AlphaMode::Mask(source.alpha_cutoff.unwrap_or_default().0),
+            Valid(SourceAlpha::Blend) => AlphaMode::Blend,
+            _ => AlphaMode::Opaque,
         },
         // Without its texture, the factor would light up all of a surface that glows only in parts.
         emission: if source.emissive_texture.is_some() {
@@ -92,7 +92,10 @@ fn paint(source: &gltf_json::Material, texture: Option<Texture>) -> Paint {
 
 impl Asset<'_> {
     /// One for each material, and then the one for primitives that name none.
-    pub(super) fn paints(&self, beside: Option<Beside>) -> Result<Vec<(Arc<Paint>, Mapping)>> {
+    pub(super) fn materials(
+        &self,
+        beside: Option<Beside>,
+    ) -> Result<Vec<(Arc<PbrMaterial>, Mapping)>> {
         let mut pictures = BTreeMap::new();
         let read = |source: &gltf_json::Material| {
             let info = source.pbr_metallic_roughness.base_color_texture.as_ref();
@@ -100,7 +103,10 @@ impl Asset<'_> {
                 .zip(beside)
                 .map(|(info, beside)| self.texture(info, beside, &mut pictures))
                 .transpose()?;
-            Ok((Arc::new(paint(source, texture)), info.map_or((0, Affine2::IDENTITY), mapping)))
+            Ok((
+                Arc::new(pbr_material(source, texture)),
+                info.map_or((0, Affine2::IDENTITY), mapping),
+            ))
         };
         self.root.materials.iter().chain([&gltf_json::Material::default()]).map(read).collect()
     }

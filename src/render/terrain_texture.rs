@@ -5,25 +5,25 @@ use crate::raster::Raster;
 use glam::{DVec2, I16Vec3, Vec3, Vec3Swizzles};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct SkinTexel {
+pub struct TerrainTexel {
     srgb: [u8; 3],
     normal: I16Vec3,
 }
 
-impl SkinTexel {
+impl TerrainTexel {
     pub fn new(color: Vec3, normal: Vec3) -> Self {
         Self { srgb: to_srgb(color), normal: (normal * f32::from(i16::MAX)).as_i16vec3() }
     }
 }
 
-pub struct Skin {
-    pub texels: Raster<SkinTexel>,
+pub struct TerrainTexture {
+    pub texels: Raster<TerrainTexel>,
     /// X and Z of the centre of the first texel.
     pub first: DVec2,
     pub pixels_per_metre: DVec2,
 }
 
-impl Skin {
+impl TerrainTexture {
     /// The linear colour, and a normal of any length.
     #[inline]
     pub(super) fn at(&self, position: Vec3) -> (Vec3, Vec3) {

@@ -4,7 +4,7 @@
 //! both sides choose the same ones, even in different processes.
 
 use super::OpenCells;
-use crate::field::{Patch, Span};
+use crate::field::{ColumnRect, Patch};
 use glam::IVec2;
 use std::ops::RangeInclusive;
 
@@ -14,24 +14,26 @@ const LONG_LINK: usize = 20;
 const STRAIGHT: f64 = 0.1;
 
 /// The kept columns of each stretch of border that has open cells on both sides.
-pub fn columns(patch: &Patch, open: &OpenCells, span: Span, tolerance: f32) -> Vec<IVec2> {
-    let north_east = span.min.with_x(span.max.x);
-    let south_west = span.max.with_x(span.min.x);
+pub fn columns(patch: &Patch, open: &OpenCells, rect: ColumnRect, tolerance: f32) -> Vec<IVec2> {
+    let north_east = rect.min.with_x(rect.max.x);
+    let south_west = rect.max.with_x(rect.min.x);
     let mut kept = Vec::new();
     for (min, max) in [
-        (span.min, north_east),
-        (south_west, span.max),
-        (span.min, south_west),
-        (north_east, span.max),
+        (rect.min, north_east),
+        (south_west, rect.max),
+        (rect.min, south_west),
+        (north_east, rect.max),
     ] {
-        let side: Vec<IVec2> = Span { min, max }.columns().collect();
+        let side: Vec<IVec2> = ColumnRect { min, max }.columns().collect();
         for stretch in
             side.chunk_by(|&from, &to| open.flanks(from, to)).filter(|stretch| stretch.len() > 1)
         {
             let heights: Vec<f64> =
                 stretch.iter().map(|&at| patch.column(at).surface().into()).collect();
             // An end on the shore moves by a vertex's margin.
-            let slack = if open.is_shore(stretch[0]) || open.is_shore(stretch[stretch.len() - 1]) {
+            let slack = if open.is_on_boundary(stretch[0])
+                || open.is_on_boundary(stretch[stretch.len() - 1])
+            {
                 patch.terrain.lattice.edge_margin() * patch.terrain.lattice.cell
             } else {
                 0.0

@@ -8,12 +8,12 @@ use glam::{Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
-pub struct Paint {
+pub struct PbrMaterial {
     /// Its colour multiplies the texture's and the vertices'.
     pub material: Material,
     pub alpha: f32,
     pub texture: Option<Texture>,
-    pub coverage: Coverage,
+    pub alpha_mode: AlphaMode,
     pub emission: Vec3,
     /// Whether it shows its plain colour in any light.
     pub is_unlit: bool,
@@ -21,7 +21,7 @@ pub struct Paint {
 
 /// What alpha means.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Coverage {
+pub enum AlphaMode {
     Opaque,
     /// Whole from this alpha up, and absent under it.
     Mask(f32),
@@ -78,16 +78,16 @@ impl Texture {
     }
 }
 
-impl Paint {
+impl PbrMaterial {
     /// The colour and the opacity at a point whose vertex colour is `tint`.
     pub fn at(&self, uv: Vec2, tint: Vec4) -> (Vec3, f32) {
         let texel = self.texture.as_ref().map_or(Vec4::ONE, |texture| texture.sample(uv));
         let color =
             (texel * tint * self.material.color.extend(self.alpha)).clamp(Vec4::ZERO, Vec4::ONE);
-        let opacity = match self.coverage {
-            Coverage::Opaque => 1.0,
-            Coverage::Mask(cutoff) => f32::from(color.w >= cutoff),
-            Coverage::Blend => color.w,
+        let opacity = match self.alpha_mode {
+            AlphaMode::Opaque => 1.0,
+            AlphaMode::Mask(cutoff) => f32::from(color.w >= cutoff),
+            AlphaMode::Blend => color.w,
         };
         (color.truncate(), opacity)
     }

@@ -18,7 +18,7 @@ struct Step<'a> {
 }
 
 #[derive(Clone, Default)]
-pub struct Culled<'a> {
+pub struct PrunedEdits<'a> {
     steps: Vec<Step<'a>>,
 }
 
@@ -44,11 +44,11 @@ fn matters(edit: &Edit, region: &Bounds) -> bool {
     edit.influence.overlaps(region) || edit.operation == Operation::Intersect
 }
 
-impl<'a> Culled<'a> {
+impl<'a> PrunedEdits<'a> {
     pub fn new(edits: &'a [Edit], region: &Bounds) -> Self {
-        let mut culled = Self::default();
-        culled.extend(edits, region);
-        culled
+        let mut pruned = Self::default();
+        pruned.extend(edits, region);
+        pruned
     }
 
     fn extend(&mut self, edits: &'a [Edit], region: &Bounds) {
@@ -156,7 +156,7 @@ fn narrow<'a>(
             let (near, far) = match &edit.solid {
                 Solid::Shape(shape, placement) => {
                     let middle = placement.distance(shape, center);
-                    let spread = radius * shape.steepness();
+                    let spread = radius * shape.lipschitz_bound();
                     (middle - spread, middle + spread)
                 }
                 Solid::Group(_) => narrow(inner, region, (AIR, AIR), kept),

@@ -13,7 +13,7 @@ mod thin;
 pub use open_cells::OpenCells;
 
 use super::Palette;
-use crate::field::{Patch, Span};
+use crate::field::{ColumnRect, Patch};
 use crate::geometry::{Mesh, Vertex};
 use glam::IVec2;
 use heights::Heights;
@@ -30,37 +30,37 @@ fn area(a: IVec2, b: IVec2, c: IVec2) -> i32 {
 }
 
 /// The open cells of one chunk, and the columns on their outline that every detail level keeps.
-pub struct Sheet<'a> {
+pub struct Tin<'a> {
     patch: &'a Patch<'a>,
     palette: &'a Palette<'a>,
     open: &'a OpenCells,
-    span: Span,
+    rect: ColumnRect,
     heights: Heights,
     outline: Vec<IVec2>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Tin<'a> {
     /// `tolerance` is that of detail level 0.
     pub fn new(
         patch: &'a Patch,
         palette: &'a Palette,
         open: &'a OpenCells,
-        span: Span,
+        rect: ColumnRect,
         tolerance: f32,
     ) -> Self {
-        let mut heights = Heights::new(patch, span);
-        let mut outline = border::columns(patch, open, span, tolerance * BORDER_SHARE);
-        for at in open.shore(span) {
-            heights.set(at - span.min, shore_vertex(patch, palette, at).position.y);
+        let mut heights = Heights::new(patch, rect);
+        let mut outline = border::columns(patch, open, rect, tolerance * BORDER_SHARE);
+        for at in open.boundary(rect) {
+            heights.set(at - rect.min, boundary_vertex(patch, palette, at).position.y);
             outline.push(at);
         }
-        outline.iter_mut().for_each(|at| *at -= span.min);
-        Self { patch, palette, open, span, heights, outline }
+        outline.iter_mut().for_each(|at| *at -= rect.min);
+        Self { patch, palette, open, rect, heights, outline }
     }
 
     /// A mesh that meets marching cubes along the shore, and its greatest gap at any column.
     pub fn mesh(&self, tolerance: f32) -> (Mesh, f32) {
-        let is_open = |[a, b, c]: Triangle| self.open.contains(self.span.min + (a + b + c) / 3);
+        let is_open = |[a, b, c]: Triangle| self.open.contains(self.rect.min + (a + b + c) / 3);
         let (mut points, triangles) =
             refine::refine(&self.heights, &self.outline, is_open, tolerance);
         let triangles = thin::thin(&self.heights, &mut points, triangles, tolerance);
@@ -71,12 +71,12 @@ impl<'a> Sheet<'a> {
         for [a, b, c] in triangles {
             // From X towards Z is clockwise from above.
             let corners = [a, c, b].map(|point| {
-                let at = self.span.min + points[point as usize];
+                let at = self.rect.min + points[point as usize];
                 let index = &mut made[point as usize];
                 if *index == u32::MAX {
-                    let is_shore = self.open.is_shore(at);
-                    *index = mesh.push(if is_shore {
-                        shore_vertex(self.patch, self.palette, at)
+                    let is_on_boundary = self.open.is_on_boundary(at);
+                    *index = mesh.push(if is_on_boundary {
+                        boundary_vertex(self.patch, self.palette, at)
                     } else {
                         self.palette.vertex(&self.patch.summit(at))
                     });
@@ -105,12 +105,12 @@ impl<'a> Sheet<'a> {
             let falls = crests[0] > crests[1];
             let mut chain = vec![corners[0]];
             for step in 0..(crests[0] - crests[1]).abs() {
-                let (inside, outside, level) = if falls {
+                let (inside, outside, y_index) = if falls {
                     (from, to, crests[0] - 1 - step)
                 } else {
                     (to, from, crests[0] + step)
                 };
-                let crossing = self.patch.horizontal_crossing(inside, outside, level, margin);
+                let crossing = self.patch.horizontal_crossing(inside, outside, y_index, margin);
                 chain.push((mesh.push(self.palette.vertex(&crossing)), None));
             }
             chain.push(corners[1]);
@@ -121,7 +121,7 @@ impl<'a> Sheet<'a> {
 }
 
 /// A column's vertex exactly as marching cubes makes it.
-fn shore_vertex(patch: &Patch, palette: &Palette, at: IVec2) -> Vertex {
+fn boundary_vertex(patch: &Patch, palette: &Palette, at: IVec2) -> Vertex {
     palette.vertex(&patch.vertical_crossing(
         at,
         patch.column(at).crest,

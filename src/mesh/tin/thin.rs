@@ -3,7 +3,7 @@
 use super::heights::Heights;
 use super::ring::{MAX_NEIGHBOURS, Ring, rings};
 use super::{Triangle, area};
-use crate::field::Span;
+use crate::field::ColumnRect;
 use crate::geometry::triangle;
 use glam::IVec2;
 
@@ -183,7 +183,7 @@ impl Thinner<'_> {
         if before == 0 {
             return;
         }
-        let inside = Span::around(here, 3)
+        let inside = ColumnRect::around(here, 3)
             .columns()
             .filter(|&hub| fan(hub).all(|[a, b, c]| area(a, b, c) > 0));
         let better = inside.filter(|&hub| {

@@ -6,9 +6,9 @@ use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
 use obvhs::bvh2::builder::build_bvh2;
 
-pub struct Nearby(Bvh2);
+pub struct TriangleBvh(Bvh2);
 
-impl Nearby {
+impl TriangleBvh {
     pub fn new(triangles: impl Iterator<Item = [Vec3; 3]>) -> Self {
         let boxes: Vec<Aabb> = triangles
             .map(|[a, b, c]| Aabb::new(a.min(b).min(c).into(), a.max(b).max(c).into()))

@@ -1,6 +1,6 @@
 //! Which cells hold nothing but open ground at their top.
 
-use crate::field::{Patch, Span};
+use crate::field::{ColumnRect, Patch};
 use crate::geometry::{Material, MaterialKind};
 use glam::IVec2;
 
@@ -10,21 +10,21 @@ const MAX_CLEARANCE: f64 = 6.0;
 /// Cells are named by their north-west column. Those beyond the level count as open.
 pub struct OpenCells {
     /// A chunk's cells and one more on each side, so that neighbours agree about their border.
-    cells: Span,
+    cells: ColumnRect,
     /// Empty where all are open.
     open: Vec<bool>,
 }
 
 impl OpenCells {
     /// A roof thinner than a few times the `error` is left to the mesher that sees both its sides.
-    pub fn new(patch: &Patch, span: Span, materials: &[Material], error: f64) -> Self {
+    pub fn new(patch: &Patch, rect: ColumnRect, materials: &[Material], error: f64) -> Self {
         let lattice = &patch.terrain.lattice;
-        let cells = Span { min: span.min - 1, max: span.max };
+        let cells = ColumnRect { min: rect.min - 1, max: rect.max };
         if patch.is_plain() {
             return Self { cells, open: Vec::new() };
         }
         let clearance = 1 + (3.0 * error / lattice.cell).ceil().min(MAX_CLEARANCE) as i32;
-        let columns = span.grown(1).clipped(lattice.span);
+        let columns = rect.grown(1).clipped(lattice.rect);
         // Ice or metal painted on the ground needs triangles of its own, which follow its outline.
         let is_matte = |at: IVec2| {
             materials[usize::from(patch.top_material(at).0)].kind == MaterialKind::Diffuse
@@ -64,7 +64,7 @@ impl OpenCells {
 
     /// Whether a column has both open cells and others around it.
     #[inline]
-    pub fn is_shore(&self, at: IVec2) -> bool {
+    pub fn is_on_boundary(&self, at: IVec2) -> bool {
         !self.is_whole()
             && [IVec2::X, IVec2::Y, IVec2::ONE]
                 .iter()
@@ -72,14 +72,14 @@ impl OpenCells {
     }
 
     /// The shore columns that touch an open cell of `span`.
-    pub fn shore(&self, span: Span) -> impl Iterator<Item = IVec2> {
+    pub fn boundary(&self, rect: ColumnRect) -> impl Iterator<Item = IVec2> {
         let has_open_cell = move |at: IVec2| {
-            let around =
-                Span { min: at - 1, max: at }.clipped(Span { min: span.min, max: span.max - 1 });
+            let around = ColumnRect { min: at - 1, max: at }
+                .clipped(ColumnRect { min: rect.min, max: rect.max - 1 });
             around.columns().any(|cell| self.contains(cell))
         };
-        span.columns()
+        rect.columns()
             .take(self.open.len())
-            .filter(move |&at| self.is_shore(at) && has_open_cell(at))
+            .filter(move |&at| self.is_on_boundary(at) && has_open_cell(at))
     }
 }

@@ -1,9 +1,9 @@
 //! A chunk's column heights, and how far a triangle is from them.
 
 use super::{Triangle, area};
-use crate::field::{Patch, Span};
+use crate::field::{ColumnRect, Patch};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
+use fearless_simd::{Level as SimdLevel, dispatch, f32x8};
 use glam::{IVec2, Vec2, Vec3};
 
 const LANES: usize = 8;
@@ -15,17 +15,17 @@ pub struct Heights {
     /// The south-east column.
     pub last: IVec2,
     spacing: Vec2,
-    simd: Level,
+    simd: SimdLevel,
 }
 
 impl Heights {
-    pub fn new(patch: &Patch, span: Span) -> Self {
-        let width = span.width();
-        let mut values = Vec::with_capacity(span.width() * span.height() + LANES);
-        for z in span.min.y..=span.max.y {
+    pub fn new(patch: &Patch, rect: ColumnRect) -> Self {
+        let width = rect.width();
+        let mut values = Vec::with_capacity(rect.width() * rect.height() + LANES);
+        for z in rect.min.y..=rect.max.y {
             values.extend(
                 patch
-                    .row(span.min.with_y(z), width)
+                    .row(rect.min.with_y(z), width)
                     .iter()
                     .map(|column| column.surface().max(-1e30)),
             );
@@ -34,9 +34,9 @@ impl Heights {
         Self {
             values,
             width,
-            last: span.cells(),
+            last: rect.cells(),
             spacing: patch.terrain.lattice.spacing.as_vec2(),
-            simd: Level::new(),
+            simd: SimdLevel::new(),
         }
     }
 

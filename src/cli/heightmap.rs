@@ -11,7 +11,7 @@ use std::path::Path;
 
 /// What a heightmap file holds.
 #[derive(Serialize)]
-pub struct Survey {
+pub struct HeightmapReport {
     path: String,
     format: String,
     width: usize,
@@ -58,7 +58,7 @@ fn read(path: &Path, recipe: &mut Value) -> Result<Samples> {
     Ok(samples)
 }
 
-pub fn survey(path: &Path) -> Result<Survey> {
+pub fn survey(path: &Path) -> Result<HeightmapReport> {
     let name = path.display().to_string();
     let mut recipe = json!({ "path": name });
     let samples = read(path, &mut recipe)?;
@@ -82,7 +82,7 @@ pub fn survey(path: &Path) -> Result<Survey> {
         .iter()
         .map(|value| format!("has {value:?} for voids, though nothing declares it"));
     let (low, high) = samples.values.range();
-    Ok(Survey {
+    Ok(HeightmapReport {
         path: name,
         width,
         height,
@@ -98,7 +98,7 @@ pub fn survey(path: &Path) -> Result<Survey> {
     })
 }
 
-pub fn table(survey: &Survey) -> String {
+pub fn table(survey: &HeightmapReport) -> String {
     let unit = if survey.holds_metres { " m" } else { ", as stored" };
     let mut rows = vec![
         ("format", survey.format.clone()),

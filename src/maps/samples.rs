@@ -1,7 +1,7 @@
 //! What the top of each column looks like.
 
-use super::{Share, occlusion, resample};
-use crate::field::{Crossing, Patch, Span};
+use super::{PixelRegion, occlusion, resample};
+use crate::field::{ColumnRect, Crossing, Patch};
 use crate::geometry::MaterialId;
 use crate::level::Level;
 use crate::math::lerp;
@@ -42,45 +42,45 @@ impl Texel {
 }
 
 /// The columns that a chunk's shares are made from.
-pub struct Survey<'a> {
+pub struct ColumnSamples<'a> {
     level: &'a Level,
     patch: &'a Patch<'a>,
     palette: Palette<'a>,
-    span: Span,
+    rect: ColumnRect,
     columns: Vec<Texel>,
     is_all_open: bool,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> ColumnSamples<'a> {
     /// The columns that a patch must hold for a survey of `span` with occlusion.
-    pub fn reach(span: Span) -> Span {
-        span.grown(occlusion::REACH)
+    pub fn reach(rect: ColumnRect) -> ColumnRect {
+        rect.grown(occlusion::REACH)
     }
 
-    pub fn new(level: &'a Level, patch: &'a Patch<'a>, span: Span, occluded: bool) -> Self {
+    pub fn new(level: &'a Level, patch: &'a Patch<'a>, rect: ColumnRect, occluded: bool) -> Self {
         let palette = Palette::new(level);
-        let count = span.width() * span.height();
-        let mut survey =
-            Self { level, patch, palette, span, columns: Vec::new(), is_all_open: true };
+        let count = rect.width() * rect.height();
+        let mut samples =
+            Self { level, patch, palette, rect, columns: Vec::new(), is_all_open: true };
         let mut columns = vec![Texel { normal: Vec3::Y, sky: 1.0, ..Texel::default() }; count];
         let mut heights = vec![1e30; count];
         let mut slopes = [vec![0.0; count], vec![0.0; count]];
-        for z in span.min.y..=span.max.y {
-            for at in (span.min.x..span.max.x + 1).map(|x| IVec2::new(x, z)) {
-                survey.is_all_open &= patch.column(at).open;
-                let (Some(top), index) = (survey.top(at), span.index(at)) else { continue };
+        for z in rect.min.y..=rect.max.y {
+            for at in (rect.min.x..rect.max.x + 1).map(|x| IVec2::new(x, z)) {
+                samples.is_all_open &= patch.column(at).open;
+                let (Some(top), index) = (samples.top(at), rect.index(at)) else { continue };
                 let per_rise = -1.0 / top.normal.y.max(0.05);
-                columns[index] = survey.texel(&top);
+                columns[index] = samples.texel(&top);
                 heights[index] = top.position.y as f32;
                 slopes[0][index] = top.normal.x * per_rise;
                 slopes[1][index] = top.normal.z * per_rise;
             }
         }
         if occluded {
-            let sky = occlusion::open_sky(patch, span, &heights, &slopes);
+            let sky = occlusion::open_sky(patch, rect, &heights, &slopes);
             columns.iter_mut().zip(sky).for_each(|(column, sky)| column.sky = sky);
         }
-        Self { columns, ..survey }
+        Self { columns, ..samples }
     }
 
     #[inline]
@@ -102,35 +102,35 @@ impl<'a> Survey<'a> {
     }
 
     /// A share's pixels, row by row, of whatever is highest.
-    pub(super) fn tops(&self, share: &Share) -> Vec<Texel> {
-        self.pixels(&self.columns, share)
+    pub(super) fn tops(&self, region: &PixelRegion) -> Vec<Texel> {
+        self.pixels(&self.columns, region)
     }
 
     /// The same for open ground alone. It spreads a column into whatever stands beside it, so that
     /// filtering brings no snow from a roof down to the ground.
-    pub(super) fn open_ground(&self, share: &Share) -> Vec<Texel> {
+    pub(super) fn open_ground(&self, region: &PixelRegion) -> Vec<Texel> {
         if self.is_all_open {
-            return self.tops(share);
+            return self.tops(region);
         }
         let is_open = |at: &IVec2| self.patch.column(*at).open;
         let mut columns = self.columns.clone();
-        for at in self.span.columns().filter(|at| !is_open(at)) {
-            let around = Span::around(at, 1).clipped(self.span);
+        for at in self.rect.columns().filter(|at| !is_open(at)) {
+            let around = ColumnRect::around(at, 1).clipped(self.rect);
             let count = around.columns().filter(is_open).count();
             let mut mean = Texel::default();
             for next in around.columns().filter(is_open) {
-                mean.add(&self.columns[self.span.index(next)], 1.0 / count as f32);
-                columns[self.span.index(at)] = mean;
+                mean.add(&self.columns[self.rect.index(next)], 1.0 / count as f32);
+                columns[self.rect.index(at)] = mean;
             }
         }
-        self.pixels(&columns, share)
+        self.pixels(&columns, region)
     }
 
-    fn pixels(&self, columns: &[Texel], share: &Share) -> Vec<Texel> {
-        let mut pixels = resample::resample(columns, self.span, share);
+    fn pixels(&self, columns: &[Texel], region: &PixelRegion) -> Vec<Texel> {
+        let mut pixels = resample::resample(columns, self.rect, region);
         // Pixels finer than the lattice can show more of a colormap, and sharper snow lines.
-        if share.footprint.max_element() < 1.0 {
-            let [across, down] = &share.places;
+        if region.footprint.max_element() < 1.0 {
+            let [across, down] = &region.places;
             let places = down.iter().flat_map(|&z| across.iter().map(move |&x| DVec2::new(x, z)));
             for (pixel, place) in pixels.iter_mut().zip(places) {
                 if let Some(ground) = self.between_columns(place) {
@@ -146,8 +146,8 @@ impl<'a> Survey<'a> {
         let min = place.floor().as_ivec2();
         let max = place.ceil().as_ivec2();
         let open = |x, z| self.top(IVec2::new(x, z)).filter(|top| top.open);
-        let share = place - place.floor();
-        let row = |z| Some(open(min.x, z)?.towards(&open(max.x, z)?, share.x));
-        Some(row(min.y)?.towards(&row(max.y)?, share.y))
+        let across = place - place.floor();
+        let row = |z| Some(open(min.x, z)?.towards(&open(max.x, z)?, across.x));
+        Some(row(min.y)?.towards(&row(max.y)?, across.y))
     }
 }

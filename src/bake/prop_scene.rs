@@ -1,8 +1,8 @@
 //! The props that pictures show.
 
-use super::footing::Floors;
+use super::ground_snap::Floors;
 use crate::geometry::Mesh;
-use crate::geometry::model::Figure;
+use crate::geometry::model::PosedMesh;
 use crate::scatter::{Instance, Scattered, Spawn};
 use glam::{DVec3, Mat4, Vec3};
 
@@ -11,9 +11,9 @@ const MAX_TRIANGLES: usize = 4_000_000;
 /// A prop whose longest side is under this share of a pixel is left out.
 const SMALLEST: f64 = 0.25;
 
-pub struct Dressing<'a> {
+pub struct PropScene<'a> {
     /// Each prop at rest.
-    figures: Vec<Figure>,
+    models: Vec<PosedMesh>,
     /// Points, each with the number of its prop.
     shown: Vec<(usize, &'a Instance)>,
     origin: DVec3,
@@ -21,11 +21,11 @@ pub struct Dressing<'a> {
     pub warning: Option<String>,
 }
 
-impl<'a> Dressing<'a> {
+impl<'a> PropScene<'a> {
     /// For pictures whose pixels are `pixel` metres wide.
     pub fn new(scattered: &'a Scattered, origin: DVec3, pixel: f64) -> Self {
-        let figures: Vec<_> = scattered.props.iter().map(|prop| prop.model.pose(None)).collect();
-        let sizes: Vec<_> = figures.iter().map(|figure| figure.mesh.bounds().size()).collect();
+        let models: Vec<_> = scattered.props.iter().map(|prop| prop.model.pose(None)).collect();
+        let sizes: Vec<_> = models.iter().map(|posed| posed.mesh.bounds().size()).collect();
         let visible = |instance: &'a Instance| {
             let Spawn::Prop { prop, .. } = instance.spawn else { return None };
             let size = sizes[usize::from(prop)] * instance.scale.abs().as_dvec3();
@@ -38,7 +38,7 @@ impl<'a> Dressing<'a> {
             .filter_map(visible)
             .collect();
         let wanted = shown.len();
-        let cost = |&(prop, _): &(usize, _)| figures[prop].paints.len();
+        let cost = |&(prop, _): &(usize, _)| models[prop].materials.len();
         thin(&mut shown, cost, MAX_TRIANGLES);
         let warning = (shown.len() < wanted).then(|| {
             format!(
@@ -46,7 +46,7 @@ impl<'a> Dressing<'a> {
                 shown.len()
             )
         });
-        Self { figures, shown, origin, warning }
+        Self { models, shown, origin, warning }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -54,8 +54,8 @@ impl<'a> Dressing<'a> {
     }
 
     /// All the props as one figure. Grounded ones come down to `ground`, whatever snow it has lost.
-    pub fn standing_on(&self, ground: &Mesh) -> Figure {
-        let mut all = Figure::default();
+    pub fn standing_on(&self, ground: &Mesh) -> PosedMesh {
+        let mut all = PosedMesh::default();
         if self.is_empty() {
             return all;
         }
@@ -66,7 +66,7 @@ impl<'a> Dressing<'a> {
             let drop = if instance.is_grounded { floors.gap(place, reach) } else { 0.0 };
             let place = place - Vec3::Y * drop;
             all.append(
-                &self.figures[prop],
+                &self.models[prop],
                 Mat4::from_scale_rotation_translation(instance.scale, instance.rotation, place),
             );
         }

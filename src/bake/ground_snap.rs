@@ -1,6 +1,6 @@
 //! Stands props on a simplified mesh. Points lie on the full-detail surface, which may be higher.
 
-use crate::geometry::{Mesh, Nearby};
+use crate::geometry::{Mesh, TriangleBvh};
 use crate::level::{Chunk, Level};
 use crate::scatter::{Scattered, Spawn};
 use glam::{DVec3, Vec3, Vec3Swizzles};
@@ -15,14 +15,14 @@ const SLACK: f64 = 1e-4;
 /// The faces of a mesh that something could stand on.
 pub struct Floors<'a> {
     mesh: &'a Mesh,
-    nearby: Nearby,
+    bvh: TriangleBvh,
 }
 
 impl<'a> Floors<'a> {
     pub fn of(mesh: &'a Mesh) -> Self {
         Self {
             mesh,
-            nearby: Nearby::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle))),
+            bvh: TriangleBvh::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle))),
         }
     }
 
@@ -31,7 +31,7 @@ impl<'a> Floors<'a> {
     pub fn gap(&self, point: Vec3, reach: f32) -> f32 {
         let half = Vec3::new(1e-3, reach, 1e-3);
         let mut gaps = Vec::new();
-        self.nearby.find(point - half, point + half, |triangle| {
+        self.bvh.find(point - half, point + half, |triangle| {
             gaps.extend(height_over(self.mesh.corners(self.mesh.triangles[triangle]), point));
             false
         });
@@ -53,26 +53,26 @@ fn height_over(corners: [Vec3; 3], point: Vec3) -> Option<f32> {
 
 /// The grounded props of one chunk.
 #[derive(Default)]
-struct Feet {
+struct ChunkProps {
     /// Each one's layer, its number there, and its place from the level's origin.
     places: Vec<(u32, u32, Vec3)>,
     gaps: OnceLock<Vec<f32>>,
 }
 
 /// Collects, as chunks are meshed, how far each prop is to be lowered.
-pub struct Footings {
-    chunks: BTreeMap<[i32; 2], Feet>,
+pub struct GroundSnap {
+    chunks: BTreeMap<[i32; 2], ChunkProps>,
     /// The points in each layer.
     counts: Vec<usize>,
     reach: f32,
 }
 
-impl Footings {
+impl GroundSnap {
     pub fn new(level: &Level, scattered: &Scattered) -> Self {
         let lattice = &level.terrain.lattice;
         let origin = DVec3::new(level.origin.x, 0.0, level.origin.y);
         let side = lattice.spacing * f64::from(level.mesh.chunk_cells);
-        let mut chunks = BTreeMap::<_, Feet>::new();
+        let mut chunks = BTreeMap::<_, ChunkProps>::new();
         for (layer, placed) in (0..).zip(&scattered.layers) {
             for (number, instance) in (0..).zip(&placed.instances) {
                 if instance.is_grounded && matches!(instance.spawn, Spawn::Prop { .. }) {
@@ -91,7 +91,7 @@ impl Footings {
     }
 
     pub fn settle(&self, chunk: Chunk, mesh: &Mesh) {
-        if let Some(Feet { places, gaps }) = self.chunks.get(&chunk.index.to_array()) {
+        if let Some(ChunkProps { places, gaps }) = self.chunks.get(&chunk.index.to_array()) {
             let floors = Floors::of(mesh);
             gaps.get_or_init(|| {
                 places.iter().map(|&(.., place)| floors.gap(place, self.reach)).collect()
@@ -102,7 +102,7 @@ impl Footings {
     /// Metres, for each point of each layer.
     pub fn drops(self) -> Vec<Vec<f32>> {
         let mut drops: Vec<_> = self.counts.iter().map(|&count| vec![0.0; count]).collect();
-        for Feet { places, gaps } in self.chunks.into_values() {
+        for ChunkProps { places, gaps } in self.chunks.into_values() {
             for ((layer, number, _), gap) in
                 places.into_iter().zip(gaps.into_inner().unwrap_or_default())
             {

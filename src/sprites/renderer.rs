@@ -3,7 +3,7 @@
 use super::frame::{self, Frame};
 use super::framing::{Framing, Reach, reach};
 use super::lights;
-use crate::level::{Moment, Scale, SpriteSettings};
+use crate::level::{FrameState, Scale, SpriteSettings};
 use crate::render::{Lights, Orientation, Pixel, Scene, Shot, render};
 use anyhow::{Result, anyhow};
 use glam::{Vec2, Vec3};
@@ -34,13 +34,13 @@ pub fn reach_all_round(
         .reduce(|| Reach::NONE, Reach::union)
 }
 
-pub struct Studio<'a> {
+pub struct SpriteRenderer<'a> {
     settings: &'a SpriteSettings,
     pivot: Vec3,
     framing: Framing,
 }
 
-impl<'a> Studio<'a> {
+impl<'a> SpriteRenderer<'a> {
     /// Fails if `pixels_per_meter` makes the canvas pass a limit.
     pub fn new(settings: &'a SpriteSettings, pivot: Vec3, reach: Reach) -> Result<Self> {
         let framing = match settings.scale {
@@ -62,13 +62,18 @@ impl<'a> Studio<'a> {
     }
 
     /// One frame for each direction, calling `frame_done` after each.
-    pub fn draw(&self, scene: &Scene, moment: &Moment, frame_done: impl Fn() + Sync) -> Vec<Frame> {
+    pub fn draw(
+        &self,
+        scene: &Scene,
+        state: &FrameState,
+        frame_done: impl Fn() + Sync,
+    ) -> Vec<Frame> {
         let &SpriteSettings { pitch, supersample, green, is_flat, .. } = self.settings;
         let draw = |direction: &f64| {
-            let yaw = direction + moment.yaw;
+            let yaw = direction + state.yaw;
             let camera =
                 self.framing.camera(Orientation::new(yaw, pitch), self.pivot - scene.center);
-            let lights = if is_flat { Lights::flat() } else { lights(&moment.sun, yaw) };
+            let lights = if is_flat { Lights::flat() } else { lights(&state.sun, yaw) };
             let store = |pixel: Pixel| {
                 frame::store(
                     Pixel {
@@ -86,11 +91,11 @@ impl<'a> Studio<'a> {
     }
 
     /// Gathers what [`Self::draw`] made of each moment of a clip.
-    pub fn turnaround(&self, by_moment: Vec<Vec<Frame>>) -> Turnaround {
-        let mut moments: Vec<_> = by_moment.into_iter().map(Vec::into_iter).collect();
+    pub fn turnaround(&self, by_state: Vec<Vec<Frame>>) -> Turnaround {
+        let mut states: Vec<_> = by_state.into_iter().map(Vec::into_iter).collect();
         let mut frames = Vec::new();
         for _ in &self.settings.yaws {
-            frames.extend(moments.iter_mut().filter_map(Iterator::next));
+            frames.extend(states.iter_mut().filter_map(Iterator::next));
         }
         Turnaround { frames, pivot: self.framing.pivot, pixel_metres: self.framing.pixel_metres }
     }

@@ -1,0 +1,38 @@
+//! The colour and relief that sprites lay over a simplified mesh.
+
+use super::canvas::Canvas;
+use super::{ColumnSamples, Layout, Unwrap};
+use crate::field::Patch;
+use crate::level::Level;
+use crate::render::{TerrainTexel, TerrainTexture};
+use glam::Vec3;
+use rayon::prelude::*;
+
+const MAX_SIDE: usize = 4096;
+
+/// The open ground of a level, for pictures whose pixels are `pixel` metres wide.
+pub fn terrain_texture(level: &Level, pixel: f64) -> Option<TerrainTexture> {
+    level.terrain.ground.as_ref()?;
+    let lattice = &level.terrain.lattice;
+    let rect = level.baked_rect();
+    let longer = (lattice.rect.cells().as_dvec2() * lattice.spacing).max_element();
+    let baked = (rect.cells().as_dvec2() * lattice.spacing).max_element();
+    let side = (longer / pixel.max(baked / MAX_SIDE as f64)).ceil() as usize + 1;
+    // Only a colormap has anything to show between the columns.
+    let size = level.colormap.is_some().then_some(side);
+    let layout = Layout::new(lattice, size, side);
+    let canvas = Canvas::new(layout.cover(rect));
+    level.chunks().par_iter().filter_map(|chunk| layout.region(chunk.rect, rect)).for_each(
+        |region| {
+            let columns = region.columns.grown(1).clipped(lattice.rect);
+            let patch = Patch::new(&level.terrain, columns);
+            let texels = ColumnSamples::new(level, &patch, columns, false).open_ground(&region);
+            let texels = texels
+                .iter()
+                .map(|at| TerrainTexel::new(at.color(), at.normal.normalize_or(Vec3::Y)));
+            canvas.paint(region.pixel_rect, texels);
+        },
+    );
+    let Unwrap { first, pixels_per_metre, .. } = Unwrap::new(lattice, &layout, rect);
+    Some(TerrainTexture { texels: canvas.finish(), first, pixels_per_metre })
+}
