@@ -1,10 +1,10 @@
 //! Stages run on their own, for `make bench` to time. Not part of the stable interface.
 
-use crate::field::{Patch, reference};
 use crate::job::Subject;
 use crate::level::{Chunk, Level};
 use crate::mesh;
 use crate::recipe::{Input, Recipe};
+use crate::snow::reference::PlainSnow;
 use crate::store::Disk;
 use anyhow::{Result, anyhow};
 use isomesh::marching_cubes::MarchingCubes;
@@ -32,19 +32,17 @@ impl Loaded {
     pub fn mesh(&self) -> usize {
         let Self(level) = self;
         let count = |&chunk: &Chunk| {
-            mesh::lods(level, &Patch::new(&level.terrain, chunk.rect), chunk)[0]
-                .mesh
-                .triangles
-                .len()
+            mesh::lods(level, &level.patch(chunk.rect), chunk)[0].mesh.triangles.len()
         };
         level.chunks().par_iter().map(count).sum()
     }
 
-    /// Prepares the same work for isomesh on the reference field, over `levels` cells from Y = 0.
+    /// Prepares the same work for isomesh on the reference field, over `cells_high` cells from Y = 0.
     /// Finding the column tops is left out of it, in the reference's favour.
     pub fn dense(&self, cells_high: u32) -> Result<impl Fn() -> Result<usize>> {
         let Self(level) = self;
-        let field = reference::Field::new(&level.terrain)?;
+        let snow = level.snow.as_ref().ok_or_else(|| anyhow!("the level has no snow"))?;
+        let field = PlainSnow::new(&level.terrain, snow).into_field()?;
         Ok(move || {
             let mut extractor = MarchingCubes::new();
             let mut mesh = MeshBuffer::<f64>::new();

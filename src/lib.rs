@@ -31,12 +31,14 @@ mod raster;
 mod recipe;
 mod render;
 mod scatter;
+mod snow;
 mod sprites;
 mod store;
+mod surface;
 mod syntax;
 
 pub use bake::{Options, Report, Status, bake};
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-pub use field::{ColumnGrid, SnowyField};
 pub use formats::manifest::{Extent, Stats};
+pub use snow::{ColumnGrid, SnowyField};

@@ -1,7 +1,7 @@
 //! Samples one chunk once, for its meshes and its shares of the textures and maps.
 
 use super::ground_snap::GroundSnap;
-use crate::field::{ColumnRect, Patch};
+use crate::field::ColumnRect;
 use crate::formats::gltf::EncodedChunk;
 use crate::formats::manifest::LodEntry;
 use crate::geometry::{Audit, Mesh};
@@ -41,7 +41,7 @@ pub fn bake(
         .reduce(ColumnRect::union)
         .map(|rect| rect.grown(1).clipped(level.terrain.lattice.rect));
     let wanted = sampled.map_or(chunk.rect, |rect| ColumnSamples::reach(rect).union(chunk.rect));
-    let patch = Patch::new(&level.terrain, wanted);
+    let patch = level.patch(wanted);
     let lods = mesh::lods(level, &patch, chunk);
 
     if let Some(samples) = sampled.map(|rect| ColumnSamples::new(level, &patch, rect, true)) {
@@ -54,7 +54,7 @@ pub fn bake(
     }
 
     let mut audit = audit(&lods[0].mesh);
-    audit.holes.extend(patch.holes(chunk.rect));
+    audit.holes.extend(patch.solid.holes(chunk.rect));
     let mut meshes = Vec::new();
     let mut entries = Vec::new();
     if level.mesh.written {

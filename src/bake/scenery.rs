@@ -45,7 +45,7 @@ pub fn scene(subject: &Subject, prop_scene: &PropScene, pose: Pose, pixel: f64) 
 fn snowed(level: &Level, factor: f64) -> Cow<'_, Level> {
     let mut level = Cow::Borrowed(level);
     if factor != 1.0
-        && let Some(snow) = &mut level.to_mut().terrain.snow
+        && let Some(snow) = &mut level.to_mut().snow
     {
         snow.factor = factor as f32;
     }

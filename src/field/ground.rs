@@ -1,8 +1,8 @@
 //! The heightmap as a solid.
 
-use super::{ColumnRect, Lattice};
+use super::{ColumnRect, ColumnSigns, Lattice};
 use crate::raster::{Raster, Tap};
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec3};
 use std::sync::Arc;
 
 /// Heights in metres, with the first pixel at the origin.
@@ -41,10 +41,22 @@ impl GroundPlane {
         1.0 / (1.0 + self.slope.as_dvec2().length_squared()).sqrt()
     }
 
+    /// The first Y index that is air over it.
+    #[inline]
+    pub fn sign_change(&self, lattice: &Lattice) -> i32 {
+        if self.exists() { lattice.y_index_above(self.height.into()) } else { ColumnSigns::NONE }
+    }
+
     #[inline]
     pub fn distance(&self, y: f64) -> f64 {
         (y - f64::from(self.height)) * self.cos_slope()
     }
+}
+
+/// The normal of a top surface with this rise over run.
+#[inline]
+pub fn upward(slope: Vec2) -> Vec3 {
+    Vec3::new(-slope.x, 1.0, -slope.y) * (1.0 / (1.0 + slope.length_squared()).sqrt())
 }
 
 /// How one column reads the pixels along one axis.

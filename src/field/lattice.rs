@@ -56,6 +56,11 @@ impl ColumnRect {
         (at.y - self.min.y) as usize * self.width() + (at.x - self.min.x) as usize
     }
 
+    /// The column that has this [`Self::index`].
+    pub fn column(self, index: usize) -> IVec2 {
+        self.min + IVec2::new((index % self.width()) as i32, (index / self.width()) as i32)
+    }
+
     /// Row by row, from the north-west.
     pub fn columns(self) -> impl Iterator<Item = IVec2> {
         (self.min.y..=self.max.y)
@@ -71,7 +76,7 @@ impl ColumnRect {
     }
 }
 
-/// Point `(i, k, j)` lies at `(i spacing.x, k cell, j spacing.y)`. `k` is called its level.
+/// Point `(i, k, j)` lies at `(i spacing.x, k cell, j spacing.y)`. `k` is its Y index.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lattice {
     /// Metres between columns along X and Z.
@@ -79,9 +84,9 @@ pub struct Lattice {
     /// The smaller spacing, and the spacing along Y.
     pub cell: f64,
     pub rect: ColumnRect,
-    /// The lowest level that is sampled. Below it, each column keeps its sign.
+    /// The lowest Y index that is sampled. Below it, each column keeps its sign.
     pub bottom: i32,
-    /// A level that is air in every column.
+    /// A Y index that is air in every column.
     pub ceiling: i32,
 }
 
@@ -106,10 +111,10 @@ impl Lattice {
         DVec3::new(place.x, self.height(y_index), place.y)
     }
 
-    /// The lowest level at or above `y`: the first that is air over a surface there.
+    /// The lowest Y index at or above `y`: the first that is air over a surface there.
     #[inline]
     pub fn y_index_above(&self, y: f64) -> i32 {
-        // The division may round across a level, so the products decide.
+        // The division may round across an index, so the products decide.
         let guess = floor_to_int(y / self.cell);
         guess + i32::from(self.height(guess) < y) + i32::from(self.height(guess + 1) < y)
     }

@@ -1,39 +1,33 @@
-//! The solid of a level as plain data, and the ways to evaluate it.
+//! The bare solid of a level as plain data, and the ways to sample it.
 //!
 //! Coordinates are metres from the level's origin. Negative values are inside.
 
-mod brink;
-mod columns;
-mod crossing;
+mod bare;
 mod edit;
-mod edited_crossing;
-mod foot;
+mod grid;
 mod ground;
 mod lattice;
-mod patch;
 mod pruned;
 #[cfg(any(test, feature = "bench"))]
 pub mod reference;
 mod region;
-mod root;
+pub mod root;
 #[cfg(test)]
 pub mod samples;
 mod scan;
 mod shapes;
-mod snow;
-mod snowfall;
-mod snowy;
-mod summit;
+mod signs;
 mod terrain;
+mod top;
 
-pub use columns::Column;
-pub use crossing::Crossing;
-pub use edit::{Edit, Operation, Placement, Roughen, Solid};
-pub use ground::Ground;
+pub use bare::BareSolid;
+pub use edit::{AIR, Edit, Operation, Placement, Roughen, Solid};
+pub use grid::Grid;
+pub use ground::{Ground, GroundPlane, upward};
 pub use lattice::{ColumnRect, Lattice};
-pub use patch::Patch;
+pub use pruned::PrunedEdits;
 pub use region::Region;
 pub use shapes::*;
-pub use snow::{Draped, Snow, Tops};
-pub use snowy::{ColumnGrid, SnowyField};
+pub use signs::{ColumnSigns, Signs};
 pub use terrain::Terrain;
+pub use top::{Top, Tops, top_surface};

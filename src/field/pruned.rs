@@ -97,14 +97,14 @@ impl<'a> PrunedEdits<'a> {
         (Self { steps: kept }, range)
     }
 
-    /// The field without snow at `p`, where the ground's distance is `ground`.
+    /// The field at `p`, where the ground's distance is `ground`.
     #[inline]
     pub fn value(&self, ground: f64, p: DVec3) -> f64 {
         value(&self.steps, ground, p)
     }
 
     /// The material of the surface at `p`. Paint keeps `slack` metres of a surface that it touches.
-    pub fn material(&self, ground: f64, p: DVec3, slack: f64) -> MaterialId {
+    pub(super) fn material(&self, ground: f64, p: DVec3, slack: f64) -> MaterialId {
         material(&self.steps, ground, p, slack).1
     }
 }

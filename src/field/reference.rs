@@ -1,117 +1,122 @@
-//! The plain interpreter that every fast path is held to. It skips nothing.
+//! The plain interpreter of the bare solid, which the fast stages are held to. It skips nothing.
 
-use super::edit::AIR;
-use super::ground::GroundPlane;
-use super::{ColumnGrid, Edit, Patch, SnowyField, Solid, Terrain};
+use super::{AIR, Edit, Grid, GroundPlane, Solid, Terrain, Top, Tops, root, upward};
 use glam::{DVec3, IVec2};
-use isomesh::Sdf;
 
-/// The field without snow at `p`, where the ground's distance is `start`.
-pub fn value(edits: &[Edit], start: f64, p: DVec3) -> f64 {
-    edits.iter().fold(start, |before, edit| {
-        let smooth = match &edit.solid {
-            Solid::Shape(shape, placement) => placement.distance(shape, p),
-            Solid::Group(inner) => value(inner, AIR, p),
-        };
-        edit.combine(before, edit.roughened(smooth, p))
-    })
+fn distance(edit: &Edit, p: DVec3) -> f64 {
+    let smooth = match &edit.solid {
+        Solid::Shape(shape, placement) => placement.distance(shape, p),
+        Solid::Group(inner) => value(inner, AIR, p),
+    };
+    edit.roughened(smooth, p)
 }
 
-/// The field without snow. X and Z count columns and Y is in metres, so that a square
-/// [`ColumnGrid`] fits lattices whose cells are not square.
-pub struct Base<'a> {
-    terrain: &'a Terrain,
-    planes: Vec<GroundPlane>,
+/// The field at `p`, where the ground's distance is `start`.
+fn value(edits: &[Edit], start: f64, p: DVec3) -> f64 {
+    edits.iter().fold(start, |before, edit| edit.combine(before, distance(edit, p)))
 }
 
-impl<'a> Base<'a> {
+pub struct PlainSolid<'a> {
+    pub terrain: &'a Terrain,
+    pub ground: Grid<GroundPlane>,
+}
+
+impl<'a> PlainSolid<'a> {
     pub fn new(terrain: &'a Terrain) -> Self {
-        let mut planes = Vec::new();
-        if let Some(ground) = &terrain.ground {
-            ground.planes(&terrain.lattice, terrain.lattice.rect, |plane| planes.push(plane));
-        }
-        Self { terrain, planes }
+        Self { terrain, ground: terrain.ground_planes(terrain.lattice.rect) }
     }
 
-    fn plane(&self, at: IVec2) -> Option<GroundPlane> {
-        let rect = self.terrain.lattice.rect;
-        self.planes.get(rect.index(rect.nearest(at))).copied()
+    /// The field at a point that has `ground` under it.
+    pub fn value(&self, ground: GroundPlane, p: DVec3) -> f64 {
+        value(&self.terrain.edits, ground.distance(p.y), p)
     }
 
-    #[cfg(test)]
-    fn on_column(&self, at: IVec2, y: f64) -> f64 {
-        self.sample([at.x.into(), y, at.y.into()])
+    pub fn on_column(&self, at: IVec2, y: f64) -> f64 {
+        self.value(self.ground[at], self.terrain.lattice.point(at, 0).with_y(y))
     }
 
-    /// The height that snow lies on in a column, by scanning down it and bisecting.
-    #[cfg(test)]
-    pub fn top(&self, at: IVec2) -> Option<f64> {
+    pub fn is_inside(&self, at: IVec2, y_index: i32) -> bool {
         let lattice = &self.terrain.lattice;
-        if self.terrain.snow.as_ref().is_some_and(|snow| snow.tops == super::Tops::Heightmap) {
-            let height = f64::from(self.plane(at).filter(GroundPlane::exists)?.height);
-            return (self.on_column(at, height - 0.01 * lattice.cell) < 0.0).then_some(height);
-        }
-        let level = (lattice.bottom..=lattice.ceiling)
-            .rev()
-            .find(|&level| self.on_column(at, lattice.height(level)) < 0.0)?;
-        let mut inside = lattice.height(level);
-        let mut outside = lattice.height(level + 1);
-        for _ in 0..40 {
-            let middle = (inside + outside) / 2.0;
-            *(if self.on_column(at, middle) < 0.0 { &mut inside } else { &mut outside }) = middle;
-        }
-        Some(outside)
+        y_index <= lattice.ceiling
+            && self.on_column(at, lattice.height(y_index.max(lattice.bottom))) < 0.0
     }
-}
 
-impl Sdf for Base<'_> {
-    type Scalar = f64;
-
-    fn sample(&self, [x, y, z]: [f64; 3]) -> f64 {
-        let nearest = IVec2::new(x.round() as i32, z.round() as i32);
-        let ground = self.plane(nearest).map_or(AIR, |plane| {
-            let run = (glam::DVec2::new(x, z) - nearest.as_dvec2()) * self.terrain.lattice.spacing;
-            plane.distance(y - plane.slope.as_dvec2().dot(run))
-        });
-        let spacing = self.terrain.lattice.spacing;
-        value(&self.terrain.edits, ground, DVec3::new(x * spacing.x, y, z * spacing.y))
+    /// The highest Y index up to `from` that is solid, or that is air.
+    pub fn highest(&self, at: IVec2, from: i32, is_inside: bool) -> Option<i32> {
+        let downwards = (self.terrain.lattice.bottom..=from).rev();
+        downwards.into_iter().find(|&y_index| self.is_inside(at, y_index) == is_inside)
     }
-}
 
-/// The snowy field in lattice coordinates, where isomesh can extract it with cells of 1.
-pub struct Field<'a> {
-    snowy: SnowyField<Base<'a>>,
-    cell: f64,
-}
-
-impl<'a> Field<'a> {
-    /// Takes tops and depths from a patch of the whole level; [`Base::top`] checks those apart.
-    pub fn new(terrain: &'a Terrain) -> anyhow::Result<Self> {
-        const NO_SLAB: f32 = -1e30;
-        let rect = terrain.lattice.rect;
-        let patch = Patch::new(terrain, rect);
-        let grid = |value: fn(&super::Column) -> f32| {
-            let values = rect.columns().map(|at| value(patch.column(at))).collect();
-            ColumnGrid::new(
-                (rect.min.as_dvec2() - 0.5).to_array(),
-                1.0,
-                [rect.width(), rect.height()],
-                values,
-            )
+    /// The outward normal, by central differences over `step` cells to each side.
+    pub fn normal(&self, ground: GroundPlane, p: DVec3, step: f64) -> DVec3 {
+        let cell = self.terrain.lattice.cell;
+        let up = upward(ground.slope).as_dvec3();
+        let at = |offset: DVec3| {
+            value(&self.terrain.edits, ground.distance(p.y) + up.dot(offset), p + offset)
+                .min(4.0 * cell)
         };
-        let tops = grid(|column| if column.snow > 0.0 { column.top } else { NO_SLAB })?;
-        let cell = terrain.lattice.cell;
-        Ok(Self {
-            snowy: SnowyField::new(Base::new(terrain), tops, grid(|column| column.snow)?, cell)?,
-            cell,
-        })
+        let change = DVec3::AXES.map(|axis| axis * (step * cell)).map(|by| at(by) - at(-by));
+        DVec3::from_array(change).normalize_or(DVec3::Y)
     }
-}
 
-impl Sdf for Field<'_> {
-    type Scalar = f64;
+    /// The material of the last edit that makes or paints the surface at `p`.
+    #[cfg(test)]
+    pub fn material(&self, ground: GroundPlane, p: DVec3) -> crate::geometry::MaterialId {
+        use crate::geometry::MaterialId;
+        fn find(edits: &[Edit], start: f64, p: DVec3, slack: f64) -> MaterialId {
+            let Some((edit, earlier)) = edits.split_last() else { return MaterialId::GROUND };
+            let before = value(earlier, start, p);
+            let own = distance(edit, p);
+            let owns = match edit.operation {
+                super::Operation::Add => own < before,
+                super::Operation::Subtract => -own > before,
+                super::Operation::Intersect => own > before,
+                super::Operation::Paint => own < slack,
+            };
+            match &edit.solid {
+                _ if !owns || own >= edit.reach => find(earlier, start, p, slack),
+                Solid::Group(inner) => find(inner, AIR, p, slack),
+                Solid::Shape(..) => edit.material,
+            }
+        }
+        find(&self.terrain.edits, ground.distance(p.y), p, 0.05 * self.terrain.lattice.cell)
+    }
 
-    fn sample(&self, [x, y, z]: [f64; 3]) -> f64 {
-        self.snowy.sample([x, y * self.cell, z])
+    /// A column's top, by scanning down from the sky.
+    pub fn top(&self, at: IVec2, kind: Tops) -> Top {
+        let lattice = &self.terrain.lattice;
+        let ground = self.ground[at];
+        let Some(solid) = self.highest(at, lattice.ceiling, true) else {
+            return self.edited_top(at, kind, None);
+        };
+        let ends = [solid, solid + 1].map(|y_index| lattice.height(y_index));
+        if ends.iter().all(|&y| self.on_column(at, y) == ground.distance(y)) {
+            return Top::of_ground(&ground);
+        }
+        self.edited_top(at, kind, root::between(ends, lattice.cell, |y| self.on_column(at, y)))
+    }
+
+    fn edited_top(&self, at: IVec2, kind: Tops, height: Option<f64>) -> Top {
+        let lattice = &self.terrain.lattice;
+        let ground = self.ground[at];
+        if kind == Tops::Heightmap {
+            let just_under = f64::from(ground.height) - 0.01 * lattice.cell;
+            let remains = ground.exists() && self.on_column(at, just_under) < 0.0;
+            return if remains {
+                Top { is_open: false, ..Top::of_ground(&ground) }
+            } else {
+                Top::NONE
+            };
+        }
+        height.map_or(Top::NONE, |height| {
+            let [under, over] = [-0.03, 0.03].map(|cells| {
+                self.normal(
+                    ground,
+                    lattice.point(at, 0).with_y(height + cells * lattice.cell),
+                    0.01,
+                )
+            });
+            Top::of_edit(height, under, || over)
+        })
     }
 }

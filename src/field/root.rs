@@ -35,6 +35,18 @@ pub fn crossing(inside: f64, outside: f64, cell: f64, field: impl Fn(f64) -> f64
     last_guess
 }
 
+/// The place between two heights, a `cell` apart, at which `field` changes sign, if it does.
+pub fn between(ends: [f64; 2], cell: f64, field: impl Fn(f64) -> f64) -> Option<f64> {
+    let mut ends = ends.map(|y| (y, field(y)));
+    if ends[0].1 >= 0.0 {
+        ends.reverse();
+    }
+    let [(from, inside), (to, outside)] = ends;
+    let along = |share: f64| from + (to - from) * share;
+    (inside < 0.0 && outside >= 0.0)
+        .then(|| along(crossing(inside, outside, cell, |share| field(along(share)))))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,20 +1,33 @@
 //! Seeded random terrain for property tests. Every shape, operation and modifier belongs here.
 
 use super::*;
+use crate::geometry::MaterialId;
 use crate::math::{Seed, noise, rotation};
 use crate::raster::Raster;
 use glam::{DVec2, DVec3};
 
-/// A stream of draws from one key.
-struct Dice(Seed);
+/// What edits are made of: rock, and the first two that are not built in.
+const MATERIALS: [MaterialId; 3] = [MaterialId::ROCK, MaterialId(4), MaterialId(5)];
+
+/// A stream of draws from one seed.
+pub struct Dice(Seed);
 
 impl Dice {
-    fn roll(&mut self, low: f64, high: f64) -> f64 {
+    pub fn new(number: u64) -> Self {
+        Self(Seed::new(number))
+    }
+
+    /// Smooth noise over a raster, which is the same until the next draw.
+    pub fn waves(&self, x: usize, z: usize) -> f32 {
+        noise::planar(self.0, x as f64 / 7.0, z as f64 / 7.0)
+    }
+
+    pub fn roll(&mut self, low: f64, high: f64) -> f64 {
         self.0 = self.0.with(1);
         self.0.between(low, high)
     }
 
-    fn one_in(&mut self, times: f64) -> bool {
+    pub fn one_in(&mut self, times: f64) -> bool {
         self.roll(0.0, times) < 1.0
     }
 
@@ -78,7 +91,8 @@ impl Dice {
         } else {
             Solid::Shape(self.shape(), placement)
         };
-        let mut edit = Edit::new(operation, solid, crate::geometry::MaterialId::ROCK);
+        let material = MATERIALS[(self.0.with(2).unit() * 3.0) as usize];
+        let mut edit = Edit::new(operation, solid, material);
         edit.blend = self.roll(-3.0, 3.0).max(0.0);
         edit.roughen = self.one_in(4.0).then(|| Roughen {
             amplitude: self.roll(0.1, 1.2),
@@ -90,29 +104,14 @@ impl Dice {
 }
 
 /// About 25 cells a side.
-pub fn random_terrain(number: u64) -> Terrain {
-    let mut dice = Dice(Seed::new(number));
-    let seed = dice.0;
+pub fn random_terrain(dice: &mut Dice) -> Terrain {
+    let hills = Dice(dice.0);
     let relief = dice.roll(-3.0, 16.0).max(0.0) as f32;
-    let waves = |x: usize, z: usize| noise::planar(seed, x as f64 / 7.0, z as f64 / 7.0);
-    let heights = Raster::from_fn(26, 23, |x, z| 10.0 + relief * waves(x, z));
+    let heights = Raster::from_fn(26, 23, |x, z| 10.0 + relief * hills.waves(x, z));
     let pixel_size = if dice.one_in(4.0) { DVec2::new(1.0, 1.3) } else { DVec2::ONE };
-    let holes =
-        dice.one_in(5.0).then(|| Raster::from_fn(26, 23, |x, z| waves(z * 3, x * 3) > 0.6).into());
+    let is_hole = |x: usize, z: usize| hills.waves(z * 3, x * 3) > 0.6;
+    let holes = dice.one_in(5.0).then(|| Raster::from_fn(26, 23, is_hole).into());
     let ground = (!dice.one_in(4.0)).then(|| Ground { holes, ..Ground::new(heights, pixel_size) });
     let cell_size = (ground.is_none() || dice.one_in(3.0)).then(|| dice.roll(0.7, 1.5));
-    let Ok(terrain) = Terrain::new(ground, dice.edits(2), cell_size, None) else {
-        return random_terrain(number + 1000);
-    };
-    let mut snow = Snow::uniform(dice.roll(-0.5, 3.5).max(0.0) as f32);
-    let (min, max) = terrain.footprint();
-    snow.map = dice.one_in(2.0).then(|| {
-        Draped::covering(Raster::from_fn(9, 9, |x, z| waves(z * 4, x * 4).max(0.0)), min, max)
-    });
-    snow.line = dice.one_in(3.0).then_some([8.0, 14.0]);
-    snow.shed = dice.one_in(3.0).then_some([35.0, 60.0]);
-    if terrain.ground.is_some() && dice.one_in(4.0) {
-        snow.tops = Tops::Heightmap;
-    }
-    terrain.with_snow(snow).unwrap()
+    Terrain::new(ground, dice.edits(2), cell_size, None).unwrap_or_else(|_| random_terrain(dice))
 }

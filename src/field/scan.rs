@@ -1,11 +1,11 @@
-//! Finds the flips of a tile of columns, sampling only near surfaces.
+//! Finds the sign changes of a tile of columns, sampling only near surfaces.
 
 use super::pruned::{Interval, PrunedEdits};
-use super::{Column, ColumnRect, Lattice};
+use super::{ColumnRect, Grid, GroundPlane, Lattice};
 use crate::math::Bounds;
 use glam::IVec2;
 
-/// Ranges of this many levels or fewer are sampled point by point.
+/// Ranges of this many Y indices or fewer are sampled point by point.
 const LEAF_HEIGHT: i32 = 4;
 
 /// One column, filled from the bottom up.
@@ -14,8 +14,8 @@ struct Probe {
     at: IVec2,
     height: f64,
     cos_slope: f64,
-    /// The first level above the ground.
-    ground_crest: i32,
+    /// The first Y index above the ground.
+    ground_change: i32,
     inside: Option<bool>,
     changes: Vec<i32>,
 }
@@ -42,20 +42,20 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    /// Finds the flips of the field without snow in each column of `tile`.
+    /// Finds the sign changes in each column of `tile`.
     pub fn scan(
         &mut self,
         lattice: &Lattice,
         edits: &PrunedEdits,
         tile: ColumnRect,
-        column: impl Fn(IVec2) -> Column,
+        ground: &Grid<GroundPlane>,
     ) {
         self.used = tile.width() * tile.height();
         self.probes.resize_with(self.used.max(self.probes.len()), Probe::default);
         for (probe, at) in self.probes.iter_mut().zip(tile.columns()) {
-            let Column { ground, crest, .. } = column(at);
+            let ground = ground[at];
             probe.at = at;
-            probe.ground_crest = crest;
+            probe.ground_change = ground.sign_change(lattice);
             probe.inside = None;
             probe.height = ground.height.into();
             probe.cos_slope = ground.cos_slope();
@@ -76,16 +76,16 @@ impl Scanner {
         self.probes[..self.used].iter_mut().for_each(|probe| probe.set(lattice.ceiling + 1, false));
     }
 
-    /// Each column of the last tile, with its flips.
+    /// Each column of the last tile, with its sign changes.
     pub fn found(&self) -> impl Iterator<Item = (IVec2, &[i32])> {
         self.probes[..self.used].iter().map(|probe| (probe.at, probe.changes.as_slice()))
     }
 
     fn follow_ground(&mut self, low: i32, high: i32) {
         for probe in self.probes[..self.used].iter_mut().filter(|_| low <= high) {
-            probe.set(low, low < probe.ground_crest);
-            if probe.ground_crest <= high {
-                probe.set(probe.ground_crest, false);
+            probe.set(low, low < probe.ground_change);
+            if probe.ground_change <= high {
+                probe.set(probe.ground_change, false);
             }
         }
     }

@@ -1,7 +1,7 @@
-//! Ground, edits and snow on a lattice.
+//! Ground and edits on a lattice.
 
 use super::edit::{prepare, solid_bounds};
-use super::{ColumnRect, Edit, Ground, Lattice, Operation, Snow};
+use super::{ColumnRect, Edit, Grid, Ground, GroundPlane, Lattice, Operation};
 use crate::math::Bounds;
 use anyhow::{Result, bail, ensure};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
@@ -13,14 +13,13 @@ const MAX_COLUMNS: f64 = 3e8;
 /// Without a heightmap or a cell size, the longest side has this many cells.
 const DEFAULT_CELLS: f64 = 128.0;
 
-/// Everything that decides the surface of a level.
+/// Everything that decides the bare solid of a level.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     pub lattice: Lattice,
     pub ground: Option<Ground>,
     pub edits: Vec<Edit>,
-    pub snow: Option<Snow>,
-    /// Holds the solid without its snow, from its lowest ground or cave upwards.
+    /// Holds the solid, from its lowest ground or cave upwards.
     pub bounds: Bounds,
     /// The height at which a closed solid ends.
     pub floor: f64,
@@ -78,17 +77,14 @@ impl Terrain {
         // Crossings and their normals read the field up to a cell and a half from the surface.
         prepare(&mut edits, cell, 2.0 * spacing.max_element());
         let lattice = Lattice { spacing, cell, rect, bottom, ceiling };
-        Ok(Self { lattice, ground, edits, snow: None, bounds, floor })
+        Ok(Self { lattice, ground, edits, bounds, floor })
     }
 
-    pub fn with_snow(self, snow: Snow) -> Result<Self> {
-        let deepest = f64::from(snow.deepest());
-        let cell = self.lattice.cell;
-        ensure!(
-            deepest / cell <= 16_384.0,
-            "snow up to {deepest} m deep is too much for cells of {cell} m: lower snow.depth or raise mesh.cell_size"
-        );
-        Ok(Self { snow: Some(snow), ..self })
+    pub(super) fn ground_planes(&self, rect: ColumnRect) -> Grid<GroundPlane> {
+        let Some(ground) = &self.ground else { return Grid::filled(rect, GroundPlane::NONE) };
+        let mut values = Vec::with_capacity(rect.width() * rect.height());
+        ground.planes(&self.lattice, rect, |plane| values.push(plane));
+        Grid { rect, values }
     }
 
     /// The north-west and south-east corners of what a picture of the level covers.

@@ -1,5 +1,6 @@
 use super::Level;
 use crate::field::ColumnRect;
+use crate::surface::Patch;
 use glam::IVec2;
 
 /// A square of cells at full height. It shares its outer columns with its neighbours.
@@ -14,6 +15,11 @@ impl Level {
     /// The chunks to bake, row by row from the north-west.
     pub fn chunks(&self) -> Vec<Chunk> {
         self.mesh.chunks.columns().map(|index| self.chunk(index)).collect()
+    }
+
+    /// The solid and its snow, sampled on `rect` and one column around it.
+    pub fn patch(&self, rect: ColumnRect) -> Patch<'_> {
+        Patch::new(&self.terrain, self.snow.as_ref(), rect)
     }
 
     fn chunk(&self, index: IVec2) -> Chunk {
@@ -32,15 +38,21 @@ impl Level {
 
 #[cfg(test)]
 impl Level {
-    /// A level of nothing but a terrain, at full detail.
-    pub fn of(terrain: crate::field::Terrain, chunk_cells: i32) -> Self {
+    /// A seeded random level, at full detail.
+    pub fn random(number: u64, chunk_cells: i32) -> Self {
+        let (terrain, snow) = crate::snow::samples::random_snowy_terrain(number);
+        let mut materials = super::built_in_materials();
+        for color in [glam::Vec3::X, glam::Vec3::Z] {
+            materials.push(crate::geometry::Material { color, ..materials[1].clone() });
+        }
         Self {
             name: "level".into(),
             origin: glam::DVec2::ZERO,
             seed: crate::math::Seed::new(0),
             mesh: super::MeshSettings::full(terrain.lattice.rect, chunk_cells),
             terrain,
-            materials: super::built_in_materials(),
+            snow: Some(snow),
+            materials,
             colormap: None,
             maps: None,
         }

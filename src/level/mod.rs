@@ -12,9 +12,11 @@ pub use materials::built_in_materials;
 pub use sheet::{Layout, Overlay, SheetFormat, SheetRules, Trim};
 pub use sprites::{Clip, FrameState, Pivot, Scale, SpriteSettings, Sun};
 
-use crate::field::{ColumnRect, Draped, Terrain};
+use crate::field::{ColumnRect, Terrain};
 use crate::geometry::Material;
 use crate::math::Seed;
+use crate::raster::Draped;
+use crate::snow::Snow;
 use glam::{DVec2, IVec2};
 
 #[derive(Clone, Debug)]
@@ -24,6 +26,7 @@ pub struct Level {
     pub origin: DVec2,
     pub seed: Seed,
     pub terrain: Terrain,
+    pub snow: Option<Snow>,
     /// Indexed by `MaterialId`.
     pub materials: Vec<Material>,
     /// sRGB and alpha, in place of the ground's material colours.

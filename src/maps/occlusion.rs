@@ -1,7 +1,8 @@
 //! Ambient occlusion from the horizon in sixteen directions: Bavoil, Sainz and Dimitrov,
 //! "Image-Space Horizon-Based Ambient Occlusion" (2008), on the columns' heights.
 
-use crate::field::{Column, ColumnRect, Patch};
+use crate::field::ColumnRect;
+use crate::surface::Patch;
 use glam::{IVec2, Vec2};
 
 /// How many columns away the farthest occluder is.
@@ -19,19 +20,19 @@ const RAYS: [(IVec2, &[i32]); 4] = [
 ];
 
 /// The height up to which a column blocks the sky. Light passes under a bridge.
-fn wall_height(patch: &Patch, column: &Column) -> f32 {
-    if column.open {
-        return column.surface();
+#[inline]
+fn wall_height(patch: &Patch, at: IVec2) -> f32 {
+    let height = patch.height(at);
+    if patch.tops[at].is_open {
+        return height;
     }
-    let lattice = &patch.terrain.lattice;
-    let under = |flip: i32| (lattice.height(flip) - lattice.cell / 2.0) as f32;
-    match *patch.flips(column) {
+    let lattice = patch.lattice();
+    let under = |change: i32| (lattice.height(change) - lattice.cell / 2.0) as f32;
+    match *patch.signs.changes(&patch.signs[at]) {
         [] => NOTHING,
-        [.., floor, roof, crest] if crest - roof < 2 * (roof - floor) => under(floor),
-        [.., crest] if (column.surface() - under(crest)).abs() > lattice.cell as f32 => {
-            under(crest)
-        }
-        _ => column.surface(),
+        [.., floor, roof, top] if top - roof < 2 * (roof - floor) => under(floor),
+        [.., top] if (height - under(top)).abs() > lattice.cell as f32 => under(top),
+        _ => height,
     }
 }
 
@@ -43,14 +44,15 @@ pub fn open_sky(
     heights: &[f32],
     slopes: &[Vec<f32>; 2],
 ) -> Vec<f32> {
-    let lattice = &patch.terrain.lattice;
+    let lattice = patch.lattice();
     let around = rect.grown(REACH);
     let width = rect.width();
     let held = around.clipped(lattice.rect);
     let mut walls = vec![NOTHING; around.width() * around.height()];
     for first in (held.min.y..=held.max.y).map(|z| IVec2::new(held.min.x, z)) {
-        let row = walls[around.index(first)..].iter_mut().zip(patch.row(first, held.width()));
-        row.for_each(|(wall, column)| *wall = wall_height(patch, column));
+        for (x, wall) in (first.x..held.max.x + 1).zip(&mut walls[around.index(first)..]) {
+            *wall = wall_height(patch, first.with_x(x));
+        }
     }
     let rays = RAYS.iter().flat_map(|&(step, multiples)| {
         [step, step.perp(), -step, -step.perp()].map(|step| (step, multiples))

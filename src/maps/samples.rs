@@ -1,11 +1,13 @@
 //! What the top of each column looks like.
 
 use super::{PixelRegion, occlusion, resample};
-use crate::field::{ColumnRect, Crossing, Patch};
+use crate::field::ColumnRect;
 use crate::geometry::MaterialId;
 use crate::level::Level;
 use crate::math::lerp;
 use crate::mesh::Palette;
+use crate::surface::Crossing;
+use crate::surface::{self, Patch};
 use glam::{DVec2, IVec2, Vec3};
 
 /// A column or a pixel. Every part of it can be averaged.
@@ -67,7 +69,7 @@ impl<'a> ColumnSamples<'a> {
         let mut slopes = [vec![0.0; count], vec![0.0; count]];
         for z in rect.min.y..=rect.max.y {
             for at in (rect.min.x..rect.max.x + 1).map(|x| IVec2::new(x, z)) {
-                samples.is_all_open &= patch.column(at).open;
+                samples.is_all_open &= patch.tops[at].is_open;
                 let (Some(top), index) = (samples.top(at), rect.index(at)) else { continue };
                 let per_rise = -1.0 / top.normal.y.max(0.05);
                 columns[index] = samples.texel(&top);
@@ -85,11 +87,13 @@ impl<'a> ColumnSamples<'a> {
 
     #[inline]
     fn top(&self, at: IVec2) -> Option<Crossing> {
-        let column = self.patch.column(at);
-        if column.open {
-            Some(self.patch.summit(at))
+        let column = self.patch.signs[at];
+        if self.patch.tops[at].is_open {
+            Some(surface::top_crossing(self.patch, at))
         } else {
-            column.has_solid().then(|| self.patch.vertical_crossing(at, column.crest, 0.0))
+            column
+                .has_solid()
+                .then(|| surface::vertical_crossing(self.patch, at, column.highest, 0.0))
         }
     }
 
@@ -112,7 +116,7 @@ impl<'a> ColumnSamples<'a> {
         if self.is_all_open {
             return self.tops(region);
         }
-        let is_open = |at: &IVec2| self.patch.column(*at).open;
+        let is_open = |at: &IVec2| self.patch.tops[*at].is_open;
         let mut columns = self.columns.clone();
         for at in self.rect.columns().filter(|at| !is_open(at)) {
             let around = ColumnRect::around(at, 1).clipped(self.rect);

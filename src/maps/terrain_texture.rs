@@ -2,7 +2,6 @@
 
 use super::canvas::Canvas;
 use super::{ColumnSamples, Layout, Unwrap};
-use crate::field::Patch;
 use crate::level::Level;
 use crate::render::{TerrainTexel, TerrainTexture};
 use glam::Vec3;
@@ -25,7 +24,7 @@ pub fn terrain_texture(level: &Level, pixel: f64) -> Option<TerrainTexture> {
     level.chunks().par_iter().filter_map(|chunk| layout.region(chunk.rect, rect)).for_each(
         |region| {
             let columns = region.columns.grown(1).clipped(lattice.rect);
-            let patch = Patch::new(&level.terrain, columns);
+            let patch = level.patch(columns);
             let texels = ColumnSamples::new(level, &patch, columns, false).open_ground(&region);
             let texels = texels
                 .iter()

@@ -1,7 +1,6 @@
 //! Finds the error at which a level fits its `max_triangles`.
 
 use super::{Purpose, chunk_lods};
-use crate::field::Patch;
 use crate::level::{Chunk, Level};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
@@ -14,7 +13,7 @@ const MAX_TRIALS: usize = 12;
 pub fn fit_error(level: &Level, most: u64) -> Result<f64> {
     let count = |error: f64| {
         let triangles = |chunk: &Chunk| {
-            let patch = Patch::new(&level.terrain, chunk.rect);
+            let patch = level.patch(chunk.rect);
             chunk_lods(level, &patch, chunk.rect, &[(error, Purpose::Display)], None)[0]
                 .mesh
                 .triangles
@@ -30,7 +29,7 @@ pub fn fit_error(level: &Level, most: u64) -> Result<f64> {
         return Ok(over.0);
     }
     let coarsest = level.terrain.bounds.size().length()
-        + level.terrain.snow.as_ref().map_or(0.0, |snow| snow.deepest().into());
+        + level.snow.as_ref().map_or(0.0, |snow| snow.deepest().into());
     over.0 = over.0.max(cell / 1000.0);
     let mut under = loop {
         let error = over.0 * (over.1 / most).max(2.0);

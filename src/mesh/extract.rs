@@ -1,9 +1,11 @@
 //! Marching cubes (Lorensen and Cline, 1987) over isomesh's case table, visiting only the cubes
-//! between the flips of four columns.
+//! between the sign changes of four columns.
 
 use super::Palette;
-use crate::field::{Column, ColumnRect, Patch};
+use crate::field::ColumnRect;
+use crate::field::ColumnSigns;
 use crate::geometry::{Mesh, Vertex};
+use crate::surface::{self, Patch};
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use isomesh::marching_cubes::table::{
     AMBIGUOUS_FACES, CASES, CENTROID_BASE, EDGE_AXIS, EDGE_CORNERS, EDGE_COUNT, MAX_CENTROIDS,
@@ -12,16 +14,16 @@ use isomesh::marching_cubes::table::{
 
 const UNMADE: u32 = u32::MAX;
 
-/// The vertices on one kind of edge along a row: for each column, a stack of levels.
+/// The vertices on one kind of edge along a row: for each column, a stack of Y indices.
 #[derive(Default)]
 struct EdgeRow {
-    /// Added to a level, gives its slot.
+    /// Added to a Y index, gives its slot.
     offsets: Vec<i32>,
     slots: Vec<u32>,
 }
 
 impl EdgeRow {
-    /// Makes room for the half-open range of levels at each column.
+    /// Makes room for the half-open range of Y indices at each column.
     fn reset(&mut self, ranges: impl Iterator<Item = (i32, i32)>) {
         let mut used = 0;
         self.offsets.clear();
@@ -62,8 +64,8 @@ pub fn extract(
     closed: bool,
     skips_top: impl Fn(IVec2) -> bool,
 ) -> Mesh {
-    let open_holes = !closed && patch.holes(rect).is_some();
-    let margin = patch.terrain.lattice.edge_margin();
+    let open_holes = !closed && patch.solid.holes(rect).is_some();
+    let margin = patch.lattice().edge_margin();
     let columns = rect.width() * rect.height();
     let mesh = Mesh {
         vertices: Vec::with_capacity(2 * columns),
@@ -82,10 +84,11 @@ pub fn extract(
             let cell = IVec2::new(rect.min.x + x as i32, z);
             let (low, mut high) = differing_range(patch, corners);
             if skips_top(cell) {
-                high =
-                    corners.iter().fold(Column::NO_FLIP, |high, column| high.max(column.underside));
+                high = corners
+                    .iter()
+                    .fold(ColumnSigns::NONE, |high, column| high.max(column.underside));
             }
-            if high != Column::NO_FLIP {
+            if high != ColumnSigns::NONE {
                 extractor.march(cell, corners, low, high);
             }
         }
@@ -93,17 +96,19 @@ pub fn extract(
     extractor.mesh
 }
 
-/// A half-open range that holds every level at which some of the columns differ in sign.
+/// A half-open range that holds every Y index at which some of the columns differ in sign.
 #[inline]
-fn differing_range<const N: usize>(patch: &Patch, columns: [&Column; N]) -> (i32, i32) {
-    let high = columns.iter().fold(Column::NO_FLIP, |high, column| high.max(column.crest));
-    let low = columns.iter().fold(high, |low, column| low.min(column.crest));
-    if low != Column::NO_FLIP && columns.iter().all(|column| column.underside == Column::NO_FLIP) {
+fn differing_range<const N: usize>(patch: &Patch, columns: [&ColumnSigns; N]) -> (i32, i32) {
+    let high = columns.iter().fold(ColumnSigns::NONE, |high, column| high.max(column.highest));
+    let low = columns.iter().fold(high, |low, column| low.min(column.highest));
+    if low != ColumnSigns::NONE
+        && columns.iter().all(|column| column.underside == ColumnSigns::NONE)
+    {
         return (low, high);
     }
-    let changes = columns.map(|column| patch.flips(column));
+    let changes = columns.map(|column| patch.signs.changes(column));
     if changes.iter().any(|list| list.len() % 2 != changes[0].len() % 2) {
-        return (patch.terrain.lattice.bottom, high);
+        return (patch.lattice().bottom, high);
     }
     (
         changes.iter().filter_map(|list| list.first()).fold(high, |low, &change| low.min(change)),
@@ -112,8 +117,8 @@ fn differing_range<const N: usize>(patch: &Patch, columns: [&Column; N]) -> (i32
 }
 
 impl<'a> Extractor<'a> {
-    fn row(&self, z: i32) -> &'a [Column] {
-        self.patch.row(IVec2::new(self.rect.min.x, z), self.rect.width())
+    fn row(&self, z: i32) -> &'a [ColumnSigns] {
+        self.patch.signs.columns.row(IVec2::new(self.rect.min.x, z), self.rect.width())
     }
 
     /// Makes row `z` the south side, and the old south side the north.
@@ -123,23 +128,23 @@ impl<'a> Extractor<'a> {
         self.edges[..2].iter_mut().for_each(|sides| sides.swap(0, 1));
         self.edges[0][1]
             .reset(row.windows(2).map(|pair| differing_range(patch, [&pair[0], &pair[1]])));
-        // A vertical edge has the level of its lower end.
+        // A vertical edge has the Y index of its lower end.
         self.edges[1][1].reset(row.iter().map(|column| {
-            patch.flips(column).first().map_or((0, 0), |&first| (first - 1, column.crest))
+            patch.signs.changes(column).first().map_or((0, 0), |&first| (first - 1, column.highest))
         }));
     }
 
-    /// Meshes the cubes over one cell that touch the levels from `low` up to `high`.
+    /// Meshes the cubes over one cell that touch the Y indices from `low` up to `high`.
     #[inline]
-    fn march(&mut self, cell: IVec2, corners: [&Column; 4], low: i32, high: i32) {
+    fn march(&mut self, cell: IVec2, corners: [&ColumnSigns; 4], low: i32, high: i32) {
         let patch = self.patch;
         let signs = |y_index: i32| {
             let bit = |corner: usize, shift: u8| {
-                u8::from(patch.is_inside(corners[corner], y_index)) << shift
+                u8::from(patch.signs.is_inside(corners[corner], y_index)) << shift
             };
             bit(0, 0) | bit(1, 1) | bit(2, 4) | bit(3, 5)
         };
-        let mut y_index = (low - 1).max(patch.terrain.lattice.bottom);
+        let mut y_index = (low - 1).max(patch.lattice().bottom);
         let mut lower = signs(y_index);
         while y_index < high {
             let upper = signs(y_index + 1);
@@ -148,7 +153,7 @@ impl<'a> Extractor<'a> {
                 let next_change = corners
                     .iter()
                     .filter_map(|column| {
-                        patch.flips(column).iter().find(|&&change| change > y_index)
+                        patch.signs.changes(column).iter().find(|&&change| change > y_index)
                     })
                     .min();
                 y_index = next_change.map_or(high, |change| change - 1);
@@ -164,7 +169,7 @@ impl<'a> Extractor<'a> {
 
     fn is_wall_of_hole(&self, cell: IVec2, y_index: i32) -> bool {
         let corners = || ColumnRect { min: cell, max: cell + 1 }.columns();
-        corners().any(|at| !self.patch.column(at).has_ground())
+        corners().any(|at| !self.patch.solid.ground[at].exists())
             && corners()
                 .any(|at| self.patch.is_earth(at, y_index) || self.patch.is_earth(at, y_index + 1))
     }
@@ -245,12 +250,12 @@ impl<'a> Extractor<'a> {
             self.edges[axis][south as usize].slot((at.x - self.rect.min.x) as usize, y_index);
         if *slot == UNMADE {
             let crossing = if axis == 1 {
-                self.patch.vertical_crossing(at, y_index + 1, self.margin)
+                surface::vertical_crossing(self.patch, at, y_index + 1, self.margin)
             } else {
                 let next = at + if axis == 0 { IVec2::X } else { IVec2::Y };
                 let (inside, outside) =
                     if case >> corner & 1 == 1 { (at, next) } else { (next, at) };
-                self.patch.horizontal_crossing(inside, outside, y_index, self.margin)
+                surface::horizontal_crossing(self.patch, inside, outside, y_index, self.margin)
             };
             *slot = self.mesh.push(self.palette.vertex(&crossing));
         }

@@ -15,9 +15,10 @@ mod tin;
 pub use budget::fit_error;
 pub use palette::Palette;
 
-use crate::field::{ColumnRect, Patch};
+use crate::field::ColumnRect;
 use crate::geometry::Mesh;
 use crate::level::{Chunk, Level};
+use crate::surface::Patch;
 use rayon::prelude::*;
 use simplified::{Purpose, Simplifier};
 
@@ -65,13 +66,7 @@ pub fn edited_surface(level: &Level, patch: &Patch, rect: ColumnRect) -> Mesh {
 pub fn solid(level: &Level, pixel: f64) -> Mesh {
     let part = |&Chunk { rect, .. }: &Chunk| {
         let wanted = [(pixel * PIXEL_ERROR, Purpose::Distant)];
-        chunk_lods(
-            level,
-            &Patch::new(&level.terrain, rect),
-            rect,
-            &wanted,
-            Some(level.baked_rect()),
-        )
+        chunk_lods(level, &level.patch(rect), rect, &wanted, Some(level.baked_rect()))
     };
     let parts: Vec<Lod> = level.chunks().par_iter().with_max_len(1).flat_map_iter(part).collect();
     let mut whole = Mesh::default();

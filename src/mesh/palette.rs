@@ -1,10 +1,11 @@
 //! The colour of a point on the surface.
 
-use crate::field::{Crossing, Draped};
 use crate::geometry::{Material, MaterialId, Vertex};
 use crate::level::Level;
 use crate::math::color::from_srgb;
 use crate::math::{Seed, noise, smoothstep};
+use crate::raster::Draped;
+use crate::surface::Crossing;
 use glam::{DVec2, Vec3, Vec3Swizzles, Vec4};
 
 /// Ground turns to rock between these cosines of its slope: about 30° and 43°.
@@ -47,11 +48,8 @@ fn spread(level: &Level, colormap: &Draped<[u8; 4]>) -> Vec<DVec2> {
 
 impl<'a> Palette<'a> {
     pub fn new(level: &'a Level) -> Self {
-        let (deepest, left) = level
-            .terrain
-            .snow
-            .as_ref()
-            .map_or((0.0, 1.0), |snow| (snow.deepest(), snow.factor.min(1.0)));
+        let (deepest, left) =
+            level.snow.as_ref().map_or((0.0, 1.0), |snow| (snow.deepest(), snow.factor.min(1.0)));
         Self {
             materials: &level.materials,
             seed: level.seed,

@@ -3,9 +3,10 @@
 use super::decimate::{Job, Witness};
 use super::tin::{OpenCells, Tin};
 use super::{Lod, Palette, extract};
-use crate::field::{ColumnRect, Patch};
+use crate::field::ColumnRect;
 use crate::geometry::{Mesh, Vertex, weld};
 use crate::level::Level;
+use crate::surface::{self, Patch};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 /// What a mesh is for, which decides what is worth its time and triangles.
@@ -31,7 +32,7 @@ pub struct Simplifier<'a> {
 
 /// The part of a bound that is left once positions are rounded to 32 bits.
 fn tolerance(patch: &Patch, bound: f64) -> f32 {
-    let lattice = &patch.terrain.lattice;
+    let lattice = patch.lattice();
     let highest = lattice.height(lattice.bottom.abs().max(lattice.ceiling.abs()));
     let farthest = lattice.place(lattice.rect.min.abs().max(lattice.rect.max.abs())).max_element();
     (bound * 0.999 - 2.0 * f64::from(f32::EPSILON) * (highest + farthest)).max(bound / 2.0) as f32
@@ -50,7 +51,7 @@ impl<'a> Simplifier<'a> {
         let palette = Palette::new(level);
         let open = OpenCells::new(patch, rect, &level.materials, bound);
         let tin = Tin::new(patch, &palette, &open, rect, tolerance(patch, bound));
-        let rest = if patch.is_plain() {
+        let rest = if patch.solid.is_plain() {
             Mesh::default()
         } else {
             extract::extract(patch, rect, &palette, closed, |cell| open.contains(cell))
@@ -95,7 +96,7 @@ impl<'a> Simplifier<'a> {
                 self.columns_under(mesh.corners(triangle)).map(move |witness| (witness, index))
             })
             .collect();
-        let cell = self.patch.terrain.lattice.cell as f32;
+        let cell = self.patch.lattice().cell as f32;
         let job = Job {
             mesh: &mesh,
             removable,
@@ -105,7 +106,7 @@ impl<'a> Simplifier<'a> {
             is_seen: purpose != Purpose::Collision,
         };
         // An outline on the floor that crossed itself could not be filled.
-        let meets_floor = mesh.bounds().min.y < self.patch.terrain.floor;
+        let meets_floor = mesh.bounds().min.y < self.patch.solid.terrain.floor;
         let (mesh, error) =
             if purpose == Purpose::Distant && !meets_floor { job.run() } else { job.run_checked() };
         Lod { mesh, error: error.max(tin_error).max(nudged).into() }
@@ -114,7 +115,8 @@ impl<'a> Simplifier<'a> {
     /// Keeps the triangles that the floor will cut, so that no witness relies on what is cut away.
     fn pin_at_floor(&self, mesh: &Mesh, removable: &mut [Option<Witness>]) {
         let is_cut = |triangle: &&[u32; 3]| {
-            let above = mesh.corners(**triangle).map(|p| f64::from(p.y) > self.patch.terrain.floor);
+            let above =
+                mesh.corners(**triangle).map(|p| f64::from(p.y) > self.patch.solid.terrain.floor);
             above.contains(&true) && above.contains(&false)
         };
         for &index in mesh.triangles.iter().filter(is_cut).flatten() {
@@ -123,21 +125,20 @@ impl<'a> Simplifier<'a> {
     }
 
     fn column_near(&self, p: Vec3) -> IVec2 {
-        self.rect
-            .nearest((p.xz().as_dvec2() / self.patch.terrain.lattice.spacing).round().as_ivec2())
+        self.rect.nearest((p.xz().as_dvec2() / self.patch.lattice().spacing).round().as_ivec2())
     }
 
     /// A vertex on top of a column whose ground no edit has moved stands for that column.
     fn witness(&self, mut vertex: Vertex) -> Witness {
-        let lattice = &self.patch.terrain.lattice;
+        let lattice = self.patch.lattice();
         let at = self.column_near(vertex.position);
-        let column = self.patch.column(at);
+        let height = self.patch.height(at);
         let near = (2.0 * lattice.edge_margin() * lattice.cell) as f32;
         let is_column = lattice.place(at).as_vec2() == vertex.position.xz()
-            && column.is_on_ground(near)
-            && (vertex.position.y - column.surface()).abs() <= near;
+            && self.patch.tops[at].is_on(self.patch.solid.ground[at], near)
+            && (vertex.position.y - height).abs() <= near;
         if is_column {
-            vertex.position.y = column.surface();
+            vertex.position.y = height;
         }
         Witness::new(vertex, is_column)
     }
@@ -147,8 +148,10 @@ impl<'a> Simplifier<'a> {
             min: self.column_near(a.min(b).min(c)),
             max: self.column_near(a.max(b).max(c)),
         };
-        let open = around.columns().filter(|&at| self.patch.column(at).open);
-        open.map(|at| Witness::new(self.palette.vertex(&self.patch.summit(at)), true))
-            .filter(move |witness| witness.gap([a, b, c]).is_some())
+        let open = around.columns().filter(|&at| self.patch.tops[at].is_open);
+        open.map(|at| {
+            Witness::new(self.palette.vertex(&surface::top_crossing(self.patch, at)), true)
+        })
+        .filter(move |witness| witness.gap([a, b, c]).is_some())
     }
 }

@@ -1,10 +1,11 @@
 //! Holds the fast evaluator and mesher to the reference, on seeded random terrain.
 
 use super::{Palette, extract::extract};
-use crate::field::samples::random_terrain;
-use crate::field::{Lattice, Patch, reference};
+use crate::field::Lattice;
+use crate::field::Tops;
 use crate::geometry::{Audit, Mesh, TriangleBvh, triangle, weld};
 use crate::level::Level;
+use crate::snow::reference::PlainSnow;
 use glam::{DVec3, IVec3, Vec3};
 use isomesh::marching_cubes::MarchingCubes;
 use isomesh::{MeshBuffer, RuntimeShape3, Sdf};
@@ -16,9 +17,7 @@ const SEEDS: std::ops::Range<u64> = 0..150;
 type Edge = ([i32; 3], usize);
 
 fn fast_meshes(level: &Level) -> Vec<Mesh> {
-    let mesh = |rect| {
-        extract(&Patch::new(&level.terrain, rect), rect, &Palette::new(level), true, |_| false)
-    };
+    let mesh = |rect| extract(&level.patch(rect), rect, &Palette::new(level), true, |_| false);
     level.chunks().iter().map(|chunk| mesh(chunk.rect)).collect()
 }
 
@@ -32,9 +31,9 @@ fn edge_under(p: DVec3) -> Option<Edge> {
 }
 
 /// The reference's sign alone, so that isomesh puts each vertex in the middle of its edge.
-struct Signs<'a>(reference::Field<'a>);
+struct Signs<F>(F);
 
-impl Sdf for Signs<'_> {
+impl<F: Sdf<Scalar = f64>> Sdf for Signs<F> {
     type Scalar = f64;
 
     fn sample(&self, p: [f64; 3]) -> f64 {
@@ -49,7 +48,7 @@ impl Sdf for Signs<'_> {
 #[test]
 fn fast_mesher_and_dense_isomesh_cut_the_same_edges() {
     for seed in SEEDS {
-        let level = Level::of(random_terrain(seed), 11);
+        let level = Level::random(seed, 11);
         let Lattice { rect, bottom, ceiling, spacing, cell } = level.terrain.lattice;
         let top = ceiling + 8;
         let shape = RuntimeShape3::new([
@@ -58,7 +57,9 @@ fn fast_mesher_and_dense_isomesh_cut_the_same_edges() {
             rect.height() as u32,
         ])
         .unwrap();
-        let field = Signs(reference::Field::new(&level.terrain).unwrap());
+        let field = Signs(
+            PlainSnow::new(&level.terrain, level.snow.as_ref().unwrap()).into_field().unwrap(),
+        );
         let mut dense = MeshBuffer::<f64>::new();
         let origin = IVec3::new(rect.min.x, bottom, rect.min.y).as_dvec3();
         MarchingCubes::new().extract(&field, &shape, origin.into(), 1.0, &mut dense).unwrap();
@@ -81,17 +82,31 @@ fn fast_mesher_and_dense_isomesh_cut_the_same_edges() {
 }
 
 #[test]
-fn column_tops_match_a_plain_scan() {
+fn column_tops_are_those_of_a_plain_scan() {
     for seed in SEEDS {
-        let terrain = random_terrain(seed);
-        let patch = Patch::new(&terrain, terrain.lattice.rect);
-        let base = reference::Base::new(&terrain);
-        let differs = |&at: &glam::IVec2| match (base.top(at), f64::from(patch.column(at).top)) {
-            (Some(expected), top) => (top - expected).abs() > 0.02 * terrain.lattice.cell,
-            (None, top) => top.is_finite(),
+        let level = Level::random(seed, 11);
+        let lattice = &level.terrain.lattice;
+        let plain = PlainSnow::new(&level.terrain, level.snow.as_ref().unwrap());
+        let patch = level.patch(lattice.rect);
+        for at in lattice.rect.columns() {
+            let [found, expected] = [patch.tops[at], plain.tops[at]];
+            assert_eq!(
+                (found.height, found.is_open),
+                (expected.height, expected.is_open),
+                "seed {seed} at {at}"
+            );
+            assert!(!found.exists() || found.slope == expected.slope, "seed {seed} at {at}");
+        }
+        let misses = |&at: &glam::IVec2| {
+            let top = f64::from(patch.tops[at].height);
+            let [under, over] =
+                [-0.02, 0.02].map(|by| plain.solid.on_column(at, top + by * lattice.cell));
+            top.is_finite()
+                && level.snow.as_ref().unwrap().tops == Tops::Volume
+                && !(under < 0.0 && over >= 0.0)
         };
-        // An edge that the surface crosses three times has no one answer.
-        assert!(terrain.lattice.rect.columns().filter(differs).count() <= 2, "seed {seed}");
+        // A sliver of solid may be thinner than the test's reach.
+        assert!(lattice.rect.columns().filter(misses).count() <= 2, "seed {seed}");
     }
 }
 
@@ -99,7 +114,7 @@ fn column_tops_match_a_plain_scan() {
 fn chunk_size_changes_no_vertex() {
     for seed in SEEDS.step_by(3) {
         let [small, large] = [7, 64].map(|cells| {
-            let meshes = fast_meshes(&Level::of(random_terrain(seed), cells));
+            let meshes = fast_meshes(&Level::random(seed, cells));
             meshes
                 .iter()
                 .flat_map(|mesh| &mesh.vertices)
@@ -117,7 +132,7 @@ fn chunk_size_changes_no_vertex() {
 #[test]
 fn closed_solids_are_watertight() {
     for (seed, pixel) in SEEDS.flat_map(|seed| [0.0, 0.3, 3.0, 30.0].map(|pixel| (seed, pixel))) {
-        let mesh = super::solid(&Level::of(random_terrain(seed), 11), pixel);
+        let mesh = super::solid(&Level::random(seed, 11), pixel);
         let positions: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
         let mut audit = Audit::of(&positions, &mesh.triangles, &[]);
         assert_eq!(
@@ -151,15 +166,13 @@ fn reaches(mesh: &Mesh) -> impl Fn(Vec3, f32) -> bool {
 #[test]
 fn simplified_meshes_keep_their_bound_and_topology_and_do_not_cross() {
     for seed in SEEDS {
-        let mut level = Level::of(random_terrain(seed), 16);
+        let mut level = Level::random(seed, 16);
         level.mesh.closed = true;
         let bake = |level: &Level| -> Vec<_> {
             level
                 .chunks()
                 .into_iter()
-                .flat_map(|chunk| {
-                    super::lods(level, &Patch::new(&level.terrain, chunk.rect), chunk)
-                })
+                .flat_map(|chunk| super::lods(level, &level.patch(chunk.rect), chunk))
                 .collect()
         };
         let full = joined(bake(&level).into_iter().map(|lod| lod.mesh));
@@ -201,14 +214,12 @@ fn simplified_meshes_keep_their_bound_and_topology_and_do_not_cross() {
 #[test]
 fn any_detail_level_meets_any_other() {
     for seed in SEEDS.step_by(2) {
-        let mut level = Level::of(random_terrain(seed), 9);
+        let mut level = Level::random(seed, 9);
         level.mesh.closed = true;
         level.mesh.max_error = 0.1;
         level.mesh.lods = 3;
         let pick = |(n, chunk): (usize, crate::level::Chunk)| {
-            super::lods(&level, &Patch::new(&level.terrain, chunk.rect), chunk)
-                .swap_remove(n % 3)
-                .mesh
+            super::lods(&level, &level.patch(chunk.rect), chunk).swap_remove(n % 3).mesh
         };
         let mesh = joined(level.chunks().into_iter().enumerate().map(pick));
         let mut audit = Audit::of(

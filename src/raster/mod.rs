@@ -1,11 +1,13 @@
 //! Rectangles of samples: heights, masks and pictures.
 
 pub mod defects;
+mod draped;
 mod sampling;
 pub mod smoothing;
 mod tally;
 pub mod voids;
 
+pub use draped::Draped;
 pub use sampling::Tap;
 pub use tally::Tally;
 

@@ -2,9 +2,9 @@
 
 use super::raster_file::Site;
 use super::{Files, read_as};
-use crate::field::Draped;
 use crate::formats::heights::{self, Channel, Reading};
 use crate::math::color::{to_byte, to_srgb};
+use crate::raster::Draped;
 use crate::raster::Raster;
 use crate::syntax::Cursor;
 use anyhow::Result;

@@ -113,7 +113,7 @@ impl Recipe {
             Surroundings { files, materials: &materials, ground: ground.as_ref(), origin, seed };
         let Volume { edits, thicknesses } = volume::lower(&at.key("volume"), &around)?;
         let unbakeable = |error| at.error(format_args!("cannot be baked: {error}"));
-        let mut terrain =
+        let terrain =
             Terrain::new(ground, edits, mesh.cell_size(), mesh.floor()).map_err(unbakeable)?;
         warnings.extend(thicknesses.warnings(terrain.lattice.cell));
         let site = Site { terrain: &terrain, georeference: georeference.as_ref() };
@@ -123,10 +123,11 @@ impl Recipe {
             .map(|_| colormap::lower(&picture, files, &site, &mut warnings))
             .transpose()?;
         let moving = sprites::Subject { has_snow: snow.is_some(), animations: Vec::new() };
-        if let Some(snow) = snow {
-            warnings.append(&mut snow_warnings);
-            let snow = snow.lower(&at.key("snow"), depths?, &site, &mut warnings)?;
-            terrain = terrain.with_snow(snow).map_err(unbakeable)?;
+        warnings.append(&mut snow_warnings);
+        let snow = snow.map(|keys| keys.lower(&at.key("snow"), depths?, &site, &mut warnings));
+        let snow = snow.transpose()?;
+        if let Some(snow) = &snow {
+            snow.check_depth(terrain.lattice.cell).map_err(unbakeable)?;
         }
         let level = Level {
             name: self.name.clone(),
@@ -134,6 +135,7 @@ impl Recipe {
             seed,
             materials,
             colormap,
+            snow,
             mesh: mesh.lower(&at.key("mesh"), written, &terrain, origin)?,
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
             terrain,

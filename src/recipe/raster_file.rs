@@ -1,10 +1,11 @@
 //! What `heightmap` and `snow` share: reading a file of samples, and laying one over the level.
 
 use super::{Files, read_as};
-use crate::field::{Draped, Terrain};
+use crate::field::Terrain;
 use crate::formats::heights::{
     self, Endian, Georeference, MAX_SIDE, RawLayout, RawType, Reading, Samples, System,
 };
+use crate::raster::Draped;
 use crate::raster::Raster;
 use crate::syntax::Cursor;
 use crate::syntax::values::Integer;

@@ -3,10 +3,11 @@
 use super::raster_file::{self, Site};
 use super::volume::{self, Surroundings};
 use super::{Files, read_as};
-use crate::field::{Draped, Edit};
+use crate::field::Edit;
 use crate::formats::gltf::{Asset, files_beside};
 use crate::formats::heights::{Georeference, Reading};
 use crate::level::Level;
+use crate::raster::Draped;
 use crate::scatter::{Plan, Prop, Resources};
 use crate::syntax::Cursor;
 use anyhow::Result;

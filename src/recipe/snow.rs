@@ -2,8 +2,9 @@
 
 use super::Files;
 use super::raster_file::{RawKeys, Site, load};
-use crate::field::{Snow, Tops};
+use crate::field::Tops;
 use crate::formats::heights::{Channel, Reading, Samples};
+use crate::snow::Snow;
 use crate::syntax::Cursor;
 use crate::syntax::values::{NotNegative, Number};
 use anyhow::Result;

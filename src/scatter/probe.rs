@@ -1,9 +1,11 @@
 //! Finds the full-detail snowy surface under points.
 
 use super::point::{Point, Under};
-use crate::field::{ColumnRect, Crossing, Patch};
+use crate::field::ColumnRect;
 use crate::level::Level;
 use crate::mesh::Palette;
+use crate::surface::Crossing;
+use crate::surface::{self, Patch};
 use glam::{DVec2, IVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
@@ -35,18 +37,18 @@ pub struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     pub fn new(level: &'a Level, rect: ColumnRect) -> Self {
-        Self { level, patch: Patch::new(&level.terrain, rect), palette: Palette::new(level) }
+        Self { level, patch: level.patch(rect), palette: Palette::new(level) }
     }
 
     /// The top of the solid that is at or under height `y` in a column, or else of its lowest.
     fn floor(&self, at: IVec2, y: f64) -> Option<(Crossing, bool)> {
         let lattice = &self.level.terrain.lattice;
-        let column = self.patch.column(at);
-        let mut runs = self.patch.flips(column).rchunks(2);
+        let column = &self.patch.signs[at];
+        let mut runs = self.patch.signs.changes(column).rchunks(2);
         let lowest = runs.clone().next_back();
         let top =
             *runs.find(|run| run.len() == 1 || lattice.height(run[0]) <= y).or(lowest)?.last()?;
-        Some((self.patch.vertical_crossing(at, top, 0.0), top != column.crest))
+        Some((surface::vertical_crossing(&self.patch, at, top, 0.0), top != column.highest))
     }
 
     /// `None` beyond the level's rim, and over holes and open air.

@@ -2,9 +2,10 @@
 
 use super::variable::{BUILT_IN, Variable};
 use super::{Attribute, Kind, MAX_POINTS, Plan, Prop, Step, sequence, steps};
-use crate::field::{Draped, Edit};
+use crate::field::Edit;
 use crate::level::Level;
 use crate::math::Seed;
+use crate::raster::Draped;
 use crate::syntax::values::Deferred;
 use crate::syntax::{Cursor, Node, Value, nearest};
 use anyhow::Result;

@@ -4,7 +4,8 @@
 //! both sides choose the same ones, even in different processes.
 
 use super::OpenCells;
-use crate::field::{ColumnRect, Patch};
+use crate::field::ColumnRect;
+use crate::surface::Patch;
 use glam::IVec2;
 use std::ops::RangeInclusive;
 
@@ -28,13 +29,12 @@ pub fn columns(patch: &Patch, open: &OpenCells, rect: ColumnRect, tolerance: f32
         for stretch in
             side.chunk_by(|&from, &to| open.flanks(from, to)).filter(|stretch| stretch.len() > 1)
         {
-            let heights: Vec<f64> =
-                stretch.iter().map(|&at| patch.column(at).surface().into()).collect();
+            let heights: Vec<f64> = stretch.iter().map(|&at| patch.height(at).into()).collect();
             // An end on the shore moves by a vertex's margin.
             let slack = if open.is_on_boundary(stretch[0])
                 || open.is_on_boundary(stretch[stretch.len() - 1])
             {
-                patch.terrain.lattice.edge_margin() * patch.terrain.lattice.cell
+                patch.lattice().edge_margin() * patch.lattice().cell
             } else {
                 0.0
             };
@@ -42,7 +42,7 @@ pub fn columns(patch: &Patch, open: &OpenCells, rect: ColumnRect, tolerance: f32
             let roof = |index: usize| {
                 let near = &stretch[index.saturating_sub(1)..(index + 2).min(stretch.len())];
                 near.iter()
-                    .map(|&at| patch.terrain.lattice.height(patch.column(at).underside))
+                    .map(|&at| patch.lattice().height(patch.signs[at].underside))
                     .fold(f64::MIN, f64::max)
                     + slack
             };

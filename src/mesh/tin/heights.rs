@@ -1,7 +1,8 @@
 //! A chunk's column heights, and how far a triangle is from them.
 
 use super::{Triangle, area};
-use crate::field::{ColumnRect, Patch};
+use crate::field::ColumnRect;
+use crate::surface::Patch;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level as SimdLevel, dispatch, f32x8};
 use glam::{IVec2, Vec2, Vec3};
@@ -23,19 +24,14 @@ impl Heights {
         let width = rect.width();
         let mut values = Vec::with_capacity(rect.width() * rect.height() + LANES);
         for z in rect.min.y..=rect.max.y {
-            values.extend(
-                patch
-                    .row(rect.min.with_y(z), width)
-                    .iter()
-                    .map(|column| column.surface().max(-1e30)),
-            );
+            values.extend(patch.heights(rect.min.with_y(z), width).map(|height| height.max(-1e30)));
         }
         values.extend([0.0; LANES]);
         Self {
             values,
             width,
             last: rect.cells(),
-            spacing: patch.terrain.lattice.spacing.as_vec2(),
+            spacing: patch.lattice().spacing.as_vec2(),
             simd: SimdLevel::new(),
         }
     }

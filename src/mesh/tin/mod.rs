@@ -13,8 +13,9 @@ mod thin;
 pub use open_cells::OpenCells;
 
 use super::Palette;
-use crate::field::{ColumnRect, Patch};
+use crate::field::ColumnRect;
 use crate::geometry::{Mesh, Vertex};
+use crate::surface::{self, Patch};
 use glam::IVec2;
 use heights::Heights;
 
@@ -78,7 +79,7 @@ impl<'a> Tin<'a> {
                     *index = mesh.push(if is_on_boundary {
                         boundary_vertex(self.patch, self.palette, at)
                     } else {
-                        self.palette.vertex(&self.patch.summit(at))
+                        self.palette.vertex(&surface::top_crossing(self.patch, at))
                     });
                 }
                 (*index, Some(at))
@@ -94,23 +95,24 @@ impl<'a> Tin<'a> {
         for _ in 0..if self.open.is_whole() { 0 } else { 3 } {
             corners.rotate_left(1);
             let [(_, Some(from)), (_, Some(to)), apex] = corners else { continue };
-            let crests = [from, to].map(|at| self.patch.column(at).crest);
+            let highest = [from, to].map(|at| self.patch.signs[at].highest);
             if (to - from).length_squared() != 1
                 || self.open.flanks(from, to)
-                || crests[0] == crests[1]
+                || highest[0] == highest[1]
             {
                 continue;
             }
-            let margin = self.patch.terrain.lattice.edge_margin();
-            let falls = crests[0] > crests[1];
+            let margin = self.patch.lattice().edge_margin();
+            let falls = highest[0] > highest[1];
             let mut chain = vec![corners[0]];
-            for step in 0..(crests[0] - crests[1]).abs() {
+            for step in 0..(highest[0] - highest[1]).abs() {
                 let (inside, outside, y_index) = if falls {
-                    (from, to, crests[0] - 1 - step)
+                    (from, to, highest[0] - 1 - step)
                 } else {
-                    (to, from, crests[0] + step)
+                    (to, from, highest[0] + step)
                 };
-                let crossing = self.patch.horizontal_crossing(inside, outside, y_index, margin);
+                let crossing =
+                    surface::horizontal_crossing(self.patch, inside, outside, y_index, margin);
                 chain.push((mesh.push(self.palette.vertex(&crossing)), None));
             }
             chain.push(corners[1]);
@@ -122,9 +124,10 @@ impl<'a> Tin<'a> {
 
 /// A column's vertex exactly as marching cubes makes it.
 fn boundary_vertex(patch: &Patch, palette: &Palette, at: IVec2) -> Vertex {
-    palette.vertex(&patch.vertical_crossing(
+    palette.vertex(&surface::vertical_crossing(
+        patch,
         at,
-        patch.column(at).crest,
-        patch.terrain.lattice.edge_margin(),
+        patch.signs[at].highest,
+        patch.lattice().edge_margin(),
     ))
 }

@@ -1,7 +1,8 @@
 //! Which cells hold nothing but open ground at their top.
 
-use crate::field::{ColumnRect, Patch};
+use crate::field::ColumnRect;
 use crate::geometry::{Material, MaterialKind};
+use crate::surface::Patch;
 use glam::IVec2;
 
 /// The most rock, in cells, that a roof needs for its top to count as open.
@@ -18,9 +19,9 @@ pub struct OpenCells {
 impl OpenCells {
     /// A roof thinner than a few times the `error` is left to the mesher that sees both its sides.
     pub fn new(patch: &Patch, rect: ColumnRect, materials: &[Material], error: f64) -> Self {
-        let lattice = &patch.terrain.lattice;
+        let lattice = patch.lattice();
         let cells = ColumnRect { min: rect.min - 1, max: rect.max };
-        if patch.is_plain() {
+        if patch.solid.is_plain() {
             return Self { cells, open: Vec::new() };
         }
         let clearance = 1 + (3.0 * error / lattice.cell).ceil().min(MAX_CLEARANCE) as i32;
@@ -30,16 +31,16 @@ impl OpenCells {
             materials[usize::from(patch.top_material(at).0)].kind == MaterialKind::Diffuse
         };
         let plain: Vec<bool> =
-            columns.columns().map(|at| patch.column(at).open && is_matte(at)).collect();
+            columns.columns().map(|at| patch.tops[at].is_open && is_matte(at)).collect();
         let is_open = |cell: IVec2| {
             let corners = [cell, cell + IVec2::X, cell + IVec2::Y, cell + 1];
             if !columns.contains(corners[0]) || !columns.contains(corners[3]) {
                 return true;
             }
             let lowest =
-                corners.iter().fold(i32::MAX, |lowest, &at| lowest.min(patch.column(at).crest));
+                corners.iter().fold(i32::MAX, |lowest, &at| lowest.min(patch.signs[at].highest));
             corners.iter().all(|&at| {
-                plain[columns.index(at)] && patch.column(at).underside <= lowest - clearance
+                plain[columns.index(at)] && patch.signs[at].underside <= lowest - clearance
             })
         };
         let open: Vec<bool> = cells.columns().map(is_open).collect();

@@ -117,9 +117,9 @@ pub(super) fn on_open_ground(
     let side = per_m2.sqrt().recip();
     let cells = ColumnRect { max: rect.max - 1, ..rect };
     let stretch = |at| {
-        Some(probe.patch.column(at))
-            .filter(|column| column.open)
-            .map(|column| (1.0 + column.slope.length_squared()).sqrt().min(MAX_STRETCH))
+        Some(probe.patch.tops[at])
+            .filter(|top| top.is_open)
+            .map(|top| (1.0 + top.slope.length_squared()).sqrt().min(MAX_STRETCH))
     };
     let steepest = rect.columns().filter_map(stretch).fold(0.0, f32::max);
     let [first, last] =
@@ -139,7 +139,7 @@ pub(super) fn on_open_ground(
             let is_open = || {
                 ColumnRect { min: cell, max: cell + 1 }
                     .columns()
-                    .all(|at| probe.patch.column(at).open)
+                    .all(|at| probe.patch.tops[at].is_open)
             };
             let is_taken = cells.contains(cell)
                 && stretch(rect.nearest(cell + across.round().as_ivec2()))
@@ -196,7 +196,7 @@ fn on_edited_faces(
             let position = local + DVec3::new(level.origin.x, 0.0, level.origin.y);
             let (cell, across) = cell_at(level, position.xz());
             let is_sheltered = lattice.height(
-                probe.patch.column(rect.nearest(cell + across.round().as_ivec2())).underside,
+                probe.patch.signs[rect.nearest(cell + across.round().as_ivec2())].underside,
             ) > local.y;
             let face = match normal.y {
                 up if up < -WALL => Face::Ceiling,

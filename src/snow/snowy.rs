@@ -135,7 +135,7 @@ impl<Base: Sdf> SnowyField<Base> {
 
 /// The snow term of the field at height `y`.
 #[inline]
-pub(super) fn slab(y: f64, top: f32, depth: f32, cell_size: f64) -> f64 {
+pub fn slab(y: f64, top: f32, depth: f32, cell_size: f64) -> f64 {
     (y - f64::from(top + depth)).max((f64::from(top) - cell_size) - y)
 }
 

@@ -1,0 +1,79 @@
+//! The third stage: how deep snow lies on a top surface.
+//!
+//! Each rule is one file, and [`RULES`] gives their order.
+
+mod brink;
+mod drip_line;
+mod fall;
+mod foot;
+mod layer;
+mod near_wall;
+#[cfg(any(test, feature = "bench"))]
+pub mod reference;
+mod rule;
+#[cfg(test)]
+pub mod samples;
+mod settings;
+mod shed;
+mod snowy;
+
+pub use layer::SnowLayer;
+pub use near_wall::{Brink, NearWall, SnowPlane};
+pub use rule::Site;
+pub use settings::Snow;
+pub use snowy::{ColumnGrid, SnowyField, slab};
+
+use glam::{DVec2, Vec2};
+use rule::Rule;
+
+const RULES: [Rule; 5] = [fall::RULE, shed::RULE, foot::RULE, brink::RULE, drip_line::RULE];
+
+/// The farthest that anything can be from a column, in columns, and still change its snow.
+pub fn reach() -> i32 {
+    RULES.iter().fold(0, |most, rule| most.max(rule.reach))
+}
+
+/// The snow on each column of a site. Those within [`reach`] of its edge are right only on the
+/// level's rim.
+pub fn lay(site: &Site) -> SnowLayer {
+    apply(&RULES, site)
+}
+
+fn apply(rules: &[Rule], site: &Site) -> SnowLayer {
+    let mut layer = SnowLayer::bare(site.tops.rect);
+    rules.iter().for_each(|rule| (rule.apply)(site, &mut layer));
+    layer
+}
+
+/// Metres of snow that a top between columns would have, with no wall near.
+pub fn depth_on(snow: &Snow, place: DVec2, height: f32, slope: Vec2) -> f32 {
+    shed::kept(snow, fall::depth(snow, place, height), slope)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::field::{BareSolid, ColumnRect, top_surface};
+
+    #[test]
+    fn no_rule_reads_beyond_its_stated_reach() {
+        for seed in 0..40 {
+            let (terrain, snow) = samples::random_snowy_terrain(seed);
+            let whole = terrain.lattice.rect;
+            let laid = |rules: &[Rule], rect: ColumnRect| {
+                let solid = BareSolid::new(&terrain, rect, snow.deepest().into());
+                let tops = top_surface(&solid, snow.tops);
+                apply(rules, &Site { snow: &snow, solid: &solid, tops: &tops })
+            };
+            for count in 1..=RULES.len() {
+                let rules = &RULES[..count];
+                let expected = laid(rules, whole);
+                for tile in whole.tiles(6) {
+                    let found = laid(rules, tile.grown(rules[count - 1].reach).clipped(whole));
+                    let differs = tile.columns().find(|&at| found[at] != expected[at]);
+                    assert_eq!(differs, None, "seed {seed}, rule {count}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! What a rule of snow is, and what it may read.
+
+use super::{Snow, SnowLayer};
+use crate::field::{BareSolid, ColumnRect, Grid, Top, Tops};
+use glam::IVec2;
+
+pub struct Rule {
+    /// How many columns away something can be and still change a column's snow, through this rule
+    /// or the ones before it.
+    pub reach: i32,
+    /// Changes the snow that the rules before it left.
+    pub apply: fn(&Site, &mut SnowLayer),
+}
+
+/// A rectangle of columns for snow to lie on.
+pub struct Site<'a> {
+    pub snow: &'a Snow,
+    pub solid: &'a BareSolid<'a>,
+    pub tops: &'a Grid<Top>,
+}
+
+impl Site<'_> {
+    /// The columns of the site within `reach` of one.
+    pub fn around(&self, at: IVec2, reach: i32) -> impl Iterator<Item = IVec2> + use<> {
+        ColumnRect::around(at, reach).clipped(self.tops.rect).columns()
+    }
+
+    /// Whether snow can meet the walls and overhangs of edits here.
+    pub fn has_walls(&self) -> bool {
+        self.snow.tops == Tops::Volume && self.solid.has_edits()
+    }
+}

@@ -1,0 +1,21 @@
+//! Seeded random snow for property tests. Every key of snow belongs here.
+
+use super::Snow;
+use crate::field::samples::{Dice, random_terrain};
+use crate::field::{Terrain, Tops};
+use crate::raster::{Draped, Raster};
+
+pub fn random_snowy_terrain(number: u64) -> (Terrain, Snow) {
+    let mut dice = Dice::new(number);
+    let terrain = random_terrain(&mut dice);
+    let mut snow = Snow::uniform(dice.roll(-0.5, 3.5).max(0.0) as f32);
+    let (min, max) = terrain.footprint();
+    let patches = Raster::from_fn(9, 9, |x, z| dice.waves(z * 4, x * 4).max(0.0));
+    snow.map = dice.one_in(2.0).then(|| Draped::covering(patches, min, max));
+    snow.line = dice.one_in(3.0).then_some([8.0, 14.0]);
+    snow.shed = dice.one_in(3.0).then_some([35.0, 60.0]);
+    if terrain.ground.is_some() && dice.one_in(4.0) {
+        snow.tops = Tops::Heightmap;
+    }
+    (terrain, snow)
+}
