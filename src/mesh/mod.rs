@@ -6,6 +6,8 @@ mod clip;
 mod close;
 mod decimate;
 mod extract;
+#[cfg(test)]
+mod oracle;
 mod palette;
 mod simplified;
 #[cfg(test)]

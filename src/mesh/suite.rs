@@ -1,5 +1,6 @@
 //! Holds the fast evaluator and mesher to the reference, on seeded random terrain.
 
+use super::oracle::{Edge, edge_under};
 use super::{Palette, extract::extract};
 use crate::field::Lattice;
 use crate::field::Tops;
@@ -13,21 +14,9 @@ use std::collections::BTreeSet;
 
 const SEEDS: std::ops::Range<u64> = 0..150;
 
-/// The lower end and the axis of a lattice edge.
-type Edge = ([i32; 3], usize);
-
 fn fast_meshes(level: &Level) -> Vec<Mesh> {
     let mesh = |rect| extract(&level.patch(rect), rect, &Palette::new(level), true, |_| false);
     level.chunks().iter().map(|chunk| mesh(chunk.rect)).collect()
-}
-
-/// `None` for a vertex inside a cube.
-fn edge_under(p: DVec3) -> Option<Edge> {
-    let axis = (p - p.round()).abs().max_position();
-    let mut corner = p.round();
-    corner[axis] = p[axis].floor();
-    let on_edge = (0..3).all(|other| other == axis || (p[other] - corner[other]).abs() < 1e-4);
-    on_edge.then_some((corner.as_ivec3().to_array(), axis))
 }
 
 /// The reference's sign alone, so that isomesh puts each vertex in the middle of its edge.

@@ -50,6 +50,18 @@ impl<'a> PlainSnow<'a> {
         depth * (1.0 - smoothstep(0.0, BARE_SHELTER, self.shelter(at)))
     }
 
+    /// Metres of snow that fall on a column, before any is shed.
+    #[cfg(test)]
+    pub fn snowfall(&self, at: IVec2) -> f32 {
+        self.open_depth(at, Vec2::ZERO)
+    }
+
+    /// Whether a column's snow rounds off towards a brink.
+    #[cfg(test)]
+    pub fn is_rounded(&self, at: IVec2) -> bool {
+        self.snow.tops == Tops::Volume && self.tops[at].exists() && self.brink(at).is_some()
+    }
+
     fn around(&self, at: IVec2, reach: i32) -> impl Iterator<Item = IVec2> + use<> {
         ColumnRect::around(at, reach).clipped(self.lattice.rect).columns()
     }
