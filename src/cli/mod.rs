@@ -2,6 +2,7 @@
 
 mod args;
 mod bake;
+mod exit;
 mod heightmap;
 mod init;
 mod inspect;
@@ -9,34 +10,14 @@ mod matte;
 mod page;
 mod progress;
 mod stats;
+mod terminal;
 
-use crate::bake::Report;
 use crate::{formats, recipe};
-use anyhow::Result;
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use std::io::{ErrorKind, Write};
+use exit::Exit;
 use std::process::ExitCode;
-
-/// Bad usage is 2, which clap gives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Exit {
-    Done = 0,
-    Failed = 1,
-    FailedCheck = 3,
-}
-
-impl Exit {
-    fn of(reports: &[Report]) -> Self {
-        if reports.iter().any(Report::is_broken) {
-            Self::Failed
-        } else if reports.iter().any(|report| !report.failed_checks.is_empty()) {
-            Self::FailedCheck
-        } else {
-            Self::Done
-        }
-    }
-}
+use terminal::{print, say};
 
 /// Runs the `snowbake` command on the process's arguments.
 pub fn run() -> ExitCode {
@@ -59,17 +40,4 @@ pub fn run() -> ExitCode {
         Exit::Failed
     });
     ExitCode::from(exit as u8)
-}
-
-/// Writes a line to standard error. With that closed, there is nobody left to tell.
-fn say(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{line}");
-}
-
-/// Writes to standard output. A reader that has had enough, such as `head`, is no failure.
-fn print(bytes: &[u8]) -> Result<()> {
-    match std::io::stdout().write_all(bytes) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
 }

@@ -12,10 +12,12 @@ mod relief;
 mod resample;
 mod samples;
 mod terrain_texture;
+mod texel;
 mod textures;
 
 pub use layout::{Layout, PixelRegion};
 pub use overview::Overview;
+pub use relief::tangent;
 pub use samples::ColumnSamples;
 pub use terrain_texture::terrain_texture;
-pub use textures::{Surface, Tile, TilePictures, Unwrap, tangent, varies_in_roughness};
+pub use textures::{Surface, Tile, TilePictures, Unwrap, varies_in_roughness};

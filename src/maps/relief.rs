@@ -1,7 +1,7 @@
 //! Tangent-space normals: the full surface's, as seen from a simplified mesh's own frames.
 
-use super::samples::Texel;
-use super::{PixelRegion, tangent};
+use super::PixelRegion;
+use super::texel::Texel;
 use crate::field::{ColumnRect, Lattice};
 use crate::geometry::Mesh;
 use crate::math::color::encode_normal;
@@ -9,6 +9,13 @@ use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// Columns by which a pixel may miss a triangle, through rounding, and still be on it.
 const SLACK: f32 = 0.02;
+
+/// The way that U grows on ground with this normal: east. V grows southward, so with a `w` of 1
+/// the bitangent points up the picture, as glTF's green does.
+#[inline]
+pub fn tangent(normal: Vec3) -> Vec3 {
+    Vec3::new(normal.y, -normal.x, 0.0).normalize_or(Vec3::X)
+}
 
 /// A share's pixels. Those on no open ground are flat.
 pub(super) fn bake(

@@ -1,7 +1,7 @@
 //! From columns to pixels, by area. Where pixels are the finer, that is bilinear.
 
 use super::PixelRegion;
-use super::samples::Texel;
+use super::texel::Texel;
 use crate::field::ColumnRect;
 use glam::{DVec2, IVec2};
 

@@ -1,5 +1,6 @@
 //! What the top of each column looks like.
 
+use super::texel::Texel;
 use super::{PixelRegion, occlusion, resample};
 use crate::field::ColumnRect;
 use crate::geometry::MaterialId;
@@ -9,39 +10,6 @@ use crate::mesh::Palette;
 use crate::surface::Crossing;
 use crate::surface::{self, Patch};
 use glam::{DVec2, IVec2, Vec3};
-
-/// A column or a pixel. Every part of it can be averaged.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Texel {
-    /// Linear, and multiplied by `solid`.
-    color: Vec3,
-    /// In world space. An average is shorter than 1.
-    pub normal: Vec3,
-    /// How far snow hides the solid, from 0 to 1.
-    pub snow: f32,
-    /// The share of the sky that it sees.
-    pub sky: f32,
-    pub roughness: f32,
-    /// 1 over solid, and 0 over nothing.
-    pub solid: f32,
-}
-
-impl Texel {
-    #[inline]
-    pub fn color(&self) -> Vec3 {
-        if self.solid == 1.0 { self.color } else { self.color / self.solid.max(1e-6) }
-    }
-
-    #[inline]
-    pub fn add(&mut self, other: &Self, weight: f32) {
-        self.color += other.color * weight;
-        self.normal += other.normal * weight;
-        self.snow += other.snow * weight;
-        self.sky += other.sky * weight;
-        self.roughness += other.roughness * weight;
-        self.solid += other.solid * weight;
-    }
-}
 
 /// The columns that a chunk's shares are made from.
 pub struct ColumnSamples<'a> {

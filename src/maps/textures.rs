@@ -9,13 +9,6 @@ use crate::math::color::{to_byte, to_srgb};
 use crate::raster::Raster;
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
-/// The way that U grows on ground with this normal: east. V grows southward, so with a `w` of 1
-/// the bitangent points up the picture, as glTF's green does.
-#[inline]
-pub fn tangent(normal: Vec3) -> Vec3 {
-    Vec3::new(normal.y, -normal.x, 0.0).normalize_or(Vec3::X)
-}
-
 /// Whether textured ground needs its roughness in a texture.
 pub fn varies_in_roughness(materials: &[Material]) -> bool {
     let mut diffuse = materials.iter().filter(|material| material.kind == MaterialKind::Diffuse);

@@ -22,17 +22,10 @@ use crate::geometry::Mesh;
 use crate::level::{Chunk, Level};
 use crate::surface::Patch;
 use rayon::prelude::*;
-use simplified::{Purpose, Simplifier};
+use simplified::{Lod, Purpose, Simplifier};
 
 /// The error of a mesh for pictures, as a share of their pixels.
 const PIXEL_ERROR: f64 = 0.3;
-
-/// A chunk's mesh at one detail level.
-pub struct Lod {
-    pub mesh: Mesh,
-    /// Its measured distance from the full surface, in metres.
-    pub error: f64,
-}
 
 /// The mesh of one chunk at each detail level, from a patch that holds it.
 pub fn lods(level: &Level, patch: &Patch, chunk: Chunk) -> Vec<Lod> {

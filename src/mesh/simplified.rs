@@ -2,12 +2,19 @@
 
 use super::decimate::{Job, Witness};
 use super::tin::{OpenCells, Tin};
-use super::{Lod, Palette, extract};
+use super::{Palette, extract};
 use crate::field::ColumnRect;
 use crate::geometry::{Mesh, Vertex, weld};
 use crate::level::Level;
 use crate::surface::{self, Patch};
 use glam::{IVec2, Vec3, Vec3Swizzles};
+
+/// A chunk's mesh at one detail level.
+pub struct Lod {
+    pub mesh: Mesh,
+    /// Its measured distance from the full surface, in metres.
+    pub error: f64,
+}
 
 /// What a mesh is for, which decides what is worth its time and triangles.
 #[derive(Clone, Copy, PartialEq, Eq)]

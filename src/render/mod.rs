@@ -8,6 +8,7 @@ mod optics;
 mod pixel;
 mod sampling;
 mod scene;
+mod shot;
 mod specular;
 mod terrain_texture;
 #[cfg(test)]
@@ -17,38 +18,15 @@ mod traverse;
 pub use camera::{Camera, Orientation};
 pub use lights::Lights;
 pub use scene::Scene;
+pub use shot::{Pixel, Shot};
 pub use terrain_texture::{TerrainTexel, TerrainTexture};
 
 use crate::raster::Raster;
-use glam::Vec3;
 use pixel::Traced;
 use rayon::prelude::*;
 
 /// Pixels traced before they are filtered and let go, which bounds the memory of a large picture.
 const STRIP_PIXELS: usize = 1 << 18;
-
-/// One picture to take of a scene.
-#[derive(Clone, Copy, Debug)]
-pub struct Shot {
-    pub camera: Camera,
-    pub lights: Lights,
-    /// Camera rays a pixel along each axis.
-    pub supersample: usize,
-}
-
-/// A finished pixel.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pixel {
-    /// Linear, not premultiplied, and not limited to 1.
-    pub color: Vec3,
-    /// Unit length, in camera space: right, up, toward the viewer.
-    pub normal: Vec3,
-    pub alpha: f32,
-}
-
-impl Pixel {
-    pub const EMPTY: Self = Self { color: Vec3::ZERO, normal: Vec3::Z, alpha: 0.0 };
-}
 
 /// Takes the shot, keeping what `store` makes of each pixel.
 pub fn render<T: Send>(scene: &Scene, shot: &Shot, store: impl Fn(Pixel) -> T + Sync) -> Raster<T> {

@@ -3,6 +3,7 @@ use super::traverse::RayDirection;
 use super::*;
 use crate::geometry::{Material, MaterialId, MaterialKind, Mesh, Vertex};
 use crate::math::{Seed, sin_cos};
+use glam::Vec3;
 use glam::{DVec3, Vec2};
 
 /// A white globe about `center`, of radius 1.

@@ -11,6 +11,7 @@ mod placed;
 mod point;
 mod probe;
 mod scope;
+mod step;
 mod steps;
 mod variable;
 
@@ -20,24 +21,12 @@ pub use steps::StepKeys;
 
 use crate::level::Level;
 use crate::syntax::Cursor;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use point::Point;
 use scope::{Catalogue, Layer};
 use std::sync::{Mutex, PoisonError};
-
-/// The most points in all layers together.
-const MAX_POINTS: f64 = 1.2e7;
-
-/// What a running step may read.
-pub struct World<'a> {
-    level: &'a Level,
-    /// The points of the layers that have run, by their place in the plan.
-    layers: &'a [Vec<Point>],
-    splines: Mutex<Vec<Vec<DVec3>>>,
-}
-
-type Step = Box<dyn Fn(Vec<Point>, &World) -> Result<Vec<Point>> + Send + Sync>;
+use step::{MAX_POINTS, Step, World, sequence};
 
 /// Every layer's steps, checked.
 pub struct Plan {
@@ -54,7 +43,8 @@ impl Plan {
         level: &Level,
         resources: &mut dyn Resources,
     ) -> Result<Self> {
-        scope::plan(at, params, level, resources)
+        let (layers, catalogue) = scope::check_layers(at, params, level, resources, steps::lower)?;
+        Ok(Self { layers, catalogue })
     }
 
     pub fn run(&self, level: &Level) -> Result<Scattered> {
@@ -123,18 +113,4 @@ fn is_baked(level: &Level, place: DVec2) -> bool {
     level.mesh.chunks.contains(
         probe::cell_at(level, place).0.div_euclid(glam::IVec2::splat(level.mesh.chunk_cells)),
     )
-}
-
-/// Runs steps in turn.
-fn sequence(steps: Vec<Step>) -> Step {
-    Box::new(move |points, world| {
-        steps.iter().try_fold(points, |points, step| {
-            let points = step(points, world)?;
-            ensure!(
-                points.len() as f64 <= 1.5 * MAX_POINTS,
-                "makes over {MAX_POINTS} points; thin it out"
-            );
-            Ok(points)
-        })
-    })
 }

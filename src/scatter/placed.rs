@@ -3,6 +3,7 @@
 use crate::geometry::model::Model;
 use glam::{DVec3, Quat, Vec3};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 /// A glTF model that points spawn. Each file is one prop, however many layers use it.
@@ -36,6 +37,17 @@ pub enum Kind {
     Vector,
     /// An index into [`Scattered::strings`].
     String,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Number => "a number",
+            Self::Bool => "a boolean",
+            Self::Vector => "a vector",
+            Self::String => "a string",
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! What steps know while they are checked: names, other layers, and how many points there may be.
 
 use super::variable::{BUILT_IN, Variable};
-use super::{Attribute, Kind, MAX_POINTS, Plan, Prop, Step, sequence, steps};
+use super::{Attribute, Kind, MAX_POINTS, Prop, Step, sequence};
 use crate::field::Edit;
 use crate::level::Level;
 use crate::math::Seed;
@@ -62,6 +62,7 @@ pub struct Scope<'a> {
     pub seed: Seed,
     /// The recipe's `params`, and then those of each sub-graph that is open.
     pub params: Vec<Node>,
+    lower_step: LowerStep,
     section: Cursor<'a>,
     catalogue: Catalogue,
     done: Vec<Layer>,
@@ -69,12 +70,17 @@ pub struct Scope<'a> {
     open: Vec<Open>,
 }
 
-pub fn plan<'a>(
+/// Checks one step. Steps hold lists of steps, so the scope is given this and does not import it.
+type LowerStep = fn(&Cursor, &mut Scope) -> Result<Step>;
+
+/// Each layer comes after those that it reads.
+pub fn check_layers<'a>(
     at: &Cursor<'a>,
     params: &Cursor,
     level: &'a Level,
     resources: &'a mut dyn Resources,
-) -> Result<Plan> {
+    lower_step: LowerStep,
+) -> Result<(Vec<Layer>, Catalogue)> {
     let strings = [String::new()]
         .into_iter()
         .chain(level.materials.iter().map(|material| material.name.clone()))
@@ -90,6 +96,7 @@ pub fn plan<'a>(
         length: 0.0,
         seed: level.seed,
         params,
+        lower_step,
         section: at.clone(),
         catalogue,
         done: Vec::new(),
@@ -98,7 +105,7 @@ pub fn plan<'a>(
     for name in at.decode::<BTreeMap<String, Deferred<()>>>()?.keys() {
         scope.layer(name, at)?;
     }
-    Ok(Plan { layers: scope.done, catalogue: scope.catalogue })
+    Ok((scope.done, scope.catalogue))
 }
 
 impl Scope<'_> {
@@ -178,7 +185,7 @@ impl Scope<'_> {
             let open = self.current();
             let count = open.counts.entry(kind.into()).and_modify(|count| *count += 1).or_default();
             self.seed = open.seed.with_text(kind).with(*count);
-            list.push(steps::lower(&at, self)?);
+            list.push((self.lower_step)(&at, self)?);
             let all = self.most + self.done.iter().map(|layer| layer.most).sum::<f64>();
             if all > MAX_POINTS {
                 return Err(at.error(format_args!("could take the level to {all:.0} points, and the limit is {MAX_POINTS}; ask for fewer")));

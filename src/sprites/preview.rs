@@ -2,6 +2,7 @@
 
 use super::frame::roll_off;
 use super::framing::{self, Framing, Reach};
+use super::sun::lights;
 use crate::level::Sun;
 use crate::math::color::{from_srgb, to_srgb};
 use crate::raster::Raster;
@@ -24,7 +25,7 @@ pub fn preview(scene: &Scene, sun: &Sun) -> Raster<[u8; 3]> {
         Framing::fit(reach, canvas(reach), MARGIN).camera(orientation, pivot - scene.center);
     let backdrop = from_srgb(BACKDROP);
     let over_backdrop = |pixel: Pixel| to_srgb(backdrop.lerp(roll_off(pixel.color), pixel.alpha));
-    render(scene, &Shot { camera, lights: super::lights(sun, YAW), supersample: 2 }, over_backdrop)
+    render(scene, &Shot { camera, lights: lights(sun, YAW), supersample: 2 }, over_backdrop)
 }
 
 /// A canvas of the subject's own shape.

@@ -2,7 +2,7 @@
 
 use super::frame::{self, Frame};
 use super::framing::{Framing, Reach, reach};
-use super::lights;
+use super::sun::lights;
 use crate::level::{FrameState, Scale, SpriteSettings};
 use crate::render::{Lights, Orientation, Pixel, Scene, Shot, render};
 use anyhow::{Result, anyhow};

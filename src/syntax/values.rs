@@ -116,6 +116,31 @@ impl<'de, T> Deserialize<'de> for Deferred<T> {
 
 inline_schema!([T: JsonSchema] Deferred<T>, |generator| generator.subschema_for::<T>());
 
+/// Stands in the schema for keys that are declared elsewhere, so that what they hold can hold them
+/// in turn.
+macro_rules! definition {
+    ($(#[$doc:meta])* $name:ident, $keys:literal) => {
+        $(#[$doc])*
+        pub struct $name;
+
+        inline_schema!([] $name, |_| json_schema!({ "$ref": concat!("#/definitions/", $keys) }));
+    };
+}
+
+definition!(
+    /// One edit of a volume.
+    EditObject,
+    "EditKeys"
+);
+definition!(
+    /// One step of a scatter layer.
+    StepObject,
+    "StepKeys"
+);
+
+/// A list of edits, or a file that holds one.
+pub type Edits = Deferred<ListOr<Vec<EditObject>, PathOr<FileKeys>>>;
+
 /// The kinds of JSON value, as bits, by which an [`Either`] chooses.
 pub mod kind {
     pub const BOOL: u8 = 1;

@@ -6,6 +6,7 @@ mod field;
 mod files;
 mod goldens;
 mod heightmaps;
+mod layout;
 mod manual;
 mod matte;
 mod models;

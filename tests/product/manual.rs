@@ -1,10 +1,10 @@
-//! The manual is true, and the source is laid out as it says.
+//! The manual is true.
 
 use crate::support::Project;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-fn texts(folder: &str, extension: &str) -> BTreeMap<String, String> {
+pub fn texts(folder: &str, extension: &str) -> BTreeMap<String, String> {
     let files = Project::new().tree(&format!("{}/{folder}", env!("CARGO_MANIFEST_DIR")));
     files
         .into_iter()
@@ -131,42 +131,5 @@ fn every_link_in_the_manual_leads_somewhere() {
             });
             assert!(anchor.is_empty() || anchors.any(|found| found == anchor), "{name}: {link}");
         }
-    }
-}
-
-#[test]
-fn modules_use_only_those_above_them_and_the_pure_ones_do_no_io() {
-    let table = include_str!("../../docs/architecture.md")
-        .lines()
-        .skip_while(|line| !line.starts_with("| Module"))
-        .take_while(|line| line.starts_with('|'));
-    let order: Vec<&str> = table
-        .filter_map(|line| line.split('`').nth(1).filter(|_| line.starts_with("| `")))
-        .collect();
-    let rank = |module: &str| order.iter().position(|&listed| listed == module);
-    for (path, source) in texts("src", ".rs")
-        .into_iter()
-        .filter(|(path, _)| !["lib.rs", "main.rs"].contains(&path.as_str()))
-    {
-        let own = rank(path.split(['/', '.']).next().unwrap())
-            .unwrap_or_else(|| panic!("{path} is not in the table"));
-        let code = source.split("#[cfg(test)]\nmod tests").next().unwrap();
-        for used in code.split("crate::").skip(1) {
-            let names = used
-                .strip_prefix('{')
-                .map_or(used.split(|c: char| !c.is_alphabetic()).next().unwrap(), |list| {
-                    list.split('}').next().unwrap()
-                });
-            assert!(
-                names.split(',').all(|name| rank(name.trim()).is_some_and(|used| used <= own)),
-                "{path} uses {names}"
-            );
-        }
-        let impure =
-            ["std::fs", "std::env", "std::time", "std::process", "println!", "stdout", "stderr"];
-        assert!(
-            Some(own) >= rank("store") || !impure.iter().any(|name| code.contains(name)),
-            "{path} is not pure"
-        );
     }
 }

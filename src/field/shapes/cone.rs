@@ -1,4 +1,4 @@
-use super::{Form, radial, segment_distance_squared};
+use super::form::{Form, radial, segment_distance_squared};
 use glam::{DVec2, DVec3};
 
 /// It points up.

@@ -1,4 +1,4 @@
-use super::{Form, extruded, radial};
+use super::form::{Form, extruded, radial};
 use glam::DVec3;
 
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-use super::Form;
+use super::form::Form;
 use crate::geometry::DistanceGrid;
 use crate::math::Bounds;
 use glam::{DVec3, Vec3};

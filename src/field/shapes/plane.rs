@@ -1,4 +1,4 @@
-use super::Form;
+use super::form::Form;
 use glam::DVec3;
 
 /// Everything behind a unit normal.

@@ -1,4 +1,4 @@
-use super::{Form, extruded, segment_distance_squared};
+use super::form::{Form, extruded, segment_distance_squared};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::sync::Arc;
 

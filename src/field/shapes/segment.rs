@@ -1,4 +1,4 @@
-use super::Form;
+use super::form::Form;
 use glam::DVec3;
 
 /// One stretch of a tube: the convex hull of two spheres.

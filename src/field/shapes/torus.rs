@@ -1,4 +1,4 @@
-use super::{Form, radial};
+use super::form::{Form, radial};
 use glam::{DVec2, DVec3};
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! The tags that place a TIFF on the Earth, after OGC GeoTIFF 1.1.
 
-use super::tiff::{Tiff, damaged};
+use super::tiff_tags::{Tiff, damaged, doubles};
 use super::{Georeference, System};
 use anyhow::{Result, ensure};
 use glam::DVec2;
@@ -37,11 +37,6 @@ impl Keys {
             _ => 1.0,
         }
     }
-}
-
-fn doubles(tiff: &mut Tiff, tag: Tag) -> Result<Vec<f64>> {
-    let values = tiff.find_tag(tag).and_then(|value| value.map(|v| v.into_f64_vec()).transpose());
-    Ok(values.map_err(damaged)?.unwrap_or_default())
 }
 
 pub fn nodata(tiff: &mut Tiff) -> Option<f32> {

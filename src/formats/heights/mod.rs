@@ -13,95 +13,22 @@ mod photo;
 mod plane;
 mod png;
 mod raw;
+mod reading;
+mod samples;
 mod tiff;
+mod tiff_tags;
 
 pub(super) use photo::{has_tga_header, is_whole_jpeg};
 
 pub use georeference::{Georeference, System};
-pub use plane::{Channel, Coloured, Encoding};
-pub use raw::{Endian, RawLayout, RawType};
+pub use plane::Coloured;
+pub use reading::{Channel, Encoding, Endian, RawLayout, RawType, Reading};
+pub use samples::{MAX_SIDE, Samples};
 
-use crate::raster::{Raster, Tally, voids};
 use anyhow::{Result, bail, ensure};
 use image::ImageFormat;
+use samples::check_size;
 use std::path::Path;
-
-pub const MAX_SIDE: usize = 16_385;
-
-/// How to read a file, where it does not say.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Reading {
-    pub channel: Option<Channel>,
-    pub encoding: Encoding,
-    /// Transparent pixels count as black, as in a painted mask.
-    pub is_mask: bool,
-    pub nodata: Option<f64>,
-    pub raw: Option<RawLayout>,
-    pub flip_y: bool,
-}
-
-/// One value a pixel, with row 0 to the north.
-#[derive(Debug)]
-pub struct Samples {
-    /// NaN marks a void.
-    pub values: Raster<f32>,
-    /// Such as "PNG, 16-bit gray".
-    pub format: String,
-    /// The values of black and white.
-    pub scale: [f64; 2],
-    /// The gap between neighbouring values that the format can hold; 0 for floats.
-    pub step: f32,
-    pub holds_metres: bool,
-    /// Where it holds metres: 1, or less if the file says that its heights are in feet.
-    pub metres_per_unit: f64,
-    pub georeference: Option<Georeference>,
-    /// The value that the file or the recipe declares to be a void.
-    pub nodata: Option<f32>,
-    /// Values that were taken for voids though nothing declared them.
-    pub sentinels: Vec<f32>,
-    pub voids: Option<Tally>,
-    pub raw: Option<RawLayout>,
-    pub warnings: Vec<String>,
-}
-
-impl Samples {
-    /// `white` is the greatest value of a whole-number type, and `None` for floats.
-    fn new(values: Raster<f32>, format: String, white: Option<f64>) -> Self {
-        Self {
-            values,
-            format,
-            scale: [0.0, white.unwrap_or(1.0)],
-            step: if white.is_some() { 1.0 } else { 0.0 },
-            holds_metres: false,
-            metres_per_unit: 1.0,
-            georeference: None,
-            nodata: None,
-            sentinels: Vec::new(),
-            voids: None,
-            raw: None,
-            warnings: Vec::new(),
-        }
-    }
-
-    /// Turns every kind of void into NaN, and settles whether floats are metres.
-    fn mark_voids(&mut self) {
-        if let Some(nodata) = self.nodata {
-            voids::mark(&mut self.values, nodata);
-        }
-        let is_float = self.step == 0.0;
-        let is_plain_picture = !is_float && !self.holds_metres && self.scale[1] != 32_767.0;
-        if !is_plain_picture {
-            self.sentinels = voids::mark_sentinels(&mut self.values);
-        }
-        if !is_plain_picture || self.nodata.is_some() {
-            self.voids = voids::tally(&self.values);
-        }
-        if is_float && !self.holds_metres {
-            let (low, high) = self.values.range();
-            self.holds_metres = low < 0.0 || high > 1.0;
-        }
-    }
-}
 
 /// Reads a file by its content, or by its extension where the format has no signature.
 pub fn decode(path: &Path, bytes: &[u8], reading: &Reading) -> Result<Samples> {
@@ -147,19 +74,4 @@ fn decode_format(extension: &str, bytes: &[u8], reading: &Reading) -> Result<Sam
     };
     // The first heights of a RAW file can spell a short signature by chance.
     signed.or_else(|error| if may_be_raw { as_raw().map_err(|_| error) } else { Err(error) })
-}
-
-/// Refuses a header's size before anything is allocated for it. `most_pixels` is what a file of
-/// this length could hold at its format's best compression.
-fn check_size(width: usize, height: usize, most_pixels: usize) -> Result<()> {
-    ensure!(width > 0 && height > 0, "has {width} x {height} pixels; export it again");
-    ensure!(
-        width <= MAX_SIDE && height <= MAX_SIDE,
-        "has {width} x {height} pixels, and the limit is {MAX_SIDE} a side; scale it down or cut it into tiles"
-    );
-    ensure!(
-        width * height <= most_pixels,
-        "claims {width} x {height} pixels, but is too short to hold them; export it again"
-    );
-    Ok(())
 }

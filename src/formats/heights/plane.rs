@@ -1,43 +1,10 @@
 //! From pixels of several channels to one value each, a run at a time.
 
+use super::{Channel, Encoding};
 use super::{Reading, Samples};
 use crate::raster::Raster;
 use anyhow::{Result, bail, ensure};
-use schemars::JsonSchema;
-use serde::Deserialize;
 use std::fmt;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Channel {
-    R,
-    G,
-    B,
-    A,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Encoding {
-    /// Brighter is higher.
-    #[default]
-    Gray,
-    /// Metres are −10000 + (65536 R + 256 G + B) / 10.
-    TerrainRgb,
-    /// Metres are 256 R + G + B / 256 − 32768.
-    Terrarium,
-}
-
-impl Encoding {
-    /// The metres of black, and of one step of blue.
-    fn code(self) -> Option<(f64, f64)> {
-        match self {
-            Self::Gray => None,
-            Self::TerrainRgb => Some((-10_000.0, 0.1)),
-            Self::Terrarium => Some((-32_768.0, 1.0 / 256.0)),
-        }
-    }
-}
 
 /// The error for a picture whose channels differ, when nothing says which to read.
 #[derive(Debug)]

@@ -1,73 +1,15 @@
 //! Bare samples without a header, whose size and type must be given or inferred.
 
 use super::plane::Plane;
+use super::{Endian, RawLayout, RawType};
 use super::{Reading, Samples, check_size};
 use anyhow::{Result, bail};
-use schemars::JsonSchema;
-use serde::Deserialize;
 use std::fmt;
 
 pub const EXTENSIONS: [&str; 4] = ["raw", "r8", "r16", "r32"];
 
 /// A reading this many times smoother than the one in use is probably the right one.
 const FAR_SMOOTHER: f64 = 8.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum RawType {
-    U8,
-    U16,
-    I16,
-    F32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Endian {
-    #[default]
-    Little,
-    Big,
-}
-
-/// What is known of a file's layout.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct RawLayout {
-    pub width: Option<usize>,
-    pub height: Option<usize>,
-    pub kind: Option<RawType>,
-    pub endian: Endian,
-}
-
-impl RawType {
-    fn bytes(self) -> usize {
-        match self {
-            Self::U8 => 1,
-            Self::U16 | Self::I16 => 2,
-            Self::F32 => 4,
-        }
-    }
-
-    fn white(self) -> Option<f64> {
-        match self {
-            Self::U8 => Some(255.0),
-            Self::U16 => Some(65_535.0),
-            Self::I16 => Some(32_767.0),
-            Self::F32 => None,
-        }
-    }
-}
-
-impl fmt::Display for RawType {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
-impl fmt::Display for Endian {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
 
 /// One way to read the whole file.
 #[derive(Clone, Copy)]

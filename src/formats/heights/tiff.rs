@@ -1,29 +1,15 @@
 //! TIFF, in strips or tiles, decoded a chunk at a time.
 
 use super::plane::Plane;
+use super::tiff_tags::{Tiff, damaged, setting};
 use super::{MAX_SIDE, Reading, Samples, check_size, geotiff};
-use anyhow::{Error, Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use std::io::Cursor;
-use tiff::TiffError;
 use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
-pub type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
-
 /// Neither LZW nor deflate shrinks anything by more than this.
 const BEST_RATIO: usize = 4096;
-
-pub fn damaged(error: TiffError) -> Error {
-    anyhow!(
-        "cannot be read as TIFF ({error}); export it again as gray or RGB, with LZW or deflate compression"
-    )
-}
-
-/// The first value of a tag of small whole numbers.
-fn setting(tiff: &mut Tiff, tag: Tag, default: u16) -> Result<usize> {
-    let values = tiff.find_tag_unsigned_vec::<u16>(tag).map_err(damaged)?;
-    Ok(values.and_then(|values| values.first().copied()).unwrap_or(default).into())
-}
 
 pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
     let mut limits = Limits::default();

@@ -1,7 +1,16 @@
 //! Keyframes, timed as glTF times them.
 
-use super::NodePose;
 use glam::{Quat, Vec3};
+
+/// What an animation can change about a node.
+#[derive(Clone, Debug)]
+pub struct NodePose {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    /// Of its mesh's morph targets.
+    pub weights: Vec<f32>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Animation {

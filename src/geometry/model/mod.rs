@@ -5,12 +5,12 @@ mod material;
 mod pose;
 mod rest;
 
-pub use animation::{Animation, Channel, Interpolation, Property};
+pub use animation::{Animation, Channel, Interpolation, NodePose, Property};
 pub use material::{AlphaMode, PbrMaterial, Texture, Wrap};
 pub use pose::PosedMesh;
 pub use rest::RestPrimitive;
 
-use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
@@ -32,16 +32,6 @@ pub struct Node {
     pub matrix: Option<Mat4>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
-}
-
-/// What an animation can change about a node.
-#[derive(Clone, Debug)]
-pub struct NodePose {
-    pub translation: Vec3,
-    pub rotation: Quat,
-    pub scale: Vec3,
-    /// Of its mesh's morph targets.
-    pub weights: Vec<f32>,
 }
 
 #[derive(Clone, Copy, Debug)]

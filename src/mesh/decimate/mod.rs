@@ -2,8 +2,10 @@
 
 mod collapse;
 mod faults;
+mod job;
 mod witness;
 
+pub use job::Job;
 pub use witness::Witness;
 
 use crate::geometry::Mesh;
@@ -13,20 +15,6 @@ use witness::Tolerance;
 /// Attempts that narrow the tolerance around faults, before those that pin the vertices there.
 const NARROWINGS: usize = 3;
 const MAX_ATTEMPTS: usize = 8;
-
-/// A mesh to simplify, and the points that the result must stay near.
-pub struct Job<'a> {
-    pub mesh: &'a Mesh,
-    /// For each vertex that may be removed, the point that then stands for it.
-    pub removable: Vec<Option<Witness>>,
-    /// Further points, each with the triangle that covers it.
-    pub witnesses: Vec<(Witness, u32)>,
-    /// Metres.
-    pub tolerance: f32,
-    pub cell: f32,
-    /// Whether colour and shading count, as well as shape.
-    pub is_seen: bool,
-}
 
 impl Job<'_> {
     fn attempt(&self, earlier: &[[u32; 2]]) -> Attempt {

@@ -9,6 +9,7 @@ mod open_cells;
 mod refine;
 mod ring;
 mod thin;
+mod triangle;
 
 pub use open_cells::OpenCells;
 
@@ -18,17 +19,10 @@ use crate::geometry::{Mesh, Vertex};
 use crate::surface::{self, Patch};
 use glam::IVec2;
 use heights::Heights;
+use triangle::{Triangle, area};
 
 /// The share of the tolerance that a border gets. Both sides must live with it, so they need room.
 const BORDER_SHARE: f32 = 0.85;
-
-type Triangle = [IVec2; 3];
-
-/// Twice the signed area.
-#[inline]
-fn area(a: IVec2, b: IVec2, c: IVec2) -> i32 {
-    (b - a).perp_dot(c - a)
-}
 
 /// The open cells of one chunk, and the columns on their outline that every detail level keeps.
 pub struct Tin<'a> {

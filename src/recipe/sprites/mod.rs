@@ -4,6 +4,7 @@ mod clips;
 mod directions;
 mod overlay;
 mod sun;
+mod values;
 
 pub use clips::Subject;
 
@@ -23,9 +24,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use sun::SunKeys;
-
-/// Up to the longest side of a texture that graphics cards commonly take.
-type Pixels<const MIN: u64> = Integer<MIN, 16_384>;
+use values::{Pixels, above_horizon};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -222,15 +221,6 @@ impl SpriteKeys {
             FormatKey::Aseprite => SheetFormat::Aseprite,
         });
         formats.collect::<BTreeSet<_>>().into_iter().collect()
-    }
-}
-
-fn above_horizon(angle: Option<Number>, at: &Cursor) -> Result<Option<f64>> {
-    match angle.map(|angle| angle.0) {
-        Some(degrees) if degrees.abs() > 90.0 => {
-            Err(at.error(format_args!("must be from -90 to 90, but is {degrees}")))
-        }
-        degrees => Ok(degrees),
     }
 }
 

@@ -4,19 +4,22 @@
 
 mod place;
 mod shapes;
+mod template;
 
-use super::{Files, materials};
-use crate::field::{Edit, Ground, Model, Operation, Placement};
-use crate::geometry::{Material, MaterialId};
-use crate::math::{Seed, rotation};
+pub use template::Surroundings;
+use template::{Body, RepeatKeys, RoughenKeys, Template};
+
+use super::{materials, read_model};
+use crate::field::{Edit, Model, Operation, Placement, Shape};
+use crate::math::rotation;
 use crate::syntax::Cursor;
-use crate::syntax::values::{Integer, NotNegative, Number, Positive, Vector, vector};
+use crate::syntax::values::{NotNegative, Positive, Vector, vector};
 use anyhow::Result;
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use place::Site;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use shapes::{Body, ShapeKeys};
+use shapes::{ShapeKeys, Written};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -55,49 +58,6 @@ pub struct EditKeys {
     name: Option<String>,
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct RoughenKeys {
-    /// The farthest that the surface moves in or out, in metres.
-    amplitude: NotNegative,
-    /// Metres from one bump to the next. Default: eight times the amplitude.
-    wavelength: Option<Positive>,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct RepeatKeys {
-    /// How many, the original included.
-    count: Integer<1, 100_000>,
-    /// How far each copy is from the last.
-    step: Option<Vector>,
-    /// Degrees from one copy to the next, about the enclosing group's Y axis.
-    turn: Option<Number>,
-}
-
-/// An edit as written, and checked.
-struct Template {
-    operation: Operation,
-    body: Body,
-    placement: Placement,
-    on_ground: bool,
-    blend: f64,
-    roughen: Option<RoughenKeys>,
-    repeat: Option<RepeatKeys>,
-    material: Option<MaterialId>,
-    name: Option<std::sync::Arc<str>>,
-}
-
-/// What a volume may refer to.
-pub struct Surroundings<'a> {
-    pub files: &'a dyn Files,
-    pub materials: &'a [Material],
-    pub ground: Option<&'a Ground>,
-    /// World X and Z of the level's origin.
-    pub origin: DVec2,
-    pub seed: Seed,
-}
-
 pub struct Volume {
     /// In level coordinates.
     pub edits: Vec<Edit>,
@@ -126,6 +86,20 @@ impl Reader<'_> {
     /// `scale` is that of the enclosing groups.
     fn list(&mut self, at: &Cursor, scale: f64) -> Result<Vec<Template>> {
         at.items().map(|at| self.template(&at, scale)).collect()
+    }
+
+    /// Each file is read once, however many edits use it.
+    fn model(&mut self, at: &Cursor) -> Result<Model> {
+        let file = self.around.files.identity(&at.file()?);
+        if !self.models.contains_key(&file) {
+            let mesh =
+                read_model(at, self.around.files, |asset, _| asset.model(None))?.pose(None).mesh;
+            self.models.insert(
+                file.clone(),
+                Model::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)).collect()),
+            );
+        }
+        Ok(self.models[&file].clone())
     }
 
     fn template(&mut self, at: &Cursor, outer_scale: f64) -> Result<Template> {
@@ -161,7 +135,12 @@ impl Reader<'_> {
         }
 
         let measured = self.thicknesses.len();
-        let body = shape.lower(&at.key(key), self, scale * outer_scale)?;
+        let shape_at = at.key(key);
+        let body = match shape.lower(&shape_at)? {
+            Written::Body(body) => body,
+            Written::Model => Body::Shape(Shape::Model(self.model(&shape_at.key("model"))?)),
+            Written::Group => Body::Group(self.list(&shape_at.key("group"), scale * outer_scale)?),
+        };
         if operation == Operation::Paint {
             self.thicknesses.truncate(measured);
         } else if let Some(thickness) = body.thickness() {

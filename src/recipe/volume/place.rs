@@ -1,6 +1,6 @@
 //! Places templates in the level: groups, repeats and `on_ground`.
 
-use super::shapes::{Body, Tube};
+use super::template::{Body, Tube};
 use super::{Surroundings, Template};
 use crate::field::{Edit, Operation, Placement, Roughen, Segment, Shape, Solid};
 use crate::geometry::MaterialId;

@@ -1,46 +1,21 @@
 //! The shapes that an edit may hold.
 
-use super::{EditKeys, Reader, Template};
-use crate::field::{Cone, Cuboid, Cylinder, Model, Plane, Prism, Shape, Sphere, Torus};
-use crate::recipe::read_model;
+use super::template::{Body, Tube};
+use crate::field::{Cone, Cuboid, Cylinder, Plane, Prism, Shape, Sphere, Torus};
 use crate::syntax::Cursor;
 use crate::syntax::values::{
-    Deferred, Either, FileKeys, ListOr, NotNegative, Number, PathOr, Positive, Vector, vector,
+    Edits, Either, FileKeys, ListOr, NotNegative, Number, PathOr, Positive, Vector, vector,
 };
 use anyhow::Result;
 use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(super) enum Body {
-    Shape(Shape),
-    Tube(Tube),
-    Group(Vec<Template>),
-}
-
-/// Kept as points, since `on_ground` moves each on its own.
-pub(super) struct Tube {
-    pub points: Vec<DVec3>,
-    pub radii: Vec<f64>,
-    pub smooth: bool,
-    pub closed: bool,
-}
-
-impl Tube {
-    pub fn thinnest_radius(&self) -> f64 {
-        self.radii.iter().copied().fold(f64::INFINITY, f64::min)
-    }
-}
-
-impl Body {
-    /// A group has none of its own.
-    pub fn thickness(&self) -> Option<f64> {
-        match self {
-            Self::Shape(shape) => Some(shape.thickness()),
-            Self::Tube(tube) => Some(2.0 * tube.thinnest_radius()),
-            Self::Group(_) => None,
-        }
-    }
+/// What a shape's keys come to. A model or a group has yet to be read.
+pub(super) enum Written {
+    Body(Body),
+    Model,
+    Group,
 }
 
 /// Exactly one shape, centred on its origin, with its axis along Y.
@@ -66,7 +41,7 @@ pub struct ShapeKeys {
     /// A glTF mesh, taken as a solid. It may have small holes.
     model: Option<PathOr<FileKeys>>,
     /// Edits that start from air, or a file that holds them.
-    group: Option<Deferred<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
+    group: Option<Edits>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -133,8 +108,7 @@ struct PlaneKeys {
 }
 
 impl ShapeKeys {
-    /// `scale` is all that the shape will be scaled by.
-    pub(super) fn lower(&self, at: &Cursor, reader: &mut Reader, scale: f64) -> Result<Body> {
+    pub(super) fn lower(&self, at: &Cursor) -> Result<Written> {
         if at.node().is_none_or(|node| node.members().len() != 1) {
             return Err(
                 at.error("must hold exactly one shape, such as {\"sphere\": {\"radius\": 5}}")
@@ -149,7 +123,7 @@ impl ShapeKeys {
         } else if let Some(TorusKeys { radius, tube_radius }) = self.torus {
             Shape::Torus(Torus { radius: radius.0, tube_radius: tube_radius.0 })
         } else if let Some(keys) = &self.tube {
-            return keys.lower(&at.key("tube")).map(Body::Tube);
+            return keys.lower(&at.key("tube")).map(|tube| Written::Body(Body::Tube(tube)));
         } else if let Some(RoundKeys { radius, height }) = self.cone {
             Shape::Cone(Cone { radius: radius.0, half_height: height.0 / 2.0 })
         } else if let Some(keys) = &self.prism {
@@ -161,13 +135,13 @@ impl ShapeKeys {
             })?;
             Shape::Plane(Plane { normal })
         } else if self.model.is_some() {
-            Shape::Model(reader.model(&at.key("model"))?)
+            return Ok(Written::Model);
         } else if self.group.is_some() {
-            return reader.list(&at.key("group"), scale).map(Body::Group);
+            return Ok(Written::Group);
         } else {
             return Err(at.error("holds a shape that is null; give it its keys"));
         };
-        Ok(Body::Shape(shape))
+        Ok(Written::Body(Body::Shape(shape)))
     }
 }
 
@@ -223,21 +197,5 @@ impl TubeKeys {
             smooth: self.smooth.unwrap_or(false),
             closed: self.closed.unwrap_or(false),
         })
-    }
-}
-
-impl Reader<'_> {
-    /// Each file is read once, however many edits use it.
-    fn model(&mut self, at: &Cursor) -> Result<Model> {
-        let file = self.around.files.identity(&at.file()?);
-        if !self.models.contains_key(&file) {
-            let mesh =
-                read_model(at, self.around.files, |asset, _| asset.model(None))?.pose(None).mesh;
-            self.models.insert(
-                file.clone(),
-                Model::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)).collect()),
-            );
-        }
-        Ok(self.models[&file].clone())
     }
 }

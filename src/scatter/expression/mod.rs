@@ -5,53 +5,21 @@
 
 mod functions;
 mod parse;
+mod term;
 mod tokens;
 
+pub use term::Expression;
+use term::Term;
+
 use super::scope::Scope;
-use super::variable::Variable;
 use super::{Kind, Point};
 use crate::math::Seed;
 use crate::syntax::{Cursor, Node, Value};
 use anyhow::Result;
 use glam::DVec3;
-use std::fmt;
 
 /// How the schema shows an expression: its text, or a plain value.
 pub type Formula = crate::syntax::values::Deferred<serde_json::Value>;
-
-enum Term {
-    Constant(DVec3),
-    Read(Variable),
-    /// Uniform in `0..1`, for each point.
-    Random(Seed),
-    Call(fn([DVec3; 3]) -> DVec3, Vec<Term>),
-}
-
-pub struct Expression {
-    term: Term,
-    pub kind: Kind,
-}
-
-impl Term {
-    fn value(&self, point: &Point) -> DVec3 {
-        match self {
-            Self::Constant(value) => *value,
-            Self::Read(variable) => variable.get(point),
-            Self::Random(seed) => DVec3::splat(point.seed_for(*seed).unit().into()),
-            Self::Call(function, arguments) => function(std::array::from_fn(|n| {
-                arguments.get(n).map_or(DVec3::ZERO, |term| term.value(point))
-            })),
-        }
-    }
-
-    fn is_constant(&self) -> bool {
-        match self {
-            Self::Constant(_) => true,
-            Self::Call(_, arguments) => arguments.iter().all(Self::is_constant),
-            Self::Read(_) | Self::Random(_) => false,
-        }
-    }
-}
 
 impl Expression {
     /// From a string, or a plain number, truth or vector. `key` seeds its random numbers.
@@ -106,16 +74,5 @@ impl Expression {
     /// Its value, if that is the same for every point.
     pub fn constant(&self) -> Option<DVec3> {
         self.term.is_constant().then(|| self.value(&Point::new(DVec3::ZERO, Seed::new(0))))
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Number => "a number",
-            Self::Bool => "a boolean",
-            Self::Vector => "a vector",
-            Self::String => "a string",
-        })
     }
 }

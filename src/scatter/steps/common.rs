@@ -1,15 +1,22 @@
 //! What several steps share.
 
-use super::prelude::*;
 use crate::field::{Edit, Operation, Region, Solid};
 use crate::level::Level;
 use crate::math::Seed;
 use crate::scatter::MAX_POINTS;
+use crate::scatter::Step;
+use crate::scatter::point::Point;
 use crate::scatter::probe::reprobe;
+use crate::scatter::scope::Scope;
 use crate::scatter::variable::Variable;
+use crate::syntax::Cursor;
+use crate::syntax::values::{Deferred, Either, ListOr, Number, StepObject, Vector, vector};
+use anyhow::Result;
+use glam::DVec3;
+use rayon::prelude::*;
 
 /// A list of steps, which is checked later.
-pub type Steps = Deferred<Vec<super::StepKeys>>;
+pub type Steps = Deferred<Vec<StepObject>>;
 
 /// A step that adds points.
 pub fn source(make: impl Fn(&Level) -> Vec<Point> + Send + Sync + 'static) -> Result<Step> {

@@ -20,6 +20,7 @@ mod mask;
 mod merge;
 mod noise;
 mod points;
+mod prelude;
 mod project;
 mod prune;
 mod remap;
@@ -42,22 +43,6 @@ use crate::syntax::values::Deferred;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
-
-/// What every step's file needs.
-mod prelude {
-    pub(super) use super::common::*;
-    pub(super) use crate::scatter::expression::{Expression, Formula};
-    pub(super) use crate::scatter::point::Point;
-    pub(super) use crate::scatter::scope::Scope;
-    pub(super) use crate::scatter::{Kind, Step};
-    pub(super) use crate::syntax::Cursor;
-    pub(super) use crate::syntax::values::*;
-    pub(super) use anyhow::Result;
-    pub(super) use glam::{DVec2, DVec3, Quat, Vec3, Vec3Swizzles};
-    pub(super) use rayon::prelude::*;
-    pub(super) use schemars::JsonSchema;
-    pub(super) use serde::Deserialize;
-}
 
 macro_rules! steps {
     ($($(#[$doc:meta])* $name:ident,)+) => {

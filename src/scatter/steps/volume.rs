@@ -8,7 +8,7 @@ pub struct Keys {
     per_m3: Positive,
     /// A list of edits, as in `volume`, that starts from air.
     #[serde(rename = "edits")]
-    _edits: Option<Formula>,
+    _edits: Option<Edits>,
     /// In place of `edits`: the `name` of one of the level's edits.
     edit: Option<String>,
 }

@@ -10,7 +10,7 @@ pub struct Keys {
     /// Its highest corner.
     max: Option<Vector>,
     /// A list of edits, as in `volume`, that starts from air.
-    edits: Option<Formula>,
+    edits: Option<Edits>,
     /// The `name` of one of the level's edits.
     edit: Option<String>,
     /// Keep what is outside instead. Default `false`.

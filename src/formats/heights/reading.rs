@@ -1,0 +1,105 @@
+//! How to read a file, where it does not say.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reading {
+    pub channel: Option<Channel>,
+    pub encoding: Encoding,
+    /// Transparent pixels count as black, as in a painted mask.
+    pub is_mask: bool,
+    pub nodata: Option<f64>,
+    pub raw: Option<RawLayout>,
+    pub flip_y: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Channel {
+    R,
+    G,
+    B,
+    A,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Encoding {
+    /// Brighter is higher.
+    #[default]
+    Gray,
+    /// Metres are −10000 + (65536 R + 256 G + B) / 10.
+    TerrainRgb,
+    /// Metres are 256 R + G + B / 256 − 32768.
+    Terrarium,
+}
+
+impl Encoding {
+    /// The metres of black, and of one step of blue.
+    pub(super) fn code(self) -> Option<(f64, f64)> {
+        match self {
+            Self::Gray => None,
+            Self::TerrainRgb => Some((-10_000.0, 0.1)),
+            Self::Terrarium => Some((-32_768.0, 1.0 / 256.0)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RawType {
+    U8,
+    U16,
+    I16,
+    F32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Endian {
+    #[default]
+    Little,
+    Big,
+}
+
+/// What is known of a file's layout.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RawLayout {
+    pub width: Option<usize>,
+    pub height: Option<usize>,
+    pub kind: Option<RawType>,
+    pub endian: Endian,
+}
+
+impl RawType {
+    pub(super) fn bytes(self) -> usize {
+        match self {
+            Self::U8 => 1,
+            Self::U16 | Self::I16 => 2,
+            Self::F32 => 4,
+        }
+    }
+
+    pub(super) fn white(self) -> Option<f64> {
+        match self {
+            Self::U8 => Some(255.0),
+            Self::U16 => Some(65_535.0),
+            Self::I16 => Some(32_767.0),
+            Self::F32 => None,
+        }
+    }
+}
+
+impl fmt::Display for RawType {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl fmt::Display for Endian {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
+}

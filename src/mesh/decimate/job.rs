@@ -1,0 +1,18 @@
+//! What there is to simplify.
+
+use super::Witness;
+use crate::geometry::Mesh;
+
+/// A mesh to simplify, and the points that the result must stay near.
+pub struct Job<'a> {
+    pub mesh: &'a Mesh,
+    /// For each vertex that may be removed, the point that then stands for it.
+    pub removable: Vec<Option<Witness>>,
+    /// Further points, each with the triangle that covers it.
+    pub witnesses: Vec<(Witness, u32)>,
+    /// Metres.
+    pub tolerance: f32,
+    pub cell: f32,
+    /// Whether colour and shading count, as well as shape.
+    pub is_seen: bool,
+}

@@ -1,0 +1,27 @@
+//! What is asked of the renderer, and what it gives.
+
+use super::{Camera, Lights};
+use glam::Vec3;
+
+/// One picture to take of a scene.
+#[derive(Clone, Copy, Debug)]
+pub struct Shot {
+    pub camera: Camera,
+    pub lights: Lights,
+    /// Camera rays a pixel along each axis.
+    pub supersample: usize,
+}
+
+/// A finished pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pixel {
+    /// Linear, not premultiplied, and not limited to 1.
+    pub color: Vec3,
+    /// Unit length, in camera space: right, up, toward the viewer.
+    pub normal: Vec3,
+    pub alpha: f32,
+}
+
+impl Pixel {
+    pub const EMPTY: Self = Self { color: Vec3::ZERO, normal: Vec3::Z, alpha: 0.0 };
+}
