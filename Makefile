@@ -13,7 +13,7 @@ test:
 
 # Records what the recipes in fixtures/goldens bake now.
 goldens:
-	REWRITE_GOLDENS=1 cargo test --locked --test product goldens
+	REWRITE_GOLDENS=1 cargo test --locked --test product every_golden_bakes
 
 lint: $(VENV)/lint $(NODE_MODULES)
 	cargo fmt --check

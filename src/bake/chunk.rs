@@ -7,9 +7,10 @@ use crate::formats::manifest::LodEntry;
 use crate::geometry::{Audit, Mesh};
 use crate::level::{Chunk, Level};
 use crate::maps::{ColumnSamples, Overview, Tile};
-use crate::paths::Layer;
+use crate::paths::{Layer, list};
 use crate::{mesh, paths};
 use anyhow::Result;
+use glam::IVec2;
 
 /// What the manifest and the stats keep of a chunk.
 pub struct Measured {
@@ -21,9 +22,9 @@ pub struct Measured {
     pub lods: Vec<LodEntry>,
 }
 
-/// The stem of the files that hold a chunk.
-pub fn stem(level: &Level, chunk: Chunk) -> String {
-    if level.mesh.split { paths::chunk_stem(&level.name, chunk.index) } else { level.name.clone() }
+/// A chunk's index, if it has files of its own.
+pub fn own_files(level: &Level, chunk: Chunk) -> Option<IVec2> {
+    level.mesh.split.then_some(chunk.index)
 }
 
 /// Returns the chunk's figures and, if they are written, its meshes: one for each layer.
@@ -70,7 +71,8 @@ pub fn bake(
         for (number, lod) in lods.iter().enumerate() {
             keep(paths::chunk_node(chunk.index), EncodedChunk::visible(level, &lod.mesh, tile)?);
             entries.push(LodEntry {
-                file: paths::mesh(&stem(level, chunk), Layer::Lod(number), level.mesh.container),
+                file: list::mesh_files(level, own_files(level, chunk), Layer::Lod(number))[0]
+                    .path(&level.name),
                 triangles: lod.mesh.triangles.len() as u64,
                 max_error: lod.error,
             });

@@ -15,9 +15,9 @@ use crate::formats::picture::encode_png;
 
 use crate::level::{Chunk, Level};
 use crate::maps::{Overview, Tile};
-use crate::paths;
+use crate::paths::{self, Map, Output, list};
 use crate::store::Outputs;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::DVec3;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -60,8 +60,8 @@ pub fn bake(
     let entries = summarise(level, measured, stats)?;
     stages.run("write", 1, || {
         let (meshes, maps) = rayon::join(
-            || mesh_files::write(level, outputs, &level.name, &meshes, &tiles),
-            || baker.overview.map_or(Ok(()), |maps| write_maps(&level.name, maps, outputs)),
+            || mesh_files::write(level, outputs, None, &meshes, &tiles),
+            || baker.overview.map_or(Ok(()), |maps| write_maps(level, maps, outputs)),
         );
         meshes.and(maps)
     })?;
@@ -71,9 +71,9 @@ pub fn bake(
 impl Baker<'_> {
     fn each_to_disk(&self, chunks: &[Chunk], outputs: &Outputs) -> Result<Baked> {
         let bake = |&chunk: &Chunk| {
-            let stem = chunk::stem(self.level, chunk);
-            let mut baked = self.group(0, paths::file_name(&stem), &[chunk])?;
-            mesh_files::write(self.level, outputs, &stem, &baked.meshes, &baked.tiles)?;
+            let own = Some(chunk.index);
+            let mut baked = self.group(0, list::textures(self.level, own, 0, 1), &[chunk])?;
+            mesh_files::write(self.level, outputs, own, &baked.meshes, &baked.tiles)?;
             Ok(baked.measured.remove(0))
         };
         let measured = chunks.par_iter().with_max_len(1).map(bake).collect::<Result<_>>()?;
@@ -89,8 +89,8 @@ impl Baker<'_> {
         for (number, group) in groups.iter().enumerate() {
             let members: Vec<_> =
                 chunks.iter().copied().filter(|chunk| group.contains(chunk.index)).collect();
-            let stem = paths::tile_stem(&level.name, number, groups.len());
-            let baked = self.group(number, &stem, &members)?;
+            let textures = list::textures(level, None, number, groups.len());
+            let baked = self.group(number, textures, &members)?;
             all.measured.extend(baked.measured);
             all.meshes.extend(baked.meshes);
             all.tiles.extend(baked.tiles);
@@ -99,7 +99,12 @@ impl Baker<'_> {
     }
 
     /// Bakes a rectangle of chunks that share the textures of tile `number`.
-    fn group(&self, number: usize, stem: &str, chunks: &[Chunk]) -> Result<Baked> {
+    fn group(
+        &self,
+        number: usize,
+        textures: Vec<Output<'static>>,
+        chunks: &[Chunk],
+    ) -> Result<Baked> {
         let level = self.level;
         let rect = chunks.iter().map(|chunk| chunk.rect).reduce(ColumnRect::union);
         let tile =
@@ -116,10 +121,10 @@ impl Baker<'_> {
             chunks.par_iter().with_max_len(1).map(bake).collect::<Result<_>>()?;
         meshes.retain(|layers| !layers.is_empty());
         let mut tiles = Vec::new();
-        if let Some((tile, wanted)) = tile.zip(level.mesh.textures)
+        if let Some(tile) = tile
             && meshes.iter().flatten().any(EncodedChunk::is_textured)
         {
-            tiles.push(EncodedTile::new(number, stem, &tile.finish(), wanted.format)?);
+            tiles.push(EncodedTile::new(&level.name, number, textures, &tile.finish())?);
             self.count(tiles[0].bytes())?;
         }
         Ok(Baked { measured, meshes, tiles })
@@ -185,18 +190,17 @@ fn summarise(
     Ok(entries)
 }
 
-fn write_maps(name: &str, maps: Overview, outputs: &Outputs) -> Result<()> {
-    let Overview { color, normal, snow, occlusion, .. } = maps;
-    let path = paths::color_map(name);
-    let (first, second) = rayon::join(
-        || {
-            outputs.put(&path, &encode_png(&color.finish())?)?;
-            outputs.put(&paths::snow_map(name), &encode_png(&snow.finish())?)
-        },
-        || {
-            outputs.put(&paths::normal_map_of(&path), &encode_png(&normal.finish())?)?;
-            outputs.put(&paths::occlusion_map_of(&path), &encode_png(&occlusion.finish())?)
-        },
-    );
-    first.and(second)
+fn write_maps(level: &Level, maps: Overview, outputs: &Outputs) -> Result<()> {
+    let color = maps.color.finish();
+    let normal = maps.normal.finish();
+    let snow = maps.snow.finish();
+    let occlusion = maps.occlusion.finish();
+    let encode = |output: Output| match output {
+        Output::Map(Map::Color) => encode_png(&color),
+        Output::Map(Map::Normal) => encode_png(&normal),
+        Output::Map(Map::Snow) => encode_png(&snow),
+        Output::Map(Map::Occlusion) => encode_png(&occlusion),
+        _ => bail!("{output:?} is no map"),
+    };
+    list::maps(level).into_par_iter().try_for_each(|output| outputs.put(output, &encode(output)?))
 }

@@ -4,7 +4,7 @@ use super::{Report, Status};
 use crate::formats::gltf::Asset;
 use crate::formats::manifest::Stats;
 use crate::formats::points;
-use crate::paths;
+use crate::paths::{self, Output, Pattern};
 use crate::recipe::Files;
 use crate::store::{Disk, Folder};
 use anyhow::{Context, Result, anyhow};
@@ -39,7 +39,7 @@ pub fn inspect_folder(path: &Path) -> Result<Report> {
         Ok(parts) => stats.set_mesh(parts[0].0, parts.into_iter().flat_map(|(_, audits)| audits)),
         Err(error) => faults.push(format!("{error:#}")),
     }
-    let points = paths::points(&manifest.name);
+    let points = Output::Points.path(&manifest.name);
     if manifest.files.iter().any(|file| file.path == points) {
         match folder.read(&points).and_then(|bytes| points::count(&bytes)) {
             Ok(count) => stats.instances = count,
@@ -48,7 +48,10 @@ pub fn inspect_folder(path: &Path) -> Result<Report> {
     }
     let json =
         |path: &str| serde_json::from_slice::<serde_json::Value>(&folder.read(path).ok()?).ok();
-    let sheets = manifest.files.iter().filter(|file| paths::is_sheet_description(&file.path));
+    let is = |pattern: Pattern, path: &str| pattern.suffix(&manifest.name, path).is_some();
+    let sheets = manifest.files.iter().filter(|file| {
+        is(Pattern::TEXTURE_PACKER, &file.path) && !is(Pattern::ASEPRITE, &file.path)
+    });
     stats.frames = sheets
         .filter_map(|file| Some(json(&file.path)?["frames"].as_object()?.len() as u64))
         .reduce(|a, b| a + b)

@@ -60,7 +60,7 @@ impl Run<'_> {
         };
         // Bad input must not leave a folder behind.
         let loaded = if folder.path().exists() { None } else { Some(load()?) };
-        let outputs = Outputs::open(folder, access, || {
+        let outputs = Outputs::open(folder, name, access, || {
             self.progress.begin(name, "waiting for another bake", 1)
         })?;
         let (status, manifest) = if let Some(manifest) = outputs.fresh(&digest) {

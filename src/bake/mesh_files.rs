@@ -2,103 +2,97 @@
 
 use crate::formats::gltf::{EncodedChunk, Image, Textures, terrain_document};
 use crate::formats::picture::encode;
-use crate::level::{Container, Level, PictureFormat};
+use crate::level::{Container, Level};
 use crate::maps::{Surface, TilePictures};
-use crate::paths::{self, Layer};
+use crate::paths::{self, Layer, Output, Texture, list};
 use crate::store::Outputs;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use glam::IVec2;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
-/// The kinds of mesh that each chunk has, from detail level 0 to collision.
-pub fn layers(level: &Level) -> impl Iterator<Item = Layer> {
-    (0..level.mesh.lods).map(Layer::Lod).chain(level.mesh.collision.map(|_| Layer::Collision))
-}
-
-/// A tile's textures. Detail levels differ only in their normals.
+/// A tile's textures. LODs differ only in their normals.
 pub struct EncodedTile {
-    pub number: usize,
-    color: Image,
-    surface: Image,
-    normals: Vec<Image>,
+    number: usize,
+    images: Vec<(Texture, Output<'static>, Image)>,
 }
 
 impl EncodedTile {
-    /// `stem` starts the names of its pictures.
     pub fn new(
+        level_name: &str,
         number: usize,
-        stem: &str,
+        textures: Vec<Output<'static>>,
         pictures: &TilePictures,
-        format: PictureFormat,
     ) -> Result<Self> {
-        let image =
-            |path: String, bytes: Result<Vec<u8>>| Ok(Image { path, format, bytes: bytes? });
-        let path = |layer| paths::texture(&layer_stem(stem, layer), format);
-        let surface = || match &pictures.surface {
-            Surface::Occlusion(picture) => encode(picture, format),
-            Surface::OcclusionAndRoughness(picture) => encode(picture, format),
+        let image = |output: Output<'static>| {
+            let Output::Texture { chunk, texture, format, .. } = output else {
+                bail!("{output:?} is no texture")
+            };
+            let bytes = match (texture, &pictures.surface) {
+                (Texture::Color, _) => encode(&pictures.color, format),
+                (Texture::Normal { lod }, _) => encode(&pictures.normals[lod], format),
+                (_, Surface::Occlusion(picture)) => encode(picture, format),
+                (_, Surface::OcclusionAndRoughness(picture)) => encode(picture, format),
+            }?;
+            let buffer = Output::Buffer { chunk, layer: Layer::Lod(0) }.path(level_name);
+            let path = paths::relative_to(&buffer, &output.path(level_name)).into();
+            Ok((texture, output, Image { path, format, bytes }))
         };
-        let normals =
-            pictures.normals.par_iter().enumerate().map(|(lod, picture)| {
-                image(paths::normal_map_of(&path(lod)), encode(picture, format))
-            });
-        let ((color, surface), normals) = rayon::join(
-            || rayon::join(|| encode(&pictures.color, format), surface),
-            || normals.collect::<Result<_>>(),
-        );
-        Ok(Self {
-            number,
-            color: image(path(0), color)?,
-            surface: image(paths::occlusion_map_of(&path(0)), surface)?,
-            normals: normals?,
+        Ok(Self { number, images: textures.into_par_iter().map(image).collect::<Result<_>>()? })
+    }
+
+    /// The textures that a layer is drawn with, if it is drawn.
+    fn of_layer(&self, layer: Layer, embedded: bool) -> Option<Textures<'_>> {
+        let Layer::Lod(lod) = layer else { return None };
+        let find = |wanted: Texture| {
+            self.images.iter().find(|(texture, ..)| *texture == wanted).map(|(.., image)| image)
+        };
+        Some(Textures {
+            color: find(Texture::Color)?,
+            surface: find(Texture::Occlusion)?,
+            normal: find(Texture::Normal { lod })?,
+            embedded,
         })
     }
 
+    /// What it adds to the file of LOD 0.
     pub fn bytes(&self) -> u64 {
-        [&self.color, &self.surface, &self.normals[0]].map(|at| at.bytes.len() as u64).iter().sum()
+        let images = self.of_layer(Layer::Lod(0), true).map(|at| [at.color, at.surface, at.normal]);
+        images.iter().flatten().map(|image| image.bytes.len() as u64).sum()
     }
 }
 
-fn layer_stem(stem: &str, lod: usize) -> String {
-    paths::layer_stem(stem, Layer::Lod(lod))
-}
-
-/// Writes a file for each layer. `chunks` holds each chunk's meshes, in the order of [`layers`].
+/// Writes a file for each layer, of the whole level or of one `chunk`. `meshes` holds each chunk's,
+/// in the order of [`list::layers`].
 pub fn write(
     level: &Level,
     outputs: &Outputs,
-    stem: &str,
-    chunks: &[Vec<EncodedChunk>],
+    chunk: Option<IVec2>,
+    meshes: &[Vec<EncodedChunk>],
     tiles: &[EncodedTile],
 ) -> Result<()> {
-    let container = level.mesh.container;
-    let layers: Vec<_> = layers(level).collect();
+    let embedded = level.mesh.container == Container::Glb;
+    let layers: Vec<_> = list::layers(level).collect();
     layers.into_par_iter().enumerate().try_for_each(|(index, layer)| {
         let meshes: Vec<_> =
-            chunks.iter().map(|meshes| &meshes[index]).filter(|mesh| !mesh.is_empty()).collect();
+            meshes.iter().map(|layers| &layers[index]).filter(|mesh| !mesh.is_empty()).collect();
         if meshes.is_empty() {
             return Ok(());
         }
-        let embedded = container == Container::Glb;
         let textures: BTreeMap<_, _> = tiles
             .iter()
-            .filter_map(|EncodedTile { number, color, surface, normals }| {
-                Some((*number, Textures { color, surface, normal: normals.get(index)?, embedded }))
-            })
+            .filter_map(|tile| Some((tile.number, tile.of_layer(layer, embedded)?)))
             .collect();
         let document = terrain_document(level, &meshes, &textures)?;
-        let file = paths::mesh(stem, layer, container);
-        if embedded {
-            let pieces = document.into_glb().with_context(|| format!("cannot write {file}"))?;
-            return outputs.put_pieces(&file, &pieces);
+        let files = list::mesh_files(level, chunk, layer);
+        if let [file, buffer] = files[..] {
+            let (json, binary) = document.into_gltf(paths::file_name(&buffer.path(&level.name)))?;
+            outputs.put(file, &json)?;
+            return outputs.put_pieces(buffer, &binary);
         }
-        let buffer = paths::buffer_of(&file);
-        let (json, binary) = document.into_gltf(paths::file_name(&buffer))?;
-        outputs.put(&file, &json)?;
-        outputs.put_pieces(&buffer, &binary)
+        let unwritable = || format!("cannot write {}", files[0].path(&level.name));
+        outputs.put_pieces(files[0], &document.into_glb().with_context(unwritable)?)
     })?;
-    let loose = tiles.iter().filter(|_| container == Container::Gltf);
-    loose
-        .flat_map(|tile| [&tile.color, &tile.surface].into_iter().chain(&tile.normals))
-        .try_for_each(|image| outputs.put(&paths::beside(stem, &image.path), &image.bytes))
+    let mut loose = tiles.iter().filter(|_| !embedded).flat_map(|tile| &tile.images);
+    loose.try_for_each(|(_, output, image)| outputs.put(*output, &image.bytes))
 }

@@ -1,12 +1,12 @@
 //! What a bake would write, for `--dry-run`.
 
-use super::{Report, Status, chunk, mesh_files, props};
+use super::{Report, Status, chunk, props};
 use crate::formats::manifest::Stats;
 use crate::job::{Job, Subject};
-use crate::level::{Container, Level, Scale, SpriteSettings};
-use crate::maps::Tile;
+use crate::level::{Level, Scale, SpriteSettings};
 use crate::mesh;
-use crate::paths::{self, Layer};
+use crate::paths::{self, list};
+use crate::scatter::Scattered;
 use crate::sprites::{SpriteRenderer, reach_all_round};
 use anyhow::Result;
 use rayon::prelude::*;
@@ -24,22 +24,23 @@ const PREVIEW_BYTES: f64 = 9e5;
 /// `stats.bytes` is an estimate. Chunks that turn out empty, and further pages of sheets, cannot be
 /// known beforehand.
 pub fn report(job: &Job) -> Result<Report> {
-    let mut files = vec![paths::MANIFEST.to_owned()];
+    let mut scattered = Scattered::default();
     let mut bytes = 0.0;
     let mut stats = Stats { warnings: job.warnings.clone(), ..Stats::default() };
     if let Subject::Terrain(level) = &job.subject {
-        bytes += terrain(level, &mut files)?;
+        bytes += terrain_bytes(level)?;
         if let Some(plan) = &job.scatter {
-            let scattered = plan.run(level)?;
+            scattered = plan.run(level)?;
             stats.instances = props::count(&scattered);
-            bytes += props::plan(&job.name, &scattered, &mut files) as f64;
+            bytes += props::estimate(&scattered) as f64;
         }
     }
     if let Some(settings) = &job.sprites {
-        files.extend(paths::sprite_files(&job.name, settings));
         stats.frames = settings.frame_count() as u64;
         bytes += sprite_bytes(settings, canvas(&job.subject, settings)?);
     }
+    let paths = list::all(job, &scattered).into_iter().map(|output| output.path(&job.name));
+    let mut files: Vec<String> = paths.chain([paths::MANIFEST.into()]).collect();
     files.sort();
     stats.bytes = bytes as u64;
     Ok(Report { planned_files: files, ..Report::new(&job.name, Status::Planned, stats) })
@@ -68,7 +69,7 @@ fn sprite_bytes(settings: &SpriteSettings, [width, height]: [usize; 2]) -> f64 {
         + width as f64 * height as f64 * settings.frame_count() as f64 * FRAME_BYTES * copies
 }
 
-fn terrain(level: &Level, files: &mut Vec<String>) -> Result<f64> {
+fn terrain_bytes(level: &Level) -> Result<f64> {
     let chunks = level.chunks();
     let mesh = &level.mesh;
     let rect = level.baked_rect();
@@ -79,48 +80,10 @@ fn terrain(level: &Level, files: &mut Vec<String>) -> Result<f64> {
     };
     let mut bytes = 0.0;
     if let Some(maps) = &level.maps {
-        let color = paths::color_map(&level.name);
-        files.extend([
-            paths::normal_map_of(&color),
-            paths::occlusion_map_of(&color),
-            paths::snow_map(&level.name),
-            color,
-        ]);
         bytes += picture_bytes(maps.size.unwrap_or(whole.min(4096)));
     }
     if !mesh.written {
         return Ok(bytes);
-    }
-    let mut stems: Vec<String> = chunks.iter().map(|&chunk| chunk::stem(level, chunk)).collect();
-    stems.dedup();
-    let tiles = mesh
-        .textures
-        .map_or(0, |wanted| if mesh.split { 1 } else { Tile::plan(level, &wanted).len() });
-    for stem in &stems {
-        let meshes =
-            mesh_files::layers(level).map(|layer| paths::mesh(stem, layer, mesh.container));
-        files.extend(meshes.flat_map(|file| {
-            (mesh.container == Container::Gltf)
-                .then(|| paths::buffer_of(&file))
-                .into_iter()
-                .chain([file])
-        }));
-        for (number, wanted) in (0..tiles).filter_map(|number| {
-            Some((number, mesh.textures.filter(|_| mesh.container == Container::Gltf)?))
-        }) {
-            let tile = paths::tile_stem(paths::file_name(stem), number, tiles);
-            let texture = |lod| {
-                paths::beside(
-                    stem,
-                    &paths::texture(&paths::layer_stem(&tile, Layer::Lod(lod)), wanted.format),
-                )
-            };
-            files.extend(
-                (0..mesh.lods)
-                    .map(|lod| paths::normal_map_of(&texture(lod)))
-                    .chain([paths::occlusion_map_of(&texture(0)), texture(0)]),
-            );
-        }
     }
     bytes += mesh
         .textures

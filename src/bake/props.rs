@@ -1,12 +1,13 @@
 //! Writes what a scatter came to.
 
-use crate::formats::gltf::{has_props, props_document};
+use crate::formats::gltf::props_document;
 use crate::formats::points;
 use crate::level::Level;
-use crate::paths;
+use crate::paths::{Output, list};
 use crate::scatter::{Scattered, Spawn};
 use crate::store::Outputs;
 use anyhow::{Result, anyhow};
+use rayon::prelude::*;
 
 /// About how many bytes these take in a file.
 const POINT_BYTES: usize = 190;
@@ -25,25 +26,21 @@ pub fn write(
     drops: &[Vec<f32>],
     outputs: &Outputs,
 ) -> Result<()> {
-    let props = || {
-        if !has_props(scattered) {
-            return Ok(());
+    let write = |output: Output| {
+        if let Output::Points = output {
+            return outputs.put_pieces(output, &points::encode(scattered)?);
         }
-        let file = paths::props(&level.name);
         let pieces = props_document(level, scattered, drops)?.into_glb().map_err(|_| {
+            let file = output.path(&level.name);
             anyhow!("{file} would pass 4 GiB, the limit of a GLB file: spawn fewer props, or make them instanced")
         })?;
-        outputs.put_pieces(&file, &pieces)
+        outputs.put_pieces(output, &pieces)
     };
-    let points = || outputs.put_pieces(&paths::points(&level.name), &points::encode(scattered)?);
-    let (props, points) = rayon::join(props, points);
-    props.and(points)
+    list::scatter(scattered).into_par_iter().try_for_each(write)
 }
 
-/// Lists the files that [`write`] would write, and returns an estimate of their bytes.
-pub fn plan(name: &str, scattered: &Scattered, files: &mut Vec<String>) -> usize {
-    files.push(paths::points(name));
-    files.extend(has_props(scattered).then(|| paths::props(name)));
+/// About how many bytes [`write`] would write.
+pub fn estimate(scattered: &Scattered) -> usize {
     let models = scattered.props.iter().flat_map(|prop| prop.beside.values().chain([&prop.file]));
     let points = scattered.layers.iter().flat_map(|layer| &layer.instances).map(|instance| {
         let node = match instance.spawn {

@@ -8,7 +8,7 @@ use crate::formats::manifest::{Extent, Stats};
 use crate::formats::picture::encode_png;
 use crate::job::{Job, Subject};
 use crate::level::{Pivot, Scale, SpriteSettings};
-use crate::paths;
+use crate::paths::Output;
 use crate::render::Scene;
 use crate::scatter::Scattered;
 use crate::sprites::{self, Reach, SpriteRenderer};
@@ -50,7 +50,7 @@ pub fn bake(
         })
     })?;
     stages.run("preview", 1, || {
-        outputs.put(paths::PREVIEW, &encode_png(&sprites::preview(&still, &settings.preview_sun))?)
+        outputs.put(Output::Preview, &encode_png(&sprites::preview(&still, &settings.preview_sun))?)
     })
 }
 

@@ -1,6 +1,7 @@
 //! A page's description in the hash form that Aseprite exports.
 
 use super::sheet::{Sheet, area, size};
+use crate::level::Pass;
 use crate::paths::file_name;
 use serde_json::{Map, Value, json};
 
@@ -37,8 +38,8 @@ pub fn describe(sheet: &Sheet, page: usize) -> Value {
         "meta": {
             "app": env!("CARGO_PKG_NAME"),
             "version": env!("CARGO_PKG_VERSION"),
-            "image": file_name(&sheet.paths.picture(page)),
-            "normal_map": file_name(&sheet.paths.normal_map(page)),
+            "image": file_name(&sheet.paths.picture(page, Pass::Color)),
+            "normal_map": file_name(&sheet.paths.picture(page, Pass::Normal)),
             "format": "RGBA8888",
             "size": size(sheet.pages[page].size),
             "scale": "1",

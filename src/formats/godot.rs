@@ -1,6 +1,7 @@
 //! A whole sheet as Godot 4's `SpriteFrames`, in its text resource format.
 
 use super::sheet::Sheet;
+use crate::level::Pass;
 use crate::paths::{angle_folder, file_name};
 use crate::raster::Rect;
 use crate::sprites::Placement;
@@ -9,9 +10,10 @@ use crate::sprites::Placement;
 pub fn sprite_frames(sheet: &Sheet) -> String {
     let mut blocks = Vec::new();
     for page in 0..sheet.pages.len() {
-        for (id, path) in
-            [("color", sheet.paths.picture(page)), ("normal", sheet.paths.normal_map(page))]
-        {
+        for (id, path) in [
+            ("color", sheet.paths.picture(page, Pass::Color)),
+            ("normal", sheet.paths.picture(page, Pass::Normal)),
+        ] {
             let path = file_name(&path);
             blocks
                 .push(format!(r#"[ext_resource type="Texture2D" path="{path}" id="{id}_{page}"]"#));

@@ -1,5 +1,6 @@
 //! A sheet as its descriptions see it, and TexturePacker's hash form, which Pixi and Phaser read.
 
+use crate::level::Pass;
 use crate::level::{Clip, SheetFormat};
 use crate::paths::{SheetPaths, file_name};
 use crate::raster::Rect;
@@ -9,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 /// Frames are numbered through each direction in turn.
 pub struct Sheet<'a> {
-    pub paths: &'a SheetPaths,
+    pub paths: &'a SheetPaths<'a>,
     pub clip: &'a Clip,
     pub yaws: &'a [f64],
     pub pages: &'a [Page],
@@ -65,8 +66,8 @@ pub fn texture_packer(sheet: &Sheet, page: usize) -> Value {
     let mut meta = json!({
         "app": env!("CARGO_PKG_NAME"),
         "version": env!("CARGO_PKG_VERSION"),
-        "image": file_name(&paths.picture(page)),
-        "normal_map": file_name(&paths.normal_map(page)),
+        "image": file_name(&paths.picture(page, Pass::Color)),
+        "normal_map": file_name(&paths.picture(page, Pass::Normal)),
         "format": "RGBA8888",
         "size": size(pages[page].size),
         "scale": "1",

@@ -9,7 +9,7 @@ mod sprites;
 
 pub use chunks::Chunk;
 pub use materials::built_in_materials;
-pub use sheet::{Layout, Overlay, SheetFormat, SheetRules, Trim};
+pub use sheet::{Layout, Overlay, Pass, SheetFormat, SheetRules, Trim};
 pub use sprites::{Clip, FrameState, Pivot, Scale, SpriteSettings, Sun};
 
 use crate::field::{ColumnRect, Terrain};

@@ -57,6 +57,17 @@ pub enum Layout {
     Packed,
 }
 
+/// One of the pictures that every frame has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    Color,
+    Normal,
+}
+
+impl Pass {
+    pub const ALL: [Self; 2] = [Self::Color, Self::Normal];
+}
+
 /// A way to describe a sheet to an engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SheetFormat {

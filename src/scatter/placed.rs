@@ -86,3 +86,12 @@ pub struct Scattered {
     pub props: Vec<Arc<Prop>>,
     pub strings: Vec<String>,
 }
+
+impl Scattered {
+    /// Whether there is anything to put in a props file.
+    pub fn spawns_anything(&self) -> bool {
+        self.layers.iter().any(|layer| {
+            !layer.splines.is_empty() || layer.instances.iter().any(|at| at.spawn != Spawn::Nothing)
+        })
+    }
+}

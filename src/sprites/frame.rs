@@ -1,6 +1,6 @@
 //! Turns rendered light into stored bytes.
 
-use crate::level::Green;
+use crate::level::{Green, Pass};
 use crate::math::color::{encode_normal, to_byte, to_srgb};
 use crate::raster::{Picture, Raster};
 use crate::render::Pixel;
@@ -8,9 +8,6 @@ use glam::Vec3;
 
 /// Light up to here is stored as it is.
 const SHOULDER: f32 = 0.6;
-
-const EMPTY_COLOR: [u8; 4] = [0; 4];
-const EMPTY_NORMAL: [u8; 4] = [128, 128, 255, 0];
 
 /// A picture and its normal map, with the same size and the same straight alpha.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,11 +22,19 @@ impl Frame {
         Self { color: stored.map(|[color, _]| color), normal: stored.map(|[_, normal]| normal) }
     }
 
-    pub(super) fn empty(width: usize, height: usize) -> Self {
-        Self {
-            color: Raster::filled(width, height, EMPTY_COLOR),
-            normal: Raster::filled(width, height, EMPTY_NORMAL),
+    pub fn pass(&self, pass: Pass) -> &Picture {
+        match pass {
+            Pass::Color => &self.color,
+            Pass::Normal => &self.normal,
         }
+    }
+}
+
+/// What a pass holds where there is nothing.
+pub fn empty(pass: Pass) -> [u8; 4] {
+    match pass {
+        Pass::Color => [0; 4],
+        Pass::Normal => [128, 128, 255, 0],
     }
 }
 
@@ -46,7 +51,7 @@ pub fn roll_off(light: Vec3) -> Vec3 {
 pub fn store(pixel: Pixel, green: Green) -> [[u8; 4]; 2] {
     let alpha = to_byte(pixel.alpha);
     if alpha == 0 {
-        return [EMPTY_COLOR, EMPTY_NORMAL];
+        return Pass::ALL.map(empty);
     }
     let normal = pixel.normal.with_y(pixel.normal.y * green.sign());
     [to_srgb(pixel.color), encode_normal(normal)].map(|[r, g, b]| [r, g, b, alpha])

@@ -1,8 +1,8 @@
 //! Puts trimmed frames on pages. Colour and normals always share one layout.
 
 use super::layout::{self, PageLayout};
-use super::{Frame, trim};
-use crate::level::SheetRules;
+use super::{Frame, frame, trim};
+use crate::level::{Pass, SheetRules};
 use crate::raster::{Picture, Rect};
 
 /// Where one frame went.
@@ -38,15 +38,13 @@ pub fn pages(frames: &[Frame], run: usize, rules: &SheetRules) -> Vec<Page> {
 }
 
 impl Page {
-    pub fn paint(&self, frames: &[Frame], extrude: usize) -> Frame {
-        let mut pictures = Frame::empty(self.size[0], self.size[1]);
+    pub fn paint(&self, frames: &[Frame], pass: Pass, extrude: usize) -> Picture {
+        let mut picture = Picture::filled(self.size[0], self.size[1], frame::empty(pass));
         for &Placement { frame, crop, on_page } in &self.placements {
-            let x = on_page.x - extrude;
-            let y = on_page.y - extrude;
-            pictures.color.paste(&extruded(&frames[frame].color, crop, extrude), x, y);
-            pictures.normal.paste(&extruded(&frames[frame].normal, crop, extrude), x, y);
+            let piece = extruded(frames[frame].pass(pass), crop, extrude);
+            picture.paste(&piece, on_page.x - extrude, on_page.y - extrude);
         }
-        pictures
+        picture
     }
 }
 

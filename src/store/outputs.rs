@@ -5,8 +5,9 @@
 //! place and the manifest last, and drops the journal. Stopped at any point, every file is whole.
 
 use super::Folder;
+use crate::formats;
 use crate::formats::manifest::{FileEntry, Manifest};
-use crate::{formats, paths};
+use crate::paths::{self, Output};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
@@ -28,6 +29,8 @@ pub enum Access {
 /// Takes files from any thread.
 pub struct Outputs {
     folder: Folder,
+    /// The level's.
+    name: String,
     access: Access,
     earlier: Option<Manifest>,
     /// What earlier bakes made, by path in lower case: two paths that differ only in case are one on
@@ -40,7 +43,12 @@ pub struct Outputs {
 
 impl Outputs {
     /// Waits for any other bake of the folder to end, calling `waiting` first.
-    pub fn open(folder: Folder, access: Access, waiting: impl FnOnce()) -> Result<Self> {
+    pub fn open(
+        folder: Folder,
+        name: &str,
+        access: Access,
+        waiting: impl FnOnce(),
+    ) -> Result<Self> {
         let unwritable = || {
             format!(
                 "cannot write in {}; make it writable, or choose another folder with -o",
@@ -84,7 +92,9 @@ impl Outputs {
             .chain(folder.journal().into_iter().flatten());
         let mut owned = BTreeMap::<_, Vec<_>>::new();
         claimed.for_each(|file| owned.entry(file.path.to_lowercase()).or_default().push(file));
-        let outputs = Self { folder, access, earlier, owned, made: Mutex::default(), _lock: lock };
+        let name = name.into();
+        let outputs =
+            Self { folder, name, access, earlier, owned, made: Mutex::default(), _lock: lock };
         outputs.remove_temporaries();
         Ok(outputs)
     }
@@ -105,12 +115,16 @@ impl Outputs {
         self.made.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Stages the file at `path`, which is relative to the level's folder.
-    pub fn put(&self, path: &str, bytes: &[u8]) -> Result<()> {
-        self.put_pieces(path, &[bytes])
+    /// Stages a file.
+    pub fn put(&self, output: Output, bytes: &[u8]) -> Result<()> {
+        self.put_pieces(output, &[bytes])
     }
 
-    pub fn put_pieces(&self, path: &str, pieces: &[impl AsRef<[u8]> + Sync]) -> Result<()> {
+    pub fn put_pieces(&self, output: Output, pieces: &[impl AsRef<[u8]> + Sync]) -> Result<()> {
+        self.put_at(&output.path(&self.name), pieces)
+    }
+
+    fn put_at(&self, path: &str, pieces: &[impl AsRef<[u8]> + Sync]) -> Result<()> {
         let key = path.to_lowercase();
         let place = self.folder.locate(path)?;
         let found = place.symlink_metadata().ok();
@@ -225,7 +239,7 @@ impl Outputs {
     }
 
     pub fn commit(&self, manifest: &Manifest) -> Result<()> {
-        self.put(paths::MANIFEST, &formats::json(manifest)?)?;
+        self.put_at(paths::MANIFEST, &[formats::json(manifest)?])?;
         let made = self.made().clone();
         let journal: Vec<&FileEntry> =
             self.owned.values().flatten().chain(made.values().map(|(file, _)| file)).collect();

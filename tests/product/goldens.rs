@@ -22,7 +22,17 @@ struct Record {
     hashes: BTreeMap<String, String>,
 }
 
+fn kept_folder(name: &str) -> PathBuf {
+    Path::new(FOLDER).join("expected").join(name)
+}
+
 impl Record {
+    /// Empty for a new golden.
+    fn kept(name: &str) -> Self {
+        let file = fs::read(kept_folder(name).join("hashes.json"));
+        file.map_or_else(|_| Self::default(), |bytes| serde_json::from_slice(&bytes).unwrap())
+    }
+
     fn of(files: &BTreeMap<String, Vec<u8>>) -> Self {
         let manifest = String::from_utf8(files["manifest.json"].clone()).unwrap();
         let parsed: serde_json::Value = serde_json::from_str(&manifest).unwrap();
@@ -86,9 +96,8 @@ fn rewrite(folder: &Path, record: &Record, files: &BTreeMap<String, Vec<u8>>) {
 
 /// Says how a golden differs from its record, if it does.
 fn compare(name: &str, files: &BTreeMap<String, Vec<u8>>) -> Option<String> {
-    let kept = Path::new(FOLDER).join("expected").join(name);
-    let expected: Record = fs::read(kept.join("hashes.json"))
-        .map_or_else(|_| Record::default(), |bytes| serde_json::from_slice(&bytes).unwrap());
+    let kept = kept_folder(name);
+    let expected = Record::kept(name);
     let actual = Record::of(files);
     let changes = expected.changes(&actual);
     if changes.is_empty() {
@@ -132,6 +141,20 @@ fn every_golden_bakes_the_recorded_bytes() {
     });
     let faults: Vec<String> = faults.collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_dry_run_lists_what_each_golden_writes() {
+    let plans = Project::new().succeed(&["bake", FOLDER, "--dry-run", "--stats=json"]);
+    let plans: serde_json::Value = serde_json::from_str(&plans).unwrap();
+    for plan in plans["levels"].as_array().unwrap() {
+        let name = plan["name"].as_str().unwrap();
+        let written = Record::kept(name).hashes.into_keys();
+        // Further pages cannot be known beforehand.
+        let is_first_page = |path: &String| !path.contains("_p2") && !path.contains("_p3");
+        let written: serde_json::Value = written.filter(is_first_page).collect();
+        assert_eq!(plan["planned_files"], written, "{name}");
+    }
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use super::stats;
 use crate::bake::{Report, Status};
 use crate::formats::picture;
-use crate::level::PictureFormat;
-use crate::paths;
+use crate::level::{Pass, PictureFormat};
+use crate::paths::{Map, Output, Pattern};
 use crate::store::Folder;
 use anyhow::Result;
 use base64::Engine;
@@ -73,8 +73,10 @@ fn outputs(page: &mut dyn Write, report: &Report, folder: &Folder) -> Result<()>
     let files = folder.manifest()?.map(|manifest| manifest.files).unwrap_or_default();
     let is_listed = |path: &String| files.iter().any(|file| file.path == *path);
     write!(page, r#"<div class="overview">"#)?;
-    if let Some(path) =
-        [paths::PREVIEW.into(), paths::color_map(&report.name)].into_iter().find(is_listed)
+    if let Some(path) = [Output::Preview, Output::Map(Map::Color)]
+        .map(|output| output.path(&report.name))
+        .into_iter()
+        .find(is_listed)
     {
         let opaque = picture::decode(&folder.read(&path)?)?.map(|[r, g, b, _]| [r, g, b]);
         write!(page, "{}", image("jpeg", &picture::encode(&opaque, PictureFormat::Jpeg)?, &path))?;
@@ -86,13 +88,16 @@ fn outputs(page: &mut dyn Write, report: &Report, folder: &Folder) -> Result<()>
         stats::figures(report).into_iter().map(row).collect::<String>()
     )?;
 
-    for sheet in files
-        .iter()
-        .map(|file| &file.path)
-        .filter(|path| paths::is_sheet_picture(path) && is_listed(&paths::normal_map_of(path)))
-    {
+    for sheet in files.iter().map(|file| &file.path) {
+        let Some(suffix) = Pattern::SHEET.suffix(&report.name, sheet) else { continue };
+        if !is_listed(
+            &Pattern::SHEET.fill(&report.name, &(suffix.to_owned() + Pass::Normal.suffix())),
+        ) {
+            continue;
+        }
         // The page's script plays the clips that a description lists.
-        let description = paths::descriptions_of(sheet)
+        let description = [Pattern::TEXTURE_PACKER, Pattern::ASEPRITE]
+            .map(|pattern| pattern.fill(&report.name, suffix))
             .into_iter()
             .find(is_listed)
             .map(|path| folder.read(&path))

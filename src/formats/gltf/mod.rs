@@ -19,5 +19,5 @@ pub use asset::{Asset, Beside, files_beside};
 pub use chunk::EncodedChunk;
 pub use document::check_size;
 pub use material::{Image, Textures};
-pub use props::{has_props, props_document};
+pub use props::props_document;
 pub use terrain::terrain_document;

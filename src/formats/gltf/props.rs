@@ -20,13 +20,6 @@ use std::collections::BTreeMap;
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 const PLAIN: Coder = Coder { compress: false };
 
-/// Whether there is anything to put in a props file.
-pub fn has_props(scattered: &Scattered) -> bool {
-    scattered.layers.iter().any(|layer| {
-        !layer.splines.is_empty() || layer.instances.iter().any(|at| at.spawn != Spawn::Nothing)
-    })
-}
-
 /// A document with a node for each layer, under a root that carries the level's origin. `drops`
 /// holds, for each point of each layer, the metres to lower it by.
 pub fn props_document(

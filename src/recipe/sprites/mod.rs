@@ -165,7 +165,7 @@ impl SpriteKeys {
         if let Scale::Canvas(size) = scale {
             settings.check_canvas(size).map_err(|error| at.error(error))?;
         }
-        if let Some((name, path)) = paths::shared_sprite_path(&settings) {
+        if let Some((name, path)) = paths::list::shared_sprite_path(&settings) {
             return Err(at.key("clips").key(name).error(format_args!(
                 "would share the path {path} with another output: rename it"
             )));
@@ -221,27 +221,5 @@ impl SpriteKeys {
             FormatKey::Aseprite => SheetFormat::Aseprite,
         });
         formats.collect::<BTreeSet<_>>().into_iter().collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::store::Disk;
-    use crate::syntax::{Source, parse};
-
-    #[test]
-    fn the_files_are_known_before_drawing() {
-        let keys = r#"{"directions": [45], "formats": ["godot"], "clips": {"b": {"yaw": 9, "frames": 1}}}"#;
-        let node = parse(&Source::option("test", keys)).unwrap();
-        let at = Cursor::root(&node);
-        let settings =
-            at.decode::<SpriteKeys>().unwrap().lower(&at, &Disk::default(), &Subject::default());
-        assert_eq!(
-            paths::sprite_files("a", &settings.unwrap()).join(" ").replace("sprites/", ""),
-            "a.png a_normal.png a.tres Angle_045/a_normal.png Angle_045/a.png \
-             a_b.png a_b_normal.png a_b.tres Angle_045/a_b_0000_normal.png Angle_045/a_b_0000.png \
-             preview.png"
-        );
     }
 }

@@ -1,0 +1,118 @@
+//! The outputs that a job asks for. Each stage writes its own part of this list.
+
+use super::{Layer, Map, Output, Texture};
+use crate::job::{Job, Subject};
+use crate::level::{Clip, Container, Level, Pass, SheetFormat, SpriteSettings};
+use crate::maps::Tile;
+use crate::scatter::Scattered;
+use glam::IVec2;
+use std::collections::BTreeSet;
+
+/// All but the further pages of sheets, which are known only once they are drawn. A chunk that turns
+/// out empty is listed but not written.
+pub fn all<'a>(job: &'a Job, scattered: &Scattered) -> Vec<Output<'a>> {
+    let mut outputs = Vec::new();
+    if let Subject::Terrain(level) = &job.subject {
+        outputs.extend(maps(level));
+        outputs.extend(meshes(level));
+    }
+    if job.scatter.is_some() {
+        outputs.extend(scatter(scattered));
+    }
+    if let Some(settings) = &job.sprites {
+        outputs.extend(settings.clips.iter().flat_map(|each| clip(settings, each, 1)));
+        outputs.push(Output::Preview);
+    }
+    outputs
+}
+
+pub fn maps(level: &Level) -> Vec<Output<'static>> {
+    let maps = [Map::Color, Map::Snow, Map::Normal, Map::Occlusion].map(Output::Map);
+    maps.into_iter().filter(|_| level.maps.is_some()).collect()
+}
+
+fn meshes(level: &Level) -> Vec<Output<'static>> {
+    let mesh = &level.mesh;
+    let chunks = match mesh {
+        _ if !mesh.written => Vec::new(),
+        _ if mesh.split => mesh.chunks.columns().map(Some).collect(),
+        _ => vec![None],
+    };
+    let tiles = match mesh.textures {
+        Some(_) if mesh.container == Container::Glb => 0,
+        Some(_) if mesh.split => 1,
+        Some(settings) => Tile::plan(level, &settings).len(),
+        None => 0,
+    };
+    let of_chunk = |chunk| {
+        let files = layers(level).flat_map(move |layer| mesh_files(level, chunk, layer));
+        files.chain((0..tiles).flat_map(move |tile| textures(level, chunk, tile, tiles)))
+    };
+    chunks.into_iter().flat_map(of_chunk).collect()
+}
+
+/// The kinds of mesh that each chunk has, from LOD 0 to collision.
+pub fn layers(level: &Level) -> impl Iterator<Item = Layer> {
+    (0..level.mesh.lods).map(Layer::Lod).chain(level.mesh.collision.map(|_| Layer::Collision))
+}
+
+/// The file of one layer, and then the buffer that it needs, if any.
+pub fn mesh_files(level: &Level, chunk: Option<IVec2>, layer: Layer) -> Vec<Output<'static>> {
+    let container = level.mesh.container;
+    let buffer = (container == Container::Gltf).then_some(Output::Buffer { chunk, layer });
+    [Output::Mesh { chunk, layer, container }].into_iter().chain(buffer).collect()
+}
+
+/// The textures of tile `number` of `count`. A GLB holds them inside, under these names.
+pub fn textures(
+    level: &Level,
+    chunk: Option<IVec2>,
+    number: usize,
+    count: usize,
+) -> Vec<Output<'static>> {
+    let Some(format) = level.mesh.textures.map(|settings| settings.format) else {
+        return Vec::new();
+    };
+    let tile = (count > 1).then_some(number);
+    let normals = (0..level.mesh.lods).map(|lod| Texture::Normal { lod });
+    let textures = [Texture::Color, Texture::Occlusion].into_iter().chain(normals);
+    textures.map(|texture| Output::Texture { chunk, tile, texture, format }).collect()
+}
+
+pub fn scatter(scattered: &Scattered) -> Vec<Output<'static>> {
+    scattered
+        .spawns_anything()
+        .then_some(Output::Props)
+        .into_iter()
+        .chain([Output::Points])
+        .collect()
+}
+
+/// The files of a clip whose sheet has so many pages.
+pub fn clip<'a>(settings: &SpriteSettings, clip: &'a Clip, pages: usize) -> Vec<Output<'a>> {
+    let mut outputs = Vec::new();
+    for page in 0..pages {
+        outputs.extend(Pass::ALL.map(|pass| Output::Sheet { clip, page, pass }));
+        let formats =
+            settings.formats.iter().filter(|&&format| page == 0 || format != SheetFormat::Godot);
+        outputs.extend(formats.map(|&format| Output::Description { clip, page, format }));
+    }
+    for &yaw in settings.yaws.iter().filter(|_| settings.loose) {
+        for frame in 0..clip.states.len() {
+            outputs.extend(Pass::ALL.map(|pass| Output::Frame { clip, yaw, frame, pass }));
+        }
+    }
+    outputs
+}
+
+/// A clip's name, and a path that it could share with an earlier clip at any number of pages.
+pub fn shared_sprite_path(settings: &SpriteSettings) -> Option<(&str, String)> {
+    let mut taken = BTreeSet::new();
+    settings.clips.iter().find_map(|each| {
+        // No page is empty. `_p2` is always kept, so that one more direction breaks no recipe.
+        let most_pages = (settings.yaws.len() * each.states.len()).max(2);
+        let mut paths = clip(settings, each, most_pages).into_iter().map(|file| file.path("NAME"));
+        let shared = paths.find(|path| !taken.insert(path.to_lowercase()))?;
+        Some((each.name.as_deref()?, shared))
+    })
+}

@@ -1,0 +1,96 @@
+//! The names of levels, and of nodes in glTF files.
+
+use anyhow::{Result, bail};
+use glam::IVec2;
+
+/// Leaves room for suffixes within the 255 bytes that file systems allow.
+const MAX_NAME_BYTES: usize = 100;
+
+/// Refuses a name that could lead out of the output folder, or that Windows, macOS or Linux would.
+pub fn check_name(name: &str) -> Result<()> {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    let is_port = |prefix| {
+        stem.strip_prefix(prefix).is_some_and(|rest: &str| {
+            rest.chars().count() == 1 && rest.chars().all(char::is_numeric)
+        })
+    };
+    if name.is_empty() || name.len() > MAX_NAME_BYTES {
+        bail!("must have 1 to {MAX_NAME_BYTES} bytes, but has {}", name.len());
+    } else if let Some(bad) = name.chars().find(|&c| c.is_control() || r#"<>:"/\|?*"#.contains(c)) {
+        bail!("cannot hold {bad:?}, because it becomes a file name: {name:?}");
+    } else if name.starts_with(['.', ' ']) || name.ends_with(['.', ' ']) {
+        bail!(
+            "cannot start or end with a dot or a space, because it becomes a file name: {name:?}"
+        );
+    } else if ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str())
+        || is_port("COM")
+        || is_port("LPT")
+    {
+        bail!("cannot be {name:?}, which Windows keeps for a device");
+    }
+    Ok(())
+}
+
+pub fn chunk_node(index: IVec2) -> String {
+    format!("chunk_x{}_z{}", index.x, index.y)
+}
+
+/// Godot imports a node with this ending as a collider that is not drawn.
+pub fn collider_node(index: IVec2) -> String {
+    format!("{}-colonly", chunk_node(index))
+}
+
+/// A name in which Godot finds no import hint, even with a number after it. Godot looks for a hint
+/// after a `$`, and after `-` or `_` at the end, less any digits there.
+pub fn plain_node(name: &str) -> String {
+    const HINTS: [&str; 11] = [
+        "col",
+        "colonly",
+        "convcol",
+        "convcolonly",
+        "navmesh",
+        "noimp",
+        "occ",
+        "occonly",
+        "rigid",
+        "vehicle",
+        "wheel",
+    ];
+    let name = name.replace('$', "_");
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c <= ' ' || "_.".contains(c));
+    let last = stem.rsplit_once(['-', '_']).map(|(_, last)| last.to_lowercase());
+    if last.is_some_and(|last| HINTS.contains(&last.as_str())) { name + "_node" } else { name }
+}
+
+/// Names a prop's mesh and nodes after its file.
+pub fn model_node(path: &str) -> String {
+    let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    plain_node(file.rsplit_once('.').map_or(file, |(stem, _)| stem))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_inside_and_suit_every_system() {
+        for good in ["pass", "Col de l'Iseran é", "v1.2", "console", "com10"] {
+            assert!(check_name(good).is_ok(), "{good}");
+        }
+        for bad in [
+            "", "..", "../x", "a\\b", "a:b", "x.", " x", "nul", "COM1.x", "a\nb", "<script>",
+            "\"q\"",
+        ] {
+            assert!(check_name(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn no_prop_becomes_a_collider_by_its_name() {
+        assert_eq!(
+            ["a/rock_col.glb", "Cart-Wheel_02.gltf", "a$colonly.glb", "protocol.glb"]
+                .map(model_node),
+            ["rock_col_node", "Cart-Wheel_02_node", "a_colonly_node", "protocol"]
+        );
+    }
+}
