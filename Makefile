@@ -1,4 +1,4 @@
-# `make test` needs only Rust. The other targets install their own tools under target/ and
+# `make demo` and `make test` need only Rust. The other targets install their own tools under target/ and
 # tests/conformance/node_modules; they need Python 3.11 and Node.js 20 or later.
 # `make conformance` also needs Chromium on PATH.
 
@@ -7,6 +7,13 @@ NODE_MODULES := tests/conformance/node_modules
 SNOWBAKE := $(CURDIR)/target/release/snowbake
 
 .PHONY: demo test goldens lint release bench conformance corpus
+
+# Builds the tool, and bakes the sample level into baked/demo.
+demo:
+	cargo run --locked --release -- bake fixtures/demo --stats
+	@echo
+	@echo "Open baked/demo/preview.png, or drop baked/demo/demo.glb into an engine."
+	@echo "The tool is target/release/snowbake."
 
 test:
 	cargo test --locked

@@ -14,7 +14,7 @@ pub const VERSION: u32 = 1;
 pub struct Manifest {
     pub version: u32,
     pub name: String,
-    /// Of the inputs' contents, the resolved settings and the tool's version.
+    /// Of the inputs' contents, the resolved settings and the tool's source.
     pub digest: String,
     /// In order of path.
     pub files: Vec<FileEntry>,

@@ -1,24 +1,23 @@
 //! One hash of everything that decides a level's outputs, and of nothing else.
 
+use super::declared::Declared;
+use super::scatter::label;
 use super::{Files, Recipe, read_as};
 use crate::formats::gltf::files_beside;
 use crate::formats::manifest::hash_text;
+use crate::syntax::values::LABELLED;
 use crate::syntax::{Cursor, Node, Value};
 use anyhow::Result;
 use blake3::Hasher;
-use std::path::Path;
-
-/// Keys whose strings are paths.
-const PATH_KEYS: [&str; 4] = ["path", "model", "models", "mask"];
 
 impl Recipe {
     /// Files count by their contents, so the digest is the same from any folder. Comments, spacing
     /// and the order of keys do not count.
     pub fn digest(&self, files: &dyn Files) -> Result<String> {
         let mut hasher = Hasher::new();
-        feed(&mut hasher, b'v', env!("CARGO_PKG_VERSION").as_bytes());
+        feed(&mut hasher, b'v', env!("SNOWBAKE_FINGERPRINT").as_bytes());
         feed(&mut hasher, b'n', self.name.as_bytes());
-        feed_tree(&mut hasher, &Cursor::root(&self.root), Some(files), false)?;
+        feed_tree(&mut hasher, &Cursor::root(&self.root), &Declared::root(), files)?;
         Ok(hash_text(&hasher))
     }
 }
@@ -28,31 +27,31 @@ fn feed(hasher: &mut Hasher, tag: u8, bytes: &[u8]) {
     hasher.update(&[tag]).update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
 }
 
-/// With `files`, a string that `is_path` stands for its file's contents.
+/// A string that is declared to name a file stands for the file's contents.
 fn feed_tree(
     hasher: &mut Hasher,
     at: &Cursor,
-    files: Option<&dyn Files>,
-    is_path: bool,
+    declared: &Declared,
+    files: &dyn Files,
 ) -> Result<()> {
     let Some(Node { value, .. }) = at.node() else { return Ok(()) };
     match value {
         Value::Null => feed(hasher, b'0', &[]),
         Value::Bool(value) => feed(hasher, b'b', &[u8::from(*value)]),
         Value::Number(value) => feed(hasher, b'#', &value.to_le_bytes()),
-        Value::Text(text) => {
-            let files = files.filter(|_| is_path);
-            // A prop's path is also its label in the outputs.
-            if files.is_none()
-                || (at.path().starts_with("scatter") && Path::new(&**text).is_relative())
-            {
-                feed(hasher, b't', text.as_bytes());
+        Value::Text(text) => match declared.file() {
+            None => feed(hasher, b't', text.as_bytes()),
+            Some(counted) => {
+                if counted == LABELLED {
+                    feed(hasher, b't', label(text).as_bytes());
+                }
+                feed_file(hasher, at, files)?;
             }
-            files.map_or(Ok(()), |files| feed_file(hasher, at, files))?;
-        }
+        },
         Value::List(items) => {
             feed(hasher, b'[', &(items.len() as u64).to_le_bytes());
-            at.items().try_for_each(|item| feed_tree(hasher, &item, files, is_path))?;
+            let declared = declared.items();
+            at.items().try_for_each(|item| feed_tree(hasher, &item, &declared, files))?;
         }
         Value::Object(members) => {
             let mut keys: Vec<&str> = members.iter().map(|(key, _)| &**key).collect();
@@ -60,17 +59,7 @@ fn feed_tree(
             feed(hasher, b'{', &(keys.len() as u64).to_le_bytes());
             for key in keys {
                 feed(hasher, b'k', key.as_bytes());
-                let inner = at.key(key);
-                let is_step = at.path().ends_with(']');
-                let is_free_form = (key == "params"
-                    && (at.path().is_empty() || at.path().ends_with("graph")))
-                    || (key == "set" && is_step);
-                feed_tree(
-                    hasher,
-                    &inner,
-                    files.filter(|_| !is_free_form),
-                    PATH_KEYS.contains(&key),
-                )?;
+                feed_tree(hasher, &at.key(key), &declared.key(key), files)?;
             }
         }
     }

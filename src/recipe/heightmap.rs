@@ -6,7 +6,7 @@ use crate::field::Ground;
 use crate::formats::heights::{Channel, Encoding, Georeference, Reading, Samples};
 use crate::raster::{Raster, defects, smoothing, voids};
 use crate::syntax::Cursor;
-use crate::syntax::values::{Either, FileKeys, ListOr, Number, PathOr, Positive, TextOr};
+use crate::syntax::values::{Either, FileKeys, FilePath, ListOr, Number, PathOr, Positive, TextOr};
 use anyhow::Result;
 use glam::DVec2;
 use rayon::prelude::*;
@@ -22,7 +22,7 @@ const FLAT: f64 = 1e-3;
 pub struct HeightmapKeys {
     /// The file of heights: PNG, TIFF, GeoTIFF, OpenEXR, RAW, ESRI ASCII grid, JPEG or TGA.
     #[serde(rename = "path")]
-    _path: Option<String>,
+    _path: Option<FilePath>,
     /// Metres between pixels: a number, or `[x, z]`. Default: the file's own, or else 1.
     pixel_size: Option<ListOr<[Positive; 2], Positive>>,
     /// World X and Z of the first pixel, or `center`. Default `[0, 0]`.

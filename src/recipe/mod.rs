@@ -6,6 +6,7 @@
 mod assemble;
 mod budgets;
 mod colormap;
+mod declared;
 mod digest;
 mod graphs;
 mod heightmap;

@@ -12,7 +12,7 @@ use crate::scatter::{Plan, Prop, Resources};
 use crate::syntax::Cursor;
 use anyhow::Result;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 struct Loader<'a> {
@@ -36,16 +36,18 @@ pub fn lower(
     section.node().map(|_| Plan::new(&section, &at.key("params"), level, &mut loader)).transpose()
 }
 
+/// What the outputs call a prop, given its path as written. No output may hold an absolute path.
+pub fn label(written: &str) -> String {
+    let path = written.replace('\\', "/");
+    if Path::new(&path).is_absolute() { crate::paths::file_name(&path).into() } else { path }
+}
+
 impl Resources for Loader<'_> {
     fn prop(&mut self, at: &Cursor) -> Result<Arc<Prop>> {
         let files = self.files;
         let identity = self.files.identity(&at.file()?);
         if !self.props.contains_key(&identity) {
-            let label = at
-                .node()
-                .and_then(|node| node.get("path").unwrap_or(node).text())
-                .unwrap_or_default()
-                .replace('\\', "/");
+            let written = at.node().and_then(|node| node.get("path").unwrap_or(node).text());
             let prop = read_as(at, files, |path, bytes| {
                 let read =
                     |name: &str| files.read(&path.with_file_name(name)).map(Arc::unwrap_or_clone);
@@ -56,12 +58,7 @@ impl Resources for Loader<'_> {
                         .map_err(|error| anyhow::anyhow!("needs {name} beside it, which {error:#}"))
                 };
                 let beside = files_beside(bytes).into_iter().map(fetch).collect::<Result<_>>()?;
-                // No output may hold an absolute path.
-                let label = if std::path::Path::new(&label).is_absolute() {
-                    crate::paths::file_name(&label).into()
-                } else {
-                    label
-                };
+                let label = label(written.unwrap_or_default());
                 Ok(Prop { label, model, file: bytes.to_vec(), beside })
             })?;
             self.props.insert(identity.clone(), prop.into());

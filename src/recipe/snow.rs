@@ -6,7 +6,7 @@ use crate::field::Tops;
 use crate::formats::heights::{Channel, Reading, Samples};
 use crate::snow::Snow;
 use crate::syntax::Cursor;
-use crate::syntax::values::{NotNegative, Number};
+use crate::syntax::values::{FilePath, NotNegative, Number};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 #[serde(deny_unknown_fields)]
 pub struct SnowKeys {
     /// A picture of depths, of any size. Without one, snow is `depth` deep everywhere.
-    path: Option<String>,
+    path: Option<FilePath>,
     /// Metres at white; a factor on `classes` and on files that hold metres. Default 1.
     depth: Option<NotNegative>,
     /// For masks: pixel value to metres, such as `{"100": 0.8}`. Other values are bare.

@@ -236,11 +236,34 @@ inline_schema!([const KINDS: u8, A: JsonSchema, B: JsonSchema] Either<KINDS, A, 
     json_schema!({ "anyOf": [generator.subschema_for::<A>(), generator.subschema_for::<B>()] })
 });
 
+/// The keyword by which the schema says that a key names a file, and what of it decides the outputs.
+pub const FILE_KEYWORD: &str = "x-file";
+/// The value of [`FILE_KEYWORD`] for a file whose path is also written to the outputs.
+pub const LABELLED: &str = "path and contents";
+
+/// The path of a file, whose contents count in the digest. It is read through the cursor, which knows
+/// the folder that it is relative to.
+#[derive(Default)]
+pub struct FilePath<const IS_LABEL: bool = false>;
+
+/// The path of a file, which also labels it in the outputs.
+pub type LabelPath = FilePath<true>;
+
+impl<'de, const IS_LABEL: bool> Deserialize<'de> for FilePath<IS_LABEL> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        String::deserialize(input).map(|_| Self)
+    }
+}
+
+inline_schema!([const IS_LABEL: bool] FilePath<IS_LABEL>, |_| {
+    json_schema!({ "type": "string", FILE_KEYWORD: if IS_LABEL { LABELLED } else { "contents" } })
+});
+
 /// A file, and nothing else.
 #[derive(Default, serde::Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FileKeys {
     /// Relative to the file that names it.
-    #[expect(dead_code, reason = "read through the cursor, which knows the file that names it")]
-    path: String,
+    #[serde(rename = "path")]
+    _path: FilePath,
 }

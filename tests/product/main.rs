@@ -1,5 +1,6 @@
 //! The product as its users meet it: the command, its files, and the library.
 
+mod api;
 mod batches;
 mod errors;
 mod field;

@@ -1,7 +1,7 @@
 //! A level's folder is brought in step with a bake, and nothing else in it is harmed.
 
 use crate::batches::run;
-use crate::support::{Project, assert_mentions, hills};
+use crate::support::{Project, assert_mentions, ball_model, hills};
 use serde_json::{Value, json};
 use std::fs;
 use std::time::{Duration, Instant, SystemTime};
@@ -56,6 +56,28 @@ fn only_files_that_change_are_written() {
     altered[2000] ^= 1;
     project.write("baked/level/chunks/level_x1_z0.glb", altered);
     assert_eq!(rewritten(&project, &moved), ["chunks/level_x1_z0.glb", "preview.png"]);
+}
+
+#[test]
+fn a_file_counts_in_the_digest_by_its_key_and_not_by_a_name() {
+    let project = Project::new();
+    let mut level = recipe(&project, [15, 0, 20], json!(false));
+    let inner = json!({"edits": [{"add": {"model": "ball.gltf"}, "at": [20, 10, 20]}]});
+    // None of the strings under `path`, `model` and `mask` here names a file.
+    level["params"] = json!({"path": "nowhere", "shape": inner});
+    level["scatter"] = json!({"mask": [
+        {"grid": {"spacing": 4}},
+        {"set": {"model": "'none'"}},
+        {"switch": {"on": "model", "cases": {"none": [{"within": "$shape"}, {"mask": "m.png"}]}}},
+    ]});
+    let mut digests = std::collections::BTreeSet::new();
+    for (radius, gray) in [(9.0, 1.0), (12.0, 1.0), (12.0, 0.5)] {
+        project.write("ball.gltf", ball_model(radius, |_| true));
+        project.gray("m.png", [2, 2], |_, _| gray);
+        project.bake(&level);
+        digests.insert(project.json("baked/level/manifest.json")["digest"].to_string());
+    }
+    assert_eq!(digests.len(), 3);
 }
 
 #[test]
@@ -224,8 +246,12 @@ fn a_folder_from_the_first_release_opens_and_rebakes() {
                 .iter()
                 .all(|(key, value)| levels[0][key] == *value)
     );
-    project.succeed(&["bake", "--set", "seed=1"]);
-    project.succeed(&["bake", "--set", "seed=1", "-o", "anew"]);
+    // That release baked other bytes from the same recipe.
+    let (exit, levels) = run(&project, &["bake", "--check"]);
+    assert_eq!(exit, 3);
+    assert_mentions(&levels[0]["error"].to_string(), &["a bake would change knoll.glb"]);
+    project.succeed(&["bake"]);
+    project.succeed(&["bake", "-o", "anew"]);
     assert!(project.tree("baked") == project.tree("anew"));
 
     project.write("baked/knoll/manifest.json", r#"{"version": 2}"#);

@@ -5,7 +5,7 @@ use crate::formats::picture;
 use crate::level::Overlay;
 use crate::recipe::{Files, read_as};
 use crate::syntax::Cursor;
-use crate::syntax::values::Fraction;
+use crate::syntax::values::{FilePath, Fraction};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,7 +15,7 @@ use serde::Deserialize;
 pub struct OverlayKeys {
     /// A PNG, JPEG or TGA, relative to the file that names it.
     #[serde(rename = "path")]
-    _path: Option<String>,
+    _path: Option<FilePath>,
     /// Its place on the untrimmed canvas. Default `bottom_right`.
     anchor: Option<Anchor>,
     /// Pixels from the edges that it is anchored to. Default 0.

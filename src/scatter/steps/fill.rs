@@ -23,7 +23,15 @@ struct ModuleKeys {
     /// Whether it is scaled to make the pattern fit. Default: true for the longest modules.
     stretch: Option<bool>,
     /// A glTF file to spawn, centred along its X.
-    model: Option<PathOr<FileKeys>>,
+    model: Option<PathOr<ModuleModelKeys>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ModuleModelKeys {
+    /// A glTF file.
+    #[serde(rename = "path")]
+    _path: LabelPath,
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ pub type Keys = PathOr<GraphKeys>;
 pub struct GraphKeys {
     /// A file that holds a list of steps, or `{"params": defaults, "steps": list}`.
     #[serde(rename = "path")]
-    _path: Option<String>,
+    _path: Option<FilePath>,
     /// In place of `path`: the steps themselves.
     #[serde(rename = "steps")]
     _steps: Option<Steps>,

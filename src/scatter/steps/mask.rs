@@ -8,7 +8,7 @@ pub type Keys = PathOr<MaskKeys>;
 pub struct MaskKeys {
     /// A gray picture, or one painted white on transparent. It covers the level.
     #[serde(rename = "path")]
-    _path: String,
+    _path: FilePath,
     /// Keep the points where it is at least this bright. Without it, brightness is the chance of staying.
     threshold: Option<Fraction>,
     /// Swap black and white. Default `false`.

@@ -21,7 +21,7 @@ pub struct Keys {
 struct ModelKeys {
     /// A glTF file.
     #[serde(rename = "path")]
-    _path: String,
+    _path: LabelPath,
     /// Its share of the points, against the others'. Default 1.
     weight: Option<NotNegative>,
 }
