@@ -1,4 +1,4 @@
-//! Samples one chunk once, for its meshes and its shares of the textures and maps.
+//! Samples one chunk once, for its meshes and its regions of the textures and maps.
 
 use super::ground_snap::GroundSnap;
 use crate::field::ColumnRect;
@@ -15,7 +15,7 @@ use glam::IVec2;
 /// What the manifest and the stats keep of a chunk.
 pub struct Measured {
     pub chunk: Chunk,
-    /// Of detail level 0.
+    /// Of LOD 0.
     pub audit: Audit,
     pub error: f64,
     /// Empty if no mesh is written.

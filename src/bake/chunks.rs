@@ -40,7 +40,7 @@ struct Baker<'a> {
     stages: &'a Stages<'a>,
     overview: Option<Overview>,
     ground_snap: &'a GroundSnap,
-    /// What the one file of detail level 0 has so far.
+    /// What the one file of LOD 0 has so far.
     bytes: AtomicU64,
 }
 

@@ -53,7 +53,7 @@ impl<'a> PropScene<'a> {
         self.shown.is_empty()
     }
 
-    /// All the props as one figure. Grounded ones come down to `ground`, whatever snow it has lost.
+    /// All the props as one posed mesh. Grounded ones come down to `ground`, whatever snow it has lost.
     pub fn standing_on(&self, ground: &Mesh) -> PosedMesh {
         let mut all = PosedMesh::default();
         if self.is_empty() {
@@ -80,7 +80,8 @@ fn thin<T>(items: &mut Vec<T>, cost: impl Fn(&T) -> usize, most: usize) {
     if total <= most {
         return;
     }
-    // Each item earns `most / total` of its cost. All sums are multiplied by `total`.
+    // Each item adds `most / total` of its cost to a credit, and is kept once the credit covers its
+    // cost. Both are multiplied by `total`, to stay whole.
     let mut credit = 0;
     items.retain(|item| {
         let earned = cost(item) as u128 * most as u128;

@@ -1,4 +1,4 @@
-//! What there is to draw, at each moment of a clip.
+//! What there is to draw, at each frame of a clip.
 
 use super::prop_scene::PropScene;
 use crate::geometry::Mesh;
@@ -8,7 +8,7 @@ use crate::render::Scene;
 use crate::{maps, mesh};
 use std::borrow::Cow;
 
-/// The part of a moment that changes the triangles.
+/// The part of a frame's state that changes the triangles.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Pose {
     pub snow: f64,

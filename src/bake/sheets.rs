@@ -10,7 +10,7 @@ use crate::store::Outputs;
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-/// `drawn` holds each direction's moments in turn, on a canvas that `settings` has checked.
+/// `drawn` holds each direction's frames in turn, on a canvas that `settings` has checked.
 pub fn write(
     level_name: &str,
     settings: &SpriteSettings,

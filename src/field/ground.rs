@@ -83,7 +83,7 @@ impl Ground {
         self.heights.bilinear(pixel.x, pixel.y)
     }
 
-    /// Visits the plane at each column of `span`, in order.
+    /// Visits the plane at each column of `rect`, in order.
     pub(super) fn planes(
         &self,
         lattice: &Lattice,
@@ -108,7 +108,7 @@ impl Ground {
             (rect.min[axis]..=rect.max[axis]).map(stencil).collect()
         };
         let across = stencils(0, self.heights.width);
-        // Rows are mixed once, over just the pixels that the span reads.
+        // Rows are mixed once, over just the pixels that the rectangle reads.
         let first = across[0].behind.first;
         let last = across[across.len() - 1].ahead.second;
         let mut rows = [Vec::new(), Vec::new(), Vec::new()];

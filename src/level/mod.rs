@@ -41,11 +41,11 @@ pub struct MeshSettings {
     pub written: bool,
     pub chunk_cells: i32,
     pub closed: bool,
-    /// Metres that detail level 0 may be from the full surface. 0 keeps all of that.
+    /// Metres that LOD 0 may be from the full surface. 0 keeps all of that.
     pub max_error: f64,
-    /// A cap on detail level 0, which `mesh::fit_error` meets by raising `max_error`.
+    /// A cap on LOD 0, which `mesh::fit_error` meets by raising `max_error`.
     pub max_triangles: Option<u64>,
-    /// How many detail levels there are, 1 or more.
+    /// How many LODs there are, 1 or more.
     pub lods: usize,
     /// The error of the collision mesh, if there is one.
     pub collision: Option<f64>,
@@ -93,7 +93,7 @@ pub struct MapSettings {
 }
 
 impl MeshSettings {
-    /// One detail level of the whole lattice, at full detail.
+    /// One LOD of the whole lattice, at full detail.
     pub fn full(lattice: ColumnRect, chunk_cells: i32) -> Self {
         let cells = IVec2::splat(chunk_cells);
         let chunks = ColumnRect {

@@ -108,11 +108,11 @@ pub enum Pivot {
 /// The frames of one sheet, which are drawn from every direction.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
-    /// The still has none, and one moment.
+    /// The still has none, and one state.
     pub name: Option<String>,
     /// Never empty.
     pub states: Vec<FrameState>,
-    /// Moments played in a second.
+    /// Frames played in a second.
     pub fps: f64,
     pub loops: bool,
 }

@@ -1,4 +1,4 @@
-//! A picture that chunks paint their shares of, from any thread.
+//! A picture that chunks paint their regions of, from any thread.
 
 use crate::raster::{Raster, Rect};
 use std::sync::{Mutex, PoisonError};

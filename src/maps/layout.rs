@@ -57,7 +57,7 @@ impl Layout {
         (column - self.whole.min).as_dvec2() * self.steps.as_dvec2() / self.whole.cells().as_dvec2()
     }
 
-    /// The fewest pixels whose centres surround `span`.
+    /// The fewest pixels whose centres surround `rect`.
     pub fn cover(&self, rect: ColumnRect) -> Rect {
         between(self.pixel_at(rect.min).floor(), self.pixel_at(rect.max).ceil() + 1.0)
     }

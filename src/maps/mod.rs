@@ -1,8 +1,8 @@
-//! Pictures of the level from straight above: the `maps/` files, the mesh's textures, and the skin
+//! Pictures of the level from straight above: the `maps/` files, the mesh's textures, and the texture
 //! that sprites are drawn with.
 //!
-//! Each chunk works out its own share of a picture. A pixel depends on nothing but its place, so
-//! the shares meet without seams.
+//! Each chunk works out its own region of a picture. A pixel depends on nothing but its place, so
+//! the regions meet without seams.
 
 mod canvas;
 mod layout;

@@ -36,7 +36,7 @@ fn wall_height(patch: &Patch, at: IVec2) -> f32 {
     }
 }
 
-/// The share of the sky that each column of `span` sees, given each one's height and its rise over
+/// The share of the sky that each column of `rect` sees, given each one's height and its rise over
 /// run. An even slope sees all of its own sky. The patch must hold [`REACH`] columns more.
 pub fn open_sky(
     patch: &Patch,

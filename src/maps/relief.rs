@@ -17,7 +17,7 @@ pub fn tangent(normal: Vec3) -> Vec3 {
     Vec3::new(normal.y, -normal.x, 0.0).normalize_or(Vec3::X)
 }
 
-/// A share's pixels. Those on no open ground are flat.
+/// A region's pixels. Those on no open ground are flat.
 pub(super) fn bake(
     mesh: &Mesh,
     lattice: &Lattice,

@@ -5,7 +5,7 @@ use super::texel::Texel;
 use crate::field::ColumnRect;
 use glam::{DVec2, IVec2};
 
-/// For each pixel along one axis, the columns under it, counted from the span's edge, and their weights.
+/// For each pixel along one axis, the columns under it, counted from the rectangle's edge, and their weights.
 fn weights(region: &PixelRegion, rect: ColumnRect, axis: usize) -> Vec<Vec<(usize, f32)>> {
     let half = region.footprint[axis].max(1.0) / 2.0;
     let under = |&place: &f64| {

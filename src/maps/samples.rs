@@ -11,7 +11,7 @@ use crate::surface::Crossing;
 use crate::surface::{self, Patch};
 use glam::{DVec2, IVec2, Vec3};
 
-/// The columns that a chunk's shares are made from.
+/// The columns that a chunk's pixel regions are made from.
 pub struct ColumnSamples<'a> {
     level: &'a Level,
     patch: &'a Patch<'a>,
@@ -22,7 +22,7 @@ pub struct ColumnSamples<'a> {
 }
 
 impl<'a> ColumnSamples<'a> {
-    /// The columns that a patch must hold for a survey of `span` with occlusion.
+    /// The columns that a patch must hold to sample `rect` with occlusion.
     pub fn reach(rect: ColumnRect) -> ColumnRect {
         rect.grown(occlusion::REACH)
     }
@@ -73,7 +73,7 @@ impl<'a> ColumnSamples<'a> {
         Texel { color, normal: top.normal, snow, sky: 1.0, roughness, solid: 1.0 }
     }
 
-    /// A share's pixels, row by row, of whatever is highest.
+    /// A region's pixels, row by row, of whatever is highest.
     pub(super) fn tops(&self, region: &PixelRegion) -> Vec<Texel> {
         self.pixels(&self.columns, region)
     }

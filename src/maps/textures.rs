@@ -48,7 +48,7 @@ pub struct Tile<'a> {
     color: Canvas<[u8; 3]>,
     /// Occlusion and roughness.
     surface: Canvas<[u8; 2]>,
-    /// One for each detail level.
+    /// One for each LOD.
     normals: Vec<Canvas<[u8; 3]>>,
 }
 
@@ -65,7 +65,7 @@ pub enum Surface {
 }
 
 impl<'a> Tile<'a> {
-    /// Divides the chunks to bake evenly among the fewest tiles, as spans of their indices.
+    /// Divides the chunks to bake evenly among the fewest tiles, as rectangles of their indices.
     pub fn plan(level: &Level, settings: &TextureSettings) -> Vec<ColumnRect> {
         let lattice = &level.terrain.lattice;
         let all = level.mesh.chunks;
@@ -107,7 +107,7 @@ impl<'a> Tile<'a> {
         self.layout.region(chunk, self.rect)
     }
 
-    /// Paints a chunk's share, given its mesh at each detail level.
+    /// Paints a chunk's region, given its mesh at each LOD.
     pub fn paint<'m>(
         &self,
         chunk: Chunk,

@@ -7,7 +7,7 @@ impl Seed {
         Self(0).with(number as i64)
     }
 
-    /// An independent key for each `part`, mixed by the SplitMix64 finaliser.
+    /// An independent seed for each `part`, mixed by the SplitMix64 finaliser.
     #[inline]
     pub const fn with(self, part: i64) -> Self {
         let mut z = (self.0 ^ part as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);

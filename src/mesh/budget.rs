@@ -9,7 +9,7 @@ use rayon::prelude::*;
 const FULL_ENOUGH: f64 = 0.95;
 const MAX_TRIALS: usize = 12;
 
-/// The least error found, from `max_error` up, at which detail level 0 has at most `most` triangles.
+/// The least error found, from `max_error` up, at which LOD 0 has at most `most` triangles.
 pub fn fit_error(level: &Level, most: u64) -> Result<f64> {
     let count = |error: f64| {
         let triangles = |chunk: &Chunk| {

@@ -41,7 +41,7 @@ impl Face {
     }
 }
 
-/// Adds a floor under the surface of one chunk, and walls where its `span` meets the `rim`.
+/// Adds a floor under the surface of one chunk, and walls where its `rect` meets the `rim`.
 pub fn close(
     surface: Mesh,
     terrain: &Terrain,

@@ -54,7 +54,7 @@ struct Extractor<'a> {
     mesh: Mesh,
 }
 
-/// The full-detail surface over `span`. Only one that will be `closed` has walls around its holes.
+/// The full-detail surface over `rect`. Only one that will be `closed` has walls around its holes.
 ///
 /// The top surface is left out of the cells that `skips_top` picks, where it must lie clear of all else.
 pub fn extract(
@@ -226,7 +226,8 @@ impl<'a> Extractor<'a> {
         joined.fold(0, |bits, (axis, side)| bits | face_bit(axis, side))
     }
 
-    /// A vertex in the middle of a ring that no fan could cover without lying in a cube's face.
+    /// Adds a vertex in the middle of a ring, where a fan from one of its corners would put a triangle
+    /// in the cube's face.
     fn hub(&mut self, ring: &[u32]) -> u32 {
         let ring = || ring.iter().map(|&index| self.mesh.vertices[index as usize]);
         let mean = |part: fn(Vertex) -> Vec3| ring().map(part).sum::<Vec3>() / ring().len() as f32;

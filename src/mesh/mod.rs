@@ -27,7 +27,7 @@ use simplified::{Lod, Purpose, Simplifier};
 /// The error of a mesh for pictures, as a share of their pixels.
 const PIXEL_ERROR: f64 = 0.3;
 
-/// The mesh of one chunk at each detail level, from a patch that holds it.
+/// The mesh of one chunk at each LOD, from a patch that holds it.
 pub fn lods(level: &Level, patch: &Patch, chunk: Chunk) -> Vec<Lod> {
     let wanted = |lod: usize| {
         (
@@ -51,7 +51,7 @@ pub fn collision(level: &Level, patch: &Patch, chunk: Chunk) -> Option<Mesh> {
         .map(|lod| lod.mesh)
 }
 
-/// The full-detail triangles over `span`, less most of those of open ground.
+/// The full-detail triangles over `rect`, less most of those of open ground.
 pub fn edited_surface(level: &Level, patch: &Patch, rect: ColumnRect) -> Mesh {
     let open = tin::OpenCells::new(patch, rect, &level.materials, 0.0);
     extract::extract(patch, rect, &Palette::new(level), false, |cell| open.contains(cell))

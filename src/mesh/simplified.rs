@@ -1,4 +1,4 @@
-//! One chunk within an error bound: a sheet over its open cells, joined to marching cubes elsewhere.
+//! One chunk within an error bound: a heightfield TIN over its open cells, joined to marching cubes elsewhere.
 
 use super::decimate::{Job, Witness};
 use super::tin::{OpenCells, Tin};
@@ -9,7 +9,7 @@ use crate::level::Level;
 use crate::surface::{self, Patch};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-/// A chunk's mesh at one detail level.
+/// A chunk's mesh at one LOD.
 pub struct Lod {
     pub mesh: Mesh,
     /// Its measured distance from the full surface, in metres.
@@ -33,7 +33,7 @@ pub struct Simplifier<'a> {
     rect: ColumnRect,
     closed: bool,
     tin: Tin<'a>,
-    /// The full-detail surface that the sheet does not cover.
+    /// The full-detail surface that the TIN does not cover.
     rest: Mesh,
 }
 
@@ -85,7 +85,7 @@ impl<'a> Simplifier<'a> {
         for &index in &welded[tin_vertices..] {
             removable[index as usize] = Some(self.witness(mesh.vertices[index as usize]));
         }
-        // A vertex that stays is still its margin away from its column's true height.
+        // Vertices are kept a margin from lattice points, which is an error too.
         let nudge = |(witness, vertex): (&Option<Witness>, &Vertex)| {
             witness.map_or(0.0, |w| (w.vertex.position.y - vertex.position.y).abs())
         };
@@ -135,7 +135,7 @@ impl<'a> Simplifier<'a> {
         self.rect.nearest((p.xz().as_dvec2() / self.patch.lattice().spacing).round().as_ivec2())
     }
 
-    /// A vertex on top of a column whose ground no edit has moved stands for that column.
+    /// A vertex on untouched ground is measured as its column is: vertically, from the true height.
     fn witness(&self, mut vertex: Vertex) -> Witness {
         let lattice = self.patch.lattice();
         let at = self.column_near(vertex.position);

@@ -77,14 +77,14 @@ impl Setting {
     }
 }
 
-/// A level's keys, merged into one tree in which every list of edits is spelt out.
+/// A level's keys, merged into one tree in which every list of edits is expanded.
 pub struct Recipe {
     pub name: String,
     pub(super) root: Node,
 }
 
 impl Recipe {
-    /// From the lowest to the highest say: `defaults`, what the input extends, the input, `settings`.
+    /// Later ones win: `defaults`, what the input extends, the input, `settings`.
     pub fn assemble(
         input: &Input,
         defaults: Option<&Path>,

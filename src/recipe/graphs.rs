@@ -1,4 +1,4 @@
-//! Spells out the `scatter` section: parameters become their values, and sub-graphs their steps.
+//! Expands the `scatter` section: parameters become their values, and sub-graphs their steps.
 
 use super::{Files, MAX_NESTING, includes, read_json};
 use crate::syntax::values::Deferred;
@@ -7,7 +7,7 @@ use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// The most values in the section, once it is spelt out.
+/// The most values in the section, once it is expanded.
 const MAX_VALUES: usize = 1_000_000;
 /// Under these keys are expressions, which read parameters for themselves.
 const EXPRESSIONS: [&str; 4] = ["filter", "if", "order", "set"];

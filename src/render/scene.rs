@@ -21,7 +21,7 @@ const THROUGH_ICE: f32 = 0.8;
 pub struct Scene {
     mesh: Mesh,
     materials: Vec<Material>,
-    /// The figure's vertices and triangles come last in the mesh. These belong to them.
+    /// The posed mesh's vertices and triangles come last in the mesh. These belong to them.
     texturing: Vec<(Vec2, f32)>,
     posed_materials: Vec<Arc<PbrMaterial>>,
     /// Whether any light passes through any surface.
@@ -97,7 +97,7 @@ impl Scene {
         }
     }
 
-    /// Lays a skin, placed as the mesh was given, on the triangles that take textures.
+    /// Lays a terrain texture, placed as the mesh was given, on the triangles that take textures.
     #[must_use]
     pub fn with_terrain_texture(self, mut terrain_texture: TerrainTexture) -> Self {
         terrain_texture.first -= self.center.xz().as_dvec2();

@@ -1,4 +1,4 @@
-//! Follows a camera ray through mirrors, ice and see-through paint, to the matte surfaces beyond.
+//! Follows a camera ray through mirrors, ice and translucent surfaces, to the matte surfaces beyond.
 
 use super::scene::{Scene, Surface};
 use super::traverse::RayDirection;

@@ -73,7 +73,7 @@ impl Point {
             > (other.seed_for(step), std::ptr::from_ref(other))
     }
 
-    /// A random key of this point's own, for the step whose key is `step`.
+    /// A seed of this point's own, for the step whose seed is `step`.
     #[inline]
     pub fn seed_for(&self, step: Seed) -> Seed {
         self.seed.with(step.bits() as i64)

@@ -29,7 +29,7 @@ pub trait Resources {
 #[derive(Default)]
 pub struct Catalogue {
     pub attributes: Vec<Attribute>,
-    /// The empty text, which an unset attribute has; the materials; and then the rest.
+    /// The empty string, which an unset attribute has; the materials; and then the rest.
     pub strings: Vec<String>,
     pub props: Vec<Arc<Prop>>,
 }
@@ -58,7 +58,7 @@ pub struct Scope<'a> {
     pub most: f64,
     /// Likewise of the metres of segments.
     pub length: f64,
-    /// The key of the current step. Adding a step of another kind does not change it.
+    /// The seed of the current step. Adding a step of another kind does not change it.
     pub seed: Seed,
     /// The recipe's `params`, and then those of each sub-graph that is open.
     pub params: Vec<Node>,

@@ -1,4 +1,4 @@
-//! A point's attributes by name. Every value is a vector: a number, a truth or a text's index fills
+//! A point's attributes by name. Every value is a vector: a number, a boolean or a string's index fills
 //! all three parts, so arithmetic needs no cases.
 
 use super::{Kind, Point};
@@ -90,7 +90,7 @@ impl Variable {
             Self::Height => under.height,
             Self::Slope => libm::acosf(under.normal.y.clamp(-1.0, 1.0)).to_degrees().into(),
             Self::Snow => under.snow.into(),
-            // Materials are the first texts.
+            // Materials are the first strings.
             Self::Material => f64::from(under.material.0) + 1.0,
             Self::Sheltered => under.is_sheltered.into(),
         })

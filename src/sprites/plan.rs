@@ -1,4 +1,4 @@
-//! Which directions are drawn, and which moments of a clip.
+//! Which directions are drawn, and which frames of a clip.
 
 /// Forgives the rounding in a quotient that should be whole.
 const SLACK: f64 = 1e-6;

@@ -90,7 +90,7 @@ impl<'a> SpriteRenderer<'a> {
         self.settings.yaws.par_iter().map(draw).collect()
     }
 
-    /// Gathers what [`Self::draw`] made of each moment of a clip.
+    /// Gathers what [`Self::draw`] made of each frame of a clip.
     pub fn turnaround(&self, by_state: Vec<Vec<Frame>>) -> Turnaround {
         let mut states: Vec<_> = by_state.into_iter().map(Vec::into_iter).collect();
         let mut frames = Vec::new();

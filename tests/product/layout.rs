@@ -90,9 +90,10 @@ impl Modules {
         }
         self.0.get(from)?;
         let imports = [false, true].map(|is_public| self.imports(from, is_public)).concat();
-        let import = imports
-            .iter()
-            .find(|import| import.trim_end_matches("::self").ends_with(&format!("::{first}")));
+        let import = imports.iter().find(|import| {
+            !import.starts_with(first)
+                && import.trim_end_matches("::self").ends_with(&format!("::{first}"))
+        });
         match import {
             Some(import) => {
                 self.definer(from, &format!("{}::{rest}", import.trim_end_matches("::self")))

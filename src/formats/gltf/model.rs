@@ -78,7 +78,7 @@ impl Asset<'_> {
         })
     }
 
-    /// `mappings` holds each paint's set of texture coordinates, and their transform.
+    /// `mappings` holds each material's set of texture coordinates, and their transform.
     fn primitive(
         &self,
         source: &gltf_json::mesh::Primitive,

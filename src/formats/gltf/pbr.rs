@@ -16,7 +16,7 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Which set of texture coordinates a paint reads, and how it transforms them.
+/// Which set of texture coordinates a material reads, and how it transforms them.
 pub type Mapping = (u32, Affine2);
 
 #[derive(Default, Deserialize)]

@@ -28,7 +28,7 @@ pub struct Model {
 pub struct Node {
     pub parent: Option<usize>,
     pub rest: NodePose,
-    /// Takes the place of the stance's translation, rotation and scale.
+    /// Takes the place of the pose's translation, rotation and scale.
     pub matrix: Option<Mat4>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
@@ -40,7 +40,7 @@ pub struct Joint {
     pub inverse_bind: Mat4,
 }
 
-/// Triangles of one paint. Each attribute has a value for every position, or is empty.
+/// Triangles of one material. Each attribute has a value for every position, or is empty.
 #[derive(Clone, Debug, Default)]
 pub struct Primitive {
     pub positions: Vec<Vec3>,

@@ -5,7 +5,7 @@ use crate::geometry::{MaterialId, Mesh, Vertex, triangle};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
-/// Triangles whose look comes from their paints, not from a level's materials.
+/// Triangles whose look comes from their own materials, not from a level's materials.
 #[derive(Clone, Debug, Default)]
 pub struct PosedMesh {
     pub mesh: Mesh,
@@ -26,7 +26,7 @@ impl Model {
         posed
     }
 
-    /// Visits each use of a part with its place in `meshes`, its morph weights, and the transform of
+    /// Visits each use of a primitive with its place in `meshes`, its morph weights, and the transform of
     /// each of its vertices.
     pub(super) fn each_primitive(
         &self,
@@ -90,7 +90,7 @@ pub(super) fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
 }
 
 impl PosedMesh {
-    /// Adds a moved copy of another figure.
+    /// Adds a moved copy of another posed mesh.
     pub fn append(&mut self, other: &Self, transform: Mat4) {
         let first = self.mesh.vertices.len() as u32;
         let is_mirrored = transform.determinant() < 0.0;

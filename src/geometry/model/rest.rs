@@ -1,16 +1,16 @@
-//! A model at rest, with its parts' vertices kept in their own order.
+//! A model at rest, with its primitives' vertices kept in their own order.
 
 use super::Model;
 use super::pose::{shaped, turn_normal};
 use glam::{Mat4, Vec3, Vec4};
 
-/// One use of a part, in the model's own space.
+/// One use of a primitive, in the model's own space.
 pub struct RestPrimitive {
-    /// Where the part is in [`Model::meshes`].
+    /// Where the primitive is in [`Model::meshes`].
     pub mesh: usize,
     pub primitive: usize,
     pub positions: Vec<Vec3>,
-    /// Empty if the part has none.
+    /// Empty if the primitive has none.
     pub normals: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
     /// For each vertex.
@@ -18,7 +18,7 @@ pub struct RestPrimitive {
 }
 
 impl Model {
-    /// Leaves out parts without triangles.
+    /// Leaves out primitives without triangles.
     pub fn rest_primitives(&self) -> Vec<RestPrimitive> {
         let mut primitives = Vec::new();
         self.each_primitive(None, |[mesh, index], weights, transform| {
@@ -49,7 +49,7 @@ impl Model {
 }
 
 impl RestPrimitive {
-    /// Moves the part's tangents as its vertices were moved. `w` is their handedness.
+    /// Moves the primitive's tangents as its vertices were moved. `w` is their handedness.
     pub fn tangents(&self, given: impl Iterator<Item = Vec4>) -> Vec<Vec4> {
         let turn = |(tangent, transform): (Vec4, &Mat4)| {
             let along = transform.transform_vector3(tangent.truncate()).normalize_or(Vec3::X);

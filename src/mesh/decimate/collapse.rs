@@ -12,7 +12,7 @@ const STAGES: [f32; 2] = [0.3, 1.0];
 
 /// The least cosine of the angle that a triangle may turn by.
 const MIN_TURN: f32 = 0.3;
-/// The cosine of the angle from its corners' normals beyond which a triangle may lean no further.
+/// A collapse may not take the cosine between a triangle and its corners' normals under this.
 /// One that stood on edge in flat ground would cast a line of shadow.
 const MIN_AGREEMENT: f32 = 0.7;
 const MAX_TRIANGLES_AROUND: usize = 24;

@@ -9,8 +9,8 @@ use crate::surface::Patch;
 use glam::IVec2;
 use std::ops::RangeInclusive;
 
-/// A link over more columns than this makes slivers with the points beside it. It is allowed only
-/// where the ground is within the `STRAIGHT` share of the tolerance, and so likely to have none.
+/// A border edge longer than this many columns makes slivers with any points beside it. So it is
+/// allowed only on flat ground, which needs no such points: within `STRAIGHT` of the tolerance.
 const LONG_LINK: usize = 20;
 const STRAIGHT: f64 = 0.1;
 
@@ -30,7 +30,7 @@ pub fn columns(patch: &Patch, open: &OpenCells, rect: ColumnRect, tolerance: f32
             side.chunk_by(|&from, &to| open.flanks(from, to)).filter(|stretch| stretch.len() > 1)
         {
             let heights: Vec<f64> = stretch.iter().map(|&at| patch.height(at).into()).collect();
-            // An end on the shore moves by a vertex's margin.
+            // An end on the stitch boundary moves by a vertex's margin.
             let slack = if open.is_on_boundary(stretch[0])
                 || open.is_on_boundary(stretch[stretch.len() - 1])
             {

@@ -1,5 +1,7 @@
 //! Open ground, triangulated straight from its column heights within a vertical tolerance.
 //!
+//! The *stitch boundary* is where it meets marching cubes.
+//!
 //! Points here are columns, counted from the chunk's corner, and triangles turn from X towards Z.
 
 mod border;
@@ -24,7 +26,7 @@ use triangle::{Triangle, area};
 /// The share of the tolerance that a border gets. Both sides must live with it, so they need room.
 const BORDER_SHARE: f32 = 0.85;
 
-/// The open cells of one chunk, and the columns on their outline that every detail level keeps.
+/// The open cells of one chunk, and the columns on their outline that every LOD keeps.
 pub struct Tin<'a> {
     patch: &'a Patch<'a>,
     palette: &'a Palette<'a>,
@@ -35,7 +37,7 @@ pub struct Tin<'a> {
 }
 
 impl<'a> Tin<'a> {
-    /// `tolerance` is that of detail level 0.
+    /// `tolerance` is that of LOD 0.
     pub fn new(
         patch: &'a Patch,
         palette: &'a Palette,
@@ -53,7 +55,7 @@ impl<'a> Tin<'a> {
         Self { patch, palette, open, rect, heights, outline }
     }
 
-    /// A mesh that meets marching cubes along the shore, and its greatest gap at any column.
+    /// A mesh that meets marching cubes along the stitch boundary, and its greatest gap at any column.
     pub fn mesh(&self, tolerance: f32) -> (Mesh, f32) {
         let is_open = |[a, b, c]: Triangle| self.open.contains(self.rect.min + (a + b + c) / 3);
         let (mut points, triangles) =
@@ -84,7 +86,7 @@ impl<'a> Tin<'a> {
         (mesh, error)
     }
 
-    /// Adds a triangle, split at the vertices that marching cubes puts along its sides on the shore.
+    /// Adds a triangle, split at the vertices that marching cubes puts along its sides on the stitch boundary.
     fn stitch(&self, mesh: &mut Mesh, mut corners: [(u32, Option<IVec2>); 3]) {
         for _ in 0..if self.open.is_whole() { 0 } else { 3 } {
             corners.rotate_left(1);

@@ -72,7 +72,7 @@ impl OpenCells {
                 .any(|&back| self.contains(at - back) != self.contains(at))
     }
 
-    /// The shore columns that touch an open cell of `span`.
+    /// The columns of the stitch boundary that touch an open cell of `rect`.
     pub fn boundary(&self, rect: ColumnRect) -> impl Iterator<Item = IVec2> {
         let has_open_cell = move |at: IVec2| {
             let around = ColumnRect { min: at - 1, max: at }

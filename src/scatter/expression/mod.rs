@@ -22,7 +22,7 @@ use glam::DVec3;
 pub type Formula = crate::syntax::values::Deferred<serde_json::Value>;
 
 impl Expression {
-    /// From a string, or a plain number, truth or vector. `key` seeds its random numbers.
+    /// From a string, or a plain number, boolean or vector. `seed` is for its random numbers.
     pub fn new(at: &Cursor, scope: &mut Scope, seed: Seed) -> Result<Self> {
         match at.node().map(|node| (node, node.text())) {
             Some((_, Some(text))) => {
@@ -49,7 +49,7 @@ impl Expression {
         }
     }
 
-    /// A string here is a text, and no expression.
+    /// A string here is taken as it is, and not parsed.
     fn literal(node: &Node, scope: &mut Scope) -> Option<Self> {
         let number =
             |node: &Node| if let Value::Number(number) = node.value { Some(number) } else { None };

@@ -104,7 +104,7 @@ fn edited_area(level: &Level) -> f64 {
     sizes.map(|size| 2.0 * size.dot(size.yzx())).sum()
 }
 
-/// Each square of a grid that follows the density offers one point, and more the steeper the ground.
+/// One point in each square of a grid that is sized for the density, and more on steep ground.
 pub(super) fn on_open_ground(
     level: &Level,
     probe: &Probe,
