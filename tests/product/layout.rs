@@ -70,9 +70,14 @@ impl Modules {
     fn imports(&self, module: &str, is_public: bool) -> Vec<String> {
         let trees = self.0[module].split(';').filter_map(|statement| {
             let (before, tree) = statement.split_once("use ")?;
-            let word = before.split_whitespace().last().unwrap_or_default();
-            (!before.ends_with(char::is_alphabetic) && word.starts_with("pub") == is_public)
-                .then_some(tree)
+            // What is not at the start of a line is in a string, or part of a longer word.
+            let visibility = before.rsplit('\n').next()?;
+            (if is_public {
+                ["pub ", "pub(crate) ", "pub(super) "].contains(&visibility)
+            } else {
+                visibility.is_empty()
+            })
+            .then_some(tree)
         });
         trees.flat_map(paths_in).collect()
     }
