@@ -3,8 +3,10 @@
 use super::ground_snap::GroundSnap;
 use super::progress::Stages;
 use super::{Mode, Options, Progress, Report, Status, chunks, plan, props, sprites};
+use crate::field::Lattice;
 use crate::formats::manifest::{Manifest, Stats, VERSION};
 use crate::job::{Job, Subject};
+use crate::level::Level;
 
 use crate::mesh;
 use crate::recipe::{Input, Recipe};
@@ -101,6 +103,7 @@ fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Res
         }
         let ground_snap = GroundSnap::new(level, &scattered);
         chunks = chunks::bake(level, &ground_snap, outputs, stages, &mut stats)?;
+        stats.warnings.extend(unkept_bound(level, &stats).inspect(|warning| stages.warn(warning)));
         if job.scatter.is_some() {
             stages.run("write", 1, || {
                 props::write(level, &scattered, &ground_snap.drops(), outputs)
@@ -118,6 +121,22 @@ fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Res
     };
     manifest.stats.bytes = manifest.bytes();
     Ok(manifest)
+}
+
+/// Says why the mesh is farther from the full surface than was asked, if it is.
+fn unkept_bound(level: &Level, stats: &Stats) -> Option<String> {
+    let lattice = &level.terrain.lattice;
+    let margin = lattice.edge_margin();
+    let cause = if margin > Lattice::LEAST_MARGIN {
+        "the level reaches so far from its origin that 32-bit positions are too coarse; set heightmap.base to `min`, move the solid nearer, or raise mesh.max_error".into()
+    } else {
+        format!(
+            "vertices beside edits keep {margin} of a cell from lattice points; raise mesh.max_error, or lower mesh.cell_size"
+        )
+    };
+    (stats.max_error > stats.error_bound).then(|| {
+        format!("the mesh is up to {:.3e} m from the full surface, over the bound of {:.3e} m, because {cause}", stats.max_error, stats.error_bound)
+    })
 }
 
 fn note_changes(report: &mut Report, changes: &[String]) {

@@ -8,6 +8,10 @@ use glam::{DMat3, DVec3};
 /// The value where there is no solid near.
 pub const AIR: f64 = 1e30;
 
+/// Cells by which every shape is grown. Two that touch then overlap, so no lattice point on their
+/// joint is left outside both.
+const OVERLAP: f64 = 1e-6;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
     Add,
@@ -90,6 +94,8 @@ pub struct Edit {
     pub(super) reach: f64,
     /// Holds every point nearer than `reach`.
     pub(super) influence: Bounds,
+    /// [`OVERLAP`] in metres, on a shape.
+    overlap: f64,
 }
 
 impl Edit {
@@ -103,6 +109,7 @@ impl Edit {
             name: None,
             reach: AIR,
             influence: Bounds::EVERYTHING,
+            overlap: 0.0,
         }
     }
 
@@ -110,9 +117,15 @@ impl Edit {
         self.roughen.map_or(0.0, |roughen| roughen.amplitude)
     }
 
+    /// The most that [`Self::roughened`] changes a distance.
+    pub(super) fn displacement(&self) -> f64 {
+        self.amplitude() + self.overlap
+    }
+
     /// The solid's distance at `p`, given that of its smooth form.
     #[inline]
     pub(super) fn roughened(&self, distance: f64, p: DVec3) -> f64 {
+        let distance = distance - self.overlap;
         match self.roughen {
             Some(Roughen { amplitude, wavelength, seed }) if distance - amplitude < self.reach => {
                 // One wave is a bump and a hollow, each a unit of noise wide.
@@ -200,7 +213,8 @@ pub fn prepare(edits: &mut [Edit], cell: f64, needed: f64) {
         // This fillet, and every later one, reads the distance that far out.
         widest_blend = widest_blend.max(edit.blend);
         edit.reach = needed + 1.25 * widest_blend;
-        let margin = edit.reach + edit.amplitude();
+        edit.overlap = if let Solid::Shape(..) = edit.solid { OVERLAP * cell } else { 0.0 };
+        let margin = edit.reach + edit.displacement();
         if let Solid::Shape(Shape::Model(model), placement) = &mut edit.solid {
             model.fit(cell / placement.scale);
         }

@@ -94,6 +94,8 @@ impl Lattice {
     /// The largest index on any axis. Beyond it, 32-bit positions cannot tell a vertex from the
     /// end of its edge.
     pub const MAX_INDEX: i32 = 1 << 19;
+    /// The [`Self::edge_margin`] of a level near its origin.
+    pub const LEAST_MARGIN: f64 = 0.01;
 
     #[inline]
     pub fn height(&self, y_index: i32) -> f64 {
@@ -126,6 +128,6 @@ impl Lattice {
         let farthest =
             [min.x, min.y, max.x, max.y, self.bottom, self.ceiling].map(i32::unsigned_abs);
         let farthest = farthest.into_iter().fold(1, u32::max).next_power_of_two();
-        (f64::from(farthest) * f64::from(f32::EPSILON)).max(0.01)
+        (f64::from(farthest) * f64::from(f32::EPSILON)).max(Self::LEAST_MARGIN)
     }
 }

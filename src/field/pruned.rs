@@ -161,8 +161,8 @@ fn narrow<'a>(
                 }
                 Solid::Group(_) => narrow(inner, region, (AIR, AIR), kept),
             };
-            let near = near - edit.amplitude();
-            let far = far + edit.amplitude();
+            let near = near - edit.displacement();
+            let far = far + edit.displacement();
             kept[first].inner = kept.len() - first - 1;
             if near >= edit.reach && edit.operation != Operation::Intersect {
                 kept.truncate(first);

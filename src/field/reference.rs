@@ -101,7 +101,9 @@ impl<'a> PlainSolid<'a> {
         let ground = self.ground[at];
         if kind == Tops::Heightmap {
             let just_under = f64::from(ground.height) - 0.01 * lattice.cell;
-            let remains = ground.exists() && self.on_column(at, just_under) < 0.0;
+            let remains = ground.exists()
+                && self.is_inside(at, ground.sign_change(lattice) - 1)
+                && self.on_column(at, just_under) < 0.0;
             return if remains {
                 Top { is_open: false, ..Top::of_ground(&ground) }
             } else {

@@ -13,10 +13,13 @@ pub fn crossing(inside: f64, outside: f64, cell: f64, field: impl Fn(f64) -> f64
     let mut high = (1.0, limit(outside));
     let mut last_guess = f64::INFINITY;
     let mut last_was_inside = None;
-    // An edge that runs along a wall is at zero from the crossing on, so only halving finds it.
-    let runs_along_wall = outside < 1e-3 * cell && field(0.998) >= 0.0;
+    // An edge that runs along a wall, or a joint between two solids, is at zero on one side of the
+    // crossing, so only halving finds it.
+    let zero = 1e-3 * cell;
+    let is_zero_after = outside < zero && field(0.998) >= 0.0;
+    let is_zero_before = inside > -zero && field(0.002) < 0.0;
     for _ in 0..MAX_STEPS {
-        let is_on_wall = runs_along_wall && high.1 < 1e-3 * cell;
+        let is_on_wall = (is_zero_after && high.1 < zero) || (is_zero_before && low.1 > -zero);
         let share = if is_on_wall { 0.5 } else { low.1 / (low.1 - high.1) };
         let guess = low.0 + (high.0 - low.0) * share;
         if (guess - last_guess).abs() < 1e-3 {
@@ -56,6 +59,7 @@ mod tests {
         let find = |field: fn(f64) -> f64| crossing(field(0.0), field(1.0), 1.0, field);
         assert!((find(|u| u * u - 0.25) - 0.5).abs() < 2e-3);
         assert!((find(|u| (u - 0.8).max(-0.05)) - 0.8).abs() < 2e-3);
+        assert!((find(|u| (u - 0.7).max(-1e-6)) - 0.7).abs() < 3e-3);
         assert_eq!(find(|u| u - 1.0), 1.0);
         assert!((find(|u| (u - 0.3).min(0.0)) - 0.3).abs() < 3e-3);
     }

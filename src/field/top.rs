@@ -110,7 +110,10 @@ fn highest_top(solid: &BareSolid, at: IVec2) -> Option<Top> {
 fn remaining_ground(solid: &BareSolid, at: IVec2) -> Top {
     let ground = solid.ground[at];
     let just_under = f64::from(ground.height) - 0.01 * solid.lattice().cell;
-    let remains = ground.exists() && solid.value(at, just_under) < 0.0;
+    // Ground too thin to hold a lattice point is not meshed, and snow on it would float.
+    let is_meshed =
+        solid.signs.is_inside(&solid.signs[at], ground.sign_change(solid.lattice()) - 1);
+    let remains = ground.exists() && is_meshed && solid.value(at, just_under) < 0.0;
     let height = if remains { ground.height } else { f32::NEG_INFINITY };
     Top { height, slope: ground.slope, is_open: false }
 }

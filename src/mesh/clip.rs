@@ -1,21 +1,49 @@
 //! Cuts away what lies under the floor.
 
+use crate::field::Terrain;
 use crate::geometry::{Mesh, Vertex};
 use crate::math::lerp;
 use std::collections::BTreeMap;
 
-/// The part of `mesh` above `floor`. Vertices within `clearance` of it are first lifted clear, so
-/// that ground lying on the floor keeps a thickness and no cut leaves a sliver.
-pub fn above(mut mesh: Mesh, floor: f32, clearance: f32) -> Mesh {
-    let mut any_under = false;
-    for vertex in &mut mesh.vertices {
-        let y = &mut vertex.position.y;
-        if (floor - 2.0 * clearance..floor + clearance).contains(y) {
-            *y = floor + clearance;
+/// The height at which a closed solid ends.
+#[derive(Clone, Copy)]
+pub struct Floor {
+    pub height: f32,
+    /// No vertex is left nearer than this, so that ground lying on the floor keeps a thickness and no
+    /// cut leaves a sliver.
+    clearance: f32,
+}
+
+impl Floor {
+    pub fn of(terrain: &Terrain) -> Self {
+        let lattice = &terrain.lattice;
+        Self {
+            height: terrain.floor as f32,
+            clearance: (lattice.edge_margin() * lattice.cell) as f32,
         }
-        any_under |= *y < floor;
     }
-    if !any_under {
+
+    /// Whether a column's top is over the floor or under it. `None` where its vertex may be lifted.
+    pub fn side(self, top: f32) -> Option<bool> {
+        ((top - self.height).abs() > 4.0 * self.clearance).then_some(top > self.height)
+    }
+
+    /// Lifts the vertices that lie on the floor clear of it.
+    pub fn lift(self, mesh: &mut Mesh) {
+        let over = self.height + self.clearance;
+        for y in mesh.vertices.iter_mut().map(|vertex| &mut vertex.position.y) {
+            if (self.height - 2.0 * self.clearance..over).contains(y) {
+                *y = over;
+            }
+        }
+    }
+}
+
+/// The part of `mesh` above the floor.
+pub fn above(mut mesh: Mesh, floor: Floor) -> Mesh {
+    floor.lift(&mut mesh);
+    let floor = floor.height;
+    if mesh.vertices.iter().all(|vertex| vertex.position.y > floor) {
         return mesh;
     }
     let mut cuts = BTreeMap::new();

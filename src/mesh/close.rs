@@ -51,7 +51,7 @@ pub fn close(
 ) -> Mesh {
     let lattice = &terrain.lattice;
     let floor = terrain.floor as f32;
-    let mut mesh = clip::above(surface, floor, (lattice.edge_margin() * lattice.cell) as f32);
+    let mut mesh = clip::above(surface, clip::Floor::of(terrain));
     let corner = |column: IVec2| lattice.point(column, 0).as_vec3().with_y(floor);
     let min = corner(rect.min);
     let max = corner(rect.max);

@@ -53,14 +53,14 @@ pub fn collision(level: &Level, patch: &Patch, chunk: Chunk) -> Option<Mesh> {
 
 /// The full-detail triangles over `rect`, less most of those of open ground.
 pub fn edited_surface(level: &Level, patch: &Patch, rect: ColumnRect) -> Mesh {
-    let open = tin::OpenCells::new(patch, rect, &level.materials, 0.0);
+    let open = tin::OpenCells::new(patch, rect, &level.materials, 0.0, None);
     extract::extract(patch, rect, &Palette::new(level), false, |cell| open.contains(cell))
 }
 
 /// All that is baked as one closed solid, for pictures whose pixels are `pixel` metres wide.
 pub fn solid(level: &Level, pixel: f64) -> Mesh {
     let part = |&Chunk { rect, .. }: &Chunk| {
-        let wanted = [(pixel * PIXEL_ERROR, Purpose::Distant)];
+        let wanted = [(pixel * PIXEL_ERROR, Purpose::Picture)];
         chunk_lods(level, &level.patch(rect), rect, &wanted, Some(level.baked_rect()))
     };
     let parts: Vec<Lod> = level.chunks().par_iter().with_max_len(1).flat_map_iter(part).collect();
@@ -89,7 +89,7 @@ fn chunk_lods(
             })
             .collect()
     } else {
-        Simplifier::with(level, patch, rect, wanted[0].0, rim.is_some(), |simplifier| {
+        Simplifier::with(level, patch, rect, wanted[0], rim.is_some(), |simplifier| {
             wanted.iter().map(|&(bound, purpose)| simplifier.mesh(bound, purpose)).collect()
         })
     };

@@ -91,6 +91,12 @@ impl<'a> Palette<'a> {
             + 0.4 * noise::planar(self.seed, v * fine, u * fine)
     }
 
+    /// How far snow of this depth hides level ground, from 0 to 1.
+    #[inline]
+    pub fn whiteness(&self, depth: f32) -> f32 {
+        (depth / self.opaque_snow).min(1.0)
+    }
+
     /// The colour at a point, the material that shows most, and how far snow hides the solid.
     #[inline]
     pub fn look(&self, at: &Crossing) -> (Vec3, MaterialId, f32) {

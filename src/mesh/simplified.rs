@@ -1,5 +1,6 @@
 //! One chunk within an error bound: a heightfield TIN over its open cells, joined to marching cubes elsewhere.
 
+use super::clip::Floor;
 use super::decimate::{Job, Witness};
 use super::tin::{OpenCells, Tin};
 use super::{Palette, extract};
@@ -21,8 +22,10 @@ pub struct Lod {
 pub enum Purpose {
     /// Seen close up, and checked for crossings.
     Display,
-    /// Seen from afar, or in a picture.
+    /// Seen from afar.
     Distant,
+    /// Seen in a picture, where a texture shows the snow.
+    Picture,
     /// Never seen, but checked.
     Collision,
 }
@@ -31,7 +34,8 @@ pub struct Simplifier<'a> {
     patch: &'a Patch<'a>,
     palette: &'a Palette<'a>,
     rect: ColumnRect,
-    closed: bool,
+    /// Only if the mesh will be closed.
+    floor: Option<Floor>,
     tin: Tin<'a>,
     /// The full-detail surface that the TIN does not cover.
     rest: Mesh,
@@ -51,19 +55,22 @@ impl<'a> Simplifier<'a> {
         level: &Level,
         patch: &Patch,
         rect: ColumnRect,
-        bound: f64,
+        (bound, purpose): (f64, Purpose),
         closed: bool,
         work: impl FnOnce(&Simplifier) -> T,
     ) -> T {
         let palette = Palette::new(level);
-        let open = OpenCells::new(patch, rect, &level.materials, bound);
-        let tin = Tin::new(patch, &palette, &open, rect, tolerance(patch, bound));
-        let rest = if patch.solid.is_plain() {
+        let floor = closed.then(|| Floor::of(&level.terrain));
+        let open = OpenCells::new(patch, rect, &level.materials, bound, floor);
+        let shows_snow = matches!(purpose, Purpose::Display | Purpose::Distant);
+        let tin = Tin::new(patch, &palette, &open, rect, tolerance(patch, bound), shows_snow);
+        let mut rest = if patch.solid.is_plain() && open.is_whole() {
             Mesh::default()
         } else {
             extract::extract(patch, rect, &palette, closed, |cell| open.contains(cell))
         };
-        work(&Simplifier { patch, palette: &palette, rect, closed, tin, rest })
+        floor.inspect(|floor| floor.lift(&mut rest));
+        work(&Simplifier { patch, palette: &palette, rect, floor, tin, rest })
     }
 
     pub fn mesh(&self, bound: f64, purpose: Purpose) -> Lod {
@@ -90,8 +97,8 @@ impl<'a> Simplifier<'a> {
             witness.map_or(0.0, |w| (w.vertex.position.y - vertex.position.y).abs())
         };
         let nudged = removable.iter().zip(&mesh.vertices).map(nudge).fold(0.0, f32::max);
-        if self.closed {
-            self.pin_at_floor(&mesh, &mut removable);
+        if let Some(floor) = self.floor {
+            pin_at_floor(&mesh, floor, &mut removable);
         }
         let may_change =
             |triangle: &[u32; 3]| triangle.iter().any(|&index| removable[index as usize].is_some());
@@ -113,22 +120,10 @@ impl<'a> Simplifier<'a> {
             is_seen: purpose != Purpose::Collision,
         };
         // An outline on the floor that crossed itself could not be filled.
-        let meets_floor = mesh.bounds().min.y < self.patch.solid.terrain.floor;
-        let (mesh, error) =
-            if purpose == Purpose::Distant && !meets_floor { job.run() } else { job.run_checked() };
+        let meets_floor = self.floor.is_some_and(|floor| mesh.bounds().min.y < floor.height.into());
+        let is_far = matches!(purpose, Purpose::Distant | Purpose::Picture);
+        let (mesh, error) = if is_far && !meets_floor { job.run() } else { job.run_checked() };
         Lod { mesh, error: error.max(tin_error).max(nudged).into() }
-    }
-
-    /// Keeps the triangles that the floor will cut, so that no witness relies on what is cut away.
-    fn pin_at_floor(&self, mesh: &Mesh, removable: &mut [Option<Witness>]) {
-        let is_cut = |triangle: &&[u32; 3]| {
-            let above =
-                mesh.corners(**triangle).map(|p| f64::from(p.y) > self.patch.solid.terrain.floor);
-            above.contains(&true) && above.contains(&false)
-        };
-        for &index in mesh.triangles.iter().filter(is_cut).flatten() {
-            removable[index as usize] = None;
-        }
     }
 
     fn column_near(&self, p: Vec3) -> IVec2 {
@@ -160,5 +155,16 @@ impl<'a> Simplifier<'a> {
             Witness::new(self.palette.vertex(&surface::top_crossing(self.patch, at)), true)
         })
         .filter(move |witness| witness.gap([a, b, c]).is_some())
+    }
+}
+
+/// Keeps the triangles that the floor will cut, so that no witness relies on what is cut away.
+fn pin_at_floor(mesh: &Mesh, floor: Floor, removable: &mut [Option<Witness>]) {
+    let is_cut = |triangle: &&[u32; 3]| {
+        let above = mesh.corners(**triangle).map(|p| p.y > floor.height);
+        above.contains(&true) && above.contains(&false)
+    };
+    for &index in mesh.triangles.iter().filter(is_cut).flatten() {
+        removable[index as usize] = None;
     }
 }

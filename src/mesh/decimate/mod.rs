@@ -12,9 +12,12 @@ use crate::geometry::Mesh;
 use collapse::{Attempt, Collapser};
 use witness::Tolerance;
 
-/// Attempts that narrow the tolerance around faults, before those that pin the vertices there.
-const NARROWINGS: usize = 3;
-const MAX_ATTEMPTS: usize = 8;
+/// What is left of the tolerance around a fault, in the next attempt.
+const NARROWING: f32 = 0.4;
+/// A vertex whose tolerance has been narrowed to under this many cells stays.
+const FINEST: f32 = 0.02;
+/// Enough for any tolerance to narrow that far, twice over.
+const MAX_ATTEMPTS: usize = 32;
 
 impl Job<'_> {
     fn attempt(&self, earlier: &[[u32; 2]]) -> Attempt {
@@ -32,22 +35,22 @@ impl Job<'_> {
     pub fn run_checked(mut self) -> (Mesh, f32) {
         let mut checker = faults::Checker::new(self.mesh, self.tolerance, self.cell);
         let mut earlier = Vec::new();
-        for attempt in 0..MAX_ATTEMPTS {
+        for _ in 0..MAX_ATTEMPTS {
             let Attempt { triangles, error, collapses } = self.attempt(&earlier);
             earlier = collapses;
             let faults = checker.faults(&triangles);
             if faults.is_empty() {
                 return (self.mesh.select(triangles), error);
             }
-            let margin = f64::from(self.tolerance + self.cell);
+            let margin = f64::from(self.cell);
             for slot in &mut self.removable {
                 if let Some(witness) = slot.as_mut().filter(|w| {
                     faults
                         .iter()
                         .any(|fault| fault.grown(margin).contains(w.vertex.position.as_dvec3()))
                 }) {
-                    witness.share *= 0.5;
-                    slot.take_if(|_| attempt >= NARROWINGS);
+                    witness.share *= NARROWING;
+                    slot.take_if(|witness| witness.share * self.tolerance < FINEST * self.cell);
                 }
             }
         }

@@ -69,6 +69,9 @@ impl Witness {
             && [a, b, c].iter().all(|corner| corner.material != own.material)
         {
             return false;
+        } else if own.open && [a, b, c].iter().all(|corner| (corner.snow > 0.0) != (own.snow > 0.0))
+        {
+            return false;
         } else if a.open && b.open && c.open {
             // The texture shows the top surface, and nothing else.
             return own.open;

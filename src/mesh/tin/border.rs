@@ -1,9 +1,10 @@
 //! The columns kept along a chunk's sides.
 //!
-//! They depend only on the heights along that side and the cells that flank it, so the chunks on
+//! They depend only on the heights and snow along that side and the cells that flank it, so the chunks on
 //! both sides choose the same ones, even in different processes.
 
 use super::OpenCells;
+use super::cover::Cover;
 use crate::field::ColumnRect;
 use crate::surface::Patch;
 use glam::IVec2;
@@ -15,7 +16,13 @@ const LONG_LINK: usize = 20;
 const STRAIGHT: f64 = 0.1;
 
 /// The kept columns of each stretch of border that has open cells on both sides.
-pub fn columns(patch: &Patch, open: &OpenCells, rect: ColumnRect, tolerance: f32) -> Vec<IVec2> {
+pub fn columns(
+    patch: &Patch,
+    open: &OpenCells,
+    cover: Option<&Cover>,
+    rect: ColumnRect,
+    tolerance: f32,
+) -> Vec<IVec2> {
     let north_east = rect.min.with_x(rect.max.x);
     let south_west = rect.max.with_x(rect.min.x);
     let mut kept = Vec::new();
@@ -47,11 +54,18 @@ pub fn columns(patch: &Patch, open: &OpenCells, rect: ColumnRect, tolerance: f32
                     + slack
             };
             let lowest: Vec<f64> = (0..stretch.len()).map(roof).collect();
-            kept.extend(
-                fewest_points(&heights, &lowest, f64::from(tolerance) - slack)
-                    .into_iter()
-                    .map(|index| stretch[index]),
-            );
+            let line: Vec<IVec2> = stretch.iter().map(|at| at - rect.min).collect();
+            let breaks = cover.map_or(Vec::new(), |cover| cover.breaks(&line, tolerance));
+            let mut first = 0;
+            for last in breaks.into_iter().chain([stretch.len() - 1]) {
+                let points = fewest_points(
+                    &heights[first..=last],
+                    &lowest[first..=last],
+                    f64::from(tolerance) - slack,
+                );
+                kept.extend(points.into_iter().map(|index| stretch[first + index]));
+                first = last;
+            }
         }
     }
     kept

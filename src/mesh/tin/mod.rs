@@ -5,6 +5,7 @@
 //! Points here are columns, counted from the chunk's corner, and triangles turn from X towards Z.
 
 mod border;
+mod cover;
 mod delaunay;
 mod heights;
 mod open_cells;
@@ -19,6 +20,7 @@ use super::Palette;
 use crate::field::ColumnRect;
 use crate::geometry::{Mesh, Vertex};
 use crate::surface::{self, Patch};
+use cover::Cover;
 use glam::IVec2;
 use heights::Heights;
 use triangle::{Triangle, area};
@@ -44,9 +46,12 @@ impl<'a> Tin<'a> {
         open: &'a OpenCells,
         rect: ColumnRect,
         tolerance: f32,
+        shows_snow: bool,
     ) -> Self {
-        let mut heights = Heights::new(patch, rect);
-        let mut outline = border::columns(patch, open, rect, tolerance * BORDER_SHARE);
+        let cover = shows_snow.then(|| Cover::new(patch, palette, rect)).flatten();
+        let mut heights = Heights::new(patch, rect, cover);
+        let mut outline =
+            border::columns(patch, open, heights.cover.as_ref(), rect, tolerance * BORDER_SHARE);
         for at in open.boundary(rect) {
             heights.set(at - rect.min, boundary_vertex(patch, palette, at).position.y);
             outline.push(at);

@@ -2,6 +2,7 @@
 
 use crate::field::ColumnRect;
 use crate::geometry::{Material, MaterialKind};
+use crate::mesh::clip::Floor;
 use crate::surface::Patch;
 use glam::IVec2;
 
@@ -18,10 +19,19 @@ pub struct OpenCells {
 
 impl OpenCells {
     /// A roof thinner than a few times the `error` is left to the mesher that sees both its sides.
-    pub fn new(patch: &Patch, rect: ColumnRect, materials: &[Material], error: f64) -> Self {
+    /// So is ground that a `floor` cuts, which keeps the TIN's triangles wholly on one side of that.
+    pub fn new(
+        patch: &Patch,
+        rect: ColumnRect,
+        materials: &[Material],
+        error: f64,
+        floor: Option<Floor>,
+    ) -> Self {
         let lattice = patch.lattice();
         let cells = ColumnRect { min: rect.min - 1, max: rect.max };
-        if patch.solid.is_plain() {
+        let lowest = patch.solid.terrain.ground.as_ref().map_or(f32::MIN, |ground| ground.range.0);
+        let floor = floor.filter(|floor| floor.side(lowest) != Some(true));
+        if patch.solid.is_plain() && floor.is_none() {
             return Self { cells, open: Vec::new() };
         }
         let clearance = 1 + (3.0 * error / lattice.cell).ceil().min(MAX_CLEARANCE) as i32;
@@ -39,9 +49,14 @@ impl OpenCells {
             }
             let lowest =
                 corners.iter().fold(i32::MAX, |lowest, &at| lowest.min(patch.signs[at].highest));
-            corners.iter().all(|&at| {
-                plain[columns.index(at)] && patch.signs[at].underside <= lowest - clearance
-            })
+            let is_cut = floor.is_some_and(|floor| {
+                let sides = corners.map(|at| floor.side(patch.height(at)));
+                sides[0].is_none() || sides != [sides[0]; 4]
+            });
+            !is_cut
+                && corners.iter().all(|&at| {
+                    plain[columns.index(at)] && patch.signs[at].underside <= lowest - clearance
+                })
         };
         let open: Vec<bool> = cells.columns().map(is_open).collect();
         Self { cells, open: if open.contains(&false) { open } else { Vec::new() } }

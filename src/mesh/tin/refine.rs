@@ -29,8 +29,11 @@ pub fn refine(
             let corners = plane.corners(triangle);
             let scan = &mut scans[triangle as usize];
             if scan.0 != plane.points.len() {
-                let (gap, at) =
-                    if is_open(corners) { heights.worst(corners) } else { (0.0, IVec2::ZERO) };
+                let (gap, at) = if is_open(corners) {
+                    heights.misfit(corners, tolerance)
+                } else {
+                    (0.0, IVec2::ZERO)
+                };
                 *scan = (plane.points.len(), gap.to_bits(), at);
                 if gap > tolerance {
                     queue.push(u64::from(gap.to_bits()) << 32 | u64::from(triangle));

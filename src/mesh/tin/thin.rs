@@ -163,7 +163,7 @@ impl Thinner<'_> {
     fn gap(&self, fan: &[IVec2], limit: f32) -> Option<f32> {
         fan[1..].windows(2).try_fold(0.0f32, |most, side| {
             let corners = [fan[0], side[0], side[1]];
-            let gap = self.heights.worst(corners).0;
+            let gap = self.heights.misfit(corners, self.tolerance).0;
             (gap <= limit && !self.is_sliver(corners)).then(|| most.max(gap))
         })
     }
@@ -188,7 +188,8 @@ impl Thinner<'_> {
             .filter(|&hub| fan(hub).all(|[a, b, c]| area(a, b, c) > 0));
         let better = inside.filter(|&hub| {
             slivers(hub) < before
-                && fan(hub).all(|corners| self.heights.worst(corners).0 <= self.tolerance)
+                && fan(hub)
+                    .all(|corners| self.heights.misfit(corners, self.tolerance).0 <= self.tolerance)
         });
         self.points[point] = better.min_by_key(|&hub| slivers(hub)).unwrap_or(here);
     }
