@@ -1,6 +1,7 @@
 //! Samples one chunk once, for its meshes and its regions of the textures and maps.
 
 use super::ground_snap::GroundSnap;
+use super::needs;
 use crate::field::ColumnRect;
 use crate::formats::gltf::EncodedChunk;
 use crate::formats::manifest::LodEntry;
@@ -11,6 +12,7 @@ use crate::paths::{Layer, list};
 use crate::{mesh, paths};
 use anyhow::Result;
 use glam::IVec2;
+use rayon::prelude::*;
 
 /// What the manifest and the stats keep of a chunk.
 pub struct Measured {
@@ -43,14 +45,19 @@ pub fn bake(
         .map(|rect| rect.grown(1).clipped(level.terrain.lattice.rect));
     let wanted = sampled.map_or(chunk.rect, |rect| ColumnSamples::reach(rect).union(chunk.rect));
     let patch = level.patch(wanted);
+    needs::check_vertices(level, &patch, chunk.rect)?;
     let lods = mesh::lods(level, &patch, chunk);
 
     if let Some(samples) = sampled.map(|rect| ColumnSamples::new(level, &patch, rect, true)) {
         if let Some(((_, tile), region)) = tile.zip(texture_region) {
-            tile.paint(chunk, &region, &samples, lods.iter().map(|lod| &lod.mesh));
+            let meshes = || lods.iter().map(|lod| &lod.mesh);
+            region
+                .strips()
+                .par_iter()
+                .for_each(|strip| tile.paint(chunk, strip, &samples, meshes()));
         }
         if let Some((overview, region)) = overview.zip(map_region) {
-            overview.paint(&region, &samples);
+            region.strips().par_iter().for_each(|strip| overview.paint(strip, &samples));
         }
     }
 

@@ -7,6 +7,7 @@
 use super::chunk::{self, Measured};
 use super::ground_snap::GroundSnap;
 use super::mesh_files::{self, EncodedTile};
+use super::needs;
 use super::progress::Stages;
 use crate::field::ColumnRect;
 use crate::formats::gltf::{EncodedChunk, check_size};
@@ -23,9 +24,11 @@ use rayon::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Levels of more columns than this have their size estimated before they are baked.
-const LARGE_COLUMNS: usize = 20_000_000;
-/// The estimate bakes one chunk in so many. A prime, so that they do not line up.
-const SAMPLE_STEP: usize = 61;
+const LARGE_COLUMNS: usize = 8_000_000;
+/// The estimate bakes about this many chunks.
+const SAMPLES: usize = 24;
+/// Whenever the one file has grown by this many bytes, there must be room for it to grow on.
+const GROWTH: u64 = 128 << 20;
 
 #[derive(Default)]
 struct Baked {
@@ -132,17 +135,25 @@ impl Baker<'_> {
 
     fn count(&self, bytes: u64) -> Result<()> {
         let total = self.bytes.fetch_add(bytes, Ordering::Relaxed) + bytes;
-        check_size(if self.level.mesh.split { bytes } else { total })
+        if self.level.mesh.split {
+            return check_size(bytes);
+        } else if total / GROWTH != (total - bytes) / GROWTH {
+            needs::check_file(2 * GROWTH * list::layers(self.level).count() as u64)?;
+        }
+        check_size(total)
     }
 
     /// Refuses a file that a sample of its chunks shows to be too large, before it fills the memory.
     fn refuse_what_cannot_fit(&self, chunks: &[Chunk]) -> Result<()> {
         let level = self.level;
-        let rect = self.level.baked_rect();
-        if !level.mesh.written || rect.width() * rect.height() < LARGE_COLUMNS {
+        let columns: usize =
+            chunks.iter().map(|chunk| chunk.rect.width() * chunk.rect.height()).sum();
+        if !level.mesh.written || columns < LARGE_COLUMNS || chunks.len() < 8 * SAMPLES {
             return Ok(());
         }
-        let sample = chunks.par_iter().step_by(SAMPLE_STEP).map(|&chunk| {
+        // Chosen at random, so that they do not line up.
+        let sample = (0..SAMPLES).into_par_iter().map(|number| {
+            let chunk = chunks[level.seed.with(number as i64).bits() as usize % chunks.len()];
             let tile = level.mesh.textures.map(|wanted| Tile::new(level, &wanted, chunk.rect));
             let (_, meshes) =
                 chunk::bake(level, chunk, tile.as_ref().map(|tile| (0, tile)), None, None)?;
@@ -151,7 +162,8 @@ impl Baker<'_> {
         let sample: Vec<u64> = sample.collect::<Result<_>>()?;
         let estimate = sample.iter().sum::<u64>() / sample.len() as u64 * chunks.len() as u64;
         // One that may just fit is tried.
-        check_size(estimate - estimate / 8)
+        check_size(estimate - estimate / 4)?;
+        needs::check_file(estimate - estimate / 4)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::ground_snap::GroundSnap;
 use super::progress::Stages;
-use super::{Mode, Options, Progress, Report, Status, chunks, plan, props, sprites};
+use super::{Mode, Options, Progress, Report, Status, chunks, needs, plan, props, sprites};
 use crate::field::Lattice;
 use crate::formats::manifest::{Manifest, Stats, VERSION};
 use crate::job::{Job, Subject};
@@ -45,11 +45,15 @@ impl Run<'_> {
         let digest = recipe.digest(disk)?;
         let stages = Stages::new(name, self.progress);
         let folder = Folder::new(self.options.out.join(name));
-        let load = || stages.run("load", 1, || self.in_pool(|| recipe.lower(disk)));
+        let in_recipe = |error| anyhow!("{}: {error:#}", input.path().display());
+        let lower = || {
+            let job = recipe.lower(disk)?;
+            needs::check(&job).map(|()| job).map_err(in_recipe)
+        };
+        let load = || stages.run("load", 1, || self.in_pool(lower));
         let warn = |warnings: &[String]| {
             warnings.iter().for_each(|warning| self.progress.warn(name, warning))
         };
-        let in_recipe = |error| anyhow!("{}: {error:#}", input.path().display());
         let access = match self.options.mode {
             Mode::Bake => Access::Write,
             Mode::Force => Access::Force,
@@ -94,12 +98,14 @@ fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Res
     let mut scattered = Scattered::default();
     if let Subject::Terrain(level) = &mut job.subject {
         if let Some(most) = level.mesh.max_triangles {
-            level.mesh.max_error = stages.run("fit", 1, || mesh::fit_error(level, most))?;
+            level.mesh.max_error =
+                stages.run("fit", 1, || mesh::fit_error(level, most, needs::check_vertices))?;
         }
         stats.error_bound = level.mesh.max_error;
         if let Some(plan) = &job.scatter {
             scattered = stages.run("scatter", 1, || plan.run(level))?;
             stats.instances = props::count(&scattered);
+            needs::check_points(props::estimate(&scattered))?;
         }
         let ground_snap = GroundSnap::new(level, &scattered);
         chunks = chunks::bake(level, &ground_snap, outputs, stages, &mut stats)?;

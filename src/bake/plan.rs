@@ -97,6 +97,9 @@ fn terrain_bytes(level: &Level) -> Result<f64> {
     });
     let (sampled, cells): (Vec<u64>, Vec<u64>) = sample.collect::<Result<_>>()?;
     Ok(bytes
-        + sampled.iter().sum::<u64>() as f64 / cells.iter().sum::<u64>() as f64
-            * rect.cells().as_dvec2().element_product())
+        + sampled.iter().sum::<u64>() as f64 / cells.iter().sum::<u64>().max(1) as f64
+            * chunks
+                .iter()
+                .map(|chunk| chunk.rect.cells().as_dvec2().element_product())
+                .sum::<f64>())
 }

@@ -1,5 +1,6 @@
 //! The stage that draws the sprites and the preview.
 
+use super::needs;
 use super::progress::Stages;
 use super::prop_scene::PropScene;
 use super::scenery::{self, Pose};
@@ -106,5 +107,7 @@ fn set_up<'a>(
         });
         all = all.union(posed.reduce(|| Reach::NONE, Reach::union));
     }
-    Ok((still, SpriteRenderer::new(settings, pivot, all)?))
+    let renderer = SpriteRenderer::new(settings, pivot, all)?;
+    needs::check_sprites(subject, settings, renderer.canvas())?;
+    Ok((still, renderer))
 }

@@ -53,7 +53,7 @@ impl Dice {
                     });
                     if n.count_ones().is_multiple_of(2) { [x, y, z] } else { [x, z, y] }
                 };
-                Shape::Model(Model::new((0..7).map(face).collect()))
+                Shape::Model(Model::new(vec![(String::new(), (0..7).map(face).collect())]))
             }
             0 => Shape::Sphere(Sphere { radius: size.x }),
             1 => Shape::Cuboid(Cuboid { half_size: size, round: self.roll(-1.0, 1.0).max(0.0) }),

@@ -11,7 +11,7 @@
 //!   solid
 //! ```
 
-use super::Grid;
+use super::{ColumnRect, Grid};
 use glam::IVec2;
 
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +85,29 @@ impl Signs {
                 ColumnSigns { highest, underside, listed }
             }
         };
+    }
+
+    /// How many lattice edges change sign, on and between those columns of `rect` that are `counted`.
+    pub fn crossed_edges(&self, rect: ColumnRect, counted: impl Fn(IVec2) -> bool) -> u64 {
+        let mut merged = Vec::new();
+        let mut total = 0;
+        for at in rect.columns() {
+            let own = self.changes(&self[at]);
+            total += if counted(at) { own.len() as u64 } else { 0 };
+            for next in [at + IVec2::X, at + IVec2::Y] {
+                if rect.contains(next) && (counted(at) || counted(next)) {
+                    // From the top down, two columns differ between every other pair of changes.
+                    merged.clear();
+                    merged.extend(own.iter().chain(self.changes(&self[next])));
+                    merged.sort_unstable();
+                    total += merged
+                        .rchunks_exact(2)
+                        .map(|pair: &[i32]| (pair[1] - pair[0]) as u64)
+                        .sum::<u64>();
+                }
+            }
+        }
+        total
     }
 
     /// Makes a range of a column's points solid.

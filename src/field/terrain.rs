@@ -1,7 +1,7 @@
 //! Ground and edits on a lattice.
 
 use super::edit::{prepare, solid_bounds};
-use super::{ColumnRect, Edit, Grid, Ground, GroundPlane, Lattice, Operation};
+use super::{AIR, ColumnRect, Edit, Grid, Ground, GroundPlane, Lattice, Operation, PrunedEdits};
 use crate::math::Bounds;
 use anyhow::{Result, bail, ensure};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
@@ -85,6 +85,39 @@ impl Terrain {
         let mut values = Vec::with_capacity(rect.width() * rect.height());
         ground.planes(&self.lattice, rect, |plane| values.push(plane));
         Grid { rect, values }
+    }
+
+    /// The parts of a `block` of chunks that may hold solid, given the `columns` that a block covers.
+    pub fn occupied(
+        &self,
+        block: ColumnRect,
+        columns: &dyn Fn(ColumnRect) -> ColumnRect,
+    ) -> Vec<ColumnRect> {
+        /// Blocks this small are not worth dividing.
+        const LEAF_COLUMNS: i32 = 64;
+        if self.ground.is_some() {
+            return vec![block];
+        }
+        let mut found = Vec::new();
+        let mut pending = vec![(block, PrunedEdits::new(&self.edits, &Bounds::EVERYTHING))];
+        while let Some((block, edits)) = pending.pop() {
+            let rect = columns(block);
+            let region = Bounds {
+                min: self.lattice.point(rect.min, self.lattice.bottom),
+                max: self.lattice.point(rect.max, self.lattice.ceiling),
+            };
+            let (edits, (least, _)) = edits.narrow(&region, (AIR, AIR));
+            let beyond_first = rect.cells() - columns(ColumnRect::around(block.min, 0)).cells();
+            if least >= 0.0 {
+                continue;
+            } else if beyond_first.max_element() < LEAF_COLUMNS {
+                found.push(block);
+            } else {
+                let half = block.cells().max_element() / 2 + 1;
+                pending.extend(block.tiles(half).map(|quarter| (quarter, edits.clone())));
+            }
+        }
+        found
     }
 
     /// The north-west and south-east corners of what a picture of the level covers.

@@ -18,7 +18,7 @@ const MAX_VOXELS: f64 = 4e7;
 #[derive(Debug)]
 pub struct DistanceGrid {
     origin: DVec3,
-    voxel: f64,
+    pub voxel: f64,
     size: [usize; 3],
     /// In voxels, with X running fastest and Z slowest.
     values: Vec<f32>,

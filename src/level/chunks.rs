@@ -12,9 +12,28 @@ pub struct Chunk {
 }
 
 impl Level {
-    /// The chunks to bake, row by row from the north-west.
+    /// The most columns by which a chunk's pixels of a map can reach outside it.
+    pub const MAP_REACH: i32 = 128;
+
+    /// The chunks to bake, row by row from the north-west. Those far from any solid are left out.
     pub fn chunks(&self) -> Vec<Chunk> {
-        self.mesh.chunks.columns().map(|index| self.chunk(index)).collect()
+        let mut indices: Vec<IVec2> =
+            self.occupied().into_iter().flat_map(ColumnRect::columns).collect();
+        indices.sort_unstable_by_key(|index| (index.y, index.x));
+        indices.into_iter().map(|index| self.chunk(index)).collect()
+    }
+
+    pub fn chunk_count(&self) -> usize {
+        self.occupied().iter().map(|block| block.width() * block.height()).sum()
+    }
+
+    /// Blocks of chunk indices that between them hold every solid.
+    fn occupied(&self) -> Vec<ColumnRect> {
+        let margin = if self.maps.is_some() { 2 * Self::MAP_REACH } else { 1 };
+        let columns = |block: ColumnRect| {
+            self.chunk(block.min).rect.union(self.chunk(block.max).rect).grown(margin)
+        };
+        self.terrain.occupied(self.mesh.chunks, &columns)
     }
 
     /// The solid and its snow, sampled on `rect` and one column around it.

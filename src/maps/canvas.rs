@@ -10,9 +10,14 @@ pub struct Canvas<T> {
 
 impl<T: Copy + Default> Canvas<T> {
     pub fn new(pixel_rect: Rect) -> Self {
+        Self::filled(pixel_rect, T::default())
+    }
+
+    /// `blank` stays wherever no chunk paints.
+    pub fn filled(pixel_rect: Rect, blank: T) -> Self {
         Self {
             pixel_rect,
-            pixels: Mutex::new(Raster::filled(pixel_rect.width, pixel_rect.height, T::default())),
+            pixels: Mutex::new(Raster::filled(pixel_rect.width, pixel_rect.height, blank)),
         }
     }
 

@@ -1,12 +1,15 @@
 //! Where the pixels of a top-down picture lie on the lattice.
 
 use crate::field::{ColumnRect, Lattice};
+use crate::level::Level;
 use crate::raster::Rect;
 use glam::{DVec2, IVec2};
 
 /// A pixel averages at most this many columns along each axis, and is sampled at most this far
 /// outside its chunk. That bounds the work of a chunk, however small the picture.
-const MAX_FOOTPRINT: f64 = 128.0;
+const MAX_FOOTPRINT: f64 = Level::MAP_REACH as f64;
+
+const STRIP_PIXELS: usize = 1 << 20;
 
 /// Pixels over the whole level, with the corner pixels centred on the corner columns.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +29,27 @@ pub struct PixelRegion {
     pub(super) footprint: DVec2,
     /// The columns that the pixels are made from.
     pub columns: ColumnRect,
+}
+
+impl PixelRegion {
+    /// The same pixels in bands of rows, each small enough to work out at once.
+    pub fn strips(&self) -> Vec<Self> {
+        // Pixels that are no finer than the columns are no more than those.
+        if self.footprint.min_element() >= 1.0 {
+            return vec![self.clone()];
+        }
+        let rows = STRIP_PIXELS.div_ceil(self.pixel_rect.width);
+        let strip = |(number, down): (usize, &[f64])| Self {
+            pixel_rect: Rect {
+                y: self.pixel_rect.y + number * rows,
+                height: down.len(),
+                ..self.pixel_rect
+            },
+            places: [self.places[0].clone(), down.into()],
+            ..*self
+        };
+        self.places[1].chunks(rows).enumerate().map(strip).collect()
+    }
 }
 
 impl Layout {

@@ -22,8 +22,12 @@ pub struct Overview {
 }
 
 impl Overview {
+    pub fn layout(level: &Level, settings: &MapSettings) -> Layout {
+        Layout::new(&level.terrain.lattice, settings.size, DEFAULT_SIDE)
+    }
+
     pub fn new(level: &Level, settings: &MapSettings) -> Self {
-        let layout = Layout::new(&level.terrain.lattice, settings.size, DEFAULT_SIDE);
+        let layout = Self::layout(level, settings);
         let rect = level.baked_rect();
         let green = settings.green;
         let pixel_rect = layout.cover(rect);
@@ -32,9 +36,9 @@ impl Overview {
             rect,
             green,
             color: Canvas::new(pixel_rect),
-            normal: Canvas::new(pixel_rect),
+            normal: Canvas::filled(pixel_rect, encode_normal(Vec3::Z)),
             snow: Canvas::new(pixel_rect),
-            occlusion: Canvas::new(pixel_rect),
+            occlusion: Canvas::filled(pixel_rect, [u8::MAX]),
         }
     }
 

@@ -25,11 +25,14 @@ pub fn terrain_texture(level: &Level, pixel: f64) -> Option<TerrainTexture> {
         |region| {
             let columns = region.columns.grown(1).clipped(lattice.rect);
             let patch = level.patch(columns);
-            let texels = ColumnSamples::new(level, &patch, columns, false).open_ground(&region);
-            let texels = texels
-                .iter()
-                .map(|at| TerrainTexel::new(at.color(), at.normal.normalize_or(Vec3::Y)));
-            canvas.paint(region.pixel_rect, texels);
+            let samples = ColumnSamples::new(level, &patch, columns, false);
+            for strip in region.strips() {
+                let texels = samples.open_ground(&strip);
+                let texels = texels
+                    .iter()
+                    .map(|at| TerrainTexel::new(at.color(), at.normal.normalize_or(Vec3::Y)));
+                canvas.paint(strip.pixel_rect, texels);
+            }
         },
     );
     let Unwrap { first, pixels_per_metre, .. } = Unwrap::new(lattice, &layout, rect);

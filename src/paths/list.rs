@@ -35,7 +35,7 @@ fn meshes(level: &Level) -> Vec<Output<'static>> {
     let mesh = &level.mesh;
     let chunks = match mesh {
         _ if !mesh.written => Vec::new(),
-        _ if mesh.split => mesh.chunks.columns().map(Some).collect(),
+        _ if mesh.split => level.chunks().iter().map(|chunk| Some(chunk.index)).collect(),
         _ => vec![None],
     };
     let tiles = match mesh.textures {

@@ -17,6 +17,7 @@ use crate::job::{Job, Subject};
 use crate::level::Level;
 use crate::math::Seed;
 use crate::scatter::StepKeys;
+use crate::snow::Snow;
 use crate::syntax::Cursor;
 use crate::syntax::values::{BoolOr, Deferred, FileKeys, Integer, ListOr, PathOr};
 use anyhow::Result;
@@ -116,19 +117,23 @@ impl Recipe {
         let terrain =
             Terrain::new(ground, edits, mesh.cell_size(), mesh.floor()).map_err(unbakeable)?;
         warnings.extend(thicknesses.warnings(terrain.lattice.cell));
+        warnings.extend(volume::lost_parts(&terrain.edits, origin));
         let site = Site { terrain: &terrain, georeference: georeference.as_ref() };
         let picture = at.key("heightmap").key("colormap");
         let colormap = picture
             .node()
             .map(|_| colormap::lower(&picture, files, &site, &mut warnings))
             .transpose()?;
-        let moving = sprites::Subject { has_snow: snow.is_some(), animations: Vec::new() };
         warnings.append(&mut snow_warnings);
         let snow = snow.map(|keys| keys.lower(&at.key("snow"), depths?, &site, &mut warnings));
         let snow = snow.transpose()?;
         if let Some(snow) = &snow {
             snow.check_depth(terrain.lattice.cell).map_err(unbakeable)?;
         }
+        let most_snow = snow
+            .as_ref()
+            .map(|snow| Snow::MAX_CELLS * terrain.lattice.cell / f64::from(snow.deepest()));
+        let moving = sprites::Subject { most_snow, animations: &[] };
         let level = Level {
             name: self.name.clone(),
             origin,

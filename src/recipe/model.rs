@@ -30,15 +30,10 @@ pub fn lower(
     let warnings = unused.map(|key| format!("`{key}` does nothing to a `model`, which is drawn as it is; for that, use it as a shape in `volume`"));
 
     let model = read_model(&at.key("model"), files, |asset, beside| asset.model(Some(beside)))?;
-    let animations = model
-        .animations
-        .iter()
-        .map(|animation| (animation.name.clone(), animation.duration().into()))
-        .collect();
     let sprites = sprites.lower(
         &at.key("sprites"),
         files,
-        &sprites::Subject { has_snow: false, animations },
+        &sprites::Subject { most_snow: None, animations: &model.animations },
     )?;
     Ok(Job {
         name: name.into(),

@@ -47,6 +47,11 @@ impl Plan {
         Ok(Self { layers, catalogue })
     }
 
+    /// An upper estimate of the points in all layers.
+    pub fn most_points(&self) -> f64 {
+        self.layers.iter().map(|layer| layer.peak).sum()
+    }
+
     pub fn run(&self, level: &Level) -> Result<Scattered> {
         let mut done = Vec::new();
         let mut splines = Vec::new();

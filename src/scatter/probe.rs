@@ -20,13 +20,21 @@ pub fn cell_at(level: &Level, place: DVec2) -> (IVec2, DVec2) {
     (cell, column - cell.as_dvec2())
 }
 
-/// Squares that cover the level, sharing their outer columns.
+/// Squares that cover the solid, sharing their outer columns.
 pub fn blocks(level: &Level) -> Vec<ColumnRect> {
     let whole = level.terrain.lattice.rect;
-    ColumnRect { min: whole.min, max: whole.max - 1 }
-        .tiles(BLOCK)
-        .map(|cells| ColumnRect { max: cells.max + 1, ..cells })
-        .collect()
+    let columns = |blocks: ColumnRect| {
+        ColumnRect {
+            min: whole.min + blocks.min * BLOCK,
+            max: whole.min + (blocks.max + 1) * BLOCK,
+        }
+        .clipped(whole)
+    };
+    let all = ColumnRect { min: IVec2::ZERO, max: (whole.cells() - 1) / BLOCK };
+    let mut occupied: Vec<IVec2> =
+        level.terrain.occupied(all, &columns).into_iter().flat_map(ColumnRect::columns).collect();
+    occupied.sort_unstable_by_key(|block| (block.y, block.x));
+    occupied.into_iter().map(|block| columns(ColumnRect::around(block, 0))).collect()
 }
 
 pub struct Probe<'a> {

@@ -40,6 +40,8 @@ pub struct Layer {
     /// The slots of the named attributes that its points may have.
     pub attributes: BTreeMap<String, usize>,
     pub most: f64,
+    /// The most points that it may have after any of its steps.
+    pub peak: f64,
 }
 
 /// What belongs to the layer that is being checked.
@@ -49,6 +51,7 @@ struct Open {
     attributes: BTreeMap<String, usize>,
     /// How many steps of each kind it has had.
     counts: BTreeMap<String, i64>,
+    peak: f64,
 }
 
 pub struct Scope<'a> {
@@ -153,11 +156,13 @@ impl Scope<'_> {
             seed: self.level.seed.with_text(name),
             attributes: BTreeMap::new(),
             counts: BTreeMap::new(),
+            peak: 0.0,
         });
         let step = self.steps(&list)?;
-        let attributes = self.open.pop().map(|open| open.attributes).unwrap_or_default();
+        let (attributes, peak) =
+            self.open.pop().map(|open| (open.attributes, open.peak)).unwrap_or_default();
         let most = self.most;
-        self.done.push(Layer { name: name.into(), step, attributes, most });
+        self.done.push(Layer { name: name.into(), step, attributes, most, peak });
         self.most = outer.0;
         self.seed = outer.1;
         self.length = outer.3;
@@ -186,6 +191,7 @@ impl Scope<'_> {
             let count = open.counts.entry(kind.into()).and_modify(|count| *count += 1).or_default();
             self.seed = open.seed.with_text(kind).with(*count);
             list.push((self.lower_step)(&at, self)?);
+            self.current().peak = self.most.max(self.current().peak);
             let all = self.most + self.done.iter().map(|layer| layer.most).sum::<f64>();
             if all > MAX_POINTS {
                 return Err(at.error(format_args!("could take the level to {all:.0} points, and the limit is {MAX_POINTS}; ask for fewer")));

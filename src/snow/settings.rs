@@ -4,9 +4,6 @@ use crate::field::Tops;
 use crate::raster::Draped;
 use anyhow::{Result, ensure};
 
-/// The deepest snow, in cells.
-const MAX_CELLS: f64 = 16_384.0;
-
 #[derive(Clone, Debug)]
 pub struct Snow {
     /// Metres where the map is 1, or everywhere without a map.
@@ -24,6 +21,9 @@ pub struct Snow {
 }
 
 impl Snow {
+    /// The deepest snow, in cells.
+    pub const MAX_CELLS: f64 = 16_384.0;
+
     pub fn uniform(depth: f32) -> Self {
         Self {
             depth,
@@ -45,7 +45,7 @@ impl Snow {
     pub fn check_depth(&self, cell: f64) -> Result<()> {
         let deepest = f64::from(self.deepest());
         ensure!(
-            deepest / cell <= MAX_CELLS,
+            deepest / cell <= Self::MAX_CELLS,
             "snow up to {deepest} m deep is too much for cells of {cell} m: lower snow.depth or raise mesh.cell_size"
         );
         Ok(())

@@ -3,9 +3,11 @@
 mod discover;
 mod disk;
 mod folder;
+mod memory;
 mod outputs;
 
 pub use discover::{Found, discover, is_model};
 pub use disk::{Disk, Stamp, replace_file};
 pub use folder::Folder;
+pub use memory::ensure_memory;
 pub use outputs::{Access, Outputs};

@@ -1,14 +1,29 @@
 use super::form::Form;
-use crate::geometry::DistanceGrid;
+use crate::geometry::{DistanceGrid, triangle};
 use crate::math::Bounds;
 use glam::{DVec3, Vec3};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+/// Less than this of a part's area, or this many square voxels, is lost unseen.
+const LEAST_LOST_SHARE: f64 = 0.01;
+const LEAST_LOST_VOXELS: f64 = 4.0;
+
+/// In the model's own units.
+pub struct LostPart<'a> {
+    pub name: &'a str,
+    pub area: f64,
+    pub whole_area: f64,
+    /// Of what is lost.
+    pub bounds: Bounds,
+}
+
 /// Triangles taken as a solid. Clones share the triangles and their sampled distances.
 #[derive(Clone, Debug)]
 pub struct Model {
     triangles: Arc<[[Vec3; 3]]>,
+    /// What warnings call each run of the triangles, and its length.
+    parts: Arc<[(String, usize)]>,
     bounds: Bounds,
     /// By quarter octave of voxel size, so that copies of like scale share one.
     grids: Arc<Mutex<BTreeMap<i32, Arc<DistanceGrid>>>>,
@@ -17,9 +32,12 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(triangles: Vec<[Vec3; 3]>) -> Self {
+    pub fn new(parts: Vec<(String, Vec<[Vec3; 3]>)>) -> Self {
+        let triangles: Vec<[Vec3; 3]> =
+            parts.iter().flat_map(|(_, triangles)| triangles).copied().collect();
+        let parts = parts.into_iter().map(|(name, triangles)| (name, triangles.len())).collect();
         let bounds = Bounds::around(triangles.as_flattened().iter().map(|p| p.as_dvec3()));
-        Self { triangles: triangles.into(), bounds, grids: Arc::default(), grid: None }
+        Self { triangles: triangles.into(), parts, bounds, grids: Arc::default(), grid: None }
     }
 
     /// Samples the distance finely enough for cells of this size, in the model's own units.
@@ -34,6 +52,44 @@ impl Model {
             .unwrap_or_else(|| Arc::new(DistanceGrid::new(&self.triangles, &self.bounds, voxel)));
         grids().insert(step, grid.clone());
         self.grid = Some(grid);
+    }
+
+    /// The same for models that were sampled alike.
+    pub fn sampling(&self) -> Option<*const DistanceGrid> {
+        self.grid.as_ref().map(Arc::as_ptr)
+    }
+
+    /// The parts that have faces with no sampled solid beside them, over an area that would show.
+    pub fn lost_parts(&self) -> Vec<LostPart<'_>> {
+        let Some(grid) = &self.grid else { return Vec::new() };
+        let mut triangles = self.triangles.iter();
+        let lost = self.parts.iter().map(|(name, count)| {
+            let mut part = LostPart { name, area: 0.0, whole_area: 0.0, bounds: Bounds::EMPTY };
+            for &corners in triangles.by_ref().take(*count) {
+                let (normal, length) = triangle::cross(corners).as_dvec3().normalize_and_length();
+                let middle = corners.iter().sum::<Vec3>().as_dvec3() / 3.0;
+                let has_solid = |p: DVec3| {
+                    [-0.5, 0.5, -1.0, 1.0, -2.0, 2.0]
+                        .iter()
+                        .any(|voxels| grid.distance(p + normal * (voxels * grid.voxel)) < 0.0)
+                };
+                for p in corners
+                    .map(|corner| corner.as_dvec3().midpoint(middle))
+                    .into_iter()
+                    .filter(|&p| !has_solid(p))
+                {
+                    part.area += length / 6.0;
+                    part.bounds = part.bounds.union(&Bounds { min: p, max: p });
+                }
+                part.whole_area += length / 2.0;
+            }
+            part
+        });
+        let shows = |part: &LostPart| {
+            part.area > LEAST_LOST_SHARE * part.whole_area
+                && part.area > LEAST_LOST_VOXELS * grid.voxel * grid.voxel
+        };
+        lost.filter(shows).collect()
     }
 }
 

@@ -72,6 +72,11 @@ impl Asset<'_> {
         Ok(values)
     }
 
+    /// For attributes that only shade, where a number that is not finite can safely count as 0.
+    pub fn shading<const WIDTH: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; WIDTH]>> {
+        self.elements(index, |value| if value.is_finite() { value as f32 } else { 0.0 })
+    }
+
     pub fn integers<const WIDTH: usize>(
         &self,
         index: Index<Accessor>,
@@ -105,6 +110,7 @@ impl Asset<'_> {
             stride: None,
         };
         let values = match accessor.buffer_view {
+            _ if count == 0 => Some(Vec::new()),
             Some(view) => {
                 Layout { stride: self.get(view)?.byte_stride.map(|stride| stride.0), ..layout }
                     .read(self.view(view)?, &convert)

@@ -1,20 +1,46 @@
 //! A glTF file opened for reading. Every index and length in it is checked before it is used.
 
 use super::compression::{self, PackedView};
+use super::tidy::tidy;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::Engine;
 use gltf_json::root::Get;
 use gltf_json::{Index, Root, buffer};
 use serde::Deserialize;
+use serde_json::Value;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-/// Extensions that a file may require, because what they change is read or does not show.
-const UNDERSTOOD: [&str; 4] = [
+/// The starts of the names of extensions that a file may require, because what they change is read,
+/// is only a finer point of a material, or does not show in a picture.
+const UNDERSTOOD: [&str; 25] = [
     compression::EXTENSION,
     "KHR_mesh_quantization",
     "KHR_texture_transform",
-    "KHR_materials_unlit",
+    "KHR_materials_",
+    "KHR_animation_pointer",
+    "KHR_node_",
+    "EXT_mesh_gpu_instancing",
+    // A texture that is stored only in such a form is refused when it is needed.
+    "KHR_texture_basisu",
+    "EXT_texture_",
+    "MSFT_texture_dds",
+    // Lights, sound, physics, scripts and metadata.
+    "KHR_lights_",
+    "EXT_lights_",
+    "KHR_audio",
+    "MSFT_audio_emitter",
+    "KHR_physics_",
+    "KHR_implicit_shapes",
+    "OMI_",
+    "KHR_interactivity",
+    "KHR_xmp",
+    "AGI_",
+    "EXT_structural_metadata",
+    "EXT_mesh_features",
+    "EXT_instance_features",
+    "EXT_mesh_manifold",
+    "MSFT_lod",
 ];
 
 /// Reads a file that lies beside the model, by its relative path.
@@ -28,7 +54,7 @@ pub struct Asset<'a> {
 }
 
 /// The JSON of a `.gltf` or `.glb` file, and the binary chunk of the latter.
-fn split(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
+pub(super) fn split(bytes: &[u8]) -> Result<(Value, Option<&[u8]>)> {
     let word =
         |at: usize| bytes.get(at..)?.first_chunk().map(|&word| u32::from_le_bytes(word) as usize);
     let chunk = |at: usize| bytes.get(at + 8..)?.get(..word(at)?);
@@ -40,9 +66,11 @@ fn split(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
     } else {
         (bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes), None)
     };
-    let root = Root::from_slice(json)
-        .map_err(|error| anyhow!("is not a glTF 2.0 model ({error}); export it as one"))?;
-    Ok((root, binary))
+    Ok((serde_json::from_slice(json).map_err(no_model)?, binary))
+}
+
+fn no_model(error: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!("is not a glTF 2.0 model ({error}); export it as one")
 }
 
 fn relative_path(uri: &str) -> Option<String> {
@@ -53,12 +81,8 @@ fn relative_path(uri: &str) -> Option<String> {
 /// The relative paths of the files that a model needs. Other files need none.
 pub fn files_beside(bytes: &[u8]) -> Vec<String> {
     let Ok((root, _)) = split(bytes) else { return Vec::new() };
-    let uris = root
-        .buffers
-        .iter()
-        .map(|buffer| &buffer.uri)
-        .chain(root.images.iter().map(|image| &image.uri));
-    uris.flatten().filter_map(|uri| relative_path(uri)).collect()
+    let holders = ["buffers", "images"].into_iter().filter_map(|list| root[list].as_array());
+    holders.flatten().filter_map(|holder| relative_path(holder["uri"].as_str()?)).collect()
 }
 
 /// The bytes that a buffer's or an image's URI stands for.
@@ -77,9 +101,13 @@ pub fn fetch(uri: &str, beside: Beside) -> Result<Vec<u8>> {
 impl<'a> Asset<'a> {
     /// Errors carry on from the file's name.
     pub fn open(bytes: &'a [u8], beside: Beside) -> Result<Self> {
-        let (root, binary) = split(bytes)?;
-        if let Some(name) =
-            root.extensions_required.iter().find(|name| !UNDERSTOOD.contains(&name.as_str()))
+        let (mut json, binary) = split(bytes)?;
+        tidy(&mut json);
+        let root: Root = serde_path_to_error::deserialize(json).map_err(no_model)?;
+        if let Some(name) = root
+            .extensions_required
+            .iter()
+            .find(|name| !UNDERSTOOD.iter().any(|start| name.starts_with(start)))
         {
             bail!(
                 "needs the extension {}, which is not supported; export it without",

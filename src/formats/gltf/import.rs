@@ -66,7 +66,7 @@ impl Importer<'_, '_> {
         if !rest.normals.is_empty() {
             streams.push((Semantic::Normals, PLAIN.normals(rest.normals.iter().copied())?));
             if let Some(tangents) = find(Semantic::Tangents) {
-                let tangents = rest.tangents(asset.floats(tangents)?.into_iter().map(Vec4::from));
+                let tangents = rest.tangents(asset.shading(tangents)?.into_iter().map(Vec4::from));
                 let tangents = tangents.iter().map(Vec4::to_array);
                 streams.push((
                     Semantic::Tangents,
@@ -75,7 +75,7 @@ impl Importer<'_, '_> {
             }
         }
         for (set, uvs) in (0..).map_while(|set| Some((set, find(Semantic::TexCoords(set))?))) {
-            let uvs = asset.floats(uvs)?.into_iter().map(Vec2::from);
+            let uvs = asset.shading(uvs)?.into_iter().map(Vec2::from);
             streams.push((Semantic::TexCoords(set), PLAIN.texture_coordinates(uvs)?));
         }
         let colors = &self.prop.model.meshes[rest.mesh][rest.primitive].colors;
@@ -147,7 +147,7 @@ impl Importer<'_, '_> {
             self.share(gltf_json::texture::Sampler { extensions: None, ..sampler })
         });
         let sampler = sampler.transpose()?;
-        let source = self.image(texture.source)?;
+        let source = self.image(asset.source(texture)?)?;
         self.share(Texture {
             name: texture.name.clone(),
             sampler,

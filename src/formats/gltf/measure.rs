@@ -1,6 +1,7 @@
 //! Measures the meshes of any file.
 
 use super::Asset;
+use super::scene::is_visible;
 use crate::formats::manifest::Extent;
 use crate::geometry::Audit;
 use crate::math::Bounds;
@@ -9,6 +10,7 @@ use glam::{DVec3, Vec3};
 use gltf_json::mesh::Semantic;
 use gltf_json::validation::Checked::Valid;
 use serde::Deserialize;
+use std::collections::BTreeSet;
 
 #[derive(Deserialize)]
 struct Extras {
@@ -22,17 +24,26 @@ impl Asset<'_> {
         let nodes = self.placed_nodes()?;
         let origin = nodes.first().map_or(Vec3::ZERO, |(_, root)| root.w_axis.truncate());
         let mut audits = Vec::new();
-        for (node, mut transform) in nodes {
-            let node = self.get(node)?;
+        let mut hidden = BTreeSet::new();
+        for (index, mut transform) in nodes {
+            let node = self.get(index)?;
+            if hidden.contains(&index) || !is_visible(node) {
+                hidden.extend(node.children.iter().flatten().copied());
+                continue;
+            }
             let mut audit = Audit::default();
             let Some(mesh) = node.mesh else { continue };
             transform.w_axis -= origin.extend(0.0);
+            let instances = self.instances(node)?;
             for primitive in &self.get(mesh)?.primitives {
-                let (mut positions, triangles) = self.surface(primitive)?;
-                positions.iter_mut().for_each(|p| *p = transform.transform_point3(*p));
+                let (positions, triangles) = self.surface(primitive)?;
                 let snow = primitive.attributes.get(&Valid(Semantic::Extras("SNOW".into())));
                 let snow = snow.map_or(Ok(Vec::new()), |&snow| self.floats::<1>(snow))?;
-                audit.join(Audit::of(&positions, &triangles, snow.as_flattened()));
+                for placed in instances.iter().map(|&instance| transform * instance) {
+                    let positions: Vec<_> =
+                        positions.iter().map(|&p| placed.transform_point3(p)).collect();
+                    audit.join(Audit::of(&positions, &triangles, snow.as_flattened()));
+                }
             }
             let extras = node
                 .extras

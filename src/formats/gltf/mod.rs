@@ -1,6 +1,7 @@
 //! glTF 2.0.
 
 mod accessor;
+mod animation;
 mod asset;
 mod chunk;
 mod compression;
@@ -14,6 +15,7 @@ mod props;
 mod scene;
 mod stream;
 mod terrain;
+mod tidy;
 
 pub use asset::{Asset, Beside, files_beside};
 pub use chunk::EncodedChunk;

@@ -1,15 +1,14 @@
 //! Reads a file as a model that can be posed.
 
+use super::scene::is_visible;
 use super::{Asset, Beside};
-use crate::geometry::model::{
-    Animation, Channel, Interpolation, Joint, Model, Node, NodePose, Primitive, Property,
-};
+use crate::geometry::model::{Joint, Model, Node, NodePose, Primitive};
 use anyhow::{Result, ensure};
 use glam::{Affine2, Mat4, Quat, Vec2, Vec3, Vec4};
-use gltf_json::animation as source;
 use gltf_json::mesh::Semantic;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index};
+use std::collections::BTreeSet;
 
 /// The most triangles in a model, with each use of a mesh counted.
 const MAX_TRIANGLES: usize = 10_000_000;
@@ -17,22 +16,33 @@ const MAX_TRIANGLES: usize = 10_000_000;
 impl Asset<'_> {
     /// Textures are read only with a way to read the files `beside` the model.
     pub fn model(&self, beside: Option<Beside>) -> Result<Model> {
-        let (materials, mappings): (Vec<_>, Vec<_>) = self.materials(beside)?.into_iter().unzip();
-        let primitives = |mesh: &gltf_json::Mesh| {
-            mesh.primitives.iter().map(|source| self.primitive(source, &mappings)).collect()
+        let scene: Vec<usize> =
+            self.placed_nodes()?.into_iter().map(|(node, _)| node.value()).collect();
+        // What no drawn node uses need not be sound.
+        let used: BTreeSet<usize> =
+            scene.iter().filter_map(|&node| Some(self.root.nodes[node].mesh?.value())).collect();
+        let sources = |mesh: usize| {
+            let mesh = self.root.meshes.get(mesh).filter(|_| used.contains(&mesh));
+            mesh.into_iter().flat_map(|mesh| &mesh.primitives)
         };
+        let used_materials = used
+            .iter()
+            .flat_map(|&mesh| sources(mesh))
+            .filter_map(|source| source.material)
+            .collect();
+        let (materials, mappings): (Vec<_>, Vec<_>) =
+            self.materials(beside, &used_materials)?.into_iter().unzip();
+        let primitives =
+            |mesh: usize| sources(mesh).map(|source| self.primitive(source, &mappings)).collect();
+        let animations = self.root.animations.iter().enumerate();
         let mut model = Model {
             nodes: self.root.nodes.iter().map(|node| self.node(node)).collect::<Result<_>>()?,
-            scene: self.placed_nodes()?.into_iter().map(|(node, _)| node.value()).collect(),
-            meshes: self.root.meshes.iter().map(primitives).collect::<Result<_>>()?,
+            meshes: (0..self.root.meshes.len()).map(primitives).collect::<Result<_>>()?,
             skins: self.root.skins.iter().map(|skin| self.skin(skin)).collect::<Result<_>>()?,
-            animations: self
-                .root
-                .animations
-                .iter()
-                .enumerate()
-                .map(|(n, animation)| self.animation(n, animation))
-                .collect::<Result<_>>()?,
+            animations: animations
+                .map(|(number, animation)| self.animation(number, animation))
+                .collect(),
+            scene,
             materials,
         };
         for &parent in &model.scene {
@@ -42,13 +52,8 @@ impl Asset<'_> {
                 .flatten()
                 .for_each(|child| model.nodes[child.value()].parent = Some(parent));
         }
-        let drawn = model
-            .scene
-            .iter()
-            .filter_map(|&node| model.nodes[node].mesh)
-            .flat_map(|mesh| &model.meshes[mesh]);
         ensure!(
-            drawn.map(|primitive| primitive.triangles.len()).sum::<usize>() <= MAX_TRIANGLES,
+            model.triangle_count() <= MAX_TRIANGLES,
             "has over {MAX_TRIANGLES} triangles; simplify it"
         );
         let size = model.pose(None).mesh.bounds().size().max_element();
@@ -67,9 +72,12 @@ impl Asset<'_> {
             ),
             scale: node.scale.map_or(Vec3::ONE, Vec3::from),
             weights: node.weights.clone().or_else(|| mesh?.weights.clone()).unwrap_or_default(),
+            is_visible: is_visible(node),
         };
         let matrix = node.matrix.as_ref().map(Mat4::from_cols_array);
         Ok(Node {
+            name: node.name.clone(),
+            instances: self.instances(node)?,
             parent: None,
             rest,
             matrix,
@@ -101,7 +109,7 @@ impl Asset<'_> {
         let find = |name: Semantic| checked(source.attributes.get(&Valid(name)).copied());
         let vectors = |accessor: Option<_>| {
             Ok(accessor
-                .map_or(Ok(Vec::new()), |accessor| self.floats(accessor))?
+                .map_or(Ok(Vec::new()), |accessor| self.shading(accessor))?
                 .into_iter()
                 .map(Vec3::from)
                 .collect())
@@ -115,14 +123,14 @@ impl Asset<'_> {
         };
         if let Some(uvs) = find(Semantic::TexCoords(mappings[material].0))? {
             primitive.uvs = self
-                .floats(uvs)?
+                .shading(uvs)?
                 .into_iter()
                 .map(|uv| mappings[material].1.transform_point2(Vec2::from(uv)))
                 .collect();
         }
         primitive.colors = match find(Semantic::Colors(0))? {
             Some(colors) if self.width(colors)? == 4 => {
-                self.floats(colors)?.into_iter().map(Vec4::from).collect()
+                self.shading(colors)?.into_iter().map(Vec4::from).collect()
             }
             colors => vectors(colors)?.into_iter().map(|color| color.extend(1.0)).collect(),
         };
@@ -154,57 +162,5 @@ impl Asset<'_> {
             })
         };
         skin.joints.iter().enumerate().map(joint).collect()
-    }
-
-    /// One without a name goes by its number.
-    fn animation(&self, number: usize, animation: &gltf_json::Animation) -> Result<Animation> {
-        let name = animation.name.clone().unwrap_or_else(|| number.to_string());
-        let mut channels = Vec::new();
-        for channel in &animation.channels {
-            let (Some(sampler), Valid(path)) =
-                (animation.samplers.get(channel.sampler.value()), channel.target.path)
-            else {
-                continue;
-            };
-            self.get(channel.target.node)?;
-            let (property, width, values) = match path {
-                source::Property::Translation => (
-                    Property::Translation,
-                    Some(3),
-                    self.floats::<3>(sampler.output)?.into_flattened(),
-                ),
-                source::Property::Scale => {
-                    (Property::Scale, Some(3), self.floats::<3>(sampler.output)?.into_flattened())
-                }
-                source::Property::Rotation => (
-                    Property::Rotation,
-                    Some(4),
-                    self.floats::<4>(sampler.output)?.into_flattened(),
-                ),
-                source::Property::MorphTargetWeights => {
-                    (Property::Weights, None, self.floats::<1>(sampler.output)?.into_flattened())
-                }
-            };
-            let (interpolation, per_key) = match sampler.interpolation {
-                Valid(source::Interpolation::Step) => (Interpolation::Step, 1),
-                Valid(source::Interpolation::CubicSpline) => (Interpolation::Cubic, 3),
-                _ => (Interpolation::Linear, 1),
-            };
-            let times = self.floats::<1>(sampler.input)?.into_flattened();
-            let keys = times.len() * per_key;
-            let fits = keys > 0 && values.len() == keys * width.unwrap_or(values.len() / keys);
-            ensure!(
-                fits && times.is_sorted(),
-                "has keys that do not fit their times in the animation {name:?}; export it again"
-            );
-            channels.push(Channel {
-                node: channel.target.node.value(),
-                property,
-                interpolation,
-                times,
-                values,
-            });
-        }
-        Ok(Animation { name, channels })
     }
 }

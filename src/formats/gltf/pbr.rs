@@ -6,14 +6,14 @@ use crate::formats::picture::decode;
 use crate::geometry::model::{AlphaMode, PbrMaterial, Texture, Wrap};
 use crate::geometry::{Material, MaterialKind};
 use crate::raster::Picture;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use gltf_json::material::AlphaMode as SourceAlpha;
 use gltf_json::texture::{Info, MagFilter, WrappingMode};
 use gltf_json::validation::Checked::{self, Valid};
 use gltf_json::{Image, Index};
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Which set of texture coordinates a material reads, and how it transforms them.
@@ -91,16 +91,18 @@ fn pbr_material(source: &gltf_json::Material, texture: Option<Texture>) -> PbrMa
 }
 
 impl Asset<'_> {
-    /// One for each material, and then the one for primitives that name none.
+    /// One for each material, and then the one for primitives that name none. Only those that are
+    /// `used` get their textures.
     pub(super) fn materials(
         &self,
         beside: Option<Beside>,
+        used: &BTreeSet<Index<gltf_json::Material>>,
     ) -> Result<Vec<(Arc<PbrMaterial>, Mapping)>> {
         let mut pictures = BTreeMap::new();
-        let read = |source: &gltf_json::Material| {
+        let read = |(index, source): (u32, &gltf_json::Material)| {
             let info = source.pbr_metallic_roughness.base_color_texture.as_ref();
             let texture = info
-                .zip(beside)
+                .zip(beside.filter(|_| used.contains(&Index::new(index))))
                 .map(|(info, beside)| self.texture(info, beside, &mut pictures))
                 .transpose()?;
             Ok((
@@ -108,7 +110,10 @@ impl Asset<'_> {
                 info.map_or((0, Affine2::IDENTITY), mapping),
             ))
         };
-        self.root.materials.iter().chain([&gltf_json::Material::default()]).map(read).collect()
+        (0..)
+            .zip(self.root.materials.iter().chain([&gltf_json::Material::default()]))
+            .map(read)
+            .collect()
     }
 
     fn texture(
@@ -124,18 +129,32 @@ impl Asset<'_> {
             .transpose()?
             .cloned()
             .unwrap_or_default();
-        let picture = match pictures.get(&texture.source) {
+        let source = self.source(texture)?;
+        let picture = match pictures.get(&source) {
             Some(picture) => picture.clone(),
-            None => Arc::new(decode(&self.image(texture.source, beside)?).map_err(|error| {
-                anyhow!("has a texture, image {}, that {error:#}", texture.source)
-            })?),
+            None => Arc::new(
+                decode(&self.image(source, beside)?)
+                    .map_err(|error| anyhow!("has a texture, image {}, that {error:#}", source))?,
+            ),
         };
-        pictures.insert(texture.source, picture.clone());
+        pictures.insert(source, picture.clone());
         Ok(Texture {
             picture,
             wraps: [sampler.wrap_s, sampler.wrap_t].map(wrap),
             is_blocky: sampler.mag_filter == Some(Valid(MagFilter::Nearest)),
         })
+    }
+
+    /// A texture's picture, unless it has one only in a form that is not read.
+    pub(super) fn source(&self, texture: &gltf_json::Texture) -> Result<Index<Image>> {
+        let other_form = texture.extensions.as_ref().and_then(|all| all.others.keys().next());
+        if let Some(form) = other_form.filter(|_| self.get(texture.source).is_err()) {
+            bail!(
+                "stores a texture only as {}, which is not read; export it with PNG or JPEG textures",
+                form.escape_debug()
+            );
+        }
+        Ok(texture.source)
     }
 
     /// The bytes of a picture's file, embedded or beside the model.

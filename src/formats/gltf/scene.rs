@@ -2,17 +2,19 @@
 
 use super::Asset;
 use anyhow::{Result, ensure};
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3, Vec4};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Index, Node};
+use serde_json::Value;
 
 fn local_transform(node: &Node) -> Mat4 {
     if let Some(matrix) = &node.matrix {
         return Mat4::from_cols_array(matrix);
     }
-    let rotation =
-        node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0).normalize());
+    let rotation = node.rotation.map_or(Quat::IDENTITY, |rotation| {
+        Quat::from_vec4(Vec4::from(rotation.0).normalize_or(Vec4::W))
+    });
     Mat4::from_scale_rotation_translation(
         node.scale.map_or(Vec3::ONE, Vec3::from),
         rotation,
@@ -20,11 +22,20 @@ fn local_transform(node: &Node) -> Mat4 {
     )
 }
 
+fn extension<'a>(node: &'a Node, name: &str) -> Option<&'a Value> {
+    node.extensions.as_ref()?.others.get(name)
+}
+
+/// Whether a node shows, if its parent does.
+pub fn is_visible(node: &Node) -> bool {
+    extension(node, "KHR_node_visibility").is_none_or(|keys| keys["visible"] != false)
+}
+
 impl Asset<'_> {
     /// The nodes of the default scene, parents first, each with its transform to the scene.
     pub fn placed_nodes(&self) -> Result<Vec<(Index<Node>, Mat4)>> {
-        let roots = match self.root.scene.or((!self.root.scenes.is_empty()).then(|| Index::new(0)))
-        {
+        let first_used = self.root.scenes.iter().position(|scene| !scene.nodes.is_empty());
+        let roots = match self.root.scene.or(first_used.map(|scene| Index::new(scene as u32))) {
             Some(scene) => self.get(scene)?.nodes.clone(),
             None => {
                 let children: std::collections::BTreeSet<_> = self
@@ -57,6 +68,35 @@ impl Asset<'_> {
             next += 1;
         }
         Ok(placed)
+    }
+
+    /// The transform of each copy of a node's mesh, before the node's own.
+    pub fn instances(&self, node: &Node) -> Result<Vec<Mat4>> {
+        let Some(keys) = extension(node, "EXT_mesh_gpu_instancing") else {
+            return Ok(vec![Mat4::IDENTITY]);
+        };
+        let accessor =
+            |name: &str| keys["attributes"][name].as_u64().map(|index| Index::new(index as u32));
+        let vectors =
+            |name: &str| accessor(name).map_or(Ok(Vec::new()), |index| self.floats::<3>(index));
+        let translations = vectors("TRANSLATION")?;
+        let scales = vectors("SCALE")?;
+        let rotations =
+            accessor("ROTATION").map_or(Ok(Vec::new()), |index| self.floats::<4>(index))?;
+        let copy = |n: usize| {
+            Mat4::from_scale_rotation_translation(
+                scales.get(n).map_or(Vec3::ONE, |&scale| scale.into()),
+                Quat::from_vec4(
+                    rotations
+                        .get(n)
+                        .map_or(Vec4::W, |&parts| Vec4::from(parts).normalize_or(Vec4::W)),
+                ),
+                translations.get(n).map_or(Vec3::ZERO, |&place| place.into()),
+            )
+        };
+        Ok((0..translations.len().max(scales.len()).max(rotations.len()).max(1))
+            .map(copy)
+            .collect())
     }
 
     /// A primitive's positions and triangles. Points and lines have no triangles.

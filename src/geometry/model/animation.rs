@@ -10,12 +10,16 @@ pub struct NodePose {
     pub scale: Vec3,
     /// Of its mesh's morph targets.
     pub weights: Vec<f32>,
+    /// Whether it and its children show, if its parent does.
+    pub is_visible: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Animation {
     pub name: String,
     pub channels: Vec<Channel>,
+    /// Why it cannot be played, carrying on from its name.
+    pub fault: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +28,7 @@ pub enum Property {
     Rotation,
     Scale,
     Weights,
+    Visibility,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +99,7 @@ impl Channel {
             Property::Rotation => pose.rotation = quaternion(&value),
             Property::Scale => pose.scale = Vec3::from_slice(&value),
             Property::Weights => pose.weights = value,
+            Property::Visibility => pose.is_visible = value[0] > 0.0,
         }
     }
 }

@@ -24,14 +24,35 @@ pub struct Model {
     pub materials: Vec<Arc<PbrMaterial>>,
 }
 
+impl Model {
+    /// With each use of a mesh counted.
+    pub fn triangle_count(&self) -> usize {
+        let of_node = |node: &Node| {
+            let primitives = node.mesh.iter().flat_map(|&mesh| &self.meshes[mesh]);
+            primitives
+                .map(|primitive| primitive.triangles.len() * node.instances.len())
+                .sum::<usize>()
+        };
+        self.scene.iter().map(|&node| of_node(&self.nodes[node])).sum()
+    }
+
+    /// A node's name, or else its number.
+    pub fn node_name(&self, node: usize) -> String {
+        self.nodes[node].name.clone().unwrap_or_else(|| format!("node{node}"))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Node {
+    pub name: Option<String>,
     pub parent: Option<usize>,
     pub rest: NodePose,
     /// Takes the place of the pose's translation, rotation and scale.
     pub matrix: Option<Mat4>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
+    /// The transform of each copy of its mesh, before its own. There is at least one.
+    pub instances: Vec<Mat4>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -19,19 +19,19 @@ impl Model {
     /// At rest, or at a time in seconds of the animation with that index.
     pub fn pose(&self, animation_time: Option<(usize, f64)>) -> PosedMesh {
         let mut posed = PosedMesh::default();
-        self.each_primitive(animation_time, |[mesh, primitive], weights, transform| {
+        self.each_primitive(animation_time, |[_, mesh, primitive], weights, transform| {
             let primitive = &self.meshes[mesh][primitive];
             posed.add(primitive, &self.materials[primitive.material], weights, transform);
         });
         posed
     }
 
-    /// Visits each use of a primitive with its place in `meshes`, its morph weights, and the transform of
+    /// Visits each use of a primitive with its node and its place in `meshes`, its morph weights, and the transform of
     /// each of its vertices.
     pub(super) fn each_primitive(
         &self,
         animation_time: Option<(usize, f64)>,
-        mut visit: impl FnMut([usize; 2], &[f32], &dyn Fn(usize) -> Mat4),
+        mut visit: impl FnMut([usize; 3], &[f32], &dyn Fn(usize) -> Mat4),
     ) {
         let mut poses: Vec<NodePose> = self.nodes.iter().map(|node| node.rest.clone()).collect();
         if let Some((animation, time)) = animation_time {
@@ -51,14 +51,17 @@ impl Model {
         }
         for &index in &self.scene {
             let node = &self.nodes[index];
+            poses[index].is_visible &= node.parent.is_none_or(|parent| poses[parent].is_visible);
             let joints = node.skin.iter().flat_map(|&skin| &self.skins[skin]);
             let joints: Vec<Mat4> =
                 joints.map(|joint| placed[joint.node] * joint.inverse_bind).collect();
-            let Some(mesh) = node.mesh else { continue };
-            for (number, primitive) in self.meshes[mesh].iter().enumerate() {
-                let transform =
-                    |vertex: usize| skinned(primitive, vertex, &joints).unwrap_or(placed[index]);
-                visit([mesh, number], &poses[index].weights, &transform);
+            let Some(mesh) = node.mesh.filter(|_| poses[index].is_visible) else { continue };
+            for rigid in node.instances.iter().map(|&instance| placed[index] * instance) {
+                for (number, primitive) in self.meshes[mesh].iter().enumerate() {
+                    let transform =
+                        |vertex: usize| skinned(primitive, vertex, &joints).unwrap_or(rigid);
+                    visit([index, mesh, number], &poses[index].weights, &transform);
+                }
             }
         }
     }

@@ -6,6 +6,7 @@ use glam::{Mat4, Vec3, Vec4};
 
 /// One use of a primitive, in the model's own space.
 pub struct RestPrimitive {
+    pub node: usize,
     /// Where the primitive is in [`Model::meshes`].
     pub mesh: usize,
     pub primitive: usize,
@@ -21,7 +22,7 @@ impl Model {
     /// Leaves out primitives without triangles.
     pub fn rest_primitives(&self) -> Vec<RestPrimitive> {
         let mut primitives = Vec::new();
-        self.each_primitive(None, |[mesh, index], weights, transform| {
+        self.each_primitive(None, |[node, mesh, index], weights, transform| {
             let primitive = &self.meshes[mesh][index];
             if primitive.triangles.is_empty() {
                 return;
@@ -34,6 +35,7 @@ impl Model {
             let normals = all().take(primitive.normals.len());
             let wound = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
             primitives.push(RestPrimitive {
+                node,
                 mesh,
                 primitive: index,
                 positions: positions.collect(),
@@ -49,6 +51,10 @@ impl Model {
 }
 
 impl RestPrimitive {
+    pub fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|index| self.positions[index as usize]))
+    }
+
     /// Moves the primitive's tangents as its vertices were moved. `w` is their handedness.
     pub fn tangents(&self, given: impl Iterator<Item = Vec4>) -> Vec<Vec4> {
         let turn = |(tangent, transform): (Vec4, &Mat4)| {

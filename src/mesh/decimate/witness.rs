@@ -65,12 +65,11 @@ impl Witness {
             return near.is_some();
         };
         let own = &self.vertex;
-        if own.material > MaterialId::SNOW
-            && [a, b, c].iter().all(|corner| corner.material != own.material)
-        {
-            return false;
-        } else if own.open && [a, b, c].iter().all(|corner| (corner.snow > 0.0) != (own.snow > 0.0))
-        {
+        let loses_material = own.material > MaterialId::SNOW
+            && [a, b, c].iter().all(|corner| corner.material != own.material);
+        let loses_snow =
+            own.open && [a, b, c].iter().all(|corner| (corner.snow > 0.0) != (own.snow > 0.0));
+        if loses_material || loses_snow {
             return false;
         } else if a.open && b.open && c.open {
             // The texture shows the top surface, and nothing else.

@@ -1,7 +1,9 @@
 //! `sprites.clips`.
 
 use super::above_horizon;
+use crate::geometry::model::Animation;
 use crate::level::{Clip, FrameState, SpriteSettings, Sun};
+use crate::snow::Snow;
 use crate::sprites::plan;
 use crate::syntax::Cursor;
 use crate::syntax::values::{Color, Integer, ListOr, NotNegative, Number, Positive, TextOr};
@@ -17,11 +19,11 @@ const DEFAULT_FPS: f64 = 12.0;
 const END_SLACK: f64 = 1e-3;
 
 /// What there is for clips to move.
-#[derive(Clone, Debug, Default)]
-pub struct Subject {
-    pub has_snow: bool,
-    /// The name and length in seconds of each of a model's animations.
-    pub animations: Vec<(String, f64)>,
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Subject<'a> {
+    /// The greatest factor that its snow may be multiplied by, if it has any.
+    pub most_snow: Option<f64>,
+    pub animations: &'a [Animation],
 }
 
 /// `[from, to]`, or one value for the whole clip.
@@ -89,7 +91,7 @@ impl ClipKeys {
             && self.animation.is_none()
         {
             return Err(at.error("moves nothing: give it `snow`, `yaw`, `sun` or `animation`"));
-        } else if self.snow.is_some() && !subject.has_snow {
+        } else if self.snow.is_some() && subject.most_snow.is_none() {
             return Err(at
                 .key("snow")
                 .error("has no snow to move: give the level `snow`, or drop it"));
@@ -99,6 +101,13 @@ impl ClipKeys {
                 .error("would not show, because `lighting` is flat: drop one"));
         }
         let snow = self.snow.map_or([1.0; 2], |sweep| ends(sweep).map(|factor| factor.0));
+        if let Some(most) = subject.most_snow.filter(|&most| snow[0].max(snow[1]) > most) {
+            return Err(at.key("snow").error(format_args!(
+                "makes snow over {} cells deep, which is the limit: keep it to {} or less",
+                Snow::MAX_CELLS,
+                most.floor().max(1.0)
+            )));
+        }
         let yaw = match self.yaw {
             Some(ListOr::First(yaws)) => yaws.map(|yaw| yaw.0),
             Some(ListOr::Second(turn)) => [0.0, turn.0],
@@ -171,7 +180,13 @@ impl ClipKeys {
             };
         };
         let index = subject.find_animation(wanted, &at.key("animation"))?;
-        let length = subject.animations[index].1;
+        let animation = &subject.animations[index];
+        if let Some(fault) = &animation.fault {
+            return Err(at
+                .key("animation")
+                .error(format_args!("names {:?}, which {fault}", animation.name)));
+        }
+        let length = f64::from(animation.duration());
         let [start, end] =
             [self.start.map_or(0.0, |start| start.0), self.end.map_or(length, |end| end.0)];
         if end > length + END_SLACK {
@@ -188,7 +203,7 @@ impl ClipKeys {
     }
 }
 
-impl Subject {
+impl Subject<'_> {
     fn find_animation<const MAX: u64>(
         &self,
         wanted: &TextOr<String, Integer<0, MAX>>,
@@ -197,7 +212,7 @@ impl Subject {
         if self.animations.is_empty() {
             return Err(at.error("has nothing to play: it needs a `model` with animations"));
         }
-        let names = self.animations.iter().map(|(name, _)| name);
+        let names = self.animations.iter().map(|animation| &animation.name);
         let (found, shown) = match wanted {
             TextOr::First(wanted) => {
                 (names.clone().position(|name| name == wanted), format!("{wanted:?}"))
@@ -219,18 +234,28 @@ impl Subject {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geometry::model::{Channel, Interpolation, Property};
     use crate::recipe::sprites::SpriteKeys;
     use crate::store::Disk;
     use crate::syntax::{Source, parse};
 
     fn clip(keys: &str) -> Result<Clip> {
         let node = parse(&Source::option("test", &format!(r#"{{"clips": {{"a": {keys}}}}}"#)))?;
-        let animations = vec![("Idle".into(), 2.0), ("Walk".into(), 0.5)];
+        let animations = &[("Idle", 2.0), ("Walk", 0.5)].map(|(name, seconds)| {
+            let channel = Channel {
+                node: 0,
+                property: Property::Weights,
+                interpolation: Interpolation::Step,
+                times: vec![seconds],
+                values: vec![0.0],
+            };
+            Animation { name: name.into(), channels: vec![channel], fault: None }
+        });
         let at = Cursor::root(&node);
         let settings = at.decode::<SpriteKeys>()?.lower(
             &at,
             &Disk::default(),
-            &Subject { has_snow: true, animations },
+            &Subject { most_snow: Some(100.0), animations },
         )?;
         Ok(settings.clips[1].clone())
     }
@@ -266,6 +291,7 @@ mod tests {
                 r#"{"animation": "Run"}"#,
                 r#"is "Run", which the model lacks: it has "Idle", "Walk""#,
             ),
+            (r#"{"snow": [1, 101]}"#, "over 16384 cells deep, which is the limit: keep it to 100"),
             (r#"{"animation": 2}"#, "is 2, which the model lacks"),
             (r#"{"animation": 1, "end": 3}"#, "lasts 0.500 seconds"),
             (r#"{"animation": 1, "start": 3}"#, "ends at 0.500 seconds"),

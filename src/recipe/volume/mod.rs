@@ -5,9 +5,13 @@
 mod place;
 mod shapes;
 mod template;
+mod vanishing;
 
+use crate::geometry::model::RestPrimitive;
 pub use template::Surroundings;
 use template::{Body, RepeatKeys, RoughenKeys, Template};
+use vanishing::Thicknesses;
+pub use vanishing::lost_parts;
 
 use super::{materials, read_model};
 use crate::field::{Edit, Model, Operation, Placement, Shape};
@@ -22,9 +26,6 @@ use serde::Deserialize;
 use shapes::{ShapeKeys, Written};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-
-/// More thin edits than this are only counted.
-const NAMED_THIN_EDITS: usize = 5;
 
 /// One operation on one shape.
 #[derive(Deserialize, JsonSchema)]
@@ -64,9 +65,6 @@ pub struct Volume {
     pub thicknesses: Thicknesses,
 }
 
-/// Each written edit that shapes the solid, by its key and name, with its least width in metres.
-pub struct Thicknesses(Vec<(String, f64)>);
-
 struct Reader<'a> {
     around: &'a Surroundings<'a>,
     models: BTreeMap<PathBuf, Model>,
@@ -92,12 +90,13 @@ impl Reader<'_> {
     fn model(&mut self, at: &Cursor) -> Result<Model> {
         let file = self.around.files.identity(&at.file()?);
         if !self.models.contains_key(&file) {
-            let mesh =
-                read_model(at, self.around.files, |asset, _| asset.model(None))?.pose(None).mesh;
-            self.models.insert(
-                file.clone(),
-                Model::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)).collect()),
-            );
+            let model = read_model(at, self.around.files, |asset, _| asset.model(None))?;
+            let primitives = model.rest_primitives();
+            let parts = primitives.chunk_by(|a, b| a.node == b.node).map(|of_node| {
+                let name = format!("{:?} in {}", model.node_name(of_node[0].node), at.path());
+                (name, of_node.iter().flat_map(RestPrimitive::corners).collect())
+            });
+            self.models.insert(file.clone(), Model::new(parts.collect()));
         }
         Ok(self.models[&file].clone())
     }
@@ -164,25 +163,5 @@ impl Reader<'_> {
             material: material.transpose()?,
             name: keys.name.map(Into::into),
         })
-    }
-}
-
-impl Thicknesses {
-    /// A feature under two cells thick may break up or vanish.
-    pub fn warnings(&self, cell: f64) -> Vec<String> {
-        let mut thin: Vec<_> =
-            self.0.iter().filter(|(_, thickness)| *thickness < 2.0 * cell * (1.0 - 1e-9)).collect();
-        thin.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let warning = |(edit, thickness): &&(String, f64)| {
-            let cell = cell as f32;
-            let thickness = *thickness as f32;
-            format!(
-                "{edit} is {thickness} m thick, under two cells of {cell} m, and may break up or vanish; a mesh.cell_size of {} would hold it",
-                thickness / 2.0
-            )
-        };
-        let more = thin.len().checked_sub(NAMED_THIN_EDITS).filter(|&more| more > 0);
-        let more = more.map(|more| format!("{more} more edits are under two cells thick"));
-        thin.iter().take(NAMED_THIN_EDITS).map(warning).chain(more).collect()
     }
 }

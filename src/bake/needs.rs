@@ -1,0 +1,152 @@
+//! Works out the memory that each stage needs, so that too large a request is refused before any of it
+//! is made. The sizes are in bytes, and were found by measuring peaks.
+
+use crate::field::ColumnRect;
+use crate::job::{Job, Subject};
+use crate::level::{Level, Pass, Scale, SpriteSettings};
+use crate::maps::{Layout, Overview};
+use crate::paths::list;
+use crate::store::ensure_memory;
+use crate::surface::Patch;
+use anyhow::Result;
+
+/// The entries of one layer of a chunk, in the manifest and in glTF.
+const CHUNK_ENTRY: f64 = 6000.0;
+/// A column of a chunk that is being meshed.
+const COLUMN: f64 = 260.0;
+/// A vertex of marching cubes, kept as it is or simplified.
+const VERTEX: f64 = 280.0;
+const SIMPLIFIED_VERTEX: f64 = 800.0;
+/// A pixel of the four maps, and of their files.
+const MAP_PIXEL: f64 = 14.0;
+/// A pixel of a texture in the making, and of its file.
+const TEXEL: f64 = 4.5;
+const ENCODED_TEXEL: f64 = 1.0;
+/// A triangle that rays are traced against.
+const TRACED_TRIANGLE: f64 = 260.0;
+/// A point while steps work on it.
+const POINT: f64 = 480.0;
+
+fn threads(tasks: usize) -> f64 {
+    rayon::current_num_threads().min(tasks) as f64
+}
+
+/// Checks all that is known from the job alone.
+pub fn check(job: &Job) -> Result<()> {
+    if let Subject::Terrain(level) = &job.subject {
+        check_chunks(level)?;
+    }
+    if let Some(plan) = &job.scatter {
+        let work = format!("scattering up to {:.0} points", plan.most_points());
+        ensure_memory(
+            plan.most_points() * POINT,
+            &work,
+            "lower `per_m2` or raise `spacing` in scatter",
+        )?;
+    }
+    match &job.sprites {
+        Some(settings @ SpriteSettings { scale: Scale::Canvas(size), .. }) => {
+            check_sprites(&job.subject, settings, *size)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_chunks(level: &Level) -> Result<()> {
+    let mesh = &level.mesh;
+    let lattice = &level.terrain.lattice;
+    let chunks = level.chunk_count();
+    let pixels = |layout: Layout| {
+        let cover = layout.cover(level.baked_rect());
+        cover.width as f64 * cover.height as f64
+    };
+    let entries = chunks as f64 * CHUNK_ENTRY * list::layers(level).count() as f64;
+    let side = lattice.rect.cells().min(glam::IVec2::splat(mesh.chunk_cells));
+    let working = threads(chunks) * side.as_dvec2().element_product() * COLUMN;
+    let maps =
+        level.maps.as_ref().map_or(0.0, |maps| pixels(Overview::layout(level, maps)) * MAP_PIXEL);
+    let textures = mesh.textures.map_or(0.0, |settings| {
+        let all = pixels(Layout::of_textures(lattice, settings.size));
+        let tile = if mesh.split { all / chunks as f64 * threads(chunks) } else { all };
+        let largest = threads(chunks) * 4096.0 * 4096.0;
+        (2 + mesh.lods) as f64 * (tile.min(largest) * TEXEL + tile * ENCODED_TEXEL)
+    });
+    let parts = [
+        (entries, "raise mesh.chunk_cells or mesh.cell_size, or bake a mesh.region at a time"),
+        (working, "lower mesh.chunk_cells or --jobs"),
+        (maps, "lower maps.size"),
+        (textures, "lower mesh.textures.size or mesh.lods, or set mesh.split"),
+    ];
+    let (_, remedy) = parts.iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(&parts[0]);
+    ensure_memory(
+        parts.iter().map(|(bytes, _)| bytes).sum(),
+        "the chunks and their pictures",
+        remedy,
+    )
+}
+
+/// Checks the vertices of one chunk, which its signs give away before any is made.
+pub fn check_vertices(level: &Level, patch: &Patch, rect: ColumnRect) -> Result<()> {
+    let is_full = level.mesh.max_error == 0.0;
+    if patch.solid.is_plain() && !is_full {
+        return Ok(());
+    }
+    let vertices = patch.signs.crossed_edges(rect, |at| is_full || !patch.tops[at].is_open) as f64;
+    let each = if is_full { VERTEX } else { SIMPLIFIED_VERTEX };
+    let work = format!("a chunk of {vertices} vertices");
+    ensure_memory(
+        vertices * each * threads(usize::MAX),
+        &work,
+        "raise mesh.cell_size, or lower mesh.chunk_cells or --jobs",
+    )
+}
+
+/// Checks that the one file of a layer can grow by so many bytes.
+pub fn check_file(bytes: u64) -> Result<()> {
+    ensure_memory(
+        bytes as f64,
+        "the mesh",
+        "set mesh.split to write one file a chunk, or raise mesh.max_error",
+    )
+}
+
+/// `bytes` is the size of the points and props files.
+pub fn check_points(bytes: usize) -> Result<()> {
+    // A node is several times larger in memory than in its file.
+    ensure_memory(
+        3.0 * bytes as f64,
+        "writing the points",
+        "scatter fewer, or set `instanced` in `spawn`",
+    )
+}
+
+pub fn check_sprites(
+    subject: &Subject,
+    settings: &SpriteSettings,
+    [width, height]: [usize; 2],
+) -> Result<()> {
+    let frame = width as f64 * height as f64 * 4.0 * Pass::ALL.len() as f64;
+    let longest_clip = settings.clips.iter().map(|clip| clip.states.len()).max().unwrap_or(1);
+    // A clip's frames are held together, and each is copied once as it is drawn and once onto its page.
+    let frames = settings.yaws.len() * longest_clip;
+    let page = (settings.sheet.max_size * settings.sheet.max_size * 4) as f64;
+    let pictures = frames as f64 * frame
+        + threads(frames) * frame
+        + (frames as f64 * frame).min(threads(usize::MAX) * 2.0 * page);
+    let triangles = match subject {
+        Subject::Model(model) => model.triangle_count() as f64,
+        Subject::Terrain(level) => {
+            let columns = level.chunk_count() as f64 * f64::from(level.mesh.chunk_cells.pow(2));
+            let side = width.max(height) as f64;
+            columns
+                .min(level.baked_rect().cells().as_dvec2().element_product())
+                .min(side * side / 4.0)
+        }
+    };
+    let key = if matches!(settings.scale, Scale::Canvas(_)) { "size" } else { "pixels_per_meter" };
+    ensure_memory(
+        pictures + triangles * TRACED_TRIANGLE,
+        &format!("{frames} frames of {width} x {height}"),
+        &format!("lower sprites.{key}, sprites.directions or a clip's `frames`"),
+    )
+}
