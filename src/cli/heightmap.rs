@@ -1,8 +1,8 @@
 //! What `snowbake inspect` says of a heightmap.
 
-use crate::formats::heights::{self, Channel, Coloured, Encoding, Reading, Samples};
-
-use crate::recipe::Files;
+use crate::formats::heights::{self, Coloured, Encoding, Reading, Samples};
+use crate::raster::Channel;
+use crate::recipe::{Files, sidecars};
 use crate::store::Disk;
 use anyhow::Result;
 use serde::Serialize;
@@ -29,19 +29,22 @@ pub struct HeightmapReport {
 
 /// Reads a file, guessing the key that a coloured picture needs and adding it to `recipe`.
 fn read(path: &Path, recipe: &mut Value) -> Result<Samples> {
-    let bytes = Disk::default().read(path)?;
-    let decode = |reading| heights::decode(path, &bytes, &reading);
+    let disk = Disk::default();
+    let bytes = disk.read(path)?;
+    let sidecars = sidecars(path, &bytes, &disk)?;
+    let decode = |reading| heights::decode(path, &bytes, &sidecars, &reading);
+    let channel = |channel| decode(Reading { channel: Some(channel), ..Reading::default() });
     match decode(Reading::default()) {
         Err(error) if error.is::<Coloured>() => {}
         other => return other,
     }
     let is_earthly = |samples: &Samples| {
         let (low, high) = samples.values.range();
-        low > -9990.0 && high < 9000.0
+        -9990.0 < low && low <= high && high < 9000.0
     };
-    for (encoding, name) in
-        [(Encoding::Terrarium, "terrarium"), (Encoding::TerrainRgb, "terrain-rgb")]
-    {
+    let is_splat = is_splat_map(channel)?;
+    let encodings = [(Encoding::Terrarium, "terrarium"), (Encoding::TerrainRgb, "terrain-rgb")];
+    for (encoding, name) in encodings.into_iter().filter(|_| !is_splat) {
         if let Some(samples) =
             decode(Reading { encoding, ..Reading::default() }).ok().filter(is_earthly)
         {
@@ -49,13 +52,34 @@ fn read(path: &Path, recipe: &mut Value) -> Result<Samples> {
             return Ok(samples);
         }
     }
-    let mut samples = decode(Reading { channel: Some(Channel::R), ..Reading::default() })?;
-    samples.warnings.push(
-        "is coloured, and no `encoding` gives likely heights; these figures are for `channel` r"
-            .into(),
-    );
+    let mut samples = channel(Channel::R)?;
+    let finding = if is_splat {
+        "is a splat map, whose channels add up to white"
+    } else {
+        "is coloured, and no `encoding` gives likely heights"
+    };
+    samples.warnings.push(format!("{finding}; these figures are for `channel` r"));
     recipe["channel"] = "r".into();
     Ok(samples)
+}
+
+/// Whether the channels are weights, which add up to white at every pixel, with or without alpha.
+fn is_splat_map(read: impl Fn(Channel) -> Result<Samples>) -> Result<bool> {
+    let mut sum = read(Channel::R)?;
+    for channel in [Channel::G, Channel::B, Channel::A] {
+        if channel == Channel::A && !sum.has_alpha {
+            break;
+        }
+        let weights = read(channel)?.values.values;
+        sum.values.values.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
+        let (low, high) = sum.values.range();
+        // Each weight was rounded on its own.
+        let is_white = |end: f32| (f64::from(end) / sum.scale[1] - 1.0).abs() < 0.02;
+        if is_white(low) && is_white(high) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 pub fn survey(path: &Path) -> Result<HeightmapReport> {
@@ -67,6 +91,9 @@ pub fn survey(path: &Path) -> Result<HeightmapReport> {
     if let Some(raw) = samples.raw {
         let kind = raw.kind.map(|kind| kind.to_string());
         recipe["raw"] = json!({ "width": width, "height": height, "type": kind, "endian": raw.endian.to_string() });
+        if let Some(channels @ 2..) = raw.channels {
+            recipe["raw"]["channels"] = channels.into();
+        }
     }
     if samples.georeference.is_none() {
         recipe["pixel_size"] = 1.into();
@@ -81,18 +108,20 @@ pub fn survey(path: &Path) -> Result<HeightmapReport> {
         .sentinels
         .iter()
         .map(|value| format!("has {value:?} for voids, though nothing declares it"));
+    let border = samples.holds_metres.then(|| samples.zero_border(samples.metres_per_unit.abs()));
+    let doubts = border.flatten().into_iter().chain(samples.unit_doubt.clone());
     let (low, high) = samples.values.range();
+    let ends = [low, high].map(|end| samples.metres(end) as f32);
     Ok(HeightmapReport {
         path: name,
         width,
         height,
-        range: (low <= high)
-            .then(|| [low, high].map(|end| (f64::from(end) * samples.metres_per_unit) as f32)),
+        range: (low <= high).then(|| [ends[0].min(ends[1]), ends[0].max(ends[1])]),
         holds_metres: samples.holds_metres,
         pixel_size: samples.georeference.as_ref().map(|place| place.pixel_size.to_array()),
         coordinate_system: samples.georeference.as_ref().map(ToString::to_string),
         voids: samples.voids.map_or(0, |tally| tally.count),
-        warnings: undeclared.chain(samples.warnings).collect(),
+        warnings: undeclared.chain(doubts).chain(samples.warnings).collect(),
         format: samples.format,
         recipe,
     })

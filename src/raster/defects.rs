@@ -1,6 +1,7 @@
 //! Signs that a heightmap is not what its maker meant.
 
 use super::{Raster, Tally};
+use glam::DVec2;
 use rayon::prelude::*;
 
 /// A lone pixel stands out from its neighbours by this many times their own spread.
@@ -45,6 +46,71 @@ fn is_spike(heights: &Raster<f32>, (x, y): (usize, usize), least: f32) -> Option
     (here > high + margin || here < low - margin).then_some(here > high)
 }
 
+/// Each pixel of a few dozen rows, spread evenly, with its neighbours to the east and south.
+fn some_corners(heights: &Raster<f32>) -> impl Iterator<Item = [f32; 3]> {
+    (0..heights.height - 1).step_by(heights.height.div_ceil(64)).flat_map(|y| {
+        let pairs = heights.row(y).windows(2).zip(heights.row(y + 1));
+        pairs.map(|(pair, &south)| [pair[0], pair[1], south])
+    })
+}
+
+fn median(mut values: Vec<f32>) -> Option<f32> {
+    let middle = values.len().checked_sub(1)? / 2;
+    Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
+
+/// The median rise over run.
+pub fn typical_slope(heights: &Raster<f32>, pixel_size: DVec2) -> f32 {
+    let slope = |[here, east, south]: [f32; 3]| {
+        (glam::Vec2::new(east - here, south - here) / pixel_size.as_vec2()).length()
+    };
+    median(some_corners(heights).map(slope).collect()).unwrap_or(0.0)
+}
+
+/// Zeros that reach the edge and lie across a cliff from the ground, as those that a reprojection
+/// pads with do. Gives them and the cliff's mean height, which is over `least`.
+pub fn zero_border(heights: &Raster<f32>, least: f32) -> Option<(Tally, f32)> {
+    /// The cliff is this many times the mean step of the ground.
+    const ABRUPTNESS: f32 = 8.0;
+    let Raster { width, height, ref values } = *heights;
+    let sides = (1..height - 1).flat_map(|y| [&heights[(0, y)], &heights[(width - 1, y)]]);
+    let rim = heights.row(0).iter().chain(heights.row(height - 1)).chain(sides);
+    // One or two are lone pits.
+    if rim.filter(|&&value| value == 0.0).count() < 3 {
+        return None;
+    }
+    let ground = some_corners(heights).filter(|near| near.iter().all(|value| value.abs() > 0.0));
+    let steps: Vec<f32> =
+        ground.map(|[here, east, south]| (east - here).abs().max((south - here).abs())).collect();
+    // Flat tiers on black were drawn that way.
+    if steps.iter().filter(|&&step| step > 0.0).count() * 5 <= steps.len() {
+        return None;
+    }
+    let least = least.max(ABRUPTNESS * steps.iter().sum::<f32>() / steps.len() as f32);
+    let mut cliffs = 0usize;
+    let mut shores = 0;
+    let mut total = 0.0;
+    for (a, b) in neighbours(heights).filter(|&(a, b)| (a == 0.0) != (b == 0.0)) {
+        let drop = (a - b).abs();
+        if drop > least {
+            cliffs += 1;
+            total += f64::from(drop);
+        } else if drop <= least {
+            shores += 1;
+        }
+    }
+    let zeros = (0..values.len()).filter(|&index| values[index] == 0.0);
+    let tally = || Tally::of(zeros.map(|index| (index % width, index / width)));
+    Some(((cliffs > 3 * shores).then(tally)??, (total / cliffs as f64) as f32))
+}
+
+/// Every two pixels that share a side.
+fn neighbours(raster: &Raster<f32>) -> impl Iterator<Item = (f32, f32)> {
+    let values = &raster.values;
+    let across = values.chunks(raster.width).flat_map(|row| row.iter().zip(&row[1..]));
+    across.chain(values.iter().zip(&values[raster.width..])).map(|(&a, &b)| (a, b))
+}
+
 /// The step of 8-bit values that were saved in 16 bits, if these are such.
 pub fn widened_step(values: &Raster<f32>) -> Option<f32> {
     [257, 256].into_iter().find_map(|step: u16| {
@@ -56,10 +122,7 @@ pub fn widened_step(values: &Raster<f32>) -> Option<f32> {
 
 /// The least difference between two unequal neighbours; `None` on a flat raster.
 pub fn smallest_step(raster: &Raster<f32>) -> Option<f32> {
-    let values = &raster.values;
-    let across = values.chunks(raster.width).flat_map(|row| row.iter().zip(&row[1..]));
-    let pairs = across.chain(values.iter().zip(&values[raster.width..]));
-    pairs.map(|(a, b)| (a - b).abs()).filter(|&step| step > 0.0).reduce(f32::min)
+    neighbours(raster).map(|(a, b)| (a - b).abs()).filter(|&step| step > 0.0).reduce(f32::min)
 }
 
 #[cfg(test)]

@@ -1,12 +1,15 @@
 //! Rectangles of samples: heights, masks and pictures.
 
+mod channel;
 pub mod defects;
 mod draped;
+pub mod memory;
 mod sampling;
 pub mod smoothing;
 mod tally;
 pub mod voids;
 
+pub use channel::Channel;
 pub use draped::Draped;
 pub use sampling::Tap;
 pub use tally::Tally;

@@ -1,6 +1,7 @@
 //! Pixels without a value, held as NaN: finding them and filling them.
 
-use super::{Raster, Tally};
+use super::{Raster, Tally, memory};
+use anyhow::Result;
 
 /// What survey tools write for "no value", in the order in which they are peeled off.
 const SENTINELS: [f32; 9] =
@@ -54,18 +55,19 @@ pub fn tally(raster: &Raster<f32>) -> Option<Tally> {
 
 /// Stretches a membrane over the voids, coarse to fine. Other pixels keep their values, and no
 /// filled one leaves their range.
-pub fn fill(raster: &mut Raster<f32>) {
+pub fn fill(raster: &mut Raster<f32>) -> Result<()> {
     const SWEEPS: usize = 24;
     let width = raster.width;
-    let height = raster.height;
-    let voids = (0..width * height).filter(|&index| raster.values[index].is_nan());
-    let voids: Vec<u32> = voids.map(|index| index as u32).collect();
-    if voids.is_empty() || voids.len() == width * height {
-        return;
+    let count = tally(raster).map_or(0, |tally| tally.count);
+    if count == 0 || count == raster.values.len() {
+        return Ok(());
     }
+    let mut voids = memory::zeroed::<u32>(count)?;
+    let found = (0..).zip(&raster.values).filter(|(_, value)| value.is_nan());
+    voids.iter_mut().zip(found).for_each(|(void, (index, _))| *void = index);
     let places = || voids.iter().map(|&index| (index as usize % width, index as usize / width));
-    let mut coarse = halved(raster);
-    fill(&mut coarse);
+    let mut coarse = halved(raster)?;
+    fill(&mut coarse)?;
     for (x, y) in places() {
         raster[(x, y)] = coarse.bilinear(x as f64 / 2.0 - 0.25, y as f64 / 2.0 - 0.25);
     }
@@ -75,16 +77,22 @@ pub fn fill(raster: &mut Raster<f32>) {
             raster[(x, y)] = ((near(-1, 0) + near(1, 0)) + (near(0, -1) + near(0, 1))) / 4.0;
         }
     }
+    Ok(())
 }
 
 /// The mean of each 2 x 2 block's values, or a void where it has none.
-fn halved(raster: &Raster<f32>) -> Raster<f32> {
-    Raster::from_fn(raster.width.div_ceil(2), raster.height.div_ceil(2), |x, y| {
+fn halved(raster: &Raster<f32>) -> Result<Raster<f32>> {
+    let width = raster.width.div_ceil(2);
+    let mut coarse = Raster::try_zeroed(width, raster.height.div_ceil(2))?;
+    for (index, mean) in coarse.values.iter_mut().enumerate() {
+        let x = index % width;
+        let y = index / width;
         let block = [(0, 0), (1, 0), (0, 1), (1, 1)]
             .map(|(dx, dy)| raster.clamped(2 * x as isize + dx, 2 * y as isize + dy));
         let known = block.iter().filter(|value| !value.is_nan());
-        known.clone().sum::<f32>() / known.count() as f32
-    })
+        *mean = known.clone().sum::<f32>() / known.count() as f32;
+    }
+    Ok(coarse)
 }
 
 #[cfg(test)]
@@ -98,7 +106,7 @@ mod tests {
         let mut filled =
             Raster::from_fn(64, 50, |x, y| if is_void(x, y) { f32::NAN } else { slope[(x, y)] });
         assert_eq!(tally(&filled), Some(Tally { count: 29 * 22, first: (11, 9) }));
-        fill(&mut filled);
+        fill(&mut filled).unwrap();
         assert!(filled.values.iter().zip(&slope.values).all(|(a, b)| (a - b).abs() < 0.25));
     }
 

@@ -1,9 +1,11 @@
 //! One hash of everything that decides a level's outputs, and of nothing else.
 
 use super::declared::Declared;
+use super::raster_file::sidecars;
 use super::scatter::label;
 use super::{Files, Recipe, read_as};
 use crate::formats::gltf::files_beside;
+use crate::formats::heights::meaning_of_name;
 use crate::formats::manifest::hash_text;
 use crate::syntax::values::LABELLED;
 use crate::syntax::{Cursor, Node, Value};
@@ -69,6 +71,11 @@ fn feed_tree(
 fn feed_file(hasher: &mut Hasher, at: &Cursor, files: &dyn Files) -> Result<()> {
     read_as(at, files, |path, bytes| {
         feed(hasher, b'f', bytes);
+        feed(hasher, b'/', meaning_of_name(path).as_bytes());
+        for (role, sidecar) in sidecars(path, bytes, files)?.iter() {
+            feed(hasher, b'r', &[role as u8]);
+            feed(hasher, b'+', sidecar);
+        }
         // A missing one is an error only for a stage that needs it.
         for beside in files_beside(bytes).iter().map(|name| files.read(&path.with_file_name(name)))
         {

@@ -3,8 +3,8 @@
 use super::Files;
 use super::raster_file::{RawKeys, load};
 use crate::field::Ground;
-use crate::formats::heights::{Channel, Encoding, Georeference, Reading, Samples};
-use crate::raster::{Raster, defects, smoothing, voids};
+use crate::formats::heights::{Encoding, Georeference, Reading, Samples};
+use crate::raster::{Channel, Raster, defects, smoothing, voids};
 use crate::syntax::Cursor;
 use crate::syntax::values::{Either, FileKeys, FilePath, ListOr, Number, PathOr, Positive, TextOr};
 use anyhow::Result;
@@ -16,11 +16,16 @@ use std::sync::Arc;
 
 /// Ground is nearly flat if its relief is under this share of its longer side.
 const FLAT: f64 = 1e-3;
+/// Ground is unlike any terrain if half of it has this rise over run (72°), or if its relief is this
+/// many times its longer side.
+const STEEP: f64 = 3.0;
+/// Metres. Wider ground is unlike any level.
+const WIDE: f64 = 1e6;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct HeightmapKeys {
-    /// The file of heights: PNG, TIFF, GeoTIFF, OpenEXR, RAW, ESRI ASCII grid, JPEG or TGA.
+    /// The file of heights: PNG, TIFF, GeoTIFF, OpenEXR, RAW, ASCII grid, SRTM tile, JPEG or TGA.
     #[serde(rename = "path")]
     _path: Option<FilePath>,
     /// Metres between pixels: a number, or `[x, z]`. Default: the file's own, or else 1.
@@ -40,7 +45,8 @@ pub struct HeightmapKeys {
     /// A picture draped over the ground in place of its material colours. Snow lies over it.
     #[serde(rename = "colormap")]
     _colormap: Option<PathOr<FileKeys>>,
-    /// The channel that holds the heights. Gray pictures need none.
+    /// The channel that holds the heights: `r`, `g`, `b`, `a`, or a name in an OpenEXR file. Gray
+    /// pictures need none.
     channel: Option<Channel>,
     /// The stored value that means a void. Default: the file's own.
     nodata: Option<f64>,
@@ -84,6 +90,20 @@ pub struct Heightmap {
     pub georeference: Option<Georeference>,
 }
 
+/// Two stored values, and the metres that they stand for.
+#[derive(Clone, Copy)]
+struct Scale {
+    stored: [f64; 2],
+    metres: [f64; 2],
+}
+
+impl Scale {
+    /// Metres in one stored unit.
+    fn slope(self) -> f64 {
+        (self.metres[1] - self.metres[0]) / (self.stored[1] - self.stored[0])
+    }
+}
+
 impl HeightmapKeys {
     pub fn lower(
         self,
@@ -105,11 +125,19 @@ impl HeightmapKeys {
         };
         let extent = DVec2::new((width - 1) as f64, (height - 1) as f64) * pixel_size;
         let step = self.step(&samples);
+        let scale = self.scale(&samples, extent, warnings);
+        let border =
+            self.nodata.is_none().then(|| samples.zero_border(scale.slope().abs())).flatten();
+        let doubt =
+            samples.unit_doubt.take().filter(|_| self.range.is_none() && self.exaggerate.is_none());
+        warnings
+            .extend(border.into_iter().chain(doubt).map(|doubt| format!("the heightmap {doubt}")));
         let holes = self.settle_voids(at, &mut samples, warnings)?;
         if self.smooth == Some(true) {
-            samples.values = smoothing::remove_terraces(&samples.values, step);
+            samples.values = smoothing::remove_terraces(&samples.values, step)
+                .map_err(|error| at.error(error))?;
         }
-        let step_height = f64::from(step) * self.make_metres(&mut samples, extent, warnings).abs();
+        let step_height = f64::from(step) * self.make_metres(&mut samples, scale).abs();
         let is_coarse =
             step > 0.0 && (samples.scale[1] - samples.scale[0]) / f64::from(step) < 257.0;
 
@@ -136,12 +164,12 @@ impl HeightmapKeys {
                 .error("cannot go with an `encoding` that reads all three; remove one of them"));
         }
         Ok(Reading {
-            channel: self.channel,
+            channel: self.channel.clone(),
             encoding,
-            is_mask: false,
             nodata: self.nodata,
             raw: self.raw.map(RawKeys::layout),
             flip_y: self.flip_y == Some(true),
+            ..Reading::default()
         })
     }
 
@@ -184,16 +212,16 @@ impl HeightmapKeys {
             Some(_) => {}
         }
         let holes =
-            (self.voids == Some(VoidsKey::Hole)).then(|| Arc::new(samples.values.map(f32::is_nan)));
-        voids::fill(&mut samples.values);
-        Ok(holes)
+            (self.voids == Some(VoidsKey::Hole)).then(|| samples.values.try_map(f32::is_nan));
+        let holes = holes.transpose().map_err(|error| at.error(error))?;
+        voids::fill(&mut samples.values).map_err(|error| at.error(error))?;
+        Ok(holes.map(Arc::new))
     }
 
-    /// Turns stored values into world Y, and returns the metres in one stored unit.
-    fn make_metres(&self, samples: &mut Samples, extent: DVec2, warnings: &mut Vec<String>) -> f64 {
-        let ([black, white], [low, high]) = match self.range {
+    fn scale(&self, samples: &Samples, extent: DVec2, warnings: &mut Vec<String>) -> Scale {
+        let (stored, metres) = match self.range {
             Some(range) => (samples.scale, range.map(|end| end.0)),
-            None if samples.holds_metres => ([0.0, 1.0], [0.0, samples.metres_per_unit]),
+            None if samples.holds_metres => ([0.0, 1.0], [0.0, 1.0].map(|end| samples.metres(end))),
             None => {
                 let high = extent.max_element() / 8.0;
                 warnings.push(format!(
@@ -202,6 +230,12 @@ impl HeightmapKeys {
                 (samples.scale, [0.0, high])
             }
         };
+        Scale { stored, metres }
+    }
+
+    /// Turns stored values into world Y, and returns the metres in one stored unit.
+    fn make_metres(&self, samples: &mut Samples, scale: Scale) -> f64 {
+        let Scale { stored: [black, white], metres: [low, high] } = scale;
         // Dividing first gives equal heights for equal shades at any bit depth.
         let metres = |value: f32| low + (f64::from(value) - black) / (white - black) * (high - low);
         let base = match self.base {
@@ -216,11 +250,11 @@ impl HeightmapKeys {
         samples.values.values.par_chunks_mut(1 << 16).for_each(|values| {
             values.iter_mut().for_each(|value| *value = ((metres(*value) - base) * factor) as f32);
         });
-        (high - low) / (white - black) * factor
+        scale.slope() * factor
     }
 }
 
-/// `level` is the height of one stored step, in metres.
+/// `step_height` is the height of one stored step, in metres.
 fn warn_of_defects(ground: &Ground, step_height: f64, warnings: &mut Vec<String>) {
     // Anything gentler than 45°, or within a few steps of rounding, could be real ground.
     let least = ground.pixel_size.max_element().max(4.0 * step_height);
@@ -238,6 +272,19 @@ fn warn_of_defects(ground: &Ground, step_height: f64, warnings: &mut Vec<String>
     if relief < side * FLAT {
         warnings.push(format!(
             "the ground is nearly flat: it rises {relief:.3} m in {side:.0} m; check heightmap.range and heightmap.pixel_size, or set heightmap.exaggerate"
+        ));
+    }
+    let slope = f64::from(defects::typical_slope(&ground.heights, ground.pixel_size));
+    if slope.max(relief / side) > STEEP {
+        warnings.push(format!(
+            "the ground is far steeper than any terrain: it rises {relief:.0} m in {side:.3} m, mostly at {:.0} degrees; check heightmap.pixel_size, heightmap.range and heightmap.exaggerate",
+            libm::atan(slope).to_degrees()
+        ));
+    }
+    if side > WIDE {
+        warnings.push(format!(
+            "the ground is {:.0} km across, far wider than any level; check heightmap.pixel_size",
+            side / 1000.0
         ));
     }
 }

@@ -25,6 +25,7 @@ mod volume;
 pub use assemble::{Input, Recipe, Setting};
 
 pub use level::schema;
+pub use raster_file::sidecars;
 
 use crate::formats::gltf::{Asset, Beside};
 use crate::syntax;
@@ -40,6 +41,9 @@ const MAX_JSON_BYTES: usize = 64 << 20;
 pub trait Files: Sync {
     /// A file's bytes. The error says what is wrong, without the path.
     fn read(&self, path: &Path) -> Result<Arc<Vec<u8>>>;
+
+    /// For a file that may be missing. Its absence counts as an input too.
+    fn exists(&self, path: &Path) -> bool;
 
     /// The same for any two paths to one file.
     fn identity(&self, path: &Path) -> PathBuf;

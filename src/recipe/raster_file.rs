@@ -3,7 +3,7 @@
 use super::{Files, read_as};
 use crate::field::Terrain;
 use crate::formats::heights::{
-    self, Endian, Georeference, MAX_SIDE, RawLayout, RawType, Reading, Samples, System,
+    self, Endian, Georeference, MAX_SIDE, RawLayout, RawType, Reading, Samples, Sidecars, System,
 };
 use crate::raster::Draped;
 use crate::raster::Raster;
@@ -13,6 +13,7 @@ use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::path::Path;
 use std::sync::Arc;
 
 type Side = Integer<1, { MAX_SIDE as u64 }>;
@@ -29,6 +30,8 @@ pub struct RawKeys {
     kind: Option<RawType>,
     /// The order of bytes. Default `little`.
     endian: Option<Endian>,
+    /// Interleaved channels: 1 gray, 2 gray and alpha, 3 RGB, 4 RGBA. Default 1, unless they show.
+    channels: Option<Integer<1, 4>>,
 }
 
 impl RawKeys {
@@ -38,8 +41,14 @@ impl RawKeys {
             height: self.height.map(|side| side.0),
             kind: self.kind,
             endian: self.endian.unwrap_or_default(),
+            channels: self.channels.map(|count| count.0),
         }
     }
+}
+
+/// The files beside a raster that change its meaning.
+pub fn sidecars(path: &Path, bytes: &[u8], files: &dyn Files) -> Result<Sidecars> {
+    Sidecars::gather(path, bytes, |name| files.exists(name).then(|| files.read(name)))
 }
 
 /// Reads the file that a section names. Warnings name the section, since no path may reach a manifest.
@@ -49,7 +58,9 @@ pub fn load(
     reading: &Reading,
     warnings: &mut Vec<String>,
 ) -> Result<Samples> {
-    let samples = read_as(at, files, |path, bytes| heights::decode(path, bytes, reading))?;
+    let samples = read_as(at, files, |path, bytes| {
+        heights::decode(path, bytes, &sidecars(path, bytes, files)?, reading)
+    })?;
     warnings
         .extend(samples.warnings.iter().map(|warning| format!("the {} file {warning}", at.path())));
     Ok(samples)

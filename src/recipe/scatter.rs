@@ -5,9 +5,9 @@ use super::volume::{self, Surroundings};
 use super::{Files, read_as};
 use crate::field::Edit;
 use crate::formats::gltf::{Asset, files_beside};
-use crate::formats::heights::{Georeference, Reading};
+use crate::formats::heights::{Georeference, Purpose, Reading};
 use crate::level::Level;
-use crate::raster::Draped;
+use crate::raster::{Channel, Draped};
 use crate::scatter::{Plan, Prop, Resources};
 use crate::syntax::Cursor;
 use anyhow::Result;
@@ -66,17 +66,14 @@ impl Resources for Loader<'_> {
         Ok(self.props[&identity].clone())
     }
 
-    fn mask(&mut self, at: &Cursor) -> Result<Draped<f32>> {
+    fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>> {
         let mut samples = raster_file::load(
             at,
             self.files,
-            &Reading { is_mask: true, ..Reading::default() },
+            &Reading { purpose: Purpose::Mask, channel, ..Reading::default() },
             self.warnings,
         )?;
-        let white = if samples.holds_metres { 1.0 } else { samples.scale[1] as f32 };
-        samples.values.values.iter_mut().for_each(|value| {
-            *value = if value.is_nan() { 0.0 } else { (*value / white).clamp(0.0, 1.0) }
-        });
+        samples.normalise(1.0);
         Site { terrain: &self.level.terrain, georeference: self.georeference }.drape(
             at,
             samples.values,

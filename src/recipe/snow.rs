@@ -3,7 +3,8 @@
 use super::Files;
 use super::raster_file::{RawKeys, Site, load};
 use crate::field::Tops;
-use crate::formats::heights::{Channel, Reading, Samples};
+use crate::formats::heights::{Purpose, Reading, Samples};
+use crate::raster::Channel;
 use crate::snow::Snow;
 use crate::syntax::Cursor;
 use crate::syntax::values::{FilePath, NotNegative, Number};
@@ -11,6 +12,9 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+
+/// Metres. Drifts in surveyed maps stay well under this.
+const DEEPEST_LIKELY: f64 = 30.0;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +31,8 @@ pub struct SnowKeys {
     shed: Option<[NotNegative; 2]>,
     /// What snow lies on. Default `volume`.
     tops: Option<TopsKey>,
-    /// The channel that holds the depths. Gray pictures, and white on transparent, need none.
+    /// The channel that holds the depths: `r`, `g`, `b`, `a`, or a name in an OpenEXR file. Gray
+    /// pictures, and white on transparent, need none.
     channel: Option<Channel>,
     /// The stored value that means a void, which is bare. Default: the file's own.
     nodata: Option<f64>,
@@ -62,8 +67,8 @@ impl SnowKeys {
             };
         }
         let reading = Reading {
-            channel: self.channel,
-            is_mask: true,
+            purpose: Purpose::Mask,
+            channel: self.channel.clone(),
             nodata: self.nodata,
             raw: self.raw.map(RawKeys::layout),
             flip_y: self.flip_y == Some(true),
@@ -72,9 +77,27 @@ impl SnowKeys {
         let mut samples = load(at, files, &reading, warnings)?;
         match &self.classes {
             Some(classes) => classify(&at.key("classes"), classes, &mut samples, warnings)?,
-            None => normalise(&mut samples),
+            None => {
+                samples.normalise(f32::MAX);
+                warnings.extend(self.doubt(&samples));
+            }
         }
         Ok(Some(samples))
+    }
+
+    /// A warning, if what was taken for metres is more likely classes or shades.
+    fn doubt(&self, depths: &Samples) -> Option<String> {
+        if !depths.holds_metres {
+            return None;
+        }
+        let deepest = f64::from(depths.values.range().1) * self.depth.map_or(1.0, |depth| depth.0);
+        // Nobody surveys snow in whole metres.
+        let is_whole = f64::from(depths.step) * depths.metres_per_unit >= 1.0;
+        (deepest > DEEPEST_LIKELY || (is_whole && self.depth.is_none() && deepest > 1.0)).then(|| {
+            format!(
+                "the snow file's values are taken for metres, which lays up to {deepest:.0} m of snow; if it is a mask, set snow.classes, such as {{\"100\": 0.8}}, or else set snow.depth to the metres in one unit"
+            )
+        })
     }
 
     /// `depths` are what [`Self::read`] gave.
@@ -110,13 +133,6 @@ impl SnowKeys {
         }
         Ok(snow)
     }
-}
-
-/// Turns stored values into factors on `depth`. Voids and negative depths are bare.
-fn normalise(samples: &mut Samples) {
-    let one = if samples.holds_metres { samples.metres_per_unit.recip() } else { samples.scale[1] }
-        as f32;
-    samples.values.values.iter_mut().for_each(|value| *value = (*value / one).max(0.0));
 }
 
 /// Turns each stored value into its class's metres.

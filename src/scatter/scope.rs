@@ -5,7 +5,7 @@ use super::{Attribute, Kind, MAX_POINTS, Prop, Step, sequence};
 use crate::field::Edit;
 use crate::level::Level;
 use crate::math::Seed;
-use crate::raster::Draped;
+use crate::raster::{Channel, Draped};
 use crate::syntax::values::Deferred;
 use crate::syntax::{Cursor, Node, Value, nearest};
 use anyhow::Result;
@@ -20,7 +20,7 @@ pub trait Resources {
     /// The same `Arc` for the same file.
     fn prop(&mut self, at: &Cursor) -> Result<Arc<Prop>>;
     /// Values from 0 to 1, in level coordinates.
-    fn mask(&mut self, at: &Cursor) -> Result<Draped<f32>>;
+    fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>>;
     /// A list of edits, in level coordinates.
     fn edits(&mut self, at: &Cursor) -> Result<Vec<Edit>>;
 }

@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const HEIGHTMAPS: [&str; 11] =
-    ["png", "tif", "tiff", "exr", "r16", "r32", "raw", "asc", "jpg", "jpeg", "tga"];
+const HEIGHTMAPS: [&str; 12] =
+    ["png", "tif", "tiff", "exr", "r16", "r32", "raw", "asc", "hgt", "jpg", "jpeg", "tga"];
 const MODELS: [&str; 2] = ["glb", "gltf"];
 
 /// The levels, each once, and a complaint for each argument that stands for none.

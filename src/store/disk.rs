@@ -32,18 +32,22 @@ impl Disk {
     pub fn into_stamps(self) -> BTreeMap<PathBuf, Stamp> {
         self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
+
+    /// How a path was when it was first asked for.
+    fn first_stamp(&self, path: &Path) -> Stamp {
+        let mut stamps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        *stamps.entry(path.into()).or_insert_with(|| Stamp::of(path))
+    }
 }
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> Result<Arc<Vec<u8>>> {
-        let first = *self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(path.into())
-            .or_insert_with(|| Stamp::of(path));
+        let first = self.first_stamp(path);
         let unreadable = |error: std::io::Error| match error.kind() {
             ErrorKind::NotFound => anyhow!("does not exist; check the path"),
+            ErrorKind::OutOfMemory => {
+                anyhow!("is too large for the memory that is free; compress it, or scale it down")
+            }
             _ => anyhow!("cannot be read: {error}"),
         };
         // A pipe or a device could be read for ever.
@@ -52,6 +56,10 @@ impl Files for Disk {
         // Otherwise the digest could be of one version and the outputs of another.
         ensure!(Stamp::of(path) == first, "changed during the bake; bake again");
         Ok(Arc::new(bytes))
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.first_stamp(path).exists()
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

@@ -1,59 +1,134 @@
-//! ESRI ASCII grids: lines of keys, then the values from the north-west.
+//! The ASCII grids of ESRI and GRASS: lines of keys, then the values from the north-west.
 
+use super::metadata::{Band, Placement};
 use super::plane::Plane;
-use super::{Georeference, Reading, Samples, System, check_size};
+use super::text::{self, excerpt, number};
+use super::{Reading, Samples, check_size};
 use anyhow::{Context, Result, bail, ensure};
 use glam::DVec2;
 use std::collections::BTreeMap;
 
-const KEYS: [&str; 10] = [
-    "ncols",
-    "nrows",
-    "xllcorner",
-    "yllcorner",
-    "xllcenter",
-    "yllcenter",
-    "cellsize",
-    "dx",
-    "dy",
-    "nodata_value",
+/// Each key's spellings, the usual one first.
+const KEYS: [&[&str]; 17] = [
+    &["ncols", "cols"],
+    &["nrows", "rows"],
+    &["xllcorner"],
+    &["yllcorner"],
+    &["xllcenter", "xllcentre"],
+    &["yllcenter", "yllcentre"],
+    &["cellsize"],
+    &["dx", "xdim", "xcellsize"],
+    &["dy", "ydim", "ycellsize"],
+    &["nodata_value", "nodata", "nodatavalue", "null"],
+    &["north"],
+    &["south"],
+    &["east"],
+    &["west"],
+    &["multiplier"],
+    // These two describe a binary twin of the grid, and mean nothing for text.
+    &["byteorder"],
+    &["type"],
 ];
 
-fn words(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || c == ':' || c == '='
 }
 
-fn key(word: &[u8]) -> Option<&'static str> {
-    KEYS.into_iter().find(|key| key.as_bytes().eq_ignore_ascii_case(word))
+/// The first word of the header, and what follows it.
+fn split_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start_matches(is_separator);
+    text.split_at(text.find(is_separator).unwrap_or(text.len()))
 }
 
-/// Some locales write a decimal comma.
-fn number(word: &[u8]) -> Option<f64> {
-    let text = str::from_utf8(word).ok()?;
-    text.parse().or_else(|_| text.replace(',', ".").parse()).ok()
+fn key(word: &str) -> Option<&'static str> {
+    let is_spelling = |spelling: &&str| spelling.eq_ignore_ascii_case(word);
+    KEYS.into_iter().find(|spellings| spellings.iter().any(is_spelling)).map(|found| found[0])
 }
 
 pub fn is_grid(bytes: &[u8]) -> bool {
-    words(&bytes[..bytes.len().min(256)]).next().and_then(key).is_some()
+    key(split_word(&text::decode(&bytes[..bytes.len().min(256)])).0).is_some()
+}
+
+#[derive(Default)]
+struct Header<'a> {
+    values: BTreeMap<&'static str, &'a str>,
+    unknown: Option<&'a str>,
+}
+
+impl<'a> Header<'a> {
+    /// Also gives the text that follows it.
+    fn parse(mut text: &'a str) -> Result<(Self, &'a str)> {
+        let mut header = Self::default();
+        loop {
+            let (word, rest) = split_word(text);
+            // `null` is a key in GRASS, where a colon follows, and a void elsewhere.
+            let is_value = header.value(word).is_some() && !rest.starts_with(':');
+            if is_value || !word.starts_with(char::is_alphabetic) {
+                return Ok((header, text));
+            } else if let Some(key) = key(word) {
+                let (value, rest) = split_word(rest);
+                let earlier = header.values.insert(key, value);
+                ensure!(earlier.is_none_or(|it| it == value), "has `{key}` twice; remove one");
+                text = rest;
+            } else {
+                header.unknown.get_or_insert(word);
+                text = rest.trim_start_matches(|c| c != '\n' && c != '\r');
+            }
+        }
+    }
+
+    /// What a word of the grid stands for; NaN for one that means a void.
+    fn value(&self, word: &str) -> Option<f64> {
+        number(word).or_else(|| {
+            let is_void = word == "*"
+                || word.eq_ignore_ascii_case("null")
+                || self.values.get("nodata_value") == Some(&word);
+            is_void.then_some(f64::NAN)
+        })
+    }
+
+    fn number(&self, key: &str) -> Result<Option<f64>> {
+        let parse = |word: &&str| {
+            number(word).with_context(|| format!("has no number after `{key}`; add one"))
+        };
+        self.values.get(key).map(parse).transpose()
+    }
+
+    fn side(&self, key: &str) -> Result<usize> {
+        match self.number(key)? {
+            Some(count) if count >= 0.0 && count.fract() == 0.0 => Ok(count as usize),
+            _ => bail!("needs a whole number for `{key}` in its header; add one"),
+        }
+    }
+
+    fn placement(&self, [width, height]: [usize; 2]) -> Result<Placement> {
+        let get = |key| self.number(key);
+        if let (Some(west), Some(east), Some(south), Some(north)) =
+            (get("west")?, get("east")?, get("south")?, get("north")?)
+        {
+            let step = DVec2::new((east - west) / width as f64, (south - north) / height as f64);
+            return Ok(Placement { first_pixel: DVec2::new(west, north), step }.centred());
+        }
+        let size = get("cellsize")?;
+        let (Some(dx), Some(dy)) = (get("dx")?.or(size), get("dy")?.or(size)) else {
+            bail!("needs `cellsize` in its header; add it");
+        };
+        let west = get("xllcenter")?.unwrap_or(get("xllcorner")?.unwrap_or(0.0) + dx / 2.0);
+        let south = get("yllcenter")?.unwrap_or(get("yllcorner")?.unwrap_or(0.0) + dy / 2.0);
+        let first_pixel = DVec2::new(west, south + dy * (height - 1) as f64);
+        Ok(Placement { first_pixel, step: DVec2::new(dx, -dy) })
+    }
 }
 
 pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
-    let mut words = words(bytes).peekable();
-    let mut header = BTreeMap::new();
-    while let Some(key) = words.peek().copied().and_then(key) {
-        let value = words.nth(1).and_then(number);
-        header.insert(key, value.with_context(|| format!("has no number after `{key}`; add one"))?);
-    }
-    let side = |key: &str| match header.get(key) {
-        Some(&count) if count >= 0.0 && count.fract() == 0.0 => Ok(count as usize),
-        _ => bail!("needs a whole number for `{key}` in its header; add one"),
-    };
-    let width = side("ncols")?;
-    let height = side("nrows")?;
+    let text = text::decode(bytes);
+    let (header, body) = Header::parse(&text)?;
+    let width = header.side("ncols")?;
+    let height = header.side("nrows")?;
     check_size(width, height, bytes.len() / 2)?;
-    let georeference = georeference(&header, [width, height])?;
+    let placement = header.placement([width, height])?;
 
+    let mut words = body.split_ascii_whitespace();
     let mut plane = Plane::new([width, height], 1, None, reading)?;
     let mut row = vec![0.0; width];
     for y in 0..height {
@@ -64,9 +139,8 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
                     y * width + x
                 );
             };
-            *value = number(word).with_context(|| {
-                let word = word[..word.len().min(20)].escape_ascii();
-                format!("has `{word}` at pixel ({x}, {y}); put a number there")
+            *value = header.value(word).with_context(|| {
+                format!("has `{}` at pixel ({x}, {y}); put a number there", excerpt(word))
             })? as f32;
         }
         plane.put((0, y), &row)?;
@@ -75,31 +149,18 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
         words.all(|word| number(word).is_none()),
         "has more than its {width} x {height} values; correct `ncols` and `nrows`"
     );
-    let mut samples = plane.finish("ESRI ASCII grid".into());
+    let dialect = if header.values.contains_key("north") { "GRASS" } else { "ESRI" };
+    let mut samples = plane.finish(format!("{dialect} ASCII grid"));
     samples.holds_metres = true;
-    samples.nodata = header.get("nodata_value").map(|&value| value as f32);
-    samples.georeference = Some(georeference);
+    samples.metadata.placement = Some(placement);
+    let nodata = header.values.get("nodata_value").and_then(|word| number(word));
+    let band = Band { nodata, scale: header.number("multiplier")?, ..Band::default() };
+    samples.metadata.bands.insert(0, band);
+    samples.warnings.extend(header.unknown.map(|word| {
+        format!(
+            "has `{}` in its header, which is not read; correct or remove that line",
+            excerpt(word)
+        )
+    }));
     Ok(samples)
-}
-
-fn georeference(header: &BTreeMap<&str, f64>, [width, height]: [usize; 2]) -> Result<Georeference> {
-    let get = |key: &str| header.get(key).copied();
-    let (Some(dx), Some(dy)) = (get("dx").or(get("cellsize")), get("dy").or(get("cellsize")))
-    else {
-        bail!("needs `cellsize` in its header; add it");
-    };
-    let centre = |centre, corner, size: f64| {
-        get(centre).unwrap_or_else(|| get(corner).unwrap_or(0.0) + size / 2.0)
-    };
-    let west = centre("xllcenter", "xllcorner", dx);
-    let south = centre("yllcenter", "yllcorner", dy);
-    let first_pixel = DVec2::new(west, south + dy * (height - 1) as f64);
-    // The format names no unit. Tiny cells at a longitude and latitude, away from 0, 0, are degrees.
-    let is_degrees = dx < 0.01
-        && west >= -181.0
-        && west + dx * width as f64 <= 361.0
-        && south.abs().max(first_pixel.y.abs()) <= 90.0
-        && west.abs().max(south.abs()) > dx;
-    let unit = (!is_degrees).then_some(1.0);
-    Georeference::new(first_pixel, DVec2::new(dx, -dy), height, System::Unknown, unit)
 }

@@ -1,12 +1,16 @@
-//! Heightmaps and snow maps, one format a file.
+//! Heightmaps and snow maps, one format a file or folder.
 //!
-//! Every reader gives the values as stored: no gamma or colour profile is applied. Errors and
-//! warnings carry on from the file's name, as in "is not a whole PNG".
+//! Every reader gives the values as stored, and what the file says of them: no gamma or colour
+//! profile is applied. Errors and warnings carry on from the file's name, as in "is not a whole PNG".
 
 mod ascii;
+mod crs;
 mod exr;
+mod format;
+mod gdal_xml;
 mod georeference;
-mod geotiff;
+mod hgt;
+mod metadata;
 #[cfg(test)]
 mod mutations;
 mod photo;
@@ -15,63 +19,79 @@ mod png;
 mod raw;
 mod reading;
 mod samples;
+mod sidecars;
+mod text;
 mod tiff;
-mod tiff_tags;
+mod world_file;
 
 pub(super) use photo::{has_tga_header, is_whole_jpeg};
 
-pub use georeference::{Georeference, System};
+pub use crs::System;
+pub use georeference::Georeference;
 pub use plane::Coloured;
-pub use reading::{Channel, Encoding, Endian, RawLayout, RawType, Reading};
+pub use reading::{Encoding, Endian, Purpose, RawLayout, RawType, Reading};
 pub use samples::{MAX_SIDE, Samples};
+pub use sidecars::Sidecars;
 
 use anyhow::{Result, bail, ensure};
+use format::Format;
 use image::ImageFormat;
 use samples::check_size;
+use sidecars::Role;
 use std::path::Path;
 
 /// Reads a file by its content, or by its extension where the format has no signature.
-pub fn decode(path: &Path, bytes: &[u8], reading: &Reading) -> Result<Samples> {
+pub fn decode(
+    path: &Path,
+    bytes: &[u8],
+    sidecars: &Sidecars,
+    reading: &Reading,
+) -> Result<Samples> {
     ensure!(!bytes.is_empty(), "is empty; export it again");
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let mut samples = decode_format(&extension, bytes, reading)?;
+    let aux = sidecars.aux()?;
+    let is_placed = aux.placement.is_some() || sidecars.has(Role::World);
+    let mut samples = decode_format(path, bytes, &Reading { is_placed, ..reading.clone() })?;
     ensure!(
         reading.raw.is_none() || samples.raw.is_some(),
         "is not RAW but {}; remove `raw`",
         samples.format
     );
-    let runs_north = samples
-        .georeference
-        .as_mut()
-        .is_some_and(|place| place.turn_north_up(samples.values.height));
-    if runs_north || reading.flip_y {
-        samples.values.flip_rows();
+    sidecars.read(Role::Mask, |mask| tiff::apply_mask(mask, &mut samples.values))?;
+    samples.metadata = aux.or(samples.metadata);
+    sidecars.complete(&mut samples.metadata)?;
+    if samples.metadata.placement.is_none() {
+        samples.warnings.extend(sidecars.unread());
     }
-    samples.nodata = reading.nodata.map(|value| value as f32).or(samples.nodata);
-    samples.mark_voids();
+    samples.interpret(reading)?;
     Ok(samples)
 }
 
-fn decode_format(extension: &str, bytes: &[u8], reading: &Reading) -> Result<Samples> {
-    let may_be_raw = reading.raw.is_some() || raw::EXTENSIONS.contains(&extension);
-    let as_raw = || raw::decode(extension, bytes, reading);
-    let signed = match bytes {
-        [0x89, b'P', b'N', b'G', ..] => return png::decode(bytes, reading),
-        [0x76, 0x2f, 0x31, 0x01, ..] => exr::decode(bytes, reading),
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::decode(bytes, reading),
-        [0xff, 0xd8, 0xff, ..] => photo::decode(ImageFormat::Jpeg, bytes, reading),
-        _ if ascii::is_grid(bytes) => return ascii::decode(bytes, reading),
-        _ if bytes.ends_with(b"TRUEVISION-XFILE.\0") => {
-            return photo::decode(ImageFormat::Tga, bytes, reading);
-        }
-        _ if may_be_raw => return as_raw(),
-        _ if extension == "tga" || photo::has_tga_header(bytes) => {
-            return photo::decode(ImageFormat::Tga, bytes, reading);
-        }
-        _ => bail!(
-            "is not a PNG, TIFF, OpenEXR, JPEG, TGA or ESRI ASCII grid; export it again as one of those, or set `raw` if it is bare samples"
-        ),
+/// What a file's name says that its bytes do not: an SRTM tile's place, or the type of RAW samples.
+pub fn meaning_of_name(path: &Path) -> String {
+    match format::extension(path) {
+        extension if extension == "hgt" => format!("{:?}", hgt::corner(path)),
+        extension if raw::EXTENSIONS.contains(&extension.as_str()) => extension,
+        _ => String::new(),
+    }
+}
+
+fn decode_format(path: &Path, bytes: &[u8], reading: &Reading) -> Result<Samples> {
+    let extension = format::extension(path);
+    let Some(format) = Format::of(&extension, bytes, reading.raw.is_some()) else {
+        bail!(format::refusal(&extension, bytes));
+    };
+    let as_raw = || raw::decode(&extension, bytes, reading);
+    let signed = match format {
+        Format::Png => return png::decode(bytes, reading),
+        Format::Ascii => return ascii::decode(bytes, reading),
+        Format::Tga => return photo::decode(ImageFormat::Tga, bytes, reading),
+        Format::Hgt => return hgt::decode(path, bytes, reading),
+        Format::Raw => return as_raw(),
+        Format::Exr => exr::decode(bytes, reading),
+        Format::Tiff => tiff::decode(bytes, reading),
+        Format::Jpeg => photo::decode(ImageFormat::Jpeg, bytes, reading),
     };
     // The first heights of a RAW file can spell a short signature by chance.
+    let may_be_raw = reading.raw.is_some() || raw::EXTENSIONS.contains(&extension.as_str());
     signed.or_else(|error| if may_be_raw { as_raw().map_err(|_| error) } else { Err(error) })
 }

@@ -1,6 +1,6 @@
 //! Damaged files give an error or a result, never a panic or a hang.
 
-use super::{Reading, decode};
+use super::{Reading, Samples, Sidecars};
 use crate::math::Seed;
 use std::io::Cursor;
 use std::path::Path;
@@ -13,9 +13,13 @@ fn heights() -> Vec<f32> {
     (0..HEIGHTS).map(|index| (index % 16 * 3 + index / 16) as f32).collect()
 }
 
+fn decode(name: &str, bytes: &[u8]) -> anyhow::Result<Samples> {
+    super::decode(Path::new(name), bytes, &Sidecars::default(), &Reading::default())
+}
+
 /// Decodes seeded mutants of a file, whose changes lie in the bytes from `start` on.
 fn survives(name: &str, original: &[u8], start: usize, insertions: &[&[u8]]) {
-    decode(Path::new(name), original, &Reading::default()).unwrap();
+    decode(name, original).unwrap();
     let mut outcomes = [0, 0];
     for seed in 0..4000 {
         let mut bytes = original.to_vec();
@@ -31,7 +35,7 @@ fn survives(name: &str, original: &[u8], start: usize, insertions: &[&[u8]]) {
                 _ => bytes[at..].iter_mut().take(1).for_each(|old| *old = below(3, 256) as u8),
             }
         }
-        let outcome = decode(Path::new(name), &bytes, &Reading::default());
+        let outcome = decode(name, &bytes);
         if let Ok(samples) = &outcome {
             let values = &samples.values;
             assert_eq!(values.values.len(), values.width * values.height, "seed {seed}");

@@ -2,6 +2,7 @@
 
 use super::plane::Plane;
 use super::{Encoding, Reading, Samples, check_size};
+use crate::raster::memory;
 use anyhow::{Result, anyhow, ensure};
 use image::{ImageDecoder, ImageFormat, ImageReader};
 use std::io::Cursor;
@@ -39,11 +40,13 @@ pub fn decode(format: ImageFormat, bytes: &[u8], reading: &Reading) -> Result<Sa
         );
     }
     let channels = usize::from(decoder.color_type().channel_count());
-    let mut pixels = vec![0; decoder.total_bytes() as usize];
+    let mut pixels = memory::zeroed(decoder.total_bytes() as usize)?;
+    // A progressive JPEG is held whole as 16-bit coefficients, and a TGA as indices.
+    memory::ensure_room(if is_jpeg { 2 * pixels.len() } else { width * height })?;
     decoder.read_image(&mut pixels).map_err(damaged)?;
 
     let mut plane = Plane::new([width, height], channels, Some(255.0), reading)?;
-    plane.tolerance = if is_jpeg { 4.0 } else { 0.0 };
+    plane.tolerance.absolute = if is_jpeg { 4.0 } else { 0.0 };
     for (y, row) in pixels.chunks(width * channels).take(height).enumerate() {
         plane.put((0, y), &row.iter().map(|&byte| f32::from(byte)).collect::<Vec<_>>())?;
     }

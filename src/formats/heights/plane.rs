@@ -1,8 +1,8 @@
 //! From pixels of several channels to one value each, a run at a time.
 
-use super::{Channel, Encoding};
-use super::{Reading, Samples};
-use crate::raster::Raster;
+use super::text::excerpt;
+use super::{Encoding, Purpose, Reading, Samples};
+use crate::raster::{Channel, Raster};
 use anyhow::{Result, bail, ensure};
 use std::fmt;
 
@@ -29,15 +29,32 @@ impl fmt::Display for Coloured {
 
 impl std::error::Error for Coloured {}
 
-/// A raster being filled from gray, gray and alpha, RGB or RGBA pixels.
+/// How far the channels of a gray pixel may differ, in formats that round or lose colour.
+#[derive(Clone, Copy, Default)]
+pub struct Tolerance {
+    pub absolute: f32,
+    /// A share of the value.
+    pub relative: f32,
+}
+
+impl Tolerance {
+    fn is_exceeded(self, [red, green, blue]: [f32; 3]) -> bool {
+        (red - green).abs().max((blue - green).abs()) > self.absolute + self.relative * green.abs()
+    }
+}
+
+/// A raster being filled from pixels of gray, RGB or other bands, with or without alpha.
 pub struct Plane {
     values: Raster<f32>,
     channels: usize,
     /// The greatest value of a whole-number type; `None` for floats.
     white: Option<f64>,
     reading: Reading,
-    /// How far the channels of a gray pixel may differ, for lossy formats.
-    pub tolerance: f32,
+    pub tolerance: Tolerance,
+    /// Which channel is alpha. By default, the last of two or four.
+    pub alpha: Option<usize>,
+    /// Alpha is a survey's mask, not paint: 0 is a void, and anything else is whole.
+    pub alpha_marks_voids: bool,
 }
 
 impl Plane {
@@ -47,6 +64,9 @@ impl Plane {
         white: Option<f64>,
         reading: &Reading,
     ) -> Result<Self> {
+        if let Some(Channel::Named(name)) = &reading.channel {
+            bail!("has no channel named `{}`; set `channel` to r, g, b or a", excerpt(name));
+        }
         ensure!(
             reading.channel != Some(Channel::A) || matches!(channels, 2 | 4..),
             "has no alpha channel; remove `channel`"
@@ -55,39 +75,68 @@ impl Plane {
             reading.encoding == Encoding::Gray || (channels >= 3 && white == Some(255.0)),
             "is not 8-bit RGB, as terrain-rgb and terrarium are; remove `encoding`"
         );
-        // Zeroed pages cost no memory until they are written, so a file cut short fails cheaply.
-        let values = Raster { width, height, values: vec![0.0; width * height] };
-        Ok(Self { values, channels, white, reading: *reading, tolerance: 0.0 })
+        Ok(Self {
+            values: Raster::try_zeroed(width, height)?,
+            channels,
+            white,
+            reading: reading.clone(),
+            tolerance: Tolerance::default(),
+            alpha: matches!(channels, 2 | 4).then(|| channels - 1),
+            alpha_marks_voids: reading.is_placed && reading.purpose == Purpose::Heights,
+        })
+    }
+
+    /// The channels other than alpha.
+    fn colours(&self) -> usize {
+        self.channels - usize::from(self.alpha.is_some())
+    }
+
+    /// The channel that `channel` picks, or else the first.
+    fn band(&self) -> usize {
+        match (&self.reading.channel, self.colours()) {
+            (Some(Channel::A), _) => self.alpha.unwrap_or(self.channels.min(4) - 1),
+            (Some(Channel::G), 2) if self.reading.purpose != Purpose::Colour => 1,
+            (Some(Channel::G), 3..) => 1,
+            (Some(Channel::B), 3..) => 2,
+            _ => 0,
+        }
     }
 
     /// Stores interleaved pixels from `(x, y)` eastwards.
     pub fn put(&mut self, (x, y): (usize, usize), run: &[f32]) -> Result<()> {
-        let start = y * self.values.width + x;
-        let out = &mut self.values.values[start..start + run.len() / self.channels];
+        let Raster { width, height, .. } = self.values;
+        let count = run.len() / self.channels;
+        ensure!(x + count <= width && y < height, "has pixels beyond its edge; export it again");
+        let band = self.band();
+        let has_colour = self.colours() >= 3;
+        let out = &mut self.values.values[y * width + x..][..count];
         if self.channels == 1 {
             out.copy_from_slice(run);
             return Ok(());
         }
-        let Reading { channel, encoding, is_mask, .. } = self.reading;
+        let Reading { ref channel, encoding, purpose, .. } = self.reading;
+        let is_mask = purpose == Purpose::Mask;
+        let marks_voids =
+            self.alpha_marks_voids && purpose != Purpose::Colour && *channel != Some(Channel::A);
         let opaque = self.white.unwrap_or(1.0) as f32;
         for (column, (out, pixel)) in
             out.iter_mut().zip(run.chunks_exact(self.channels)).enumerate()
         {
-            let rgba @ [red, green, blue, alpha] = match *pixel {
-                [red, green, blue, alpha, ..] => [red, green, blue, alpha],
-                [red, green, blue] => [red, green, blue, opaque],
-                _ => [pixel[0], pixel[0], pixel[0], pixel[1]],
-            };
+            let rgb @ [red, green, blue] =
+                if has_colour { [pixel[0], pixel[1], pixel[2]] } else { [pixel[0]; 3] };
+            let alpha = self.alpha.map_or(opaque, |alpha| pixel[alpha]);
             *out = if let Some((black, step)) = encoding.code() {
                 let code = f64::from(red * 65_536.0 + green * 256.0 + blue);
                 if alpha == 0.0 { f32::NAN } else { (black + code * step) as f32 }
-            } else if let Some(channel) = channel {
-                rgba[channel as usize]
+            } else if marks_voids && alpha == 0.0 {
+                f32::NAN
+            } else if channel.is_some() {
+                pixel[band]
             } else if is_mask && alpha == 0.0 {
                 0.0
-            } else if (red - green).abs().max((blue - green).abs()) > self.tolerance {
+            } else if self.tolerance.is_exceeded(rgb) {
                 bail!(Coloured { pixel: (x + column, y), is_mask });
-            } else if is_mask {
+            } else if is_mask && !marks_voids {
                 green * (alpha / opaque)
             } else {
                 green
@@ -97,11 +146,20 @@ impl Plane {
     }
 
     pub fn layout(&self) -> &'static str {
-        ["gray", "gray and alpha", "RGB", "RGBA"].get(self.channels - 1).unwrap_or(&"bands")
+        match (self.colours(), self.alpha) {
+            (1, None) => "gray",
+            (1, Some(_)) => "gray and alpha",
+            (3, None) => "RGB",
+            (3, Some(_)) => "RGBA",
+            _ => "bands",
+        }
     }
 
     pub fn finish(self, format: String) -> Samples {
+        let band = self.band();
         let mut samples = Samples::new(self.values, format, self.white);
+        samples.band = band;
+        samples.has_alpha = self.alpha.is_some();
         if let Some((black, step)) = self.reading.encoding.code() {
             samples.scale = [black, black + 16_777_215.0 * step];
             samples.step = step as f32;

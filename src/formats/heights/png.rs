@@ -2,6 +2,7 @@
 
 use super::plane::Plane;
 use super::{Reading, Samples, check_size};
+use crate::raster::memory;
 use anyhow::{Result, anyhow};
 use png::{BitDepth, ColorType, Decoder, Transformations};
 use std::io::Cursor;
@@ -40,7 +41,7 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
     };
     if is_interlaced {
         let row_bytes = width * color.samples() * (1 + usize::from(is_wide));
-        let mut frame = vec![0; row_bytes * height];
+        let mut frame = memory::zeroed(row_bytes * height)?;
         reader.next_frame(&mut frame).map_err(damaged)?;
         frame.chunks(row_bytes).enumerate().try_for_each(|(y, row)| put(y, row))?;
     } else {

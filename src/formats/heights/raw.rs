@@ -18,22 +18,25 @@ struct Grid {
     height: usize,
     kind: RawType,
     endian: Endian,
+    channels: usize,
 }
 
 impl fmt::Display for Grid {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} x {} {}", self.width, self.height, self.kind)
+        let layout = ["", " gray and alpha", " RGB", " RGBA"][self.channels - 1];
+        write!(out, "{} x {} {}{layout}", self.width, self.height, self.kind)
     }
 }
 
 impl Grid {
     /// The grid of this type that has exactly `length` bytes: a square, unless a side is given.
     fn fitting(length: usize, kind: RawType, known: RawLayout) -> Option<Self> {
-        let count = length / kind.bytes();
+        let channels = known.channels.unwrap_or(1);
+        let count = length / (kind.bytes() * channels);
         let width = known.width.or(known.height.map(|rows| count / rows)).unwrap_or(count.isqrt());
         let height = known.height.or(known.width.map(|columns| count / columns)).unwrap_or(width);
-        let grid = Self { width, height, kind, endian: known.endian };
-        (width * height * kind.bytes() == length).then_some(grid)
+        let grid = Self { width, height, kind, endian: known.endian, channels };
+        (width * height * kind.bytes() * channels == length).then_some(grid)
     }
 
     fn row(self, bytes: &[u8], y: usize) -> Vec<f32> {
@@ -50,7 +53,7 @@ impl Grid {
             };
             row.as_chunks().0.iter().map(|&sample| read(little(sample))).collect()
         }
-        let length = self.width * self.kind.bytes();
+        let length = self.width * self.kind.bytes() * self.channels;
         let row = &bytes[y * length..][..length];
         match self.kind {
             RawType::U8 => each(row, self.endian, |[byte]| byte.into()),
@@ -68,7 +71,8 @@ impl Grid {
     /// The mean step between neighbours. For floats, one to or from a wild value counts as huge.
     fn roughness(self, bytes: &[u8]) -> f64 {
         let rows = self.some_rows(bytes);
-        let steps = rows.iter().flat_map(|row| row.windows(2)).map(|pair| {
+        let steps = rows.iter().flat_map(|row| row.windows(self.channels + 1)).map(|run| {
+            let pair = [run[0], run[self.channels]];
             let is_sane = pair.iter().all(|&value| is_likely_height(value));
             if is_sane { f64::from((pair[1] - pair[0]).abs()) } else { 1e6 }
         });
@@ -89,6 +93,16 @@ impl Grid {
         let spread =
             values.iter().map(|&value| (f64::from(value) - mean).abs()).sum::<f64>() / count;
         self.roughness(bytes) <= 0.6 * spread
+    }
+
+    /// Whether the bytes give away their channels: alpha is opaque, or colours are gray, throughout.
+    fn shows_channels(self, bytes: &[u8]) -> bool {
+        let size = self.kind.bytes();
+        let fits = |pixel: &[u8]| match self.channels {
+            3 => pixel[size..] == pixel[..2 * size],
+            _ => pixel[pixel.len() - size..].iter().all(|&byte| byte == u8::MAX),
+        };
+        bytes.chunks(size * self.channels).all(fits) && bytes.iter().any(|&byte| byte != bytes[0])
     }
 
     /// A warning, if another byte order or sign is far smoother.
@@ -125,6 +139,19 @@ fn infer(extension: &str, bytes: &[u8], known: RawLayout) -> Result<Grid> {
     let fitting = |kinds: &[RawType], known| -> Vec<Grid> {
         kinds.iter().filter_map(|&kind| Grid::fitting(length, kind, known)).collect()
     };
+    let pictures = |kinds: &[RawType], known: RawLayout| -> Vec<Grid> {
+        (2..=4)
+            .flat_map(|count| fitting(kinds, RawLayout { channels: Some(count), ..known }))
+            .collect()
+    };
+    if kind.is_none() && known.channels.is_none() {
+        // Wide samples come first, since their opaque alpha is also that of narrow ones.
+        let mut grids =
+            [RawType::U16, RawType::U8].into_iter().flat_map(|kind| pictures(&[kind], known));
+        if let Some(grid) = grids.find(|grid| grid.shows_channels(bytes)) {
+            return Ok(grid);
+        }
+    }
     let listed =
         |grids: &[Grid]| grids.iter().map(Grid::to_string).collect::<Vec<_>>().join(" or ");
     let grids = fitting(kind.as_ref().map_or(&USUAL[..], std::slice::from_ref), known);
@@ -148,23 +175,32 @@ fn infer(extension: &str, bytes: &[u8], known: RawLayout) -> Result<Grid> {
         (None, None) => "a square of".into(),
     };
     let kind = kind.map_or("u8, u16 or f32".into(), |kind| kind.to_string());
-    let squares = fitting(&USUAL, RawLayout::default());
+    let mut squares = fitting(&USUAL, RawLayout::default());
+    if squares.is_empty() {
+        squares = pictures(&[RawType::U8, RawType::U16], RawLayout::default());
+    }
     let fits =
         if squares.is_empty() { String::new() } else { format!("; it fits {}", listed(&squares)) };
     bail!(
-        "has {length} bytes, which is not {shape} {kind}{fits}: set `raw` to its width, height and type"
+        "has {length} bytes, which is not {shape} {kind}{fits}: set `raw` to its width, height and type, and its channels if it has several"
     )
 }
 
 pub fn decode(extension: &str, bytes: &[u8], reading: &Reading) -> Result<Samples> {
     let grid = infer(extension, bytes, reading.raw.unwrap_or_default())?;
-    let Grid { width, height, kind, endian } = grid;
+    let Grid { width, height, kind, endian, channels } = grid;
     check_size(width, height, bytes.len())?;
-    let mut plane = Plane::new([width, height], 1, kind.white(), reading)?;
+    let mut plane = Plane::new([width, height], channels, kind.white(), reading)?;
     (0..height).try_for_each(|y| plane.put((0, y), &grid.row(bytes, y)))?;
-    let mut samples = plane.finish(format!("RAW, {kind} {endian}-endian"));
-    samples.raw =
-        Some(RawLayout { width: Some(width), height: Some(height), kind: Some(kind), endian });
+    let layout = if channels > 1 { format!(", {}", plane.layout()) } else { String::new() };
+    let mut samples = plane.finish(format!("RAW, {kind} {endian}-endian{layout}"));
+    samples.raw = Some(RawLayout {
+        width: Some(width),
+        height: Some(height),
+        kind: Some(kind),
+        endian,
+        channels: Some(channels),
+    });
     samples.warnings.extend(grid.doubt(bytes));
     Ok(samples)
 }

@@ -1,27 +1,30 @@
 //! How to read a file, where it does not say.
 
+use crate::raster::Channel;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Reading {
+    pub purpose: Purpose,
     pub channel: Option<Channel>,
     pub encoding: Encoding,
-    /// Transparent pixels count as black, as in a painted mask.
-    pub is_mask: bool,
     pub nodata: Option<f64>,
     pub raw: Option<RawLayout>,
     pub flip_y: bool,
+    /// A file beside it places it on the Earth. `decode` works this out.
+    pub is_placed: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Channel {
-    R,
-    G,
-    B,
-    A,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Heights,
+    /// Transparent pixels count as black, as in a painted mask.
+    Mask,
+    /// One channel of a picture, whose values are never lengths or sentinels.
+    Colour,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -71,6 +74,8 @@ pub struct RawLayout {
     pub height: Option<usize>,
     pub kind: Option<RawType>,
     pub endian: Endian,
+    /// Gray, gray and alpha, RGB or RGBA, interleaved.
+    pub channels: Option<usize>,
 }
 
 impl RawType {

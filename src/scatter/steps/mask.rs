@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::raster::Channel;
 
 /// A picture that covers the level, or these keys.
 pub type Keys = PathOr<MaskKeys>;
@@ -9,6 +10,8 @@ pub struct MaskKeys {
     /// A gray picture, or one painted white on transparent. It covers the level.
     #[serde(rename = "path")]
     _path: FilePath,
+    /// The channel to read, as of a splat map: `r`, `g`, `b`, `a`, or a name in an OpenEXR file.
+    channel: Option<Channel>,
     /// Keep the points where it is at least this bright. Without it, brightness is the chance of staying.
     threshold: Option<Fraction>,
     /// Swap black and white. Default `false`.
@@ -16,8 +19,8 @@ pub struct MaskKeys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let MaskKeys { threshold, invert, .. } = keys.keys();
-    let mask = scope.resources.mask(at)?;
+    let MaskKeys { channel, threshold, invert, .. } = keys.keys();
+    let mask = scope.resources.mask(at, channel)?;
     let seed = scope.seed;
     let origin = scope.level.origin;
     keeping(move |point| {
