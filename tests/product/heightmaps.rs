@@ -1,6 +1,6 @@
 //! Heightmaps and snow maps of every kind, made here in miniature.
 
-use crate::support::{Project, assert_mentions, hills};
+use crate::support::{Project, Tiff, assert_mentions, hills};
 use image::{DynamicImage, GrayImage, Luma, Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::{Value, json};
 use std::io::Cursor;
@@ -44,32 +44,6 @@ fn geotiff(
     bytes
 }
 
-/// The shades as an 8-bit TIFF of four 16 x 16 tiles, which the encoder cannot write.
-fn tiled_tiff() -> Vec<u8> {
-    let mut bytes = b"II*\0".to_vec();
-    bytes.extend(1064u32.to_le_bytes());
-    bytes.extend([40u32, 296, 552, 808, 256, 256, 256, 256].into_iter().flat_map(u32::to_le_bytes));
-    for (left, top) in [(0, 0), (16, 0), (0, 16), (16, 16)] {
-        bytes.extend((0..256).map(|index| shade(left + index % 16, top + index / 16)));
-    }
-    let tags = [
-        (256, 1, SIDE),
-        (257, 1, SIDE),
-        (258, 1, 8),
-        (262, 1, 1),
-        (322, 1, 16),
-        (323, 1, 16),
-        (324, 4, 8),
-        (325, 4, 24),
-    ];
-    bytes.extend(8u16.to_le_bytes());
-    for (tag, count, value) in tags {
-        bytes.extend([tag | 4 << 16, count, value].into_iter().flat_map(u32::to_le_bytes));
-    }
-    bytes.extend([0; 4]);
-    bytes
-}
-
 fn palette_png() -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, SIDE, SIDE);
@@ -102,7 +76,10 @@ fn the_same_heights_give_the_same_mesh_however_they_are_stored() {
     let files = [
         ("palette.png", palette_png()),
         ("misnamed.raw", project.read("gray.png")),
-        ("tiled.tif", tiled_tiff()),
+        (
+            "tiled.tif",
+            Tiff::new(SIDE as u16, |x, y| [u16::from(shade(x.into(), y.into())) * 257]).bytes(),
+        ),
         ("bytes.raw", shades().collect()),
         ("words.raw", shades().flat_map(|shade| [shade; 2]).collect()),
         ("words.r16", shades().flat_map(|shade| [shade; 2]).collect()),

@@ -13,6 +13,7 @@ mod matte;
 mod models;
 mod outputs;
 mod props;
+mod rasters;
 mod recipes;
 mod scatter;
 mod sheets;

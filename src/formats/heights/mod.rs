@@ -61,6 +61,10 @@ pub fn decode(
     sidecars.complete(&mut samples.metadata)?;
     if samples.metadata.placement.is_none() {
         samples.warnings.extend(sidecars.unread());
+    } else if samples.metadata.crs.is_none() && sidecars.has(Role::Projection) {
+        samples.warnings.push(
+            "has a .prj file beside it that names no coordinate system, so the unit of its pixels is a guess; export that again, or remove it".into(),
+        );
     }
     samples.interpret(reading)?;
     Ok(samples)

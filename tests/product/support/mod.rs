@@ -2,9 +2,11 @@
 
 mod glb;
 mod model;
+mod tiff;
 
 pub use glb::Glb;
 pub use model::ball_model;
+pub use tiff::Tiff;
 
 use serde_json::Value;
 use std::collections::BTreeMap;

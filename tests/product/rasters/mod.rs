@@ -1,0 +1,10 @@
+//! Rasters as surveys and terrain tools publish them.
+
+mod exr;
+mod grids;
+mod memory;
+mod pictures;
+mod sidecars;
+mod survey;
+mod tiffs;
+mod warnings;
