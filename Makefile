@@ -1,6 +1,7 @@
 # `make demo` and `make test` need only Rust. The other targets install their own tools under target/ and
 # tests/conformance/node_modules; they need Python 3.11 and Node.js 20 or later.
-# `make conformance` also needs Chromium on PATH.
+# `make conformance` also needs Chromium on PATH, and GDAL with its bindings for /usr/bin/python3
+# (Debian's gdal-bin), or for the Python that GDAL_PYTHON names.
 
 VENV := target/venv
 NODE_MODULES := tests/conformance/node_modules
