@@ -39,6 +39,15 @@ pub fn cross([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
 }
 
+/// So many points spread evenly over a triangle: a Fibonacci lattice, mapped to keep areas.
+pub fn spread([a, b, c]: [Vec3; 3], count: u32) -> impl Iterator<Item = Vec3> {
+    (0..count).map(move |n| {
+        let outward = ((n as f32 + 0.5) / count as f32).sqrt();
+        let across = (0.5 + f64::from(n) * 0.618_033_988_749_895).fract() as f32;
+        a.lerp(b.lerp(c, across), outward)
+    })
+}
+
 /// The [`sharpness`] under which a triangle is a sliver: 6°.
 pub const SLIVER: f32 = 0.011;
 

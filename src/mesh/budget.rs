@@ -43,7 +43,7 @@ fn count(level: &Level, error: f64, guard: Guard) -> Result<DVec2> {
 fn obstacle(counts: DVec2) -> String {
     if counts.y > counts.x / 2.0 {
         format!(
-            "{} of them to join its chunks: raise it, mesh.chunk_cells or mesh.cell_size",
+            "{} of them to join its chunks, where shapes stay at full detail: raise it, mesh.chunk_cells or mesh.cell_size, or move the shapes off the borders, which run through the origin",
             counts.y
         )
     } else {

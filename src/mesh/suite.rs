@@ -4,10 +4,11 @@ use super::oracle::{Edge, edge_under};
 use super::{Palette, extract::extract};
 use crate::field::Lattice;
 use crate::field::Tops;
-use crate::geometry::{Audit, Mesh, TriangleBvh, triangle, weld};
-use crate::level::Level;
+use crate::geometry::{Audit, Mesh, TriangleBvh, Vertex, triangle, weld};
+use crate::level::{Level, MeshSettings};
+use crate::snow::Snow;
 use crate::snow::reference::PlainSnow;
-use glam::{DVec3, IVec3, Vec3};
+use glam::{DVec3, IVec3, Vec3, Vec3Swizzles};
 use isomesh::marching_cubes::MarchingCubes;
 use isomesh::{MeshBuffer, RuntimeShape3, Sdf};
 use std::collections::BTreeSet;
@@ -100,6 +101,45 @@ fn column_tops_are_those_of_a_plain_scan() {
 }
 
 #[test]
+fn snow_always_rests_on_a_point_of_the_solid() {
+    for seed in SEEDS {
+        let mut level = Level::random(seed, 11);
+        level.snow = Some(Snow { tops: Tops::Heightmap, ..Snow::uniform(3.0) });
+        let lattice = &level.terrain.lattice;
+        let patch = level.patch(lattice.rect);
+        for at in lattice.rect.columns().filter(|&at| patch.snow[at].depth > 0.0) {
+            let under = lattice.y_index_above(patch.tops[at].height.into()) - 1;
+            assert!(
+                patch.solid.signs.is_inside(&patch.solid.signs[at], under),
+                "seed {seed} at {at}"
+            );
+        }
+    }
+}
+
+#[test]
+fn signs_foretell_the_vertices_and_skipped_chunks_are_empty() {
+    for seed in SEEDS.step_by(2) {
+        let mut level = Level::random(seed, 200);
+        let rect = level.terrain.lattice.rect;
+        let patch = level.patch(rect);
+        let mesh = extract(&patch, rect, &Palette::new(&level), true, |_| false);
+        let foretold = patch.signs.crossed_edges(rect, |_| true) as f64;
+        // Under ground, a wall may run down to the bottom, which no pair of sign changes shows.
+        if level.terrain.ground.is_none() {
+            assert!(
+                (foretold - mesh.vertices.len() as f64).abs() <= 0.02 * foretold,
+                "seed {seed}"
+            );
+        }
+        drop(patch);
+        level.mesh = MeshSettings::full(rect, 4);
+        let in_chunks: usize = fast_meshes(&level).iter().map(|mesh| mesh.triangles.len()).sum();
+        assert_eq!(in_chunks, mesh.triangles.len(), "seed {seed}");
+    }
+}
+
+#[test]
 fn chunk_size_changes_no_vertex() {
     for seed in SEEDS.step_by(3) {
         let [small, large] = [7, 64].map(|cells| {
@@ -157,6 +197,10 @@ fn simplified_meshes_keep_their_bound_and_topology_and_do_not_cross() {
     for seed in SEEDS {
         let mut level = Level::random(seed, 16);
         level.mesh.closed = true;
+        // Ground lies around this height, and flat ground on it.
+        if seed % 4 == 0 && level.terrain.ground.is_some() {
+            level.terrain.floor = 10.0 + (seed % 3) as f64 * 0.7;
+        }
         let bake = |level: &Level| -> Vec<_> {
             level
                 .chunks()
@@ -175,14 +219,24 @@ fn simplified_meshes_keep_their_bound_and_topology_and_do_not_cross() {
 
         let near_simple = reaches(&simple);
         let near_full = reaches(&full);
+        let floor = level.terrain.floor as f32;
+        // A column is measured from its true height, which its vertex may be a margin from.
+        let margin = |v: &Vertex| f32::from(v.open) * 0.02 * level.terrain.lattice.cell as f32;
+        let is_bounded = |v: &Vertex| {
+            let column = v.position.xz().as_dvec2() / level.terrain.lattice.spacing;
+            !v.open || v.position.y == floor || column.abs_diff_eq(column.round(), 1e-4)
+        };
         assert!(
-            full.vertices.iter().all(|v| v.open || near_simple(v.position, bound)),
+            full.vertices
+                .iter()
+                .all(|v| !is_bounded(v) || near_simple(v.position, bound + margin(v))),
             "seed {seed}"
         );
         let is_built = |triangle: &&[u32; 3]| {
             triangle.iter().all(|&index| !simple.vertices[index as usize].open)
         };
-        let rim = level.terrain.bounds.grown(-0.01);
+        let mut rim = level.terrain.bounds.grown(-0.01);
+        rim.min.y = rim.min.y.max(level.terrain.floor + 0.01);
         for [a, b, c] in
             simple.triangles.iter().filter(is_built).map(|&triangle| simple.corners(triangle))
         {

@@ -175,3 +175,83 @@ fn models_that_cannot_be_drawn_are_refused_with_the_cause() {
     model["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
     assert_mentions(&refusal(&model, json!({})), &["m.gltf", "KHR_draco_mesh_compression"]);
 }
+
+/// The least and greatest X of a model, as `inspect` measures it and as its sprites are framed.
+fn extent(project: &Project, model: &Value) -> [f64; 2] {
+    draw(project, model, json!({}));
+    let baked = project.json("baked/level/manifest.json")["stats"]["bounds"].take();
+    let report = project.run(&["inspect", "m.gltf", "--stats=json"]).stdout;
+    assert_eq!(serde_json::from_slice::<Value>(&report).unwrap()["levels"][0]["bounds"], baked);
+    ["min", "max"].map(|end| baked[end][0].as_f64().unwrap())
+}
+
+#[test]
+fn instances_are_drawn_and_hidden_nodes_are_not() {
+    let project = Project::new();
+    let mut model = card();
+    let places = floats(&mut model, "VEC3", 2, &[0.0, 0.0, 0.0, 5.0, 0.0, 0.0]);
+    let scales = floats(&mut model, "VEC3", 2, &[1.0, 1.0, 1.0, 2.0, 2.0, 2.0]);
+    let instancing = json!({"attributes": {"TRANSLATION": places, "SCALE": scales}});
+    model["nodes"] = json!([
+        {"mesh": 0, "translation": [1, 0, 0], "extensions": {"EXT_mesh_gpu_instancing": instancing}},
+        {"children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}},
+        {"mesh": 0, "translation": [-20, 0, 0]},
+    ]);
+    assert_eq!(extent(&project, &model), [0.0, 8.0]);
+}
+
+#[test]
+fn what_does_not_change_the_picture_is_passed_over() {
+    let project = Project::new();
+    let mut model = card();
+    let plain = draw(&project, &model, json!({}));
+    model["extensionsRequired"] =
+        json!(["KHR_lights_punctual", "KHR_materials_sheen", "KHR_texture_basisu"]);
+    model["scenes"] = json!([{"name": "empty"}, {"nodes": [0]}]);
+    model["cameras"] = json!([{"type": "perspective", "perspective": {}}]);
+    model["nodes"][0]["skin"] = Value::Null;
+    model["textures"] = json!([{"extensions": {"KHR_texture_basisu": {"source": 0}}}]);
+    model["materials"] = json!([{}, {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]);
+    assert!(draw(&project, &model, json!({})) == plain);
+
+    model["meshes"][0]["primitives"][0]["material"] = 1.into();
+    let refusal = project.write("m.gltf", model.to_string()).refusal(json!({"model": "m.gltf"}));
+    assert_mentions(&refusal, &["only as KHR_texture_basisu", "PNG or JPEG"]);
+}
+
+#[test]
+fn specular_glossiness_keeps_its_colour() {
+    let mut model = card();
+    let keys = json!({"diffuseFactor": [1, 0, 0, 1], "glossinessFactor": 0.8});
+    model["materials"][0]["extensions"] = json!({"KHR_materials_pbrSpecularGlossiness": keys});
+    assert_eq!(draw(&Project::new(), &model, json!({}))[(16, 16)].0, [255, 0, 0, 255]);
+}
+
+#[test]
+fn pointers_move_and_hide_nodes_and_only_a_clip_that_would_be_wrong_is_refused() {
+    let project = Project::new();
+    let mut model = card();
+    let times = floats(&mut model, "SCALAR", 2, &[0.0, 1.0]);
+    let rise = floats(&mut model, "VEC3", 2, &[0.0, 0.0, 0.0, 0.0, 2.0, 0.0]);
+    let fade = floats(&mut model, "SCALAR", 2, &[1.0, 0.0]);
+    let animation = |name: &str, pointer: &str, output: usize| {
+        let target = json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
+        json!({"name": name, "samplers": [{"input": times, "output": output}], "channels": [{"sampler": 0, "target": target}]})
+    };
+    model["animations"] = json!([
+        animation("rise", "/nodes/0/translation", rise),
+        animation("blink", "/nodes/0/extensions/KHR_node_visibility/visible", fade),
+        animation("fade", "/materials/0/alphaCutoff", fade),
+    ]);
+    let clip = |name: &str| json!({"animation": name, "frames": 2, "loop": false});
+    draw(&project, &model, json!({"clips": {"rise": clip("rise"), "blink": clip("blink")}}));
+    let top = |frame: &str| {
+        let picture = project.picture(&format!("baked/level/sprites/Angle_000/level_{frame}.png"));
+        picture.enumerate_pixels().find(|(.., pixel)| pixel[3] > 128).map(|(_, y, _)| y)
+    };
+    assert_eq!(top("rise_0000"), top("rise_0001").map(|y| y + 32));
+    assert_eq!([top("blink_0000").is_some(), top("blink_0001").is_some()], [true, false]);
+    let refusal =
+        project.refusal(json!({"model": "m.gltf", "sprites": {"clips": {"a": clip("fade")}}}));
+    assert_mentions(&refusal, &["sprites.clips.a.animation", "/materials/0/alphaCutoff"]);
+}

@@ -115,5 +115,5 @@ fn max_triangles_raises_the_error_until_the_level_fits() {
     assert!((810..=900).contains(&mesh.triangles.len()), "{}", mesh.triangles.len());
     assert!((0.1..=stats["error_bound"].as_f64().unwrap()).contains(&worst_gap(&mesh, &heights)));
     recipe["mesh"]["max_triangles"] = 5.into();
-    assert_mentions(&project.refusal(&recipe), &["mesh.max_triangles is 5", "need 12"]);
+    assert_mentions(&project.refusal(&recipe), &["mesh.max_triangles is 5", "needs 12"]);
 }

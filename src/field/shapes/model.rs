@@ -5,15 +5,13 @@ use glam::{DVec3, Vec3};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// Less than this of a part's area, or this many square voxels, is lost unseen.
-const LEAST_LOST_SHARE: f64 = 0.01;
-const LEAST_LOST_VOXELS: f64 = 4.0;
+/// Less than this many square voxels are lost unseen.
+const LEAST_LOST: f64 = 16.0;
 
 /// In the model's own units.
 pub struct LostPart<'a> {
     pub name: &'a str,
     pub area: f64,
-    pub whole_area: f64,
     /// Of what is lost.
     pub bounds: Bounds,
 }
@@ -64,32 +62,26 @@ impl Model {
         let Some(grid) = &self.grid else { return Vec::new() };
         let mut triangles = self.triangles.iter();
         let lost = self.parts.iter().map(|(name, count)| {
-            let mut part = LostPart { name, area: 0.0, whole_area: 0.0, bounds: Bounds::EMPTY };
+            let mut part = LostPart { name, area: 0.0, bounds: Bounds::EMPTY };
             for &corners in triangles.by_ref().take(*count) {
                 let (normal, length) = triangle::cross(corners).as_dvec3().normalize_and_length();
-                let middle = corners.iter().sum::<Vec3>().as_dvec3() / 3.0;
                 let has_solid = |p: DVec3| {
-                    [-0.5, 0.5, -1.0, 1.0, -2.0, 2.0]
+                    [-0.5, 0.5, -1.5, 1.5]
                         .iter()
                         .any(|voxels| grid.distance(p + normal * (voxels * grid.voxel)) < 0.0)
                 };
-                for p in corners
-                    .map(|corner| corner.as_dvec3().midpoint(middle))
-                    .into_iter()
+                let count = (length / (8.0 * grid.voxel * grid.voxel)).ceil() as u32;
+                for p in triangle::spread(corners, count)
+                    .map(|p| p.as_dvec3())
                     .filter(|&p| !has_solid(p))
                 {
-                    part.area += length / 6.0;
+                    part.area += length / 2.0 / f64::from(count);
                     part.bounds = part.bounds.union(&Bounds { min: p, max: p });
                 }
-                part.whole_area += length / 2.0;
             }
             part
         });
-        let shows = |part: &LostPart| {
-            part.area > LEAST_LOST_SHARE * part.whole_area
-                && part.area > LEAST_LOST_VOXELS * grid.voxel * grid.voxel
-        };
-        lost.filter(shows).collect()
+        lost.filter(|part| part.area > LEAST_LOST * grid.voxel * grid.voxel).collect()
     }
 }
 

@@ -74,6 +74,11 @@ pub(super) fn shaped(primitive: &Primitive, weights: &[f32], vertex: usize, whic
     shifts.fold([&primitive.positions, &primitive.normals][which][vertex], |sum, shift| sum + shift)
 }
 
+/// A transform may throw a vertex beyond any number.
+pub(super) fn is_drawn(position: Vec3) -> bool {
+    position.abs().cmplt(Vec3::splat(1e12)).all()
+}
+
 /// The blend of a vertex's joints, if it has any.
 fn skinned(primitive: &Primitive, vertex: usize, joints: &[Mat4]) -> Option<Mat4> {
     let pairs =
@@ -135,9 +140,7 @@ impl PosedMesh {
             (vertex, (primitive.uvs.get(index).copied().unwrap_or_default(), color.w))
         };
         let vertices: Vec<_> = (0..primitive.positions.len()).map(vertex).collect();
-        // An animation may throw a vertex beyond any number.
-        let is_sane =
-            |index: &u32| vertices[*index as usize].0.position.abs().cmplt(Vec3::splat(1e12)).all();
+        let is_sane = |index: &u32| is_drawn(vertices[*index as usize].0.position);
         let is_mirrored = !vertices.is_empty() && transform(0).determinant() < 0.0;
         let triangles = primitive.triangles.iter().filter(|triangle| triangle.iter().all(is_sane));
         let triangles = triangles.map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });

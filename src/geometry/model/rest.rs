@@ -1,7 +1,7 @@
 //! A model at rest, with its primitives' vertices kept in their own order.
 
 use super::Model;
-use super::pose::{shaped, turn_normal};
+use super::pose::{is_drawn, shaped, turn_normal};
 use glam::{Mat4, Vec3, Vec4};
 
 /// One use of a primitive, in the model's own space.
@@ -51,8 +51,13 @@ impl Model {
 }
 
 impl RestPrimitive {
+    /// The triangles that are drawn.
     pub fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        self.triangles.iter().map(|triangle| triangle.map(|index| self.positions[index as usize]))
+        let all = self
+            .triangles
+            .iter()
+            .map(|triangle| triangle.map(|index| self.positions[index as usize]));
+        all.filter(|corners| corners.iter().all(|&p| is_drawn(p)))
     }
 
     /// Moves the primitive's tangents as its vertices were moved. `w` is their handedness.

@@ -17,7 +17,7 @@ pub struct Checker<'a> {
     stray: f32,
     /// Metres between samples: on a triangle over smooth surface, and on any other.
     spacings: [f32; 2],
-    /// The last attempt's triangles that had no fault, sorted. Most come back unchanged in the next.
+    /// Triangles known to have no fault, sorted: the full mesh's, and then the last attempt's.
     sound: Vec<[u32; 3]>,
 }
 
@@ -28,12 +28,14 @@ fn extent([a, b, c]: [Vec3; 3]) -> (Vec3, Vec3) {
 impl<'a> Checker<'a> {
     pub fn new(full: &'a Mesh, tolerance: f32, cell: f32) -> Self {
         let bvh = TriangleBvh::new(full.triangles.iter().map(|&triangle| full.corners(triangle)));
+        let mut sound = full.triangles.clone();
+        sound.sort_unstable();
         Self {
             full,
             bvh,
             stray: MAX_STRAY * tolerance,
             spacings: [1.5, 0.35].map(|cells| (tolerance * 0.7).max(cell * cells)),
-            sound: Vec::new(),
+            sound,
         }
     }
 
@@ -43,17 +45,16 @@ impl<'a> Checker<'a> {
         let bvh = TriangleBvh::new(triangles.iter().map(|&triangle| full.corners(triangle)));
         let mut faulty = BTreeSet::new();
         for (index, &triangle) in triangles.iter().enumerate() {
-            // Open ground is bounded at its columns, and cannot cross itself.
-            let is_open = triangle.iter().all(|&corner| full.vertices[corner as usize].open);
-            // Any pair that crosses holds one triangle that is looked at.
-            if self.sound.binary_search(&triangle).is_ok() || (is_open && self.sound.is_empty()) {
+            // Any pair that crosses holds one triangle that is new.
+            if self.sound.binary_search(&triangle).is_ok() {
                 continue;
             }
             let (min, max) = extent(full.corners(triangle));
             let crossed = bvh.find(min, max, |other| {
                 self.pierces(triangle, triangles[other]) || self.pierces(triangles[other], triangle)
             });
-            if crossed.is_some() || (!is_open && self.strays(triangle)) {
+            // Open ground is bounded at its columns alone.
+            if crossed.is_some() || (!full.is_open(triangle) && self.strays(triangle)) {
                 faulty.extend(crossed.into_iter().chain([index]));
             }
         }
@@ -102,5 +103,28 @@ impl<'a> Checker<'a> {
                 found.inspect(|&found| last = found).is_none()
             })
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{MaterialId, Vertex};
+
+    #[test]
+    fn triangles_of_open_ground_can_cross_too() {
+        let places = [[0, 0, 0], [0, 0, 4], [4, 0, 0], [1, -1, 1], [1, 1, 1], [2, 1, 0], [3, 1, 3]];
+        let vertex = |place: [i32; 3]| Vertex {
+            position: glam::IVec3::from(place).as_vec3(),
+            normal: Vec3::Y,
+            color: Vec3::ONE,
+            snow: 0.0,
+            material: MaterialId::GROUND,
+            open: true,
+        };
+        let full =
+            Mesh { vertices: places.map(vertex).into(), triangles: vec![[0, 1, 2], [6, 4, 5]] };
+        assert_eq!(Checker::new(&full, 1.0, 1.0).faults(&full.triangles).len(), 0);
+        assert_eq!(Checker::new(&full, 1.0, 1.0).faults(&[[0, 1, 2], [3, 4, 5]]).len(), 2);
     }
 }

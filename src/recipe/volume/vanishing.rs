@@ -43,8 +43,8 @@ pub fn lost_parts(edits: &[Edit], origin: DVec2) -> Vec<String> {
                 warnings.extend(model.lost_parts().iter().map(|part| {
                     let DVec3 { x, y, z } = placement.apply(part.bounds.center()) + DVec3::new(origin.x, 0.0, origin.y);
                     format!(
-                        "{:.0}% of {} vanishes, around ({x:.2}, {y:.2}, {z:.2}), because it is thinner than a cell or encloses nothing; give it a thickness, or lower mesh.cell_size",
-                        100.0 * part.area / part.whole_area, part.name
+                        "{:.3} m² of {} vanishes, around ({x:.2}, {y:.2}, {z:.2}), because it is thinner than a cell or encloses nothing; give it a thickness, or lower mesh.cell_size",
+                        part.area * placement.scale * placement.scale, part.name
                     )
                 }));
             }
