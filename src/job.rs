@@ -1,9 +1,12 @@
 //! What a recipe lowers to.
 
-use crate::geometry::model::Model;
+use crate::geometry::model::{Model, ModelFiles};
 use crate::level::{Level, SpriteSettings};
 use crate::scatter::Plan;
+use crate::snow::cap::{CapSettings, snowed};
 use glam::DVec3;
+use std::borrow::Cow;
+use std::sync::OnceLock;
 
 /// All that one recipe asks for.
 pub struct Job {
@@ -20,7 +23,33 @@ pub struct Job {
 pub enum Subject {
     Terrain(Box<Level>),
     /// Drawn as it was authored, and not meshed.
-    Model(Model),
+    Model(Box<Authored>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Authored {
+    pub bare: Model,
+    pub snow: Option<CapSettings>,
+    /// Its files, if it is to be written with its snow.
+    pub source: Option<ModelFiles>,
+    /// The model with all of its snow, once that has been made.
+    pub snowy: OnceLock<Model>,
+}
+
+impl Authored {
+    /// The model with so many times its snow. The first call makes that, and must not be made from
+    /// several of a pool's tasks at once.
+    pub fn under(&self, factor: f64) -> Cow<'_, Model> {
+        match self.snow {
+            Some(snow) if factor == 1.0 => {
+                Cow::Borrowed(self.snowy.get_or_init(|| snowed(&self.bare, &snow)))
+            }
+            Some(snow) if factor > 0.0 => {
+                Cow::Owned(snowed(&self.bare, &snow.times(factor as f32)))
+            }
+            _ => Cow::Borrowed(&self.bare),
+        }
+    }
 }
 
 impl Subject {

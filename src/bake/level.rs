@@ -2,7 +2,7 @@
 
 use super::ground_snap::GroundSnap;
 use super::progress::Stages;
-use super::{Mode, Options, Progress, Report, Status, chunks, needs, plan, props, sprites};
+use super::{Mode, Options, Progress, Report, Status, chunks, model, needs, plan, props, sprites};
 use crate::field::Lattice;
 use crate::formats::manifest::{Manifest, Stats, VERSION};
 use crate::job::{Job, Subject};
@@ -115,6 +115,9 @@ fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Res
                 props::write(level, &scattered, &ground_snap.drops(), outputs)
             })?;
         }
+    }
+    if let Subject::Model(authored) = &job.subject {
+        model::bake(authored, outputs, stages, &mut stats)?;
     }
     sprites::bake(&job, &scattered, outputs, stages, &mut stats)?;
     let mut manifest = Manifest {

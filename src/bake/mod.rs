@@ -7,6 +7,7 @@ mod ground_snap;
 mod inspect;
 mod level;
 mod mesh_files;
+mod model;
 mod needs;
 mod options;
 mod plan;

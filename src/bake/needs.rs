@@ -134,7 +134,7 @@ pub fn check_sprites(
         + threads(frames) * frame
         + (frames as f64 * frame).min(threads(usize::MAX) * 2.0 * page);
     let triangles = match subject {
-        Subject::Model(model) => model.triangle_count() as f64,
+        Subject::Model(model) => model.bare.triangle_count() as f64,
         Subject::Terrain(level) => {
             let columns = level.chunk_count() as f64 * f64::from(level.mesh.chunk_cells.pow(2));
             let side = width.max(height) as f64;

@@ -35,6 +35,11 @@ pub fn report(job: &Job) -> Result<Report> {
             bytes += props::estimate(&scattered) as f64;
         }
     }
+    if let Subject::Model(model) = &job.subject {
+        let files =
+            model.source.iter().flat_map(|source| source.beside.values().chain([&source.file]));
+        bytes += files.map(Vec::len).sum::<usize>() as f64;
+    }
     if let Some(settings) = &job.sprites {
         stats.frames = settings.frame_count() as u64;
         bytes += sprite_bytes(settings, canvas(&job.subject, settings)?);
@@ -55,7 +60,7 @@ fn canvas(subject: &Subject, settings: &SpriteSettings) -> Result<[usize; 2]> {
         Subject::Terrain(level) => {
             mesh::solid(level, level.terrain.bounds.size().max_element() / ROUGH_PIXELS)
         }
-        Subject::Model(model) => model.pose(None).mesh,
+        Subject::Model(model) => model.bare.pose(None).mesh,
     };
     let pivot = mesh.bounds().center().as_vec3();
     let points: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.position).collect();

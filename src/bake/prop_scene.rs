@@ -11,9 +11,14 @@ const MAX_TRIANGLES: usize = 4_000_000;
 /// A prop whose longest side is under this share of a pixel is left out.
 const SMALLEST: f64 = 0.25;
 
+/// Props lose their snow once a clip has left less than this share of the ground's.
+const THAWED: f64 = 0.4;
+
 pub struct PropScene<'a> {
     /// Each prop at rest.
     models: Vec<PosedMesh>,
+    /// For each, the number of the one that it becomes in a thaw.
+    thawed: Vec<usize>,
     /// Points, each with the number of its prop.
     shown: Vec<(usize, &'a Instance)>,
     origin: DVec3,
@@ -46,7 +51,13 @@ impl<'a> PropScene<'a> {
                 shown.len()
             )
         });
-        Self { models, shown, origin, warning }
+        let thawed = scattered
+            .props
+            .iter()
+            .enumerate()
+            .map(|(own, prop)| prop.bare.map_or(own, usize::from))
+            .collect();
+        Self { models, thawed, shown, origin, warning }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -54,7 +65,7 @@ impl<'a> PropScene<'a> {
     }
 
     /// All the props as one posed mesh. Grounded ones come down to `ground`, whatever snow it has lost.
-    pub fn standing_on(&self, ground: &Mesh) -> PosedMesh {
+    pub fn standing_on(&self, ground: &Mesh, snow_factor: f64) -> PosedMesh {
         let mut all = PosedMesh::default();
         if self.is_empty() {
             return all;
@@ -66,7 +77,7 @@ impl<'a> PropScene<'a> {
             let drop = if instance.is_grounded { floors.gap(place, reach) } else { 0.0 };
             let place = place - Vec3::Y * drop;
             all.append(
-                &self.models[prop],
+                &self.models[if snow_factor < THAWED { self.thawed[prop] } else { prop }],
                 Mat4::from_scale_rotation_translation(instance.scale, instance.rotation, place),
             );
         }

@@ -41,7 +41,10 @@ pub fn write(
 
 /// About how many bytes [`write`] would write.
 pub fn estimate(scattered: &Scattered) -> usize {
-    let models = scattered.props.iter().flat_map(|prop| prop.beside.values().chain([&prop.file]));
+    let models = scattered
+        .props
+        .iter()
+        .flat_map(|prop| prop.source.beside.values().chain([&prop.source.file]));
     let points = scattered.layers.iter().flat_map(|layer| &layer.instances).map(|instance| {
         let node = match instance.spawn {
             Spawn::Nothing => 0,

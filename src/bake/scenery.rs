@@ -26,12 +26,14 @@ impl Pose {
 /// A scene for pictures whose pixels are `pixel` metres wide.
 pub fn scene(subject: &Subject, prop_scene: &PropScene, pose: Pose, pixel: f64) -> Scene {
     match subject {
-        Subject::Model(model) => Scene::new(Mesh::default(), &[], model.pose(pose.animation)),
+        Subject::Model(model) => {
+            Scene::new(Mesh::default(), &[], model.under(pose.snow).pose(pose.animation))
+        }
         Subject::Terrain(level) => {
             let level = &*snowed(level, pose.snow);
             let solid = || {
                 let ground = mesh::solid(level, pixel);
-                let props = prop_scene.standing_on(&ground);
+                let props = prop_scene.standing_on(&ground, pose.snow);
                 Scene::new(ground, &level.materials, props)
             };
             match rayon::join(solid, || maps::terrain_texture(level, pixel)) {

@@ -33,9 +33,6 @@ pub fn bake(
         .extend(prop_scene.warning.iter().inspect(|warning| stages.warn(warning)).cloned());
     let (still, renderer) =
         stages.run("scene", 1, || set_up(&job.subject, &prop_scene, settings, &stats.bounds))?;
-    if let Subject::Model(_) = job.subject {
-        stats.bounds = Extent::of(&still.bounds.moved(still.center.as_dvec3()));
-    }
     stats.frames = settings.frame_count() as u64;
     stages.run("sprites", stats.frames as usize, || {
         settings.clips.iter().try_for_each(|clip| {
@@ -98,6 +95,7 @@ fn set_up<'a>(
         .map(|snow| scenery::scene(subject, prop_scene, Pose { snow, ..Pose::STILL }, pixel));
     let mut all = reach(snowiest.as_ref().unwrap_or(&still).points().collect(), &turns);
     if let Subject::Model(model) = subject {
+        let model = model.under(deepest.unwrap_or(1.0));
         let animated: Vec<_> = states().filter(|state| state.animation.is_some()).collect();
         let posed = animated.par_iter().map(|state| {
             reach(

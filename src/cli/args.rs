@@ -80,6 +80,9 @@ pub struct BakeArgs {
     /// Metres of snow at white (sets snow.depth)
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     snow_depth: Option<String>,
+    /// The depth of snow on every model (sets model.snow.depth)
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    model_snow: Option<String>,
     /// How far the mesh may be from the full surface, in metres (sets mesh.max_error)
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     max_error: Option<String>,
@@ -169,6 +172,7 @@ impl BakeArgs {
             ("--range", "heightmap.range", &self.range),
             ("--pixel-size", "heightmap.pixel_size", &self.pixel_size),
             ("--snow-depth", "snow.depth", &self.snow_depth),
+            ("--model-snow", "model.snow.depth", &self.model_snow),
             ("--max-error", "mesh.max_error", &self.max_error),
         ];
         let files = files

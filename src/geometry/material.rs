@@ -1,3 +1,4 @@
+use crate::math::color::from_srgb;
 use glam::Vec3;
 
 /// An index into a level's materials. The built-in ones come first.
@@ -31,4 +32,18 @@ pub struct Material {
 impl Material {
     /// The roughness of a reflective or refractive material that states none.
     pub const POLISHED: f32 = 0.1;
+
+    pub fn matte(name: &str, srgb: [u8; 3]) -> Self {
+        Self {
+            name: name.into(),
+            color: from_srgb(srgb),
+            roughness: 0.9,
+            kind: MaterialKind::Diffuse,
+            ior: 1.5,
+        }
+    }
+
+    pub fn snow() -> Self {
+        Self::matte("snow", [0xf0, 0xf3, 0xf7])
+    }
 }

@@ -20,6 +20,20 @@ pub struct Vertex {
     pub open: bool,
 }
 
+impl Vertex {
+    /// A white vertex that is no part of a terrain.
+    pub fn plain(position: Vec3, normal: Vec3) -> Self {
+        Self {
+            position,
+            normal,
+            color: Vec3::ONE,
+            snow: 0.0,
+            material: MaterialId::GROUND,
+            open: false,
+        }
+    }
+}
+
 /// Triangles wind anticlockwise, seen from the air.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {

@@ -8,13 +8,17 @@ use crate::scatter::Scattered;
 use glam::IVec2;
 use std::collections::BTreeSet;
 
+/// A model with its snow.
+pub const MODEL: Output =
+    Output::Mesh { chunk: None, layer: Layer::Lod(0), container: Container::Glb };
+
 /// All but the further pages of sheets, which are known only once they are drawn. A chunk that turns
 /// out empty is listed but not written.
 pub fn all<'a>(job: &'a Job, scattered: &Scattered) -> Vec<Output<'a>> {
     let mut outputs = Vec::new();
-    if let Subject::Terrain(level) = &job.subject {
-        outputs.extend(maps(level));
-        outputs.extend(meshes(level));
+    match &job.subject {
+        Subject::Terrain(level) => outputs.extend(maps(level).into_iter().chain(meshes(level))),
+        Subject::Model(model) => outputs.extend(model.source.as_ref().map(|_| MODEL)),
     }
     if job.scatter.is_some() {
         outputs.extend(scatter(scattered));

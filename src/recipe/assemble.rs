@@ -9,8 +9,8 @@ use anyhow::{Result, anyhow, ensure};
 use std::path::{Path, PathBuf};
 
 /// Keys whose bare string stands for `{"path": ...}`, so that other keys can merge in beside it.
-const PATH_SHORTHANDS: [&[&str]; 4] =
-    [&["heightmap"], &["heightmap", "colormap"], &["snow"], &["sprites", "overlay"]];
+const PATH_SHORTHANDS: [&[&str]; 5] =
+    [&["heightmap"], &["heightmap", "colormap"], &["snow"], &["model"], &["sprites", "overlay"]];
 
 /// What a level is baked from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,6 +124,15 @@ impl Recipe {
             root.apply(setting.0.clone())?;
         }
         root.remove("extends");
+        // A batch may give the keys of its models to all its levels.
+        let is_terrain = root.get("heightmap").is_some() || root.get("volume").is_some();
+        if is_terrain
+            && root
+                .get("model")
+                .is_some_and(|model| !model.members().is_empty() && model.get("path").is_none())
+        {
+            root.remove("model");
+        }
         check_version(&root)?;
         root.get_mut("volume")
             .map_or(Ok(()), |volume| includes::expand(volume, "volume", files))?;

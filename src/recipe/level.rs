@@ -5,12 +5,13 @@ use super::heightmap::HeightmapKeys;
 use super::maps::MapKeys;
 use super::materials::{self, MaterialKeys};
 use super::mesh::MeshKeys;
+use super::model::ModelKeys;
 use super::raster_file::Site;
+use super::scatter;
 use super::snow::SnowKeys;
 use super::sprites::{self, SpriteKeys};
 use super::volume::{self, EditKeys, Surroundings, Volume};
 use super::{Files, Recipe, colormap};
-use super::{model, scatter};
 use crate::field::Terrain;
 use crate::formats::manifest::VERSION;
 use crate::job::{Job, Subject};
@@ -52,8 +53,8 @@ struct RecipeKeys {
     snow: Option<PathOr<SnowKeys>>,
     /// Edits applied in order to the ground, or to empty air; or a file that holds them.
     volume: Option<Deferred<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
-    /// A glTF file to draw as sprites, in place of a heightmap and a volume.
-    model: Option<PathOr<FileKeys>>,
+    /// A glTF file to draw as sprites and to put snow on, in place of a heightmap and a volume.
+    model: Option<PathOr<ModelKeys>>,
     /// Materials by name. `ground`, `rock`, `snow` and `ice` are built in, and can be changed here.
     materials: Option<BTreeMap<String, MaterialKeys>>,
     /// The glTF meshes. `false` writes none.
@@ -80,15 +81,15 @@ impl Recipe {
 
         let keys: RecipeKeys = at.decode()?;
         let sprites = BoolOr::unless_off(keys.sprites);
-        if keys.model.is_some() {
-            return model::lower(&self.name, &at, files, sprites);
+        let seed = Seed::new(keys.seed.map_or(0, |seed| seed.0 as u64));
+        if let Some(model) = keys.model {
+            return model.keys().lower(&self.name, &at, files, seed, sprites);
         } else if keys.heightmap.is_none() && keys.volume.is_none() {
             return Err(
                 at.error("has nothing to bake: give it a `heightmap`, a `volume` or a `model`")
             );
         }
         let mut warnings = Vec::new();
-        let seed = Seed::new(keys.seed.map_or(0, |seed| seed.0 as u64));
         let mesh = BoolOr::unless_off(keys.mesh);
         let written = mesh.is_some();
         let mesh = mesh.unwrap_or_default();

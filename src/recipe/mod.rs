@@ -27,7 +27,8 @@ pub use assemble::{Input, Recipe, Setting};
 pub use level::schema;
 pub use raster_file::sidecars;
 
-use crate::formats::gltf::{Asset, Beside};
+use crate::formats::gltf::{Asset, Beside, files_beside};
+use crate::geometry::model::ModelFiles;
 use crate::syntax;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
@@ -71,6 +72,20 @@ fn read_json(at: &syntax::Cursor, files: &dyn Files) -> Result<syntax::Node> {
         );
         Ok(syntax::Source::file(path, bytes))
     })?)
+}
+
+/// A model's file, with all that it needs.
+fn read_model_files(at: &syntax::Cursor, files: &dyn Files) -> Result<ModelFiles> {
+    read_as(at, files, |path, bytes| {
+        let fetch = |name: String| match files.read(&path.with_file_name(&name)) {
+            Ok(bytes) => Ok((name, Arc::unwrap_or_clone(bytes))),
+            Err(error) => Err(anyhow::anyhow!("needs {name} beside it, which {error:#}")),
+        };
+        Ok(ModelFiles {
+            file: bytes.into(),
+            beside: files_beside(bytes).into_iter().map(fetch).collect::<Result<_>>()?,
+        })
+    })
 }
 
 /// Opens the glTF file that a key names, with a way to read the files beside it.

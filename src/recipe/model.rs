@@ -1,45 +1,111 @@
 //! The top-level `model`.
 
 use super::sprites::{self, SpriteKeys};
-use super::{Files, read_model};
-use crate::job::{Job, Subject};
-use crate::syntax::Cursor;
-
+use super::{Files, read_model, read_model_files};
+use crate::geometry::model::Model;
+use crate::job::{Authored, Job, Subject};
+use crate::math::Seed;
+use crate::snow::cap::{CapKeys, CapValue};
+use crate::syntax::values::{FilePath, Positive};
+use crate::syntax::{Cursor, Value};
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::sync::OnceLock;
 
-pub fn lower(
-    name: &str,
-    at: &Cursor,
-    files: &dyn Files,
-    sprites: Option<SpriteKeys>,
-) -> Result<Job> {
-    let has = |key: &Cursor| key.node().is_some();
-    if let Some(terrain) = [at.key("heightmap").key("path"), at.key("volume")].into_iter().find(has)
-    {
-        return Err(terrain.error(
-            "cannot go with `model`; to put a model in a level, use it as a shape in `volume`",
-        ));
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ModelKeys {
+    /// A glTF file, relative to the file that names it.
+    #[serde(rename = "path")]
+    _path: Option<FilePath>,
+    /// Names of nodes to leave out, with their children.
+    hide: Option<Vec<String>>,
+    /// One factor, applied first. Default 1.
+    scale: Option<Positive>,
+    /// Snow on the model: `true`, a depth, or its keys. The model is then also written with its snow.
+    snow: Option<CapValue>,
+}
+
+impl ModelKeys {
+    /// `at` is the recipe's root.
+    pub fn lower(
+        self,
+        name: &str,
+        at: &Cursor,
+        files: &dyn Files,
+        seed: Seed,
+        sprites: Option<SpriteKeys>,
+    ) -> Result<Job> {
+        let has = |key: &Cursor| key.node().is_some();
+        if let Some(terrain) =
+            [at.key("heightmap").key("path"), at.key("volume")].into_iter().find(has)
+        {
+            return Err(terrain.error(
+                "cannot go with `model`; to put a model in a level, use it as a shape in `volume`",
+            ));
+        }
+        let own = at.key("model");
+        let snow = self.snow.and_then(CapKeys::of);
+        let mesh = at.key("mesh").node().map(|node| &node.value);
+        let is_written = snow.is_some() && !matches!(mesh, Some(Value::Bool(false)));
+        if sprites.is_none() && !is_written {
+            return Err(at.key("sprites").error("is off, and a `model` has no other output but its mesh with `model.snow`; remove this key"));
+        }
+        // Shared defaults may hold these for the levels in the same batch.
+        let is_mesh_used = snow.is_some() && matches!(mesh, Some(Value::Bool(_)));
+        let unused = ["heightmap", "snow", "materials", "mesh", "maps", "scatter"].into_iter();
+        let unused = unused.filter(|&key| has(&at.key(key)) && !(key == "mesh" && is_mesh_used));
+        let warning = |key| match key {
+            "snow" => "`snow` does nothing to a `model`; to put snow on it, set model.snow".into(),
+            _ => format!(
+                "`{key}` does nothing to a `model`, which is drawn as it is; for that, use it as a shape in `volume`"
+            ),
+        };
+        let mut warnings: Vec<String> = unused.map(warning).collect();
+
+        let mut bare = read_model(&own, files, |asset, beside| asset.model(Some(beside)))?;
+        hide(&mut bare, &self.hide.unwrap_or_default(), &own.key("hide"))?;
+        if let Some(Positive(factor)) = self.scale.filter(|factor| factor.0 != 1.0) {
+            bare.scale(name, factor as f32);
+        }
+        if !(1e-9..1e9).contains(&bare.pose(None).mesh.bounds().size().max_element()) {
+            return Err(own.error(
+                "leaves nothing to draw, or something over 1e9 across; check `hide` and `scale`",
+            ));
+        }
+        let snow = snow
+            .map(|keys| keys.lower(&own.key("snow"), &bare, seed, &mut warnings))
+            .transpose()?;
+        let longest = || bare.pose(None).mesh.bounds().size().max_element();
+        let moving = sprites::Subject {
+            most_snow: snow.map(|snow| longest() / f64::from(snow.depth)),
+            animations: &bare.animations,
+        };
+        let sprites =
+            sprites.map(|keys| keys.lower(&at.key("sprites"), files, &moving)).transpose()?;
+        let source = is_written.then(|| read_model_files(&own, files)).transpose()?;
+        let model = Authored { bare, snow, source, snowy: OnceLock::new() };
+        Ok(Job {
+            name: name.into(),
+            subject: Subject::Model(model.into()),
+            scatter: None,
+            sprites,
+            warnings,
+        })
     }
-    let sprites = sprites.ok_or_else(|| {
-        at.key("sprites").error("is off, and a `model` has no other output; remove this key")
-    })?;
-    // Shared defaults may hold these for the levels in the same batch.
-    let unused = ["heightmap", "snow", "materials", "mesh", "maps", "scatter"]
-        .into_iter()
-        .filter(|key| has(&at.key(key)));
-    let warnings = unused.map(|key| format!("`{key}` does nothing to a `model`, which is drawn as it is; for that, use it as a shape in `volume`"));
+}
 
-    let model = read_model(&at.key("model"), files, |asset, beside| asset.model(Some(beside)))?;
-    let sprites = sprites.lower(
-        &at.key("sprites"),
-        files,
-        &sprites::Subject { most_snow: None, animations: &model.animations },
-    )?;
-    Ok(Job {
-        name: name.into(),
-        subject: Subject::Model(model),
-        scatter: None,
-        sprites: Some(sprites),
-        warnings: warnings.collect(),
-    })
+fn hide(model: &mut Model, names: &[String], at: &Cursor) -> Result<()> {
+    for (name, at) in names.iter().zip(at.items()) {
+        let family = model.family(name);
+        if family.is_empty() {
+            let known: Vec<_> = model.scene.iter().map(|&node| model.node_name(node)).collect();
+            return Err(at.error(format_args!(
+                "is {name:?}, which is no node of the model; it has {known:?}"
+            )));
+        }
+        family.into_iter().for_each(|node| model.nodes[node].mesh = None);
+    }
+    Ok(())
 }

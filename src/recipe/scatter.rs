@@ -2,9 +2,8 @@
 
 use super::raster_file::{self, Site};
 use super::volume::{self, Surroundings};
-use super::{Files, read_as};
+use super::{Files, read_model, read_model_files};
 use crate::field::Edit;
-use crate::formats::gltf::{Asset, files_beside};
 use crate::formats::heights::{Georeference, Purpose, Reading};
 use crate::level::Level;
 use crate::raster::{Channel, Draped};
@@ -48,19 +47,12 @@ impl Resources for Loader<'_> {
         let identity = self.files.identity(&at.file()?);
         if !self.props.contains_key(&identity) {
             let written = at.node().and_then(|node| node.get("path").unwrap_or(node).text());
-            let prop = read_as(at, files, |path, bytes| {
-                let read =
-                    |name: &str| files.read(&path.with_file_name(name)).map(Arc::unwrap_or_clone);
-                let model = Asset::open(bytes, &read)?.model(Some(&read))?;
-                let fetch = |name: String| {
-                    read(&name)
-                        .map(|bytes| (name.clone(), bytes))
-                        .map_err(|error| anyhow::anyhow!("needs {name} beside it, which {error:#}"))
-                };
-                let beside = files_beside(bytes).into_iter().map(fetch).collect::<Result<_>>()?;
-                let label = label(written.unwrap_or_default());
-                Ok(Prop { label, model, file: bytes.to_vec(), beside })
-            })?;
+            let prop = Prop {
+                label: label(written.unwrap_or_default()),
+                model: read_model(at, files, |asset, beside| asset.model(Some(beside)))?,
+                source: read_model_files(at, files)?.into(),
+                bare: None,
+            };
             self.props.insert(identity.clone(), prop.into());
         }
         Ok(self.props[&identity].clone())
@@ -80,6 +72,10 @@ impl Resources for Loader<'_> {
             samples.georeference.as_ref(),
             self.warnings,
         )
+    }
+
+    fn warnings(&mut self) -> &mut Vec<String> {
+        self.warnings
     }
 
     fn edits(&mut self, at: &Cursor) -> Result<Vec<Edit>> {

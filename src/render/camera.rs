@@ -1,6 +1,6 @@
 //! The orthographic camera.
 
-use super::traverse::RayDirection;
+use crate::geometry::rays::RayDirection;
 use crate::math::sin_cos;
 use glam::{DVec3, Vec2, Vec3};
 

@@ -1,7 +1,7 @@
 //! The sun and the sky. Light is in units where 1 makes a white surface white.
 
 use super::scene::{Scene, Surface};
-use super::traverse::RayDirection;
+use crate::geometry::rays::RayDirection;
 use glam::{Vec2, Vec3};
 
 /// A white sun, warmed so that with the blue sky it adds up to white on open ground.

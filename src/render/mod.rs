@@ -1,6 +1,5 @@
 //! Ray tracing on the CPU: a scene, a camera and lights in; pixels in linear light out.
 
-mod bvh;
 mod camera;
 mod filter;
 mod lights;
@@ -13,7 +12,6 @@ mod specular;
 mod terrain_texture;
 #[cfg(test)]
 mod tests;
-mod traverse;
 
 pub use camera::{Camera, Orientation};
 pub use lights::Lights;

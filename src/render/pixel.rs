@@ -4,9 +4,9 @@
 use super::sampling::{self, SKY_PATHS};
 use super::scene::{Scene, Surface};
 use super::specular::Follower;
-use super::traverse::RayDirection;
 use super::{Lights, Pixel, Shot};
 use crate::geometry::MaterialKind;
+use crate::geometry::rays::RayDirection;
 use crate::math::Seed;
 use glam::{Vec2, Vec3, Vec4};
 

@@ -1,9 +1,9 @@
 //! What rays are traced against, and what they find there.
 
 use super::TerrainTexture;
-use super::bvh::Bvh;
-use super::traverse::{Hit, RayDirection};
 use crate::geometry::model::{AlphaMode, PbrMaterial, PosedMesh};
+use crate::geometry::rays::Bvh;
+use crate::geometry::rays::{Hit, RayDirection};
 use crate::geometry::{Material, MaterialKind, Mesh, Vertex};
 use crate::math::Bounds;
 use glam::{Vec2, Vec3, Vec3Swizzles};

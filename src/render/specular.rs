@@ -1,9 +1,9 @@
 //! Follows a camera ray through mirrors, ice and translucent surfaces, to the matte surfaces beyond.
 
 use super::scene::{Scene, Surface};
-use super::traverse::RayDirection;
 use super::{Lights, optics};
 use crate::geometry::MaterialKind;
+use crate::geometry::rays::RayDirection;
 use crate::math::Seed;
 use glam::Vec3;
 

@@ -1,6 +1,6 @@
-use super::bvh::Bvh;
-use super::traverse::RayDirection;
 use super::*;
+use crate::geometry::rays::Bvh;
+use crate::geometry::rays::RayDirection;
 use crate::geometry::{Material, MaterialId, MaterialKind, Mesh, Vertex};
 use crate::math::{Seed, sin_cos};
 use glam::Vec3;

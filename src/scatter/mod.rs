@@ -11,6 +11,7 @@ mod placed;
 mod point;
 mod probe;
 mod scope;
+mod sink;
 mod step;
 mod steps;
 mod variable;
@@ -83,9 +84,16 @@ impl Plan {
         &self,
         level: &Level,
         layer: &Layer,
-        points: Vec<Point>,
+        mut points: Vec<Point>,
         mut splines: Vec<Vec<DVec3>>,
     ) -> PlacedLayer {
+        let props = &self.catalogue.props;
+        sink::sink(level, props, &mut points);
+        for point in points.iter_mut().filter(|point| point.under.snow <= 0.0) {
+            if let Spawn::Prop { prop, .. } = &mut point.spawn {
+                *prop = props[usize::from(*prop)].bare.unwrap_or(*prop);
+            }
+        }
         let attributes = layer.attributes.iter().map(|(name, &slot)| Attribute {
             name: name.clone(),
             kind: self.catalogue.attributes[slot].kind,

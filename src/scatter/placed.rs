@@ -1,20 +1,20 @@
 //! What a scatter comes to.
 
-use crate::geometry::model::Model;
+use crate::geometry::model::{Model, ModelFiles};
 use glam::{DVec3, Quat, Vec3};
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-/// A glTF model that points spawn. Each file is one prop, however many layers use it.
+/// A glTF model that points spawn. Each file is one prop, however many layers use it, and one more for each
+/// kind of snow on it.
 #[derive(Debug)]
 pub struct Prop {
     /// Its path, as the recipe first wrote it.
     pub label: String,
     pub model: Model,
-    /// Its file, and the files beside it that it needs, by their relative paths.
-    pub file: Vec<u8>,
-    pub beside: BTreeMap<String, Vec<u8>>,
+    pub source: Arc<ModelFiles>,
+    /// If this is a prop with snow, the number of the same one without.
+    pub bare: Option<u16>,
 }
 
 /// What a point stands for.

@@ -18,6 +18,8 @@ pub struct Point {
     pub under: Under,
     /// Whether it keeps to the surface when it is moved sideways.
     pub is_grounded: bool,
+    /// If it is to be sunk into the ground once its model is known, the metres to stay above that.
+    pub sink: Option<f32>,
     pub spawn: Spawn,
     /// Named attributes, by slot. Any past the end are 0.
     values: Vec<DVec3>,
@@ -57,6 +59,7 @@ impl Point {
             seed,
             under: Under::NOTHING,
             is_grounded: false,
+            sink: None,
             spawn: Spawn::Nothing,
             values: Vec::new(),
         }

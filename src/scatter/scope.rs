@@ -6,6 +6,7 @@ use crate::field::Edit;
 use crate::level::Level;
 use crate::math::Seed;
 use crate::raster::{Channel, Draped};
+use crate::snow::cap::{CapKeys, CapSettings, snowed};
 use crate::syntax::values::Deferred;
 use crate::syntax::{Cursor, Node, Value, nearest};
 use anyhow::Result;
@@ -23,6 +24,7 @@ pub trait Resources {
     fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>>;
     /// A list of edits, in level coordinates.
     fn edits(&mut self, at: &Cursor) -> Result<Vec<Edit>>;
+    fn warnings(&mut self) -> &mut Vec<String>;
 }
 
 /// What points refer to by number.
@@ -32,6 +34,8 @@ pub struct Catalogue {
     /// The empty string, which an unset attribute has; the materials; and then the rest.
     pub strings: Vec<String>,
     pub props: Vec<Arc<Prop>>,
+    /// The number of each prop with snow, with that of the bare one and what was laid on it.
+    snowy: Vec<(usize, u16, CapSettings)>,
 }
 
 pub struct Layer {
@@ -273,6 +277,30 @@ impl Scope<'_> {
     pub fn prop(&mut self, at: &Cursor) -> Result<(usize, Arc<Prop>)> {
         let prop = self.resources.prop(at)?;
         Ok((intern(&mut self.catalogue.props, prop.clone(), Arc::ptr_eq), prop))
+    }
+
+    /// The number of the prop that is prop number `bare` under the snow that `at` describes.
+    pub fn snowy_prop(&mut self, bare: u16, keys: CapKeys, at: &Cursor) -> Result<usize> {
+        let Catalogue { props, snowy, .. } = &mut self.catalogue;
+        let prop = props[usize::from(bare)].clone();
+        let settings = keys.lower(at, &prop.model, self.level.seed, self.resources.warnings())?;
+        if let Some(&(known, ..)) =
+            snowy.iter().find(|known| (known.1, known.2) == (bare, settings))
+        {
+            return Ok(known);
+        }
+        let model = snowed(&prop.model, &settings);
+        props.push(
+            Prop {
+                label: prop.label.clone(),
+                model,
+                source: prop.source.clone(),
+                bare: Some(bare),
+            }
+            .into(),
+        );
+        snowy.push((props.len() - 1, bare, settings));
+        Ok(props.len() - 1)
     }
 }
 

@@ -1,8 +1,9 @@
 //! The third stage: how deep snow lies on a top surface.
 //!
-//! Each rule is one file, and [`RULES`] gives their order.
+//! Each rule is one file, and [`RULES`] gives their order. Snow on models is in [`cap`].
 
 mod brink;
+pub mod cap;
 mod drip_line;
 mod fall;
 mod foot;

@@ -57,6 +57,34 @@ number!(Positive, "above 0", 1.0 / LARGEST..=LARGEST, { "type": "number", "exclu
 number!(NotNegative, "0 or more", 0.0..=LARGEST, { "type": "number", "minimum": 0 });
 number!(Fraction, "from 0 to 1", 0.0..=1.0, { "type": "number", "minimum": 0, "maximum": 1 });
 
+/// Degrees, measured as yaw is: 0 is south and 90 east. A compass point may stand for them.
+#[derive(Clone, Copy, Debug)]
+pub struct Azimuth(pub f64);
+
+/// In steps of 22.5° from the south.
+const COMPASS: [&str; 16] = [
+    "s", "sse", "se", "ese", "e", "ene", "ne", "nne", "n", "nnw", "nw", "wnw", "w", "wsw", "sw",
+    "ssw",
+];
+
+impl<'de> Deserialize<'de> for Azimuth {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        match TextOr::<String, Number>::deserialize(input)? {
+            Either::Second(degrees) => Ok(Self(degrees.0)),
+            Either::First(text) => {
+                match COMPASS.iter().position(|point| point.eq_ignore_ascii_case(&text)) {
+                    Some(steps) => Ok(Self(22.5 * steps as f64)),
+                    None => Err(de::Error::custom(format!(
+                        "must be degrees, or a compass point such as \"nw\", but is {text:?}"
+                    ))),
+                }
+            }
+        }
+    }
+}
+
+inline_schema!([] Azimuth, |_| json_schema!({ "anyOf": [{ "type": "number" }, { "enum": COMPASS }] }));
+
 pub type Vector = [Number; 3];
 
 pub fn vector(parts: Vector) -> DVec3 {

@@ -48,7 +48,7 @@ pub type Beside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 
 pub struct Asset<'a> {
     pub root: Root,
-    buffers: Vec<Cow<'a, [u8]>>,
+    pub(super) buffers: Vec<Cow<'a, [u8]>>,
     /// For each view that is compressed, its bytes once they are asked for; `None` if damaged.
     unpacked: Vec<OnceLock<Option<Vec<u8>>>>,
 }

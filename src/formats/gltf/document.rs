@@ -172,28 +172,32 @@ impl<'a> Document<'a> {
 
     pub fn into_glb(mut self) -> Result<Pieces<'a>> {
         // glTF allows no empty buffer.
-        let has_binary = self.length > 0;
-        if has_binary {
+        if self.length > 0 {
             self.declare_buffers(None);
         }
-        let mut json = serde_json::to_vec(&self.root)?;
-        json.resize(json.len().next_multiple_of(4), b' ');
-        let total = 20 + json.len() + if has_binary { 8 + self.length } else { 0 };
-        check_size(total as u64)?;
-        let word = |value: usize| (value as u32).to_le_bytes();
-        let mut head = [
-            b"glTF",
-            &word(2),
-            &word(total),
-            &word(json.len()),
-            b"JSON",
-            &json[..],
-            &word(self.length),
-            b"BIN\0",
-        ]
-        .concat();
-        head.truncate(total - self.length);
-        self.binary.insert(0, head.into());
-        Ok(self.binary)
+        glb(serde_json::to_vec(&self.root)?, self.binary)
     }
+}
+
+/// A GLB file. The pieces of `binary` come to a multiple of four bytes.
+pub fn glb(mut json: Vec<u8>, mut binary: Pieces) -> Result<Pieces> {
+    let length: usize = binary.iter().map(|piece| piece.len()).sum();
+    json.resize(json.len().next_multiple_of(4), b' ');
+    let total = 20 + json.len() + if length > 0 { 8 + length } else { 0 };
+    check_size(total as u64)?;
+    let word = |value: usize| (value as u32).to_le_bytes();
+    let mut head = [
+        b"glTF",
+        &word(2),
+        &word(total),
+        &word(json.len()),
+        b"JSON",
+        &json[..],
+        &word(length),
+        b"BIN\0",
+    ]
+    .concat();
+    head.truncate(total - length);
+    binary.insert(0, head.into());
+    Ok(binary)
 }

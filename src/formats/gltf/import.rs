@@ -2,6 +2,7 @@
 
 use super::Asset;
 use super::document::Document;
+use super::rewrite::snow_material;
 use super::stream::Coder;
 use crate::geometry::model::RestPrimitive;
 use crate::scatter::Prop;
@@ -37,10 +38,6 @@ struct Importer<'a, 'b> {
     asset: &'a Asset<'a>,
 }
 
-fn beside(prop: &Prop, path: &str) -> Result<Vec<u8>> {
-    prop.beside.get(path).cloned().context("was not found")
-}
-
 /// Errors carry on from the model's name.
 pub fn import(
     document: &mut Document,
@@ -48,7 +45,7 @@ pub fn import(
     prop: &Prop,
     name: String,
 ) -> Result<Index<Mesh>> {
-    let asset = &Asset::open(&prop.file, &|path| beside(prop, path))?;
+    let asset = &Asset::open(&prop.source.file, &|path| prop.source.read(path))?;
     let mut importer = Importer { document, copied, prop, asset };
     let at_rest = prop.model.rest_primitives();
     let primitives = at_rest.iter().map(|rest| importer.primitive(rest)).collect::<Result<_>>()?;
@@ -59,8 +56,9 @@ pub fn import(
 impl Importer<'_, '_> {
     fn primitive(&mut self, rest: &RestPrimitive) -> Result<Primitive> {
         let asset = self.asset;
-        let source = &asset.root.meshes[rest.mesh].primitives[rest.primitive];
-        let find = |name| source.attributes.get(&Valid(name)).copied();
+        // Snow is not in the file.
+        let source = asset.root.meshes.get(rest.mesh).map(|mesh| &mesh.primitives[rest.primitive]);
+        let find = |name| source?.attributes.get(&Valid(name)).copied();
         let mut streams =
             vec![(Semantic::Positions, PLAIN.positions(rest.positions.iter().copied())?)];
         if !rest.normals.is_empty() {
@@ -96,7 +94,12 @@ impl Importer<'_, '_> {
                 .map(|(name, stream)| (Valid(name), self.document.keep(stream)))
                 .collect(),
             indices: Some(self.document.keep(indices)),
-            material: source.material.map(|material| self.material(material)).transpose()?,
+            material: match source {
+                Some(source) => {
+                    source.material.map(|material| self.material(material)).transpose()?
+                }
+                None => Some(self.share(serde_json::from_value(snow_material())?)?),
+            },
             mode: Valid(Mode::Triangles),
             targets: None,
             extensions: None,
@@ -158,7 +161,7 @@ impl Importer<'_, '_> {
     }
 
     fn image(&mut self, index: Index<Image>) -> Result<Index<Image>> {
-        let bytes = self.asset.image(index, &|path| beside(self.prop, path))?;
+        let bytes = self.asset.image(index, &|path| self.prop.source.read(path))?;
         let mime = match bytes[..] {
             [0x89, b'P', b'N', b'G', ..] => "image/png",
             [0xff, 0xd8, ..] => "image/jpeg",

@@ -7,6 +7,7 @@ use crate::formats::points::Attributes;
 use crate::level::Level;
 use crate::paths;
 use crate::scatter::{Instance, PlacedLayer, Scattered, Spawn};
+use crate::snow::cap;
 use anyhow::{Result, anyhow};
 use glam::{DVec3, Quat, Vec3};
 use gltf_json::accessor::{ComponentType, Type};
@@ -108,6 +109,7 @@ impl Writer<'_> {
         if !self.meshes.contains_key(&number) {
             let prop = &self.scattered.props[usize::from(number)];
             let name = paths::model_node(&prop.label);
+            let name = if prop.bare.is_some() { format!("{name}_{}", cap::MATERIAL) } else { name };
             let mesh = import(&mut self.document, &mut self.copied, prop, name.clone())
                 .map_err(|error| anyhow!("{} {error:#}", prop.label))?;
             self.meshes.insert(number, (name, mesh));

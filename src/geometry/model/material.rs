@@ -79,6 +79,18 @@ impl Texture {
 }
 
 impl PbrMaterial {
+    /// Opaque, and without textures.
+    pub fn plain(material: Material) -> Self {
+        Self {
+            material,
+            alpha: 1.0,
+            texture: None,
+            alpha_mode: AlphaMode::Opaque,
+            emission: Vec3::ZERO,
+            is_unlit: false,
+        }
+    }
+
     /// The colour and the opacity at a point whose vertex colour is `tint`.
     pub fn at(&self, uv: Vec2, tint: Vec4) -> (Vec3, f32) {
         let texel = self.texture.as_ref().map_or(Vec4::ONE, |texture| texture.sample(uv));

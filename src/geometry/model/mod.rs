@@ -1,17 +1,32 @@
 //! An authored model: a tree of nodes with meshes, skins and animations. Every index in it is valid.
 
 mod animation;
+mod edit;
 mod material;
 mod pose;
 mod rest;
 
 pub use animation::{Animation, Channel, Interpolation, NodePose, Property};
 pub use material::{AlphaMode, PbrMaterial, Texture, Wrap};
-pub use pose::PosedMesh;
+pub use pose::{PosedMesh, turn_normal};
 pub use rest::RestPrimitive;
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// A model's file, and the files beside it that it needs, by their relative paths.
+#[derive(Clone, Debug)]
+pub struct ModelFiles {
+    pub file: Vec<u8>,
+    pub beside: BTreeMap<String, Vec<u8>>,
+}
+
+impl ModelFiles {
+    pub fn read(&self, path: &str) -> anyhow::Result<Vec<u8>> {
+        self.beside.get(path).cloned().ok_or_else(|| anyhow::anyhow!("was not found"))
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Model {
@@ -53,6 +68,28 @@ pub struct Node {
     pub skin: Option<usize>,
     /// The transform of each copy of its mesh, before its own. There is at least one.
     pub instances: Vec<Mat4>,
+}
+
+impl Node {
+    /// One without a parent, a mesh or a transform.
+    pub fn named(name: String) -> Self {
+        let rest = NodePose {
+            translation: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            weights: Vec::new(),
+            is_visible: true,
+        };
+        Self {
+            name: Some(name),
+            parent: None,
+            rest,
+            matrix: None,
+            mesh: None,
+            skin: None,
+            instances: vec![Mat4::IDENTITY],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -26,6 +26,24 @@ impl Model {
         posed
     }
 
+    /// From each node's space to the model's, at rest.
+    pub fn rest_transforms(&self) -> Vec<Mat4> {
+        self.transforms(&self.nodes.iter().map(|node| node.rest.clone()).collect::<Vec<_>>())
+    }
+
+    fn transforms(&self, poses: &[NodePose]) -> Vec<Mat4> {
+        let mut placed = vec![Mat4::IDENTITY; self.nodes.len()];
+        for &index in &self.scene {
+            let node = &self.nodes[index];
+            let NodePose { scale, rotation, translation, .. } = &poses[index];
+            let local = node.matrix.unwrap_or_else(|| {
+                Mat4::from_scale_rotation_translation(*scale, *rotation, *translation)
+            });
+            placed[index] = node.parent.map_or(local, |parent| placed[parent] * local);
+        }
+        placed
+    }
+
     /// Visits each use of a primitive with its node and its place in `meshes`, its morph weights, and the transform of
     /// each of its vertices.
     pub(super) fn each_primitive(
@@ -40,15 +58,7 @@ impl Model {
                 .iter()
                 .for_each(|channel| channel.apply(time as f32, &mut poses[channel.node]));
         }
-        let mut placed = vec![Mat4::IDENTITY; self.nodes.len()];
-        for &index in &self.scene {
-            let node = &self.nodes[index];
-            let NodePose { scale, rotation, translation, .. } = &poses[index];
-            let local = node.matrix.unwrap_or_else(|| {
-                Mat4::from_scale_rotation_translation(*scale, *rotation, *translation)
-            });
-            placed[index] = node.parent.map_or(local, |parent| placed[parent] * local);
-        }
+        let placed = self.transforms(&poses);
         for &index in &self.scene {
             let node = &self.nodes[index];
             poses[index].is_visible &= node.parent.is_none_or(|parent| poses[parent].is_visible);
@@ -91,7 +101,7 @@ fn skinned(primitive: &Primitive, vertex: usize, joints: &[Mat4]) -> Option<Mat4
 }
 
 /// Turns a normal as `transform` turns the surface, even where that flattens or mirrors it.
-pub(super) fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
+pub fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
     let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(transform);
     let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
     (cofactors * normal * x.dot(cofactors.x_axis).signum()).normalize_or(Vec3::Y)

@@ -6,7 +6,9 @@ use crate::level::{Clip, FrameState, SpriteSettings, Sun};
 use crate::snow::Snow;
 use crate::sprites::plan;
 use crate::syntax::Cursor;
-use crate::syntax::values::{Color, Integer, ListOr, NotNegative, Number, Positive, TextOr};
+use crate::syntax::values::{
+    Azimuth, Color, Integer, ListOr, NotNegative, Number, Positive, TextOr,
+};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -55,7 +57,7 @@ pub struct ClipKeys {
     /// Degrees added to each direction's yaw: `[from, to]`, or a turn from 0.
     yaw: Option<ListOr<[Number; 2], Number>>,
     /// What changes of `sprites.sun`, or the azimuth's `[from, to]` alone.
-    sun: Option<ListOr<[Number; 2], MovingSunKeys>>,
+    sun: Option<ListOr<[Azimuth; 2], MovingSunKeys>>,
     /// One of the model's animations, by name or by number from 0.
     animation: Option<TextOr<String, Integer<0, { u32::MAX as u64 }>>>,
     /// Seconds into the animation at which the clip starts. Default 0.
@@ -70,7 +72,7 @@ pub struct ClipKeys {
 #[serde(deny_unknown_fields)]
 struct MovingSunKeys {
     /// Degrees, measured as yaw is: `[from, to]`, or one number.
-    azimuth: Option<Sweep<Number>>,
+    azimuth: Option<Sweep<Azimuth>>,
     /// Degrees above the horizon: `[from, to]`, or one number.
     elevation: Option<Sweep<Number>>,
     /// `[from, to]`, or one colour.
@@ -94,7 +96,7 @@ impl ClipKeys {
         } else if self.snow.is_some() && subject.most_snow.is_none() {
             return Err(at
                 .key("snow")
-                .error("has no snow to move: give the level `snow`, or drop it"));
+                .error("has no snow to move: give the level `snow` or `model.snow`, or drop it"));
         } else if self.sun.is_some() && settings.is_flat {
             return Err(at
                 .key("sun")
@@ -103,7 +105,7 @@ impl ClipKeys {
         let snow = self.snow.map_or([1.0; 2], |sweep| ends(sweep).map(|factor| factor.0));
         if let Some(most) = subject.most_snow.filter(|&most| snow[0].max(snow[1]) > most) {
             return Err(at.key("snow").error(format_args!(
-                "makes snow over {} cells deep, which is the limit: keep it to {} or less",
+                "makes snow over {} cells deep or deeper than a model is long, which is the limit: keep it to {} or less",
                 Snow::MAX_CELLS,
                 most.floor().max(1.0)
             )));
@@ -291,7 +293,7 @@ mod tests {
                 r#"{"animation": "Run"}"#,
                 r#"is "Run", which the model lacks: it has "Idle", "Walk""#,
             ),
-            (r#"{"snow": [1, 101]}"#, "over 16384 cells deep, which is the limit: keep it to 100"),
+            (r#"{"snow": [1, 101]}"#, "which is the limit: keep it to 100"),
             (r#"{"animation": 2}"#, "is 2, which the model lacks"),
             (r#"{"animation": 1, "end": 3}"#, "lasts 0.500 seconds"),
             (r#"{"animation": 1, "start": 3}"#, "ends at 0.500 seconds"),

@@ -3,7 +3,7 @@
 use super::above_horizon;
 use crate::level::Sun;
 use crate::syntax::Cursor;
-use crate::syntax::values::{Color, Number};
+use crate::syntax::values::{Azimuth, Color, Number};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,8 +11,8 @@ use serde::Deserialize;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SunKeys {
-    /// Degrees, measured as yaw is. Default 315.
-    azimuth: Option<Number>,
+    /// Degrees, measured as yaw is, or a compass point such as `nw`. Default 315.
+    azimuth: Option<Azimuth>,
     /// Degrees above the horizon. Default 45.
     elevation: Option<Number>,
     /// Tints the sunlight. Default white, which is plain daylight.

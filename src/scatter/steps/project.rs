@@ -12,6 +12,8 @@ pub struct Keys {
     offset: Option<Number>,
     /// Rest both ends of its length, along its X, on the surface, as a fence panel does. Default `false`.
     tilt: Option<bool>,
+    /// Stand on the ground beneath the snow, and go down until the whole base touches. Default `false`.
+    sink: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -23,7 +25,7 @@ enum From {
     Point,
 }
 
-pub fn lower(Keys { from, offset, tilt }: Keys, _: &Cursor, _: &mut Scope) -> Result<Step> {
+pub fn lower(Keys { from, offset, tilt, sink }: Keys, _: &Cursor, _: &mut Scope) -> Result<Step> {
     Ok(Box::new(move |points, world| {
         let half = |point: &Point| {
             (point.rotation * Vec3::X).xz().as_dvec2().normalize_or(DVec2::X)
@@ -53,6 +55,7 @@ pub fn lower(Keys { from, offset, tilt }: Keys, _: &Cursor, _: &mut Scope) -> Re
                 point.scale.x *= (chord.length() / run.length().max(1e-9)).max(1.0) as f32;
             }
             point.position.y += offset.map_or(0.0, |offset| offset.0);
+            point.sink = (sink == Some(true)).then(|| offset.map_or(0.0, |offset| offset.0 as f32));
             Some(point)
         };
         Ok(points.into_iter().enumerate().filter_map(land).collect())

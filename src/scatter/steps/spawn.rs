@@ -1,5 +1,6 @@
 use super::prelude::*;
 use crate::scatter::Spawn;
+use crate::snow::cap::{CapKeys, CapValue};
 use std::sync::PoisonError;
 
 #[derive(Deserialize, JsonSchema)]
@@ -10,6 +11,8 @@ pub struct Keys {
     models: Option<Vec<PathOr<ModelKeys>>>,
     /// Write the models with `EXT_mesh_gpu_instancing`. Default `false`.
     instanced: Option<bool>,
+    /// Snow on the models wherever the ground has some: `true`, a depth in their own units, or its keys.
+    snow: Option<CapValue>,
     /// In place of `models`: the name of an empty node for each point, with its attributes.
     marker: Option<String>,
     /// In place of `models`: a line through the points.
@@ -54,12 +57,22 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         (None, ..) if keys.instanced.is_some() => {
             Err(at.key("instanced").error("goes only with `models`; remove it"))
         }
+        (None, ..) if keys.snow.is_some() => {
+            Err(at.key("snow").error("goes only with `models`; remove it"))
+        }
         (Some(models), None, None) => {
             let mut choices = Vec::new();
             let mut total = 0.0;
+            let snow_at = at.key("snow");
             for (model, at) in models.into_iter().zip(at.key("models").items()) {
                 total += model.keys().weight.map_or(1.0, |weight| weight.0);
-                choices.push((total, prop(&at, keys.instanced.unwrap_or(false), scope)?));
+                let (mut spawn, size) = prop(&at, keys.instanced.unwrap_or(false), scope)?;
+                if let (Spawn::Prop { prop, .. }, Some(snow)) =
+                    (&mut spawn, keys.snow.and_then(CapKeys::of))
+                {
+                    *prop = numbered(scope.snowy_prop(*prop, snow, &snow_at)?, &at)?;
+                }
+                choices.push((total, (spawn, size)));
             }
             if total == 0.0 {
                 return Err(at.key("models").error("needs a model with a weight above 0"));

@@ -1,0 +1,30 @@
+//! The stage that puts snow on a model, and writes it.
+
+use super::progress::Stages;
+use crate::formats::gltf::rewrite;
+use crate::formats::manifest::{Extent, Stats};
+use crate::job::Authored;
+use crate::paths::list;
+use crate::store::Outputs;
+use anyhow::{Result, anyhow};
+
+pub fn bake(
+    authored: &Authored,
+    outputs: &Outputs,
+    stages: &Stages,
+    stats: &mut Stats,
+) -> Result<()> {
+    let model = match authored.snow {
+        Some(_) => stages.run("snow", 1, || Ok(authored.under(1.0)))?,
+        None => authored.under(1.0),
+    };
+    let mesh = model.pose(None).mesh;
+    stats.triangles = mesh.triangles.len() as u64;
+    stats.vertices = mesh.vertices.len() as u64;
+    stats.bounds = Extent::of(&mesh.bounds());
+    let Some(source) = &authored.source else { return Ok(()) };
+    stages.run("write", 1, || {
+        let pieces = rewrite(source, &model).map_err(|error| anyhow!("the model {error:#}"))?;
+        outputs.put_pieces(list::MODEL, &pieces)
+    })
+}

@@ -1,0 +1,36 @@
+//! Changes that a recipe may make to a model. Its own nodes and meshes keep their numbers.
+
+use super::{Model, Node};
+use glam::Vec3;
+
+impl Model {
+    /// The drawn nodes that have this name, or an ancestor with it.
+    pub fn family(&self, name: &str) -> Vec<usize> {
+        let mut is_member = vec![false; self.nodes.len()];
+        for &node in &self.scene {
+            is_member[node] = self.node_name(node) == name
+                || self.nodes[node].parent.is_some_and(|parent| is_member[parent]);
+        }
+        self.scene.iter().copied().filter(|&node| is_member[node]).collect()
+    }
+
+    /// Puts the scene under a new root, which scales it.
+    pub fn scale(&mut self, name: &str, factor: f32) {
+        let root = self.nodes.len();
+        let mut has_children = vec![false; root];
+        self.nodes
+            .iter()
+            .filter_map(|node| node.parent)
+            .for_each(|parent| has_children[parent] = true);
+        for &index in &self.scene {
+            let node = &mut self.nodes[index];
+            // A skinned mesh follows its joints alone, and glTF wants it at the top.
+            if node.parent.is_none() && (node.skin.is_none() || has_children[index]) {
+                node.parent = Some(root);
+            }
+        }
+        self.nodes.push(Node::named(name.into()));
+        self.nodes[root].rest.scale = Vec3::splat(factor);
+        self.scene.insert(0, root);
+    }
+}

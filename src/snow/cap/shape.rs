@@ -1,0 +1,63 @@
+//! From triangles to their snow.
+
+use super::{CapSettings, depth, exposure, field, nets, patches, samples, trim};
+use crate::geometry::rays::Bvh;
+use crate::geometry::{Mesh, Vertex, triangle};
+use crate::math::Bounds;
+use glam::Vec3;
+use rayon::prelude::*;
+
+/// The most square units of faces, which bounds time and memory. On more, the unit grows past the depth.
+const MAX_AREA: f64 = 30_000.0;
+/// The thinnest snow that the field can hold, in units.
+const THINNEST: f32 = 0.4;
+
+fn least_unit<'a>(triangles: impl Iterator<Item = &'a [Vec3; 3]>, settings: &CapSettings) -> f32 {
+    let areas = triangles.map(|corners| {
+        let [a, b, c] = corners.map(|p| p.as_dvec3());
+        let (normal, length) = (b - a).cross(c - a).normalize_and_length();
+        if settings.kept_on(normal.as_vec3()) > 0.0 { length / 2.0 } else { 0.0 }
+    });
+    (areas.sum::<f64>() / MAX_AREA).sqrt() as f32
+}
+
+/// The least depth that can be made on these triangles; 0 if none can hold snow.
+pub fn thinnest<'a>(triangles: impl Iterator<Item = &'a [Vec3; 3]>, settings: &CapSettings) -> f32 {
+    THINNEST * least_unit(triangles, settings)
+}
+
+/// The snow of each of some `parts`, which shelter one another.
+pub fn caps(parts: &[Vec<[Vec3; 3]>], settings: &CapSettings) -> Vec<Mesh> {
+    let all = || parts.iter().flatten();
+    let unit = settings.depth.max(least_unit(all(), settings));
+    let center = Bounds::around(all().flatten().map(|p| p.as_dvec3())).center().as_vec3();
+    let mut model = Mesh::default();
+    let mut owners = Vec::new();
+    for (part, triangles) in (0..).zip(parts) {
+        for corners in triangles.iter().map(|corners| corners.map(|p| (p - center) / unit)) {
+            let normal = triangle::cross(corners).normalize_or_zero();
+            let triangle = corners.map(|p| model.push(Vertex::plain(p, normal)));
+            model.triangles.push(triangle);
+            owners.push(part);
+        }
+    }
+
+    let (mut samples, bvh) =
+        rayon::join(|| samples::spread(&model, &owners, settings), || Bvh::new(&model));
+    exposure::expose(&mut samples, &bvh, settings.sky);
+    patches::draw_back(&mut samples, settings);
+    let balls = depth::balls(&samples, settings, (settings.depth / unit).max(THINNEST));
+    drop(samples);
+
+    let of_part = |part: u32| {
+        let own = &balls[balls.partition_point(|ball| ball.part < part)
+            ..balls.partition_point(|ball| ball.part <= part)];
+        trim::visible(&nets::join(field::map_blocks(own, nets::extract)), &model, &bvh, settings)
+    };
+    let full: Vec<Mesh> = (0..parts.len() as u32).into_par_iter().map(of_part).collect();
+    let mut caps = trim::simplify(&full, settings.max_triangles);
+    for vertex in caps.iter_mut().flat_map(|cap| &mut cap.vertices) {
+        vertex.position = vertex.position * unit + center;
+    }
+    caps
+}
