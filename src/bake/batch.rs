@@ -32,17 +32,21 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
+    /// The name of every input's level, whatever its shard.
+    pub fn names(&self, inputs: &[Input]) -> Vec<Result<String>> {
+        let run = Run { options: self.options, progress: self.progress, pool: Some(self.pool) };
+        inputs.iter().map(|input| Ok(run.recipe(input, &Disk::default())?.name)).collect()
+    }
+
     /// An outcome for each level of the shard, in the order of `inputs`.
     ///
     /// As many levels are under way as there are threads, and they share the pool: one large level
     /// uses every core, and so do many small ones, in bounded memory.
     pub fn run(&self, inputs: &[Input]) -> Vec<Outcome> {
         let run = Run { options: self.options, progress: self.progress, pool: Some(self.pool) };
-        let name = |input: &Input| {
-            run.recipe(input, &Disk::default())
-                .map_or_else(|_| input.default_name(), |recipe| recipe.name)
-        };
-        let names: Vec<String> = inputs.iter().map(name).collect();
+        let named = self.names(inputs).into_iter().zip(inputs);
+        let names: Vec<String> =
+            named.map(|(name, input)| name.unwrap_or_else(|_| input.default_name())).collect();
         // Folders whose names differ only in case are one on some systems.
         let mut by_name = BTreeMap::<String, Vec<usize>>::new();
         names

@@ -1,5 +1,6 @@
 //! Runs the stages of a bake, and reports progress and figures.
 
+mod atlas;
 mod batch;
 mod chunk;
 mod chunks;
@@ -14,16 +15,19 @@ mod plan;
 mod progress;
 mod prop_scene;
 mod props;
+mod prune;
 mod report;
 mod scenery;
 mod sheets;
 mod sprites;
 
+pub use atlas::Gathered;
 pub use batch::{Batch, Outcome, Shard};
 pub use inspect::{inspect_folder, inspect_model};
 pub(crate) use options::Mode;
 pub use options::Options;
 pub use progress::Progress;
+pub use prune::prune;
 pub use report::{Report, Status};
 
 use crate::recipe::Input;

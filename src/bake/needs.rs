@@ -3,7 +3,7 @@
 
 use crate::field::ColumnRect;
 use crate::job::{Job, Subject};
-use crate::level::{Level, Pass, Scale, SpriteSettings};
+use crate::level::{Level, Scale, SpriteSettings};
 use crate::maps::{Layout, Overview};
 use crate::paths::list;
 use crate::store::ensure_memory;
@@ -125,10 +125,9 @@ pub fn check_sprites(
     settings: &SpriteSettings,
     [width, height]: [usize; 2],
 ) -> Result<()> {
-    let frame = width as f64 * height as f64 * 4.0 * Pass::ALL.len() as f64;
-    let longest_clip = settings.clips.iter().map(|clip| clip.states.len()).max().unwrap_or(1);
+    let frame = width as f64 * height as f64 * 4.0 * settings.passes.len() as f64;
     // A clip's frames are held together, and each is copied once as it is drawn and once onto its page.
-    let frames = settings.yaws.len() * longest_clip;
+    let frames = settings.yaws.len() * settings.longest_clip();
     let page = (settings.sheet.max_size * settings.sheet.max_size * 4) as f64;
     let pictures = frames as f64 * frame
         + threads(frames) * frame
@@ -143,6 +142,8 @@ pub fn check_sprites(
                 .min(side * side / 4.0)
         }
     };
+    let preview = settings.preview.map_or(0.0, |side| (side * side) as f64 * 6.0);
+    ensure_memory(preview, "the preview", "lower sprites.preview")?;
     let key = if matches!(settings.scale, Scale::Canvas(_)) { "size" } else { "pixels_per_meter" };
     ensure_memory(
         pictures + triangles * TRACED_TRIANGLE,

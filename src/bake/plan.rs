@@ -19,7 +19,7 @@ const ROUGH_PIXELS: f64 = 64.0;
 /// with its normal map.
 const TEXEL_BYTES: f64 = 4.5;
 const FRAME_BYTES: f64 = 2.5;
-const PREVIEW_BYTES: f64 = 9e5;
+const PREVIEW_BYTES: f64 = 0.55;
 
 /// `stats.bytes` is an estimate. Chunks that turn out empty, and further pages of sheets, cannot be
 /// known beforehand.
@@ -64,14 +64,20 @@ fn canvas(subject: &Subject, settings: &SpriteSettings) -> Result<[usize; 2]> {
     };
     let pivot = mesh.bounds().center().as_vec3();
     let points: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
-    let reach = reach_all_round(&points, pivot, settings, &[0.0]);
+    let reach = reach_all_round(&points, pivot, settings, &[&settings.clips[0].states[0]]);
     Ok(SpriteRenderer::new(settings, pivot, reach)?.canvas())
 }
 
 fn sprite_bytes(settings: &SpriteSettings, [width, height]: [usize; 2]) -> f64 {
     let copies = if settings.loose { 2.0 } else { 1.0 };
-    PREVIEW_BYTES
-        + width as f64 * height as f64 * settings.frame_count() as f64 * FRAME_BYTES * copies
+    settings.preview.map_or(0.0, |side| (side * side) as f64 * PREVIEW_BYTES)
+        + width as f64
+            * height as f64
+            * settings.frame_count() as f64
+            * FRAME_BYTES
+            * copies
+            * settings.passes.len() as f64
+            / 2.0
 }
 
 fn terrain_bytes(level: &Level) -> Result<f64> {

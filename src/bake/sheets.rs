@@ -1,11 +1,11 @@
 //! Writes a clip's drawn frames as a sheet, its descriptions and loose files.
 
-use crate::formats::picture::encode_png;
-use crate::formats::sheet::{Sheet, texture_packer};
-use crate::formats::{self, aseprite, godot};
-use crate::level::{Clip, Pass, SheetFormat, SpriteSettings};
-use crate::paths::{Output, SheetPaths, list};
-use crate::sprites::{self, Turnaround};
+use crate::formats::describe;
+use crate::formats::picture::encode_pass;
+use crate::formats::sheet::{Run, Shared, Sheet, SheetFrame};
+use crate::level::{Clip, Pass, SpriteSettings};
+use crate::paths::{Output, SheetPaths, angle_folder, list};
+use crate::sprites::{self, Placement, Turnaround};
 use crate::store::Outputs;
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
@@ -21,43 +21,60 @@ pub fn write(
     let paths = SheetPaths { level: level_name, clip };
     let mut frames = drawn.frames;
     ensure!(
-        frames.iter().any(|frame| frame.color.values.iter().any(|pixel| pixel[3] > 0)),
+        frames.iter().any(|frame| frame[Pass::Color].values.iter().any(|pixel| pixel[3] > 0)),
         "{} would be wholly transparent: the subject is empty, absorbing, seen edge-on or smaller \
          than a pixel; check its materials, `sprites.pitch` and the scale",
         paths.picture(0, Pass::Color)
     );
-    if let Some(overlay) = &settings.overlay {
-        frames.par_iter_mut().for_each(|frame| sprites::lay_over(&mut frame.color, overlay));
-    }
-    let pages = sprites::pages(&frames, clip.states.len(), &settings.sheet);
-    let sheet = Sheet {
-        paths: &paths,
-        clip,
-        yaws: &settings.yaws,
-        pages: &pages,
-        canvas: frames[0].color.whole(),
+    frames.par_iter_mut().flat_map_iter(|frame| &mut frame.0).for_each(|(&pass, picture)| {
+        if let (Pass::Color, Some(overlay)) = (pass, &settings.overlay) {
+            sprites::lay_over(picture, overlay);
+        }
+        if matches!(pass, Pass::Color | Pass::Emissive | Pass::Mask) {
+            sprites::bleed(picture);
+        }
+    });
+    let length = clip.states.len();
+    let pages = sprites::pages(&frames, length, &settings.sheet);
+    let placed = pages
+        .iter()
+        .enumerate()
+        .flat_map(|(page, on)| on.placements.iter().map(move |at| (page, at)));
+    let described = placed.map(|(page, &Placement { frame, crop, on_page })| SheetFrame {
+        key: paths.frame_key(settings.yaws[frame / length], frame % length),
+        page,
+        canvas: frames[frame][Pass::Color].whole(),
+        crop,
+        on_page,
         pivot: drawn.pivot,
-        pixel_metres: drawn.pixel_metres,
+    });
+    let runs = settings.yaws.iter().enumerate().map(|(direction, &yaw)| Run {
+        key: paths.animation_key(yaw),
+        name: angle_folder(yaw),
+        frames: direction * length..(direction + 1) * length,
+        is_clip: clip.name.is_some(),
+        fps: clip.fps,
+        loops: clip.loops,
+    });
+    let sheet = Sheet {
+        passes: &settings.passes,
+        pages: pages.iter().map(|page| page.size).collect(),
+        frames: described.collect(),
+        runs: runs.collect(),
+        shared: Some(Shared { pixel_metres: drawn.pixel_metres, radius: drawn.radius }),
+        paths,
     };
     let encode = |output: Output| match output {
         Output::Sheet { page, pass, .. } => {
-            encode_png(&pages[page].paint(&frames, pass, settings.sheet.extrude))
+            encode_pass(&pages[page].paint(&frames, pass, settings.sheet.extrude), pass)
         }
         Output::Description { page, format, .. } => describe(&sheet, format, page),
         Output::Frame { yaw, frame, pass, .. } => {
             let direction = settings.yaws.iter().take_while(|&&other| other != yaw).count();
-            encode_png(frames[direction * clip.states.len() + frame].pass(pass))
+            encode_pass(&frames[direction * length + frame][pass], pass)
         }
         _ => bail!("{output:?} is no file of a clip"),
     };
     let files = list::clip(settings, clip, pages.len());
     files.into_par_iter().try_for_each(|output| outputs.put(output, &encode(output)?))
-}
-
-fn describe(sheet: &Sheet, format: SheetFormat, page: usize) -> Result<Vec<u8>> {
-    match format {
-        SheetFormat::Godot => Ok(godot::sprite_frames(sheet).into_bytes()),
-        SheetFormat::TexturePacker => formats::json(&texture_packer(sheet, page)),
-        SheetFormat::Aseprite => formats::json(&aseprite::describe(sheet, page)),
-    }
 }

@@ -8,7 +8,7 @@ use super::sheets;
 use crate::formats::manifest::{Extent, Stats};
 use crate::formats::picture::encode_png;
 use crate::job::{Job, Subject};
-use crate::level::{Pivot, Scale, SpriteSettings};
+use crate::level::{FrameState, Pivot, Scale, SpriteSettings};
 use crate::paths::Output;
 use crate::render::Scene;
 use crate::scatter::Scattered;
@@ -47,15 +47,19 @@ pub fn bake(
             sheets::write(&job.name, settings, clip, drawn, outputs)
         })
     })?;
+    let Some(side) = settings.preview else { return Ok(()) };
     stages.run("preview", 1, || {
-        outputs.put(Output::Preview, &encode_png(&sprites::preview(&still, &settings.preview_sun))?)
+        outputs.put(
+            Output::Preview,
+            &encode_png(&sprites::preview(&still, &settings.preview_sun, side))?,
+        )
     })
 }
 
 /// About the metres across a pixel of the sprites or the preview, whichever is less.
 fn finest_pixel(settings: &SpriteSettings, bounds: &Extent) -> f64 {
     let longest = (DVec3::from(bounds.max) - DVec3::from(bounds.min)).max_element();
-    (longest / sprites::PREVIEW_SIDE as f64).min(match settings.scale {
+    settings.preview.map_or(f64::INFINITY, |side| longest / side as f64).min(match settings.scale {
         Scale::Canvas([width, height]) => longest / width.max(height) as f64,
         Scale::PixelsPerMetre(pixels) => pixels.recip(),
     })
@@ -81,26 +85,23 @@ fn set_up<'a>(
     };
 
     let states = || settings.clips.iter().flat_map(|clip| &clip.states);
-    let reach = |points: Vec<Vec3>, turns: &[f64]| {
-        sprites::reach_all_round(&points, pivot, settings, turns)
+    let reach = |points: Vec<Vec3>, states: &[&FrameState]| {
+        sprites::reach_all_round(&points, pivot, settings, states)
     };
-    let mut turns: Vec<f64> =
-        states().filter(|state| state.animation.is_none()).map(|state| state.yaw).collect();
-    turns.sort_by(f64::total_cmp);
-    turns.dedup();
+    let at_rest: Vec<_> = states().filter(|state| state.animation.is_none()).collect();
     // Snow only adds to a solid, so the deepest holds all the rest.
     let deepest =
         Some(states().map(|state| state.snow).fold(1.0, f64::max)).filter(|&snow| snow > 1.0);
     let snowiest = deepest
         .map(|snow| scenery::scene(subject, prop_scene, Pose { snow, ..Pose::STILL }, pixel));
-    let mut all = reach(snowiest.as_ref().unwrap_or(&still).points().collect(), &turns);
+    let mut all = reach(snowiest.as_ref().unwrap_or(&still).points().collect(), &at_rest);
     if let Subject::Model(model) = subject {
         let model = model.under(deepest.unwrap_or(1.0));
         let animated: Vec<_> = states().filter(|state| state.animation.is_some()).collect();
         let posed = animated.par_iter().map(|state| {
             reach(
                 model.pose(state.animation).mesh.vertices.iter().map(|v| v.position).collect(),
-                &[state.yaw],
+                &[state],
             )
         });
         all = all.union(posed.reduce(|| Reach::NONE, Reach::union));

@@ -9,6 +9,7 @@ Examples:
   snowbake bake height.png --range 0,300        Bake a bare heightmap
   snowbake bake levels --report report.html     Bake what has changed in a folder
   snowbake bake levels --check                  Exit 3 if the outputs are out of date
+  snowbake bake pack --model-snow 0.04          Put snow on a folder of models
   snowbake inspect baked/demo                   Measure a baked level
 
 Exit status: 0 done, 1 bad input or a failed bake, 2 bad usage, 3 a failed check or budget";
@@ -32,6 +33,8 @@ pub enum Command {
         #[arg(default_value = ".")]
         dir: PathBuf,
     },
+    /// Pack the sheets of baked levels onto shared pages
+    Atlas(AtlasArgs),
     /// Recover straight alpha from captures over black and over white
     Matte {
         /// The capture over black, or a folder of them
@@ -103,10 +106,13 @@ pub struct BakeArgs {
     pub dry_run: bool,
     /// Write nothing; exit 3 if a bake would change an output
     #[arg(long, conflicts_with_all = ["force", "depfile"])]
-    check: bool,
+    pub check: bool,
     /// Bake fresh levels too, and replace files that are in the way of an output
     #[arg(long, conflicts_with = "watch")]
     force: bool,
+    /// Remove the outputs of levels in the output folder that no input makes
+    #[arg(long)]
+    pub prune: bool,
     /// Bake again whenever an input changes
     #[arg(long)]
     pub watch: bool,
@@ -122,6 +128,32 @@ pub struct BakeArgs {
     /// Show no progress: only warnings and errors
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct AtlasArgs {
+    /// Folders of baked levels, or the folder that holds them
+    #[arg(value_name = "BAKED", required = true)]
+    pub baked: Vec<PathBuf>,
+    /// The path of the files, less their endings: STEM.png, STEM_normal.png, STEM.json
+    #[arg(short, long, value_name = "STEM")]
+    pub out: PathBuf,
+    /// The descriptions to write
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "json")]
+    pub formats: Vec<AtlasFormat>,
+    /// The longest side of a page
+    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u16).range(8..=16_384))]
+    pub max_size: u16,
+    /// Empty pixels between frames, beyond their extrusion
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u16).range(0..=256))]
+    pub padding: u16,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum AtlasFormat {
+    Json,
+    Godot,
+    Aseprite,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -3,7 +3,7 @@
 use super::args::{BakeArgs, StatsFormat};
 use super::progress::Console;
 use super::{Exit, page, print, say, stats};
-use crate::bake::{Batch, Outcome, Progress, Report, Status};
+use crate::bake::{Batch, Outcome, Progress, Report, Status, prune};
 use crate::formats::depfile::depfile;
 use crate::paths;
 use crate::recipe::Input;
@@ -21,7 +21,9 @@ pub fn run(args: &BakeArgs) -> Result<Exit> {
     loop {
         let found = discover(&args.inputs, &args.out);
         let outcomes = bake(args, &pool, &found);
-        let exit = conclude(args, &outcomes);
+        let exit = conclude(args, &outcomes).and_then(|exit| {
+            if args.prune { remove_orphans(args, &pool, &found, exit) } else { Ok(exit) }
+        });
         if !args.watch {
             return exit;
         }
@@ -46,6 +48,23 @@ fn bake(args: &BakeArgs, pool: &ThreadPool, found: &Found) -> Vec<Outcome> {
             .run(&found.inputs),
     );
     outcomes
+}
+
+/// `exit` is that of the batch.
+fn remove_orphans(args: &BakeArgs, pool: &ThreadPool, found: &Found, exit: Exit) -> Result<Exit> {
+    let options = &args.options();
+    let batch = Batch { options, progress: &Console::new(true), pool, shard: None };
+    let names: Result<Vec<String>> = batch.names(&found.inputs).into_iter().collect();
+    let (Ok(names), []) = (names, &found.errors[..]) else {
+        say("nothing was pruned, because an input could not be read");
+        return Ok(Exit::Failed);
+    };
+    let files = prune(options, &names)?;
+    let is_writing = !args.check && !args.dry_run;
+    for file in files.iter().filter(|_| !is_writing || !args.quiet) {
+        say(&format!("{} {}", if is_writing { "removed" } else { "would remove" }, file.display()));
+    }
+    Ok(if args.check && exit == Exit::Done && !files.is_empty() { Exit::FailedCheck } else { exit })
 }
 
 fn wait_for_change(args: &BakeArgs, inputs: &[Input], outcomes: &[Outcome]) {

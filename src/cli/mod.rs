@@ -1,6 +1,7 @@
 //! Arguments, progress bars and exit status.
 
 mod args;
+mod atlas;
 mod bake;
 mod exit;
 mod heightmap;
@@ -23,6 +24,7 @@ use terminal::{print, say};
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Bake(args) => bake::run(&args),
+        Command::Atlas(args) => atlas::run(&args),
         Command::Init { dir } => init::run(&dir),
         Command::Matte { black, white, out } => matte::run(&black, &white, &out),
         Command::Schema => {

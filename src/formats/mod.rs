@@ -1,14 +1,27 @@
 //! Bytes to values, and values to bytes.
 
-pub mod aseprite;
+mod aseprite;
+pub mod atlas;
 pub mod depfile;
 pub mod gltf;
-pub mod godot;
+mod godot;
 pub mod heights;
 pub mod manifest;
 pub mod picture;
 pub mod points;
 pub mod sheet;
+
+use crate::level::SheetFormat;
+use anyhow::Result;
+
+/// One page's description. Godot's holds every page.
+pub fn describe(sheet: &sheet::Sheet, format: SheetFormat, page: usize) -> Result<Vec<u8>> {
+    match format {
+        SheetFormat::Godot => Ok(godot::sprite_frames(sheet).into_bytes()),
+        SheetFormat::TexturePacker => json(&sheet::texture_packer(sheet, page)),
+        SheetFormat::Aseprite => json(&aseprite::describe(sheet, page)),
+    }
+}
 
 /// JSON as every output has it: indented, with a final newline.
 pub fn json(value: &impl serde::Serialize) -> anyhow::Result<Vec<u8>> {

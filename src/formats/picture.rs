@@ -1,6 +1,6 @@
 //! Eight-bit pictures.
 
-use crate::level::PictureFormat;
+use crate::level::{Pass, PictureFormat};
 use crate::raster::{Picture, Raster};
 use anyhow::{Result, anyhow, bail, ensure};
 use image::codecs::jpeg::JpegEncoder;
@@ -54,14 +54,28 @@ pub fn encode<const CHANNELS: usize>(
     Ok(bytes)
 }
 
+/// The PNG of a pass of sprites.
+pub fn encode_pass(picture: &Picture, pass: Pass) -> Result<Vec<u8>> {
+    png(
+        picture,
+        if pass == Pass::Depth { ExtendedColorType::La16 } else { ExtendedColorType::Rgba8 },
+    )
+}
+
 /// A PNG of gray, gray and alpha, RGB or RGBA pixels, by their number of channels.
 pub fn encode_png<const CHANNELS: usize>(picture: &Raster<[u8; CHANNELS]>) -> Result<Vec<u8>> {
     use ExtendedColorType::{L8, La8, Rgb8, Rgba8};
+    png(picture, [L8, La8, Rgb8, Rgba8][CHANNELS - 1])
+}
+
+fn png<const BYTES: usize>(
+    picture: &Raster<[u8; BYTES]>,
+    layout: ExtendedColorType,
+) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     // The default level takes over ten times as long, for files of about the same size.
     let encoder =
         PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Paeth);
-    let layout = [L8, La8, Rgb8, Rgba8][CHANNELS - 1];
     encoder.write_image(
         picture.values.as_flattened(),
         picture.width as u32,

@@ -27,6 +27,8 @@ pub struct Material {
     pub roughness: f32,
     pub kind: MaterialKind,
     pub ior: f32,
+    /// Whether it is white in the mask pass of sprites.
+    pub is_masked: bool,
 }
 
 impl Material {
@@ -40,6 +42,7 @@ impl Material {
             roughness: 0.9,
             kind: MaterialKind::Diffuse,
             ior: 1.5,
+            is_masked: false,
         }
     }
 

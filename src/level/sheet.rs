@@ -53,19 +53,40 @@ pub enum Trim {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
-    Grid { columns: Option<usize> },
+    Grid {
+        columns: Option<usize>,
+    },
+    /// A grid with a row for each direction.
+    Rows,
     Packed,
 }
 
-/// One of the pictures that every frame has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Layout {
+    /// The frames in a row, if that is fixed. `run` is the frames of one direction.
+    pub fn columns(self, run: usize) -> Option<usize> {
+        match self {
+            Self::Grid { columns } => columns,
+            Self::Rows => Some(run),
+            Self::Packed => None,
+        }
+    }
+}
+
+/// One of the pictures of a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pass {
     Color,
     Normal,
+    /// Its pixels hold 16-bit gray and alpha, low byte first.
+    Depth,
+    Emissive,
+    Shadow,
+    Mask,
 }
 
 impl Pass {
-    pub const ALL: [Self; 2] = [Self::Color, Self::Normal];
+    /// Those that every frame has.
+    pub const ALWAYS: [Self; 2] = [Self::Color, Self::Normal];
 }
 
 /// A way to describe a sheet to an engine.

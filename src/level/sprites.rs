@@ -1,10 +1,10 @@
 //! How a level's sprites are drawn, with every default filled in.
 
-use super::{Green, Layout, Overlay, SheetFormat, SheetRules};
+use super::{Green, Overlay, Pass, SheetFormat, SheetRules};
 use anyhow::{Result, ensure};
 use glam::{DVec3, Vec3};
 
-/// Over all frames of a level, which are held in memory at eight bytes a pixel.
+/// Over all frames of a level, which are held in memory at four bytes a pixel in each pass.
 const MAX_PIXELS: u64 = 1 << 28;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,12 @@ pub struct SpriteSettings {
     pub sun: Sun,
     /// The sun of the preview: the sprites' own if the recipe sets one.
     pub preview_sun: Sun,
+    /// Pixels along the preview's longer side, if there is one.
+    pub preview: Option<usize>,
+    /// Whether the subject's shadow on level ground is laid under its colour.
+    pub has_shadow: bool,
+    /// In order, starting with [`Pass::ALWAYS`].
+    pub passes: Vec<Pass>,
     pub green: Green,
     /// Whether each frame is also a file of its own.
     pub loose: bool,
@@ -39,6 +45,15 @@ impl SpriteSettings {
 
     pub fn frame_count(&self) -> usize {
         self.yaws.len() * self.clips.iter().map(|clip| clip.states.len()).sum::<usize>()
+    }
+
+    /// Whether any picture shows the shadow on the ground.
+    pub fn casts_shadow(&self) -> bool {
+        self.has_shadow || self.passes.contains(&Pass::Shadow)
+    }
+
+    pub fn longest_clip(&self) -> usize {
+        self.clips.iter().map(|clip| clip.states.len()).max().unwrap_or(1)
     }
 
     /// The error carries on from the word "sprites".
@@ -68,7 +83,7 @@ impl SpriteSettings {
             "asks for {count} frames of {width} x {height}, which is over {MAX_PIXELS} pixels: \
              lower `{key}` or `directions`, or a clip's `frames`"
         );
-        if let Layout::Grid { columns: Some(columns) } = self.sheet.layout {
+        if let Some(columns) = self.sheet.layout.columns(self.longest_clip()) {
             let most = self.sheet.most_across(width);
             ensure!(
                 columns <= most,

@@ -68,9 +68,11 @@ impl<'a> ColumnSamples<'a> {
     #[inline]
     fn texel(&self, top: &Crossing) -> Texel {
         let (color, material, snow) = self.palette.look(top);
-        let of = |material: MaterialId| self.level.materials[usize::from(material.0)].roughness;
-        let roughness = lerp(of(material), of(MaterialId::SNOW), snow);
-        Texel { color, normal: top.normal, snow, sky: 1.0, roughness, solid: 1.0 }
+        let [bare, white] =
+            [material, MaterialId::SNOW].map(|id| &self.level.materials[usize::from(id.0)]);
+        let roughness = lerp(bare.roughness, white.roughness, snow);
+        let mask = f32::from(bare.is_masked);
+        Texel { color, normal: top.normal, snow, sky: 1.0, roughness, mask, solid: 1.0 }
     }
 
     /// A region's pixels, row by row, of whatever is highest.

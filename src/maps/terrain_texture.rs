@@ -28,9 +28,9 @@ pub fn terrain_texture(level: &Level, pixel: f64) -> Option<TerrainTexture> {
             let samples = ColumnSamples::new(level, &patch, columns, false);
             for strip in region.strips() {
                 let texels = samples.open_ground(&strip);
-                let texels = texels
-                    .iter()
-                    .map(|at| TerrainTexel::new(at.color(), at.normal.normalize_or(Vec3::Y)));
+                let texels = texels.iter().map(|at| {
+                    TerrainTexel::new(at.color(), at.normal.normalize_or(Vec3::Y), at.mask)
+                });
                 canvas.paint(strip.pixel_rect, texels);
             }
         },

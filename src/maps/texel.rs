@@ -14,6 +14,8 @@ pub(super) struct Texel {
     /// The share of the sky that it sees.
     pub sky: f32,
     pub roughness: f32,
+    /// How much of it is white in the mask pass of sprites.
+    pub mask: f32,
     /// 1 over solid, and 0 over nothing.
     pub solid: f32,
 }
@@ -31,6 +33,7 @@ impl Texel {
         self.snow += other.snow * weight;
         self.sky += other.sky * weight;
         self.roughness += other.roughness * weight;
+        self.mask += other.mask * weight;
         self.solid += other.solid * weight;
     }
 }

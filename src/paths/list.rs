@@ -2,7 +2,7 @@
 
 use super::{Layer, Map, Output, Texture};
 use crate::job::{Job, Subject};
-use crate::level::{Clip, Container, Level, Pass, SheetFormat, SpriteSettings};
+use crate::level::{Clip, Container, Level, SheetFormat, SpriteSettings};
 use crate::maps::Tile;
 use crate::scatter::Scattered;
 use glam::IVec2;
@@ -25,7 +25,7 @@ pub fn all<'a>(job: &'a Job, scattered: &Scattered) -> Vec<Output<'a>> {
     }
     if let Some(settings) = &job.sprites {
         outputs.extend(settings.clips.iter().flat_map(|each| clip(settings, each, 1)));
-        outputs.push(Output::Preview);
+        outputs.extend(settings.preview.map(|_| Output::Preview));
     }
     outputs
 }
@@ -96,14 +96,19 @@ pub fn scatter(scattered: &Scattered) -> Vec<Output<'static>> {
 pub fn clip<'a>(settings: &SpriteSettings, clip: &'a Clip, pages: usize) -> Vec<Output<'a>> {
     let mut outputs = Vec::new();
     for page in 0..pages {
-        outputs.extend(Pass::ALL.map(|pass| Output::Sheet { clip, page, pass }));
+        outputs.extend(settings.passes.iter().map(|&pass| Output::Sheet { clip, page, pass }));
         let formats =
             settings.formats.iter().filter(|&&format| page == 0 || format != SheetFormat::Godot);
         outputs.extend(formats.map(|&format| Output::Description { clip, page, format }));
     }
     for &yaw in settings.yaws.iter().filter(|_| settings.loose) {
         for frame in 0..clip.states.len() {
-            outputs.extend(Pass::ALL.map(|pass| Output::Frame { clip, yaw, frame, pass }));
+            outputs.extend(settings.passes.iter().map(|&pass| Output::Frame {
+                clip,
+                yaw,
+                frame,
+                pass,
+            }));
         }
     }
     outputs

@@ -6,6 +6,14 @@ use glam::IVec2;
 /// Leaves room for suffixes within the 255 bytes that file systems allow.
 const MAX_NAME_BYTES: usize = 100;
 
+/// Refuses what no file's name may hold, quotes and backslashes among it.
+pub fn check_characters(name: &str) -> Result<()> {
+    match name.chars().find(|&c| c.is_control() || r#"<>:"/\|?*"#.contains(c)) {
+        Some(bad) => bail!("cannot hold {bad:?}, because it becomes a file name: {name:?}"),
+        None => Ok(()),
+    }
+}
+
 /// Refuses a name that could lead out of the output folder, or that Windows, macOS or Linux would.
 pub fn check_name(name: &str) -> Result<()> {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
@@ -16,9 +24,9 @@ pub fn check_name(name: &str) -> Result<()> {
     };
     if name.is_empty() || name.len() > MAX_NAME_BYTES {
         bail!("must have 1 to {MAX_NAME_BYTES} bytes, but has {}", name.len());
-    } else if let Some(bad) = name.chars().find(|&c| c.is_control() || r#"<>:"/\|?*"#.contains(c)) {
-        bail!("cannot hold {bad:?}, because it becomes a file name: {name:?}");
-    } else if name.starts_with(['.', ' ']) || name.ends_with(['.', ' ']) {
+    }
+    check_characters(name)?;
+    if name.starts_with(['.', ' ']) || name.ends_with(['.', ' ']) {
         bail!(
             "cannot start or end with a dot or a space, because it becomes a file name: {name:?}"
         );

@@ -156,6 +156,10 @@ impl Pass {
         match self {
             Self::Color => "",
             Self::Normal => "_normal",
+            Self::Depth => "_depth",
+            Self::Emissive => "_emissive",
+            Self::Shadow => "_shadow",
+            Self::Mask => "_mask",
         }
     }
 }
@@ -178,7 +182,7 @@ pub fn angle_folder(yaw: f64) -> String {
     format!("Angle_{:03}", whole_degrees(yaw))
 }
 
-/// The names that the descriptions of one clip give to its files and frames.
+/// The names that descriptions give to the files and frames of one clip, or of an atlas.
 pub struct SheetPaths<'a> {
     pub level: &'a str,
     pub clip: &'a Clip,

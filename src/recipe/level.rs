@@ -110,7 +110,12 @@ impl Recipe {
             Some(map) => (Some(map.ground), map.origin, map.georeference),
             None => (None, DVec2::ZERO, None),
         };
-        let materials = materials::lower(&at.key("materials"), keys.materials.unwrap_or_default())?;
+        let mut materials =
+            materials::lower(&at.key("materials"), keys.materials.unwrap_or_default())?;
+        for (name, at) in sprites.iter().flat_map(|keys| keys.masked(&at.key("sprites"))) {
+            let masked = materials::find(&at, &name, &materials)?;
+            materials[usize::from(masked.0)].is_masked = true;
+        }
         let around =
             Surroundings { files, materials: &materials, ground: ground.as_ref(), origin, seed };
         let Volume { edits, thicknesses } = volume::lower(&at.key("volume"), &around)?;

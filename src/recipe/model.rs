@@ -5,7 +5,7 @@ use super::{Files, read_model, read_model_files};
 use crate::geometry::model::Model;
 use crate::job::{Authored, Job, Subject};
 use crate::math::Seed;
-use crate::snow::cap::{CapKeys, CapValue};
+use crate::snow::cap::{self, CapKeys, CapValue};
 use crate::syntax::values::{FilePath, Positive};
 use crate::syntax::{Cursor, Value};
 use anyhow::Result;
@@ -74,9 +74,21 @@ impl ModelKeys {
                 "leaves nothing to draw, or something over 1e9 across; check `hide` and `scale`",
             ));
         }
-        let snow = snow
+        let mut snow = snow
             .map(|keys| keys.lower(&own.key("snow"), &bare, seed, &mut warnings))
             .transpose()?;
+        for (name, at) in sprites.iter().flat_map(|keys| keys.masked(&at.key("sprites"))) {
+            let snow =
+                snow.as_mut().filter(|_| name == cap::MATERIAL).map(|snow| snow.is_masked = true);
+            if !bare.mask(&name) && snow.is_none() {
+                let materials = bare.materials.iter().map(|pbr| pbr.material.name.clone());
+                let known: Vec<_> =
+                    materials.filter(|name| !name.is_empty()).chain(node_names(&bare)).collect();
+                return Err(at.error(format_args!(
+                    "is {name:?}, which is no material or node of the model; it has {known:?}"
+                )));
+            }
+        }
         let longest = || bare.pose(None).mesh.bounds().size().max_element();
         let moving = sprites::Subject {
             most_snow: snow.map(|snow| longest() / f64::from(snow.depth)),
@@ -96,11 +108,15 @@ impl ModelKeys {
     }
 }
 
+fn node_names(model: &Model) -> Vec<String> {
+    model.scene.iter().map(|&node| model.node_name(node)).collect()
+}
+
 fn hide(model: &mut Model, names: &[String], at: &Cursor) -> Result<()> {
     for (name, at) in names.iter().zip(at.items()) {
         let family = model.family(name);
         if family.is_empty() {
-            let known: Vec<_> = model.scene.iter().map(|&node| model.node_name(node)).collect();
+            let known = node_names(model);
             return Err(at.error(format_args!(
                 "is {name:?}, which is no node of the model; it has {known:?}"
             )));

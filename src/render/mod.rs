@@ -7,6 +7,7 @@ mod optics;
 mod pixel;
 mod sampling;
 mod scene;
+mod shadow;
 mod shot;
 mod specular;
 mod terrain_texture;
@@ -16,6 +17,7 @@ mod tests;
 pub use camera::{Camera, Orientation};
 pub use lights::Lights;
 pub use scene::Scene;
+pub use shadow::Shadow;
 pub use shot::{Pixel, Shot};
 pub use terrain_texture::{TerrainTexel, TerrainTexture};
 

@@ -34,6 +34,8 @@ pub struct Traced {
     pub depth: f32,
     /// XYZ: light that arrives from other surfaces. W: the share of the sky in view.
     pub sky: Vec4,
+    pub emission: Vec3,
+    pub mask: f32,
 }
 
 impl Traced {
@@ -45,6 +47,9 @@ impl Traced {
             color: self.direct + self.albedo * ambient,
             normal: shot.camera.orientation.to_camera(self.normal),
             alpha: self.alpha,
+            depth: self.depth * shot.camera.pixel_metres,
+            emission: self.emission,
+            mask: self.mask,
         }
     }
 }
@@ -66,7 +71,7 @@ pub fn ray_offsets(shot: &Shot) -> Vec<[Vec3; BUNDLE]> {
 pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y: usize) -> Traced {
     let Shot { camera, lights, supersample } = shot;
     let samples = supersample * supersample;
-    let corner = camera.ray_origin(Vec2::new(x as f32, y as f32), scene.radius * 1.01);
+    let corner = camera.ray_origin(Vec2::new(x as f32, y as f32), scene.camera_distance());
     let mut sum = Traced::default();
     let mut covered = 0;
     // Sky paths start from the first surfaces seen.
@@ -86,7 +91,8 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
                 };
                 surface = next;
             }
-            let normal = surface.normal;
+            let Surface { normal, mask, .. } = surface;
+            let emission = if surface.is_unlit { Vec3::ZERO } else { surface.emission };
             let mut cover = 1.0;
             if surface.kind == MaterialKind::Diffuse && surface.opacity == 1.0 {
                 let sun = shadow.sunlight(|| lights.reaching(scene, &surface, ray));
@@ -112,6 +118,8 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
             }
             covered += 1;
             sum.alpha += cover;
+            sum.emission += emission * cover;
+            sum.mask += mask * cover;
             sum.normal += normal * cover;
             sum.depth += hit.distance * cover;
         }
@@ -130,6 +138,8 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
         direct: sum.direct * share,
         normal: sum.normal.normalize_or(camera.orientation.back),
         depth: sum.depth * share / camera.pixel_metres,
+        emission: sum.emission * share,
+        mask: sum.mask * share,
         sky: sum.sky / SKY_PATHS as f32,
     }
 }

@@ -48,6 +48,9 @@ pub(super) struct Surface {
     pub facet: Vec3,
     pub albedo: Vec3,
     pub emission: Vec3,
+    /// Whether its emission is only its plain colour, which shows in any light.
+    pub is_unlit: bool,
+    pub mask: f32,
     pub opacity: f32,
     pub kind: MaterialKind,
     pub roughness: f32,
@@ -113,6 +116,11 @@ impl Scene {
     /// Points whose convex hull holds all that can be seen, in the space that the mesh was given in.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         self.mesh.vertices.iter().map(|vertex| vertex.position + self.center)
+    }
+
+    /// How far before the origin camera rays start.
+    pub fn camera_distance(&self) -> f32 {
+        self.radius * 1.01
     }
 
     /// Where a ray starts that passes through a surface.
@@ -206,14 +214,16 @@ impl Scene {
         };
         let lift = mix(rise(a), rise(b), rise(c));
         let clearance = self.radius * CLEARANCE - lift.dot(facet).min(0.0);
-        let (mut albedo, normal) = match &self.terrain_texture {
+        let (mut albedo, mut normal, textured_mask) = match &self.terrain_texture {
             Some((terrain_texture, is_textured))
                 if is_textured.get(hit.triangle as usize) == Some(&true) =>
             {
-                terrain_texture.at(position)
+                let (color, normal, mask) = terrain_texture.at(position);
+                (color, normal, Some(mask))
             }
-            _ => (mix(a.color, b.color, c.color), mix(a.normal, b.normal, c.normal)),
+            _ => (mix(a.color, b.color, c.color), mix(a.normal, b.normal, c.normal), None),
         };
+        let mut is_unlit = false;
         let mut emission = Vec3::ZERO;
         let mut opacity = 1.0;
         let material = match (hit.triangle as usize + self.posed_materials.len())
@@ -223,16 +233,27 @@ impl Scene {
             Some(index) => {
                 let pbr = &self.posed_materials[index];
                 let first = self.mesh.vertices.len() - self.texturing.len();
+                let positions = [a, b, c].map(|corner| corner.position);
                 let [a, b, c] = triangle
                     .map(|index| self.texturing[index as usize - first])
                     .map(|(uv, alpha)| uv.extend(alpha));
                 let texturing = mix(a, b, c);
                 (albedo, opacity) = pbr.at(texturing.truncate(), albedo.extend(texturing.z));
-                emission = if pbr.is_unlit { std::mem::take(&mut albedo) } else { pbr.emission };
+                let uv = texturing.truncate();
+                is_unlit = pbr.is_unlit;
+                emission = if is_unlit { std::mem::take(&mut albedo) } else { pbr.emission_at(uv) };
+                if pbr.normal_texture.is_some() {
+                    normal = pbr.normal_at(
+                        uv,
+                        normal.normalize_or(front),
+                        positions,
+                        [a, b, c].map(Vec3::truncate),
+                    );
+                }
                 &pbr.material
             }
         };
-        let &Material { kind, roughness, ior, .. } = material;
+        let &Material { kind, roughness, ior, is_masked, .. } = material;
         let normal = normal.normalize_or(front) * side;
         Surface {
             position,
@@ -241,6 +262,8 @@ impl Scene {
             facet,
             albedo,
             emission,
+            is_unlit,
+            mask: textured_mask.unwrap_or(is_masked.into()),
             opacity,
             kind,
             roughness,

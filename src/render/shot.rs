@@ -20,8 +20,20 @@ pub struct Pixel {
     /// Unit length, in camera space: right, up, toward the viewer.
     pub normal: Vec3,
     pub alpha: f32,
+    /// Metres from where camera rays start.
+    pub depth: f32,
+    pub emission: Vec3,
+    /// The share of what it covers that is masked.
+    pub mask: f32,
 }
 
 impl Pixel {
-    pub const EMPTY: Self = Self { color: Vec3::ZERO, normal: Vec3::Z, alpha: 0.0 };
+    pub const EMPTY: Self = Self {
+        color: Vec3::ZERO,
+        normal: Vec3::Z,
+        alpha: 0.0,
+        depth: 0.0,
+        emission: Vec3::ZERO,
+        mask: 0.0,
+    };
 }

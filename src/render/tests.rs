@@ -38,8 +38,14 @@ fn ball(center: Vec3) -> Mesh {
 fn balls(centers: &[Vec3], kind: MaterialKind) -> Scene {
     let mut mesh = Mesh::default();
     centers.iter().for_each(|&center| mesh.append(&ball(center)));
-    let material =
-        Material { name: "white".into(), color: Vec3::ONE, roughness: 0.0, kind, ior: 1.5 };
+    let material = Material {
+        name: "white".into(),
+        color: Vec3::ONE,
+        roughness: 0.0,
+        kind,
+        ior: 1.5,
+        is_masked: false,
+    };
     Scene::new(mesh, &[material], Default::default())
 }
 

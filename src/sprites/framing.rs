@@ -13,13 +13,19 @@ pub fn base(scene: &Scene) -> Vec3 {
 pub struct Reach {
     pub min: Vec2,
     pub max: Vec2,
+    /// The farthest point, in space.
+    pub radius: f32,
 }
 
 impl Reach {
-    pub const NONE: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+    pub const NONE: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY, radius: 0.0 };
 
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+            radius: self.radius.max(other.radius),
+        }
     }
 
     /// Never zero, so that it can be divided by.
@@ -30,9 +36,11 @@ impl Reach {
 
 /// With no points, the pivot alone.
 pub fn reach(points: impl Iterator<Item = Vec3>, pivot: Vec3, orientation: &Orientation) -> Reach {
-    let places = points.map(|point| orientation.project(point - pivot));
-    let reach = places.map(|at| Reach { min: at, max: at }).reduce(Reach::union);
-    reach.unwrap_or(Reach { min: Vec2::ZERO, max: Vec2::ZERO })
+    let of_point = |point: Vec3| {
+        let at = orientation.project(point - pivot);
+        Reach { min: at, max: at, radius: point.distance(pivot) }
+    };
+    points.map(of_point).reduce(Reach::union).unwrap_or(of_point(pivot))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,12 +81,15 @@ mod tests {
     fn reach_is_counted_from_the_pivot_with_y_downward() {
         let points = [Vec3::new(-1.0, 0.0, 5.0), Vec3::new(3.0, 4.0, 0.0)];
         let seen = reach(points.into_iter(), Vec3::X, &Orientation::new(0.0, 0.0));
-        assert_eq!(seen, Reach { min: Vec2::new(-2.0, -4.0), max: Vec2::new(2.0, 0.0) });
+        assert_eq!(
+            seen,
+            Reach { min: Vec2::new(-2.0, -4.0), max: Vec2::new(2.0, 0.0), radius: 29f32.sqrt() }
+        );
     }
 
     #[test]
     fn the_tighter_axis_sets_the_scale() {
-        let tall = Reach { min: Vec2::new(-10.0, -50.0), max: Vec2::new(10.0, 0.0) };
+        let tall = Reach { min: Vec2::new(-10.0, -50.0), max: Vec2::new(10.0, 0.0), ..Reach::NONE };
         let framing = Framing::fit(tall, [64, 103], 1.0);
         assert_eq!((framing.pixel_metres, framing.pivot), (0.5, Vec2::new(32.0, 102.0)));
     }
@@ -86,7 +97,7 @@ mod tests {
     #[test]
     fn a_fixed_scale_sizes_the_canvas() {
         let framing = Framing::at_scale(
-            Reach { min: Vec2::new(-1.1, -5.0), max: Vec2::new(2.0, 0.3) },
+            Reach { min: Vec2::new(-1.1, -5.0), max: Vec2::new(2.0, 0.3), ..Reach::NONE },
             0.25,
             1.0,
         );
@@ -96,7 +107,11 @@ mod tests {
     #[test]
     fn the_margin_survives_rounding_the_pivot() {
         for step in 0..100 {
-            let reach = Reach { min: Vec2::splat(-0.37 * step as f32), max: Vec2::splat(9.0) };
+            let reach = Reach {
+                min: Vec2::splat(-0.37 * step as f32),
+                max: Vec2::splat(9.0),
+                ..Reach::NONE
+            };
             let Framing { pixel_metres, pivot, .. } = Framing::fit(reach, [16; 2], 1.0);
             assert!((pivot + reach.min / pixel_metres).min_element() > 0.999);
             assert!((pivot + reach.max / pixel_metres).max_element() < 15.001);

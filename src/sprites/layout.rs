@@ -29,8 +29,8 @@ pub fn lay_out(sizes: &[[usize; 2]], run: usize, rules: &SheetRules) -> Vec<Page
         cells.fill(largest);
     }
     let room = rules.max_size + rules.padding;
-    let widest = match (rules.layout, cells.first()) {
-        (Layout::Grid { columns: Some(columns) }, Some(cell)) => room.min(columns * cell[0]),
+    let widest = match (rules.layout.columns(run), cells.first()) {
+        (Some(columns), Some(cell)) => room.min(columns * cell[0]),
         _ => room,
     };
     let mut pages = Vec::new();
@@ -52,6 +52,13 @@ pub fn lay_out(sizes: &[[usize; 2]], run: usize, rules: &SheetRules) -> Vec<Page
     pages
 }
 
+/// Whether frames of these sizes can be packed on one page.
+pub fn fits_one_page(sizes: impl Iterator<Item = [usize; 2]>, rules: &SheetRules) -> bool {
+    let cells: Vec<_> = sizes.map(|size| size.map(|side| rules.step(side))).collect();
+    let room = rules.max_size + rules.padding;
+    shelve(&cells, room).extent[1] <= room
+}
+
 /// Bisects, and returns only a candidate that passed.
 fn last_that(candidates: Vec<usize>, passes: impl Fn(&usize) -> bool) -> Option<usize> {
     let passed = candidates.partition_point(&passes);
@@ -68,7 +75,7 @@ fn smallest(cells: &[[usize; 2]], widest: usize, rules: &SheetRules) -> Arrangem
     let narrowest = cells.iter().map(|cell| cell[0]).max().unwrap_or(1);
     let total: usize = cells.iter().map(|cell| cell[0]).sum();
     let stride = match rules.layout {
-        Layout::Grid { columns: Some(_) } => return shelve(cells, widest),
+        Layout::Grid { columns: Some(_) } | Layout::Rows => return shelve(cells, widest),
         Layout::Grid { columns: None } => narrowest,
         Layout::Packed => widest.min(total).div_ceil(TRIED_WIDTHS),
     };

@@ -1,5 +1,6 @@
 //! From a scene to sprites: framing, stored frames, trimming and sheets.
 
+pub mod atlas;
 mod frame;
 mod framing;
 mod layout;
@@ -12,9 +13,9 @@ mod sheet;
 mod sun;
 mod trim;
 
-pub use frame::Frame;
+pub use frame::{Frame, bleed};
 pub use overlay::lay_over;
-pub use preview::{PREVIEW_SIDE, preview};
+pub use preview::preview;
 pub use sheet::{Page, Placement, pages};
 
 pub use framing::{Reach, base};

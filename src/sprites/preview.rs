@@ -11,28 +11,29 @@ use crate::render::{Orientation, Pixel, Scene, Shot, render};
 /// From the south-south-east: north stays up the picture, and two walls show.
 const YAW: f64 = 28.0;
 const PITCH: f64 = 29.0;
-/// The longer side, in pixels.
-pub const PREVIEW_SIDE: usize = 1280;
-const MARGIN: f32 = 32.0;
+/// As a share of the longer side.
+const MARGIN: f32 = 1.0 / 40.0;
 /// In sRGB.
 const BACKDROP: [u8; 3] = [19, 27, 43];
 
-pub fn preview(scene: &Scene, sun: &Sun) -> Raster<[u8; 3]> {
+/// `side` is the longer one, in pixels.
+pub fn preview(scene: &Scene, sun: &Sun, side: usize) -> Raster<[u8; 3]> {
     let orientation = Orientation::new(YAW, PITCH);
     let pivot = framing::base(scene);
     let reach = framing::reach(scene.points(), pivot, &orientation);
-    let camera =
-        Framing::fit(reach, canvas(reach), MARGIN).camera(orientation, pivot - scene.center);
+    let camera = Framing::fit(reach, canvas(reach, side), MARGIN * side as f32)
+        .camera(orientation, pivot - scene.center);
     let backdrop = from_srgb(BACKDROP);
     let over_backdrop = |pixel: Pixel| to_srgb(backdrop.lerp(roll_off(pixel.color), pixel.alpha));
     render(scene, &Shot { camera, lights: lights(sun, YAW), supersample: 2 }, over_backdrop)
 }
 
 /// A canvas of the subject's own shape.
-fn canvas(reach: Reach) -> [usize; 2] {
+fn canvas(reach: Reach, side: usize) -> [usize; 2] {
+    let margin = MARGIN * side as f32;
     let shape = reach.size() / reach.size().max_element();
-    let inside = (shape * (PREVIEW_SIDE as f32 - 2.0 * MARGIN)).ceil();
-    inside.to_array().map(|side| (side.max(MARGIN) + 2.0 * MARGIN) as usize)
+    let inside = (shape * (side as f32 - 2.0 * margin)).ceil();
+    inside.to_array().map(|inner| ((inner.max(margin) + 2.0 * margin) as usize).min(side))
 }
 
 #[cfg(test)]
@@ -42,7 +43,9 @@ mod tests {
 
     #[test]
     fn the_canvas_follows_the_subjects_shape() {
-        let of = |width, height| canvas(Reach { min: Vec2::ZERO, max: Vec2::new(width, height) });
+        let of = |width, height| {
+            canvas(Reach { min: Vec2::ZERO, max: Vec2::new(width, height), ..Reach::NONE }, 1280)
+        };
         assert_eq!([of(8.0, 4.0), of(0.0, 3.0)], [[1280, 672], [96, 1280]]);
     }
 }

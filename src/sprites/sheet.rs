@@ -1,4 +1,4 @@
-//! Puts trimmed frames on pages. Colour and normals always share one layout.
+//! Puts trimmed frames on pages. All passes share one layout.
 
 use super::layout::{self, PageLayout};
 use super::{Frame, frame, trim};
@@ -24,7 +24,7 @@ pub struct Page {
 
 /// Frames come in runs of `run`, each of which stays on one page if it can.
 pub fn pages(frames: &[Frame], run: usize, rules: &SheetRules) -> Vec<Page> {
-    let crops = trim::crops(frames.iter().map(|frame| &frame.color), rules.trim);
+    let crops = trim::crops(frames.iter().map(|frame| frame.0.values()), rules.trim);
     let sizes: Vec<_> = crops.iter().map(|crop| [crop.width, crop.height]).collect();
     let place = |(frame, [x, y]): (usize, [usize; 2])| {
         let crop = crops[frame];
@@ -41,7 +41,7 @@ impl Page {
     pub fn paint(&self, frames: &[Frame], pass: Pass, extrude: usize) -> Picture {
         let mut picture = Picture::filled(self.size[0], self.size[1], frame::empty(pass));
         for &Placement { frame, crop, on_page } in &self.placements {
-            let piece = extruded(frames[frame].pass(pass), crop, extrude);
+            let piece = extruded(&frames[frame][pass], crop, extrude);
             picture.paste(&piece, on_page.x - extrude, on_page.y - extrude);
         }
         picture

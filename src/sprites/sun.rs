@@ -7,7 +7,7 @@ pub fn lights(sun: &Sun, yaw: f64) -> Lights {
     Lights::daylight(toward(sun, yaw), sun.color)
 }
 
-fn toward(sun: &Sun, camera_yaw: f64) -> glam::Vec3 {
+pub fn toward(sun: &Sun, camera_yaw: f64) -> glam::Vec3 {
     let azimuth = if sun.follows_camera { sun.azimuth + camera_yaw } else { sun.azimuth };
     Orientation::new(azimuth, sun.elevation).back
 }

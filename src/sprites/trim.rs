@@ -15,12 +15,16 @@ pub fn opaque_bounds(picture: &Picture) -> Option<Rect> {
     (0..picture.height).filter_map(span).reduce(Rect::union)
 }
 
-/// Each picture's crop. An empty one is one pixel, because engines read size 0 as "all".
-pub fn crops<'a>(pictures: impl Iterator<Item = &'a Picture>, trim: Trim) -> Vec<Rect> {
+/// Each frame's crop, which holds all of its pictures. An empty one is one pixel, because engines read size 0 as "all".
+pub fn crops<'a>(
+    frames: impl Iterator<Item = impl IntoIterator<Item = &'a Picture>>,
+    trim: Trim,
+) -> Vec<Rect> {
     let kept = |picture: &Picture| {
         if trim == Trim::None { Some(picture.whole()) } else { opaque_bounds(picture) }
     };
-    let mut crops: Vec<_> = pictures.map(kept).collect();
+    let mut crops: Vec<_> =
+        frames.map(|pictures| pictures.into_iter().filter_map(kept).reduce(Rect::union)).collect();
     if trim == Trim::Uniform {
         let all = crops.iter().flatten().copied().reduce(Rect::union);
         crops.fill(all);
@@ -50,10 +54,10 @@ mod tests {
         let frames = [dots(&[(1, 6)]), dots(&[]), dots(&[(7, 2)])];
         let dot = |x, y| Rect { x, y, width: 1, height: 1 };
         assert_eq!(
-            crops(frames.iter(), Trim::Uniform),
+            crops(frames.chunks(1), Trim::Uniform),
             [Rect { x: 1, y: 2, width: 7, height: 5 }; 3]
         );
-        assert_eq!(crops(frames.iter(), Trim::Tight), [dot(1, 6), dot(0, 0), dot(7, 2)]);
-        assert_eq!(crops(frames.iter(), Trim::None), [frames[0].whole(); 3]);
+        assert_eq!(crops(frames.chunks(1), Trim::Tight), [dot(1, 6), dot(0, 0), dot(7, 2)]);
+        assert_eq!(crops(frames.chunks(1), Trim::None), [frames[0].whole(); 3]);
     }
 }

@@ -6,6 +6,18 @@ use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+/// The folders right under `root` that hold a manifest, in order. Links are passed over.
+pub fn baked_levels(root: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(root).into_iter().flatten().flatten();
+    let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    let mut levels: Vec<_> = folders
+        .map(|entry| entry.path())
+        .filter(|path| path.join(paths::MANIFEST).is_file())
+        .collect();
+    levels.sort();
+    levels
+}
+
 pub struct Folder(PathBuf);
 
 impl Folder {

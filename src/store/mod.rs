@@ -8,6 +8,6 @@ mod outputs;
 
 pub use discover::{Found, discover, is_model};
 pub use disk::{Disk, Stamp, replace_file};
-pub use folder::Folder;
+pub use folder::{Folder, baked_levels};
 pub use memory::ensure_memory;
 pub use outputs::{Access, Outputs};

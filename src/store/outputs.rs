@@ -246,7 +246,16 @@ impl Outputs {
         self.stage(paths::JOURNAL, &[formats::json(&journal)?])?;
         self.move_into_place(paths::JOURNAL)?;
 
-        for file in self.stale(manifest) {
+        self.remove(self.stale(manifest))?;
+        let paths = manifest.files.iter().map(|file| file.path.as_str()).chain([paths::MANIFEST]);
+        paths
+            .filter(|path| made[&path.to_lowercase()].1)
+            .try_for_each(|path| self.move_into_place(path))?;
+        Ok(fs::remove_file(self.folder.locate(paths::JOURNAL)?)?)
+    }
+
+    fn remove(&self, files: Vec<&FileEntry>) -> Result<()> {
+        for file in files {
             let Ok(place) = self.folder.locate(&file.path) else { continue };
             // One that has been changed since is somebody's work.
             if self.folder.holds(file) {
@@ -256,11 +265,33 @@ impl Outputs {
             let emptied = place.ancestors().skip(1).take(file.path.matches('/').count());
             emptied.for_each(|folder| drop(fs::remove_dir(folder)));
         }
-        let paths = manifest.files.iter().map(|file| file.path.as_str()).chain([paths::MANIFEST]);
-        paths
-            .filter(|path| made[&path.to_lowercase()].1)
-            .try_for_each(|path| self.move_into_place(path))?;
-        Ok(fs::remove_file(self.folder.locate(paths::JOURNAL)?)?)
+        Ok(())
+    }
+
+    /// Removes the level, but for files that were altered or are not its own, and returns the paths that
+    /// go. A check only returns them.
+    pub fn remove_all(self) -> Result<Vec<String>> {
+        let Some(earlier) = &self.earlier else { return Ok(Vec::new()) };
+        let own = self.stale(&Manifest { files: Vec::new(), ..earlier.clone() });
+        let whole = own.iter().filter(|file| self.folder.holds(file)).map(|file| file.path.clone());
+        let removed =
+            whole.collect::<BTreeSet<_>>().into_iter().chain([paths::MANIFEST.into()]).collect();
+        if self.access != Access::Check {
+            self.remove(own)?;
+            for path in
+                [paths::JOURNAL, paths::MANIFEST, paths::LOCK].map(|path| self.folder.locate(path))
+            {
+                let place = path?;
+                if place.exists() {
+                    fs::remove_file(&place)
+                        .with_context(|| format!("cannot remove {}", place.display()))?;
+                }
+            }
+            // These stay if anything is left in them.
+            drop(fs::remove_dir(self.folder.path().join(paths::WORK_FOLDER)));
+            drop(fs::remove_dir(self.folder.path()));
+        }
+        Ok(removed)
     }
 
     /// They are this bake's, or were left by one that was killed.

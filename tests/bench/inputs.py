@@ -96,9 +96,10 @@ def boulders(count: int, side: int) -> list[dict[str, Any]]:
     return edits
 
 
-def knobbly_ring() -> str:
-    """A glTF model of 50,000 triangles."""
-    u, v = np.meshgrid(np.arange(251) * np.pi / 125, np.arange(101) * np.pi / 50, indexing="ij")
+def knobbly_ring(around: int = 250, across: int = 100) -> str:
+    """A glTF model of twice `around` times `across` triangles."""
+    turns = [np.linspace(0, 2 * np.pi, steps + 1) for steps in (around, across)]
+    u, v = np.meshgrid(*turns, indexing="ij")
     tube = 4 + np.sin(7 * u) * np.cos(3 * v)
     out = 10 + tube * np.cos(v)
     grid = np.stack([out * np.cos(u), tube * np.sin(v) * 2, out * np.sin(u)], -1).astype("<f4")

@@ -10,6 +10,7 @@ import meshing
 import rendering
 import scattering
 import simplifying
+import winter
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "speed": simplifying.speed,
@@ -26,6 +27,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "sprites": rendering.against_cycles,
     "fresh": batches.second_run,
     "points": scattering.many_points,
+    "winter": winter.snow_on_models,
 }
 
 if __name__ == "__main__":

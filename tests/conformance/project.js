@@ -10,17 +10,21 @@ export const binary = process.env.SNOWBAKE ?? join(target, "debug", "snowbake");
 /** Outputs and screenshots stay here, to be looked at. */
 export const scratch = join(target, "conformance");
 
-/** Bakes the sample level with some keys set, and returns its folder. */
-export function bake(variant, keys) {
+/** Runs a command in the folder of a variant. */
+export function run(variant, ...args) {
+  execFileSync(binary, args, { cwd: join(scratch, variant), stdio: "pipe" });
+}
+
+/** Bakes the sample level, or some of its files, with some keys set. Returns the level's folder. */
+export function bake(variant, keys, input = "source") {
   const folder = join(scratch, variant);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  const run = (...args) => execFileSync(binary, args, { cwd: folder, stdio: "pipe" });
   const settings = Object.entries(keys).map(
     ([key, value]) => `--set=${key}=${JSON.stringify(value)}`,
   );
-  run("init", "source");
-  run("bake", "source", "-o", ".", ...settings);
+  run(variant, "init", "source");
+  run(variant, "bake", input, "-o", ".", ...settings);
   return join(folder, "demo");
 }
 

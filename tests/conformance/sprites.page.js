@@ -20,7 +20,7 @@ async function errorOf(pixels, url, pivot) {
   return wanted.reduce((most, byte, at) => Math.max(most, Math.abs(byte - pixels[at])), 0);
 }
 
-window.playInPixi = async ({ folder, stem, animation, pivot }) => {
+window.playInPixi = async ({ folder, stem, animation, pivot, loose = folder }) => {
   const app = new PIXI.Application();
   await app.init({ width: SIDE, height: SIDE, preference: "webgl", autoStart: false });
   const first = await PIXI.Assets.load(`${folder}/${stem}.json`);
@@ -33,7 +33,7 @@ window.playInPixi = async ({ folder, stem, animation, pivot }) => {
   for (const _ of textures) {
     app.render();
     const key = sprite.texture.label;
-    shown.push({ key, error: await errorOf(pixelsOf(app.canvas), `${folder}/${key}.png`, pivot) });
+    shown.push({ key, error: await errorOf(pixelsOf(app.canvas), `${loose}/${key}.png`, pivot) });
     sprite.update({ deltaTime: 1 });
   }
   return shown;
@@ -58,7 +58,7 @@ function nextPicture({ game }) {
   return new Promise((done) => game.events.once("postrender", () => done(pixelsOf(game.canvas))));
 }
 
-window.playInPhaser = async ({ folder, stem, animation, pivot, isAseprite }) => {
+window.playInPhaser = async ({ folder, stem, animation, pivot, isAseprite, loose = folder }) => {
   const path = `${folder}/${stem}`;
   const { animations, meta } = await (await fetch(`${path}.json`)).json();
   const scene = await startPhaser((load) =>
@@ -77,7 +77,7 @@ window.playInPhaser = async ({ folder, stem, animation, pivot, isAseprite }) => 
   sprite.anims.pause();
   const shown = [];
   for (const key of keys) {
-    const error = await errorOf(await nextPicture(scene), `${folder}/${key}.png`, pivot);
+    const error = await errorOf(await nextPicture(scene), `${loose}/${key}.png`, pivot);
     shown.push({ key, error });
     sprite.anims.nextFrame();
   }

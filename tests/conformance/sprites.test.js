@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { withPage } from "./browser.js";
-import { bake } from "./project.js";
+import { bake, run, scratch } from "./project.js";
 
 const animation = "Angle_090/demo_spin";
 const keys = [0, 1, 2, 3].map((frame) => `${animation}_000${frame}`);
@@ -20,11 +20,11 @@ function bakeShape(variant, shape, sprites) {
   return { folder: `/baked/${variant}/demo/sprites`, pivot: frames["Angle_000/demo"].pivot };
 }
 
-async function assertPlays(page, player, options) {
+async function assertPlays(page, player, options, wanted = keys) {
   const clip = { player, stem: "demo_spin", animation, ...options };
   const shown = await page.evaluate((given) => window[given.player](given), clip);
   const played = shown.map(({ key }) => key);
-  assert.deepEqual(played, keys);
+  assert.deepEqual(played, wanted);
   for (const { key, error } of shown) assert.ok(error <= 2, `${key} is ${error} levels off`);
 }
 
@@ -41,6 +41,27 @@ test("Pixi and Phaser play a tightly packed clip, and Phaser its Aseprite form",
     await assertPlays(page, "playInPixi", sheet);
     await assertPlays(page, "playInPhaser", sheet);
     await assertPlays(page, "playInPhaser", { ...sheet, isAseprite: true });
+    assert.deepEqual(complaints, []);
+  }));
+
+test("Pixi and Phaser play a snowy model with its shadow from the atlas of a pack", () =>
+  withPage("sprites.html", async (page, complaints) => {
+    const sprites = { size: 48, directions: [0, 90], shadow: true, preview: false };
+    const winter = { "model.snow": true, sprites, "sprites.clips": { spin } };
+    bake("atlas", winter, "source/props");
+    run("atlas", "atlas", ".", "-o", "all", "--formats", "json,aseprite");
+    const { frames } = JSON.parse(readFileSync(join(scratch, "atlas", "all.json")));
+    const wanted = keys.map((key) => key.replace("demo", "pine"));
+    const atlas = {
+      folder: "/baked/atlas",
+      loose: "/baked/atlas/pine/sprites",
+      stem: "all",
+      animation: "Angle_090/pine_spin",
+      pivot: frames[wanted[0]].pivot,
+    };
+    await assertPlays(page, "playInPixi", atlas, wanted);
+    await assertPlays(page, "playInPhaser", atlas, wanted);
+    await assertPlays(page, "playInPhaser", { ...atlas, isAseprite: true }, wanted);
     assert.deepEqual(complaints, []);
   }));
 

@@ -24,20 +24,24 @@ const variants = {
   "gltf-compressed": { "mesh.compress": true, "mesh.format": "gltf", "mesh.cell_size": 4 },
 };
 
-for (const [variant, keys] of Object.entries(variants)) {
-  test(`${variant} is valid glTF`, async () => {
-    const files = meshFiles(bake(`valid-${variant}`, { sprites: false, maps: false, ...keys }));
-    assert.notEqual(files.length, 0);
-    for (const file of files) {
-      const { issues } = await validator.validateBytes(readFileSync(file), {
-        externalResourceFunction: async (uri) =>
-          readFileSync(join(dirname(file), decodeURIComponent(uri))),
-      });
-      assert.deepEqual(
-        issues.messages.filter(({ severity }) => severity < 2).slice(0, 3),
-        [],
-        file,
-      );
-    }
-  });
+async function assertValid(folder) {
+  const files = meshFiles(folder);
+  assert.notEqual(files.length, 0);
+  for (const file of files) {
+    const { issues } = await validator.validateBytes(readFileSync(file), {
+      externalResourceFunction: async (uri) =>
+        readFileSync(join(dirname(file), decodeURIComponent(uri))),
+    });
+    assert.deepEqual(issues.messages.filter(({ severity }) => severity < 2).slice(0, 3), [], file);
+  }
 }
+
+for (const [variant, keys] of Object.entries(variants)) {
+  test(`${variant} is valid glTF`, () =>
+    assertValid(bake(`valid-${variant}`, { sprites: false, maps: false, ...keys })));
+}
+
+test("snowy models are valid glTF", () => {
+  const winter = { "model.snow": true, "model.scale": 2, sprites: false };
+  return assertValid(dirname(bake("valid-winter", winter, "source/props")));
+});

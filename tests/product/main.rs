@@ -1,6 +1,7 @@
 //! The product as its users meet it: the command, its files, and the library.
 
 mod api;
+mod atlas;
 mod batches;
 mod errors;
 mod field;
@@ -14,6 +15,7 @@ mod manual;
 mod matte;
 mod models;
 mod outputs;
+mod passes;
 mod props;
 mod rasters;
 mod recipes;
@@ -27,3 +29,4 @@ mod sync;
 mod textures;
 mod volumes;
 mod walls;
+mod winter;

@@ -255,3 +255,32 @@ fn pointers_move_and_hide_nodes_and_only_a_clip_that_would_be_wrong_is_refused()
         project.refusal(json!({"model": "m.gltf", "sprites": {"clips": {"a": clip("fade")}}}));
     assert_mentions(&refusal, &["sprites.clips.a.animation", "/materials/0/alphaCutoff"]);
 }
+
+#[test]
+fn normal_and_emissive_textures_are_drawn() {
+    let project = Project::new();
+    let mut model = card();
+    // The left half leans right and glows green, and the right half leans up.
+    for (name, texels) in [
+        ("bumps.png", [[204, 128, 230, 255], [128, 204, 230, 255]]),
+        ("glow.png", [[0, 255, 0, 255], [0, 0, 0, 255]]),
+    ] {
+        RgbaImage::from_fn(2, 1, |x, _| texels[x as usize].into())
+            .save(project.path(name))
+            .unwrap();
+    }
+    model["images"] = json!([{"uri": "bumps.png"}, {"uri": "glow.png"}]);
+    model["samplers"] = json!([{"magFilter": 9728}]);
+    model["textures"] = json!([{"source": 0, "sampler": 0}, {"source": 1, "sampler": 0}]);
+    model["materials"][0] = json!({
+        "pbrMetallicRoughness": {"metallicFactor": 0}, "normalTexture": {"index": 0},
+        "emissiveTexture": {"index": 1}, "emissiveFactor": [1, 1, 1],
+    });
+    draw(&project, &model, json!({"passes": ["emissive"]}));
+    let halves = |pass: &str| {
+        let picture = project.picture(&format!("baked/level/sprites/Angle_000/level_{pass}.png"));
+        [1, 3].map(|quarter| picture[(picture.width() * quarter / 4, picture.height() / 2)].0)
+    };
+    assert_eq!(halves("emissive"), [[0, 255, 0, 255], [0, 0, 0, 255]]);
+    assert_eq!(halves("normal"), [[204, 128, 230, 255], [128, 204, 230, 255]]);
+}

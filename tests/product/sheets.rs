@@ -39,7 +39,15 @@ fn assert_restores_loose_frames(project: &Project, page: &Value) {
             let mut restored = RgbaImage::from_pixel(CANVAS[0], CANVAS[1], empty.into());
             let kept = imageops::crop_imm(&picture, x, y, width, height);
             imageops::replace(&mut restored, &*kept, left.into(), top.into());
-            assert!(restored == sprite(project, &format!("{key}{suffix}")), "{key}{suffix}");
+            // Colour bleeds into empty pixels, some of which are trimmed away.
+            let mut loose = sprite(project, &format!("{key}{suffix}"));
+            for (x, y, pixel) in loose.enumerate_pixels_mut() {
+                let is_kept = (left..left + width).contains(&x) && (top..top + height).contains(&y);
+                if !is_kept && pixel[3] == 0 {
+                    *pixel = empty.into();
+                }
+            }
+            assert!(restored == loose, "{key}{suffix}");
         }
     }
 }

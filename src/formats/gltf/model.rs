@@ -4,7 +4,7 @@ use super::scene::is_visible;
 use super::{Asset, Beside};
 use crate::geometry::model::{Joint, Model, Node, NodePose, Primitive};
 use anyhow::{Result, ensure};
-use glam::{Affine2, Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use gltf_json::mesh::Semantic;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index};
@@ -30,10 +30,10 @@ impl Asset<'_> {
             .flat_map(|&mesh| sources(mesh))
             .filter_map(|source| source.material)
             .collect();
-        let (materials, mappings): (Vec<_>, Vec<_>) =
+        let (materials, uv_sets): (Vec<_>, Vec<_>) =
             self.materials(beside, &used_materials)?.into_iter().unzip();
         let primitives =
-            |mesh: usize| sources(mesh).map(|source| self.primitive(source, &mappings)).collect();
+            |mesh: usize| sources(mesh).map(|source| self.primitive(source, &uv_sets)).collect();
         let animations = self.root.animations.iter().enumerate();
         let mut model = Model {
             nodes: self.root.nodes.iter().map(|node| self.node(node)).collect::<Result<_>>()?,
@@ -78,6 +78,7 @@ impl Asset<'_> {
         Ok(Node {
             name: node.name.clone(),
             instances: self.instances(node)?,
+            is_masked: false,
             parent: None,
             rest,
             matrix,
@@ -86,15 +87,11 @@ impl Asset<'_> {
         })
     }
 
-    /// `mappings` holds each material's set of texture coordinates, and their transform.
-    fn primitive(
-        &self,
-        source: &gltf_json::mesh::Primitive,
-        mappings: &[(u32, Affine2)],
-    ) -> Result<Primitive> {
+    /// `uv_sets` holds each material's set of texture coordinates.
+    fn primitive(&self, source: &gltf_json::mesh::Primitive, uv_sets: &[u32]) -> Result<Primitive> {
         let (positions, triangles) = self.surface(source)?;
         source.material.map(|material| self.get(material)).transpose()?;
-        let material = source.material.map_or(mappings.len() - 1, |material| material.value());
+        let material = source.material.map_or(uv_sets.len() - 1, |material| material.value());
         let checked = |accessor: Option<Index<Accessor>>| -> Result<_> {
             let count = accessor
                 .map(|accessor| self.get(accessor))
@@ -121,12 +118,8 @@ impl Asset<'_> {
             material,
             ..Primitive::default()
         };
-        if let Some(uvs) = find(Semantic::TexCoords(mappings[material].0))? {
-            primitive.uvs = self
-                .shading(uvs)?
-                .into_iter()
-                .map(|uv| mappings[material].1.transform_point2(Vec2::from(uv)))
-                .collect();
+        if let Some(uvs) = find(Semantic::TexCoords(uv_sets[material]))? {
+            primitive.uvs = self.shading(uvs)?.into_iter().map(Vec2::from).collect();
         }
         primitive.colors = match find(Semantic::Colors(0))? {
             Some(colors) if self.width(colors)? == 4 => {

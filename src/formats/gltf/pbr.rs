@@ -1,4 +1,4 @@
-//! Reads a file's materials and their base-colour textures.
+//! Reads a file's materials and their textures.
 
 use super::asset::fetch;
 use super::{Asset, Beside};
@@ -13,11 +13,9 @@ use gltf_json::texture::{Info, MagFilter, WrappingMode};
 use gltf_json::validation::Checked::{self, Valid};
 use gltf_json::{Image, Index};
 use serde::Deserialize;
+use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-/// Which set of texture coordinates a material reads, and how it transforms them.
-pub type Mapping = (u32, Affine2);
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -29,18 +27,43 @@ struct TextureTransform {
     tex_coord: Option<u32>,
 }
 
-fn mapping(info: &Info) -> Mapping {
-    let given = info
-        .extensions
-        .as_ref()
-        .and_then(|extensions| extensions.others.get("KHR_texture_transform"));
-    let transform =
-        given.and_then(|value| TextureTransform::deserialize(value).ok()).unwrap_or_default();
-    let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
-    (
-        transform.tex_coord.unwrap_or(info.tex_coord),
-        Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into()),
-    )
+/// A material's use of a texture.
+struct Slot {
+    texture: Index<gltf_json::Texture>,
+    /// Which texture coordinates it reads.
+    set: u32,
+    transform: Affine2,
+}
+
+impl Slot {
+    fn new(
+        texture: Index<gltf_json::Texture>,
+        set: u32,
+        extensions: Option<&Map<String, Value>>,
+    ) -> Self {
+        let given = extensions.and_then(|all| all.get("KHR_texture_transform"));
+        let keys =
+            given.and_then(|value| TextureTransform::deserialize(value).ok()).unwrap_or_default();
+        let scale = keys.scale.map_or(Vec2::ONE, Vec2::from);
+        let transform =
+            Affine2::from_scale_angle_translation(scale, -keys.rotation, keys.offset.into());
+        Self { texture, set: keys.tex_coord.unwrap_or(set), transform }
+    }
+
+    /// Its colour, emissive and normal textures.
+    fn all(source: &gltf_json::Material) -> [Option<Self>; 3] {
+        let of = |info: &Info| {
+            Self::new(info.index, info.tex_coord, info.extensions.as_ref().map(|all| &all.others))
+        };
+        let normal = source.normal_texture.as_ref().map(|info| {
+            Self::new(info.index, info.tex_coord, info.extensions.as_ref().map(|all| &all.others))
+        });
+        [
+            source.pbr_metallic_roughness.base_color_texture.as_ref().map(of),
+            source.emissive_texture.as_ref().map(of),
+            normal,
+        ]
+    }
 }
 
 fn wrap(mode: Checked<WrappingMode>) -> Wrap {
@@ -51,7 +74,10 @@ fn wrap(mode: Checked<WrappingMode>) -> Wrap {
     }
 }
 
-fn pbr_material(source: &gltf_json::Material, texture: Option<Texture>) -> PbrMaterial {
+fn pbr_material(
+    source: &gltf_json::Material,
+    [texture, emissive, normal]: [Option<Texture>; 3],
+) -> PbrMaterial {
     let pbr = &source.pbr_metallic_roughness;
     let extension = |name: &str| source.extensions.as_ref()?.others.get(name);
     let number = |name: &str, key: &str| extension(name)?.get(key)?.as_f64();
@@ -72,7 +98,14 @@ fn pbr_material(source: &gltf_json::Material, texture: Option<Texture>) -> PbrMa
     let name = source.name.clone().unwrap_or_default();
     let roughness = pbr.roughness_factor.0.clamp(0.0, 1.0);
     PbrMaterial {
-        material: Material { name, color: color.truncate(), roughness, kind, ior },
+        material: Material {
+            name,
+            color: color.truncate(),
+            roughness,
+            kind,
+            ior,
+            is_masked: false,
+        },
         alpha: color.w,
         texture,
         alpha_mode: match source.alpha_mode {
@@ -81,34 +114,41 @@ fn pbr_material(source: &gltf_json::Material, texture: Option<Texture>) -> PbrMa
             _ => AlphaMode::Opaque,
         },
         // Without its texture, the factor would light up all of a surface that glows only in parts.
-        emission: if source.emissive_texture.is_some() {
+        emission: if source.emissive_texture.is_some() && emissive.is_none() {
             Vec3::ZERO
         } else {
+            let strength =
+                number("KHR_materials_emissive_strength", "emissiveStrength").unwrap_or(1.0);
             Vec3::from(source.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE)
+                * strength.clamp(0.0, 1e3) as f32
         },
+        emissive_texture: emissive,
+        normal_texture: normal.zip(source.normal_texture.as_ref().map(|info| info.scale)),
         is_unlit: extension("KHR_materials_unlit").is_some(),
     }
 }
 
 impl Asset<'_> {
-    /// One for each material, and then the one for primitives that name none. Only those that are
+    /// One for each material, and then the one for primitives that name none, each with the set
+    /// of texture coordinates that it reads. Only those that are
     /// `used` get their textures.
     pub(super) fn materials(
         &self,
         beside: Option<Beside>,
         used: &BTreeSet<Index<gltf_json::Material>>,
-    ) -> Result<Vec<(Arc<PbrMaterial>, Mapping)>> {
+    ) -> Result<Vec<(Arc<PbrMaterial>, u32)>> {
         let mut pictures = BTreeMap::new();
         let read = |(index, source): (u32, &gltf_json::Material)| {
-            let info = source.pbr_metallic_roughness.base_color_texture.as_ref();
-            let texture = info
-                .zip(beside.filter(|_| used.contains(&Index::new(index))))
-                .map(|(info, beside)| self.texture(info, beside, &mut pictures))
-                .transpose()?;
-            Ok((
-                Arc::new(pbr_material(source, texture)),
-                info.map_or((0, Affine2::IDENTITY), mapping),
-            ))
+            let slots = Slot::all(source);
+            let set = slots.iter().flatten().next().map_or(0, |slot| slot.set);
+            let beside = beside.filter(|_| used.contains(&Index::new(index)));
+            let [color, emissive, normal] = slots.map(|slot| {
+                let drawn = slot.filter(|slot| slot.set == set).zip(beside);
+                drawn.map(|(slot, beside)| self.texture(&slot, beside, &mut pictures)).transpose()
+            });
+            // A model is still worth drawing without these two.
+            let textures = [color?, emissive.unwrap_or_default(), normal.unwrap_or_default()];
+            Ok((Arc::new(pbr_material(source, textures)), set))
         };
         (0..)
             .zip(self.root.materials.iter().chain([&gltf_json::Material::default()]))
@@ -118,11 +158,11 @@ impl Asset<'_> {
 
     fn texture(
         &self,
-        info: &Info,
+        slot: &Slot,
         beside: Beside,
         pictures: &mut BTreeMap<Index<Image>, Arc<Picture>>,
     ) -> Result<Texture> {
-        let texture = self.get(info.index)?;
+        let texture = self.get(slot.texture)?;
         let sampler = texture
             .sampler
             .map(|sampler| self.get(sampler))
@@ -140,6 +180,7 @@ impl Asset<'_> {
         pictures.insert(source, picture.clone());
         Ok(Texture {
             picture,
+            transform: slot.transform,
             wraps: [sampler.wrap_s, sampler.wrap_t].map(wrap),
             is_blocky: sampler.mag_filter == Some(Valid(MagFilter::Nearest)),
         })

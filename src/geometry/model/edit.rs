@@ -2,6 +2,7 @@
 
 use super::{Model, Node};
 use glam::Vec3;
+use std::sync::Arc;
 
 impl Model {
     /// The drawn nodes that have this name, or an ancestor with it.
@@ -12,6 +13,15 @@ impl Model {
                 || self.nodes[node].parent.is_some_and(|parent| is_member[parent]);
         }
         self.scene.iter().copied().filter(|&node| is_member[node]).collect()
+    }
+
+    /// Masks the materials with this name, and all of the nodes in its [`Self::family`]. Says whether
+    /// there are any.
+    pub fn mask(&mut self, name: &str) -> bool {
+        let family = self.family(name);
+        family.iter().for_each(|&node| self.nodes[node].is_masked = true);
+        let named = self.materials.iter_mut().filter(|pbr| pbr.material.name == name);
+        named.map(|pbr| Arc::make_mut(pbr).material.is_masked = true).count() + family.len() > 0
     }
 
     /// Puts the scene under a new root, which scales it.

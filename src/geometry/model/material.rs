@@ -4,7 +4,7 @@ use crate::geometry::Material;
 use crate::math::color::from_srgb;
 use crate::math::floor_to_int;
 use crate::raster::{Picture, Tap};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -15,6 +15,10 @@ pub struct PbrMaterial {
     pub texture: Option<Texture>,
     pub alpha_mode: AlphaMode,
     pub emission: Vec3,
+    /// Multiplies the emission.
+    pub emissive_texture: Option<Texture>,
+    /// With the factor on its X and Y.
+    pub normal_texture: Option<(Texture, f32)>,
     /// Whether it shows its plain colour in any light.
     pub is_unlit: bool,
 }
@@ -31,6 +35,7 @@ pub enum AlphaMode {
 #[derive(Clone, Debug)]
 pub struct Texture {
     pub picture: Arc<Picture>,
+    pub transform: Affine2,
     pub wraps: [Wrap; 2],
     /// Whether texels are squares of one colour, as in pixel art.
     pub is_blocky: bool,
@@ -58,6 +63,12 @@ impl Wrap {
 impl Texture {
     /// Linear colour and alpha.
     fn sample(&self, uv: Vec2) -> Vec4 {
+        self.picture
+            .mix(self.taps(uv), |[r, g, b, a]| from_srgb([r, g, b]).extend(f32::from(a) / 255.0))
+    }
+
+    fn taps(&self, uv: Vec2) -> (Tap, Tap) {
+        let uv = self.transform.transform_point2(uv);
         let tap = |axis: usize, count: usize| {
             let place = f64::from(uv[axis]) * count as f64 - if self.is_blocky { 0.0 } else { 0.5 };
             let first = floor_to_int(place);
@@ -73,8 +84,7 @@ impl Texture {
                 weight,
             }
         };
-        let taps = (tap(0, self.picture.width), tap(1, self.picture.height));
-        self.picture.mix(taps, |[r, g, b, a]| from_srgb([r, g, b]).extend(f32::from(a) / 255.0))
+        (tap(0, self.picture.width), tap(1, self.picture.height))
     }
 }
 
@@ -87,8 +97,32 @@ impl PbrMaterial {
             texture: None,
             alpha_mode: AlphaMode::Opaque,
             emission: Vec3::ZERO,
+            emissive_texture: None,
+            normal_texture: None,
             is_unlit: false,
         }
+    }
+
+    pub fn emission_at(&self, uv: Vec2) -> Vec3 {
+        self.emissive_texture
+            .as_ref()
+            .map_or(self.emission, |texture| self.emission * texture.sample(uv).truncate())
+    }
+
+    /// A unit `normal` as the normal texture bends it, at `uv` on a triangle with these corners.
+    pub fn normal_at(&self, uv: Vec2, normal: Vec3, positions: [Vec3; 3], uvs: [Vec2; 3]) -> Vec3 {
+        let Some((texture, scale)) = &self.normal_texture else { return normal };
+        let [first, second] = [1, 2].map(|corner| positions[corner] - positions[0]);
+        let [s, t] = [1, 2].map(|corner| texture.transform.transform_vector2(uvs[corner] - uvs[0]));
+        let sign = s.perp_dot(t).signum();
+        let square =
+            |along: Vec3| (along * sign).reject_from_normalized(normal).normalize_or_zero();
+        // Green points up the picture, where V falls.
+        let right = square(first * t.y - second * s.y);
+        let up = square(first * t.x - second * s.x);
+        let decode = |[r, g, b, _]: [u8; 4]| Vec3::from([r, g, b].map(f32::from)) / 127.5 - 1.0;
+        let bent = texture.picture.mix(texture.taps(uv), decode);
+        ((right * bent.x + up * bent.y) * *scale + normal * bent.z).normalize_or(normal)
     }
 
     /// The colour and the opacity at a point whose vertex colour is `tint`.

@@ -68,6 +68,8 @@ pub struct Node {
     pub skin: Option<usize>,
     /// The transform of each copy of its mesh, before its own. There is at least one.
     pub instances: Vec<Mat4>,
+    /// Whether its mesh is white in the mask pass of sprites.
+    pub is_masked: bool,
 }
 
 impl Node {
@@ -87,6 +89,7 @@ impl Node {
             matrix: None,
             mesh: None,
             skin: None,
+            is_masked: false,
             instances: vec![Mat4::IDENTITY],
         }
     }
@@ -103,7 +106,6 @@ pub struct Joint {
 pub struct Primitive {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
-    /// With the texture's transform already applied.
     pub uvs: Vec<Vec2>,
     pub colors: Vec<Vec4>,
     /// Sets of four joints of the node's skin, and their weights.

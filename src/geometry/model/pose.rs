@@ -19,9 +19,13 @@ impl Model {
     /// At rest, or at a time in seconds of the animation with that index.
     pub fn pose(&self, animation_time: Option<(usize, f64)>) -> PosedMesh {
         let mut posed = PosedMesh::default();
-        self.each_primitive(animation_time, |[_, mesh, primitive], weights, transform| {
+        self.each_primitive(animation_time, |[node, mesh, primitive], weights, transform| {
             let primitive = &self.meshes[mesh][primitive];
-            posed.add(primitive, &self.materials[primitive.material], weights, transform);
+            let mut pbr = self.materials[primitive.material].clone();
+            if self.nodes[node].is_masked {
+                Arc::make_mut(&mut pbr).material.is_masked = true;
+            }
+            posed.add(primitive, &pbr, weights, transform);
         });
         posed
     }

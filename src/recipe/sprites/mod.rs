@@ -11,11 +11,13 @@ pub use clips::Subject;
 use super::Files;
 use super::maps::GreenKey;
 use crate::level::{
-    Clip, Layout, Pivot, Scale, SheetFormat, SheetRules, SpriteSettings, Sun, Trim,
+    Clip, Layout, Pass, Pivot, Scale, SheetFormat, SheetRules, SpriteSettings, Sun, Trim,
 };
 use crate::paths;
 use crate::syntax::Cursor;
-use crate::syntax::values::{Integer, ListOr, Number, PathOr, Positive, TextOr, Vector, vector};
+use crate::syntax::values::{
+    BoolOr, Integer, ListOr, Number, PathOr, Positive, TextOr, Vector, vector,
+};
 use anyhow::Result;
 use clips::ClipKeys;
 use directions::DirectionKeys;
@@ -25,6 +27,10 @@ use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use sun::SunKeys;
 use values::{Pixels, above_horizon};
+
+const DEFAULT_PREVIEW: usize = 1280;
+/// Degrees. Under a lower sun, a shadow would leave its subject no room on the canvas.
+const LOWEST_SUN: f64 = 10.0;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -45,8 +51,8 @@ pub struct SpriteKeys {
     trim: Option<TrimKey>,
     /// How frames are placed on a sheet. Default `grid`.
     layout: Option<LayoutKey>,
-    /// Frames in a row of a grid. Default: as many as make the page squarest.
-    columns: Option<Pixels<1>>,
+    /// Frames in a row of a grid, or `frames` for one row a direction. Default: as many as make the page squarest.
+    columns: Option<TextOr<ColumnsKey, Pixels<1>>>,
     /// Empty pixels between frames, beyond their extrusion. Default 2.
     padding: Option<Integer<0, 256>>,
     /// How many times a frame's edge pixels are repeated outward. Default 1.
@@ -55,7 +61,7 @@ pub struct SpriteKeys {
     max_size: Option<Pixels<8>>,
     /// Rounds each side of a page up to a power of two, within `max_size`. Default `false`.
     power_of_two: Option<bool>,
-    /// The point that stays put in every frame: `base`, `center` or a world point. Default `base`.
+    /// The point that stays put in every frame: `base`, `center`, `origin` or a world point. Default `base`.
     pivot: Option<TextOr<PivotKey, Vector>>,
     /// Default `lit`.
     lighting: Option<LightingKey>,
@@ -71,6 +77,32 @@ pub struct SpriteKeys {
     formats: Option<Vec<FormatKey>>,
     /// Also write each frame as a file of its own, on the untrimmed canvas. Default `true`.
     loose: Option<bool>,
+    /// `false`, or pixels along the preview's longer side. Default 1280.
+    preview: Option<BoolOr<Pixels<128>>>,
+    /// Adds the subject's soft shadow on a level ground through the pivot. Default `false`.
+    shadow: Option<bool>,
+    /// Further pictures, laid out like the normal map.
+    passes: Option<Vec<PassKey>>,
+    /// Names of materials or nodes. Adds the pass `_mask`, which is white where they show.
+    mask: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum PassKey {
+    /// Nearness to the camera, in 16 bits.
+    Depth,
+    /// The light that surfaces give off.
+    Emissive,
+    /// The shadow on the ground, alone.
+    Shadow,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum ColumnsKey {
+    /// As many as a direction has frames.
+    Frames,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -100,6 +132,8 @@ enum PivotKey {
     Base,
     /// The centre of the bounds.
     Center,
+    /// The subject's own (0, 0, 0).
+    Origin,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -132,6 +166,7 @@ impl SpriteKeys {
         let scale = self.scale(at)?;
         let sheet = self.sheet(at)?;
         let formats = self.formats();
+        let passes = self.passes();
         let sun = self.sun.map(|sun| sun.lower(&at.key("sun"))).transpose()?;
         let overlay = self.overlay.map(|keys| keys.keys().lower(&at.key("overlay"), files));
         let mut settings = SpriteSettings {
@@ -139,6 +174,7 @@ impl SpriteKeys {
             pivot: match self.pivot {
                 None | Some(TextOr::First(PivotKey::Base)) => Pivot::Base,
                 Some(TextOr::First(PivotKey::Center)) => Pivot::Center,
+                Some(TextOr::First(PivotKey::Origin)) => Pivot::Point(glam::DVec3::ZERO),
                 Some(TextOr::Second(point)) => Pivot::Point(vector(point)),
             },
             is_flat: matches!(self.lighting, Some(LightingKey::Flat)),
@@ -148,6 +184,13 @@ impl SpriteKeys {
             supersample: self.supersample.map_or(2, |rays| rays.0),
             sun: sun.unwrap_or(Sun::DEFAULT),
             preview_sun: sun.unwrap_or(Sun::RAKING),
+            preview: match self.preview {
+                Some(BoolOr::First(false)) => None,
+                Some(BoolOr::Second(side)) => Some(side.0),
+                _ => Some(DEFAULT_PREVIEW),
+            },
+            has_shadow: self.shadow == Some(true),
+            passes,
             green: GreenKey::lower(self.green),
             loose: self.loose.unwrap_or(true),
             sheet,
@@ -161,6 +204,14 @@ impl SpriteKeys {
             let clip = keys.lower(&name, &clip_at, &settings, subject)?;
             settings.clips.push(clip);
             settings.check_frame_count().map_err(|error| at.error(error))?;
+        }
+        let mut suns = settings.clips.iter().flat_map(|clip| &clip.states).map(|state| state.sun);
+        if settings.casts_shadow()
+            && (settings.pitch <= 0.0 || suns.any(|sun| sun.elevation < LOWEST_SUN))
+        {
+            return Err(at.error(format_args!(
+                "has a shadow, which needs a `pitch` above 0 and a sun at least {LOWEST_SUN} degrees up; raise them, or drop the shadow"
+            )));
         }
         if let Scale::Canvas(size) = scale {
             settings.check_canvas(size).map_err(|error| at.error(error))?;
@@ -204,13 +255,31 @@ impl SpriteKeys {
                         .error("needs a grid, but `layout` is packed: drop one"));
                 }
                 (Some(LayoutKey::Packed), None) => Layout::Packed,
-                (_, columns) => Layout::Grid { columns: columns.map(|count| count.0) },
+                (_, Some(TextOr::First(ColumnsKey::Frames))) => Layout::Rows,
+                (_, Some(TextOr::Second(count))) => Layout::Grid { columns: Some(count.0) },
+                (_, None) => Layout::Grid { columns: None },
             },
             padding: self.padding.map_or(default.padding, |pixels| pixels.0),
             extrude: self.extrude.map_or(default.extrude, |pixels| pixels.0),
             max_size: if power_of_two { 1 << max_size.ilog2() } else { max_size },
             power_of_two,
         })
+    }
+
+    /// The names in `mask`, each with its place.
+    pub fn masked<'a>(&self, at: &Cursor<'a>) -> Vec<(String, Cursor<'a>)> {
+        self.mask.iter().flatten().cloned().zip(at.key("mask").items()).collect()
+    }
+
+    fn passes(&self) -> Vec<Pass> {
+        let further = self.passes.iter().flatten().map(|key| match key {
+            PassKey::Depth => Pass::Depth,
+            PassKey::Emissive => Pass::Emissive,
+            PassKey::Shadow => Pass::Shadow,
+        });
+        let all =
+            Pass::ALWAYS.into_iter().chain(further).chain(self.mask.as_ref().map(|_| Pass::Mask));
+        all.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     fn formats(&self) -> Vec<SheetFormat> {

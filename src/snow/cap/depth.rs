@@ -9,7 +9,7 @@
 
 use super::CapSettings;
 use super::samples::Sample;
-use crate::math::ramp;
+use crate::math::{lerp, ramp};
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -17,12 +17,14 @@ use std::collections::HashMap;
 /// Samples are smoothed over one unit. This is the weight of a whole plane of them.
 const PLANE: f32 = std::f32::consts::PI / 3.0;
 /// Snow starts, and is at full depth, where these shares of the faces around have it.
-const PRESENCE: [f32; 2] = [0.35, 0.95];
+const PRESENCE: [f32; 2] = [0.4, 0.95];
+/// The share of the depth that is left where snow ends. Thinner snow would graze its face, raggedly.
+const HEM: f32 = 0.35;
 /// The share of the depth that the narrowest ledge holds.
 const NARROW: f32 = 0.3;
 /// A ball's radius as a share of its depth, and in units at the least.
 const RADIUS: f32 = 0.55;
-const LEAST_RADIUS: f32 = 0.42;
+const LEAST_RADIUS: f32 = 0.38;
 
 pub struct Ball {
     pub center: Vec3,
@@ -53,7 +55,8 @@ pub fn balls(samples: &[Sample], settings: &CapSettings, depth: f32) -> Vec<Ball
         let [faces, snowy, thickness] = weighted.sum::<Vec3>().to_array();
         let presence = ramp(PRESENCE[0], PRESENCE[1], snowy / faces);
         let support = NARROW + (1.0 - NARROW) * (faces / PLANE).min(1.0);
-        let depth = depth * (thickness / snowy) * support * (presence * (2.0 - presence)).sqrt();
+        let depth =
+            depth * (thickness / snowy) * support * lerp(HEM, 1.0, presence * (2.0 - presence));
         let radius = (RADIUS * depth).max(LEAST_RADIUS);
         let Sample { position, normal, part, .. } = *sample;
         let center = position + (normal + 0.3 * settings.sky).normalize() * (depth - radius);

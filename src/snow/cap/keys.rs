@@ -93,6 +93,7 @@ impl CapKeys {
             sky,
             max_triangles: self.max_triangles.map_or(default_triangles, |most| most.0),
             seed,
+            is_masked: false,
         };
         let parts = rigid_parts(model);
         let least = thinnest(parts.iter().flat_map(|(_, triangles)| triangles), &settings);

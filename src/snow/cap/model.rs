@@ -28,7 +28,10 @@ pub fn snowed(model: &Model, settings: &CapSettings) -> Model {
     let (nodes, parts): (Vec<usize>, Vec<_>) = rigid_parts(model).into_iter().unzip();
     let transforms = model.rest_transforms();
     let mut snowy = model.clone();
-    snowy.materials.push(Arc::new(PbrMaterial::plain(Material::snow())));
+    snowy.materials.push(Arc::new(PbrMaterial::plain(Material {
+        is_masked: settings.is_masked,
+        ..Material::snow()
+    })));
     for (node, cap) in nodes.into_iter().zip(caps(&parts, settings)) {
         // A node that is scaled flat has no space of its own to put snow in.
         let to_node = transforms[node].as_dmat4().inverse().as_mat4();

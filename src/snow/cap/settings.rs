@@ -15,6 +15,8 @@ pub struct CapSettings {
     pub sky: Vec3,
     pub max_triangles: usize,
     pub seed: Seed,
+    /// Whether it is white in the mask pass of sprites.
+    pub is_masked: bool,
 }
 
 impl CapSettings {

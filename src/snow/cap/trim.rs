@@ -16,6 +16,10 @@ const UNSEEN: f32 = 0.04;
 /// Units of error for each unit by which a normal changes.
 const NORMAL_WEIGHT: f32 = 0.12;
 
+/// Simplified snow swells by this share of its error, up to so many units.
+const SWELLING: f32 = 0.4;
+const MOST_SWELLING: f32 = 0.15;
+
 /// The area of the piece that each triangle belongs to.
 fn piece_areas(mesh: &Mesh, triangles: &[[u32; 3]]) -> Vec<f32> {
     let pieces = components(mesh.vertices.len(), triangles.iter().copied());
@@ -34,8 +38,9 @@ pub fn visible(snow: &Mesh, model: &Mesh, bvh: &Bvh, settings: &CapSettings) -> 
             && bvh.nearest([position], &RayDirection::new(-normal))[0].is_some_and(|hit| {
                 let face =
                     model.vertices[model.triangles[hit.triangle as usize][0] as usize].normal;
+                let skyward = face * face.dot(settings.sky).signum();
                 hit.distance < BEHIND
-                    && face.dot(normal).abs() > ALONG
+                    && skyward.dot(normal) < -ALONG
                     && settings.kept_on(face) > 0.0
             })
     };
@@ -60,7 +65,8 @@ pub fn simplify(caps: &[Mesh], most: usize) -> Vec<Mesh> {
     let normals: Vec<f32> =
         whole.vertices.iter().flat_map(|vertex| vertex.normal.to_array()).collect();
     let unlocked = vec![false; positions.len()];
-    let simplified = |triangles: &[[u32; 3]], target: usize, error: f32| {
+    let mut reached = 0.0;
+    let mut simplified = |triangles: &[[u32; 3]], target: usize, error: f32| {
         if triangles.len() <= target {
             return triangles.to_vec();
         }
@@ -74,7 +80,7 @@ pub fn simplify(caps: &[Mesh], most: usize) -> Vec<Mesh> {
             3 * target,
             error,
             SimplifyOptions::ErrorAbsolute,
-            None,
+            Some(&mut reached),
         );
         indices.as_chunks().0.to_vec()
     };
@@ -95,5 +101,12 @@ pub fn simplify(caps: &[Mesh], most: usize) -> Vec<Mesh> {
         let cap = ends.partition_point(|&end| end <= triangle[0]);
         by_cap[cap].push(triangle.map(|index| index + caps[cap].vertices.len() as u32 - ends[cap]));
     }
-    caps.iter().zip(by_cap).map(|(cap, triangles)| cap.select(triangles)).collect()
+    let mut caps: Vec<Mesh> =
+        caps.iter().zip(by_cap).map(|(cap, triangles)| cap.select(triangles)).collect();
+    // Flat triangles cut inside a round surface, where the model's corners would show through.
+    let swelling = (SWELLING * reached).min(MOST_SWELLING);
+    for vertex in caps.iter_mut().flat_map(|cap| &mut cap.vertices) {
+        vertex.position += vertex.normal * swelling;
+    }
+    caps
 }

@@ -5,7 +5,7 @@ mod model;
 mod tiff;
 
 pub use glb::Glb;
-pub use model::ball_model;
+pub use model::{ball_model, slabs};
 pub use tiff::Tiff;
 
 use serde_json::Value;

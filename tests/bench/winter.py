@@ -1,0 +1,32 @@
+"""Snow on models. The variable PACK may name a folder of models to use in place of the sample's."""
+
+import os
+from pathlib import Path
+from shutil import rmtree
+
+import inputs
+from measure import bake, medians, row
+
+
+def pack(name: str, copies: int, snow: bool, **keys: object) -> Path:
+    """A folder of recipes, `copies` for each model."""
+    source = Path(os.environ.get("PACK", inputs.ROOT / "fixtures" / "demo" / "props")).resolve()
+    folder = inputs.WORK / name
+    rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for n, path in enumerate(sorted(source.rglob("*.gl[bt]*")) * copies):
+        inputs.recipe(f"{name}/{n}", model={"path": str(path), "snow": snow}, **keys)
+    return folder
+
+
+def snow_on_models() -> None:
+    summer, winter = pack("summer", 1, snow=False), pack("winter", 1, snow=True)
+    bare, snowy = medians(lambda: bake(summer).seconds, lambda: bake(winter).seconds, runs=3)
+    row("a pack's default bake with snow / without", snowy, bare, "1.5 or less")
+
+    few, many = (pack(f"pack{n}", n, snow=True, sprites=False) for n in (1, 10))
+    row("ten times the models, meshes", bake(many).seconds, bake(few).seconds, "12 or less")
+
+    model = {"path": inputs.knobbly_ring(1000, 250), "snow": True}
+    run = bake(inputs.recipe("large_model", model=model, sprites=False))
+    print(f"snow on 500,000 triangles: {run.megabytes:.0f} MiB, {run.seconds:.1f} s", flush=True)
