@@ -25,7 +25,8 @@ def snow_on_models() -> None:
     row("a pack's default bake with snow / without", snowy, bare, "1.5 or less")
 
     few, many = (pack(f"pack{n}", n, snow=True, sprites=False) for n in (1, 10))
-    row("ten times the models, meshes", bake(many).seconds, bake(few).seconds, "12 or less")
+    small, large = medians(lambda: bake(few).seconds, lambda: bake(many).seconds, runs=3)
+    row("ten times the models, meshes", large, small, "12 or less")
 
     model = {"path": inputs.knobbly_ring(1000, 250), "snow": True}
     run = bake(inputs.recipe("large_model", model=model, sprites=False))
