@@ -8,9 +8,12 @@ use glam::{DMat3, DVec3};
 /// The value where there is no solid near.
 pub const AIR: f64 = 1e30;
 
-/// Cells by which every shape is grown. Two that touch then overlap, so no lattice point on their
-/// joint is left outside both.
+/// A point within this many cells of a shape's face counts as inside it. Two shapes that touch then
+/// overlap, so no lattice point on their joint is left outside both. Other distances stay exact,
+/// because scatter keys its points on the bits of vertices.
 const OVERLAP: f64 = 1e-6;
+/// The depth in metres of such a point: too little to move a vertex.
+const JUST_INSIDE: f64 = 1e-30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
@@ -125,7 +128,8 @@ impl Edit {
     /// The solid's distance at `p`, given that of its smooth form.
     #[inline]
     pub(super) fn roughened(&self, distance: f64, p: DVec3) -> f64 {
-        let distance = distance - self.overlap;
+        let distance =
+            if distance.abs() < self.overlap { distance.min(-JUST_INSIDE) } else { distance };
         match self.roughen {
             Some(Roughen { amplitude, wavelength, seed }) if distance - amplitude < self.reach => {
                 // One wave is a bump and a hollow, each a unit of noise wide.

@@ -13,7 +13,14 @@ const spin = { yaw: 360, frames: keys.length };
 
 /** Bakes one shape in place of the sample level. */
 function bakeShape(variant, shape, sprites) {
-  const level = { heightmap: null, snow: null, volume: [shape], mesh: null, maps: false };
+  const level = {
+    heightmap: null,
+    snow: null,
+    volume: [shape],
+    mesh: null,
+    maps: false,
+    scatter: null,
+  };
   const settings = { size: 48, directions: [0, 90], trim: "tight", layout: "packed", ...sprites };
   const folder = bake(variant, { ...level, "mesh.cell_size": 0.4, sprites: settings });
   const { frames } = JSON.parse(readFileSync(join(folder, "sprites", "demo.json")));

@@ -379,3 +379,23 @@ fn bad_rules_are_refused_before_they_run() {
         assert_mentions(&project.refusal(&recipe), parts);
     }
 }
+
+/// Any change to the bits of a shape's vertices would deal its points anew, in every recipe.
+#[test]
+fn points_on_a_shape_stay_where_the_first_release_put_them() {
+    let project = Project::new();
+    project.bake(&json!({
+        "volume": [
+            {"add": {"sphere": {"radius": 5.1}}},
+            {"add": {"box": {"size": [6.3, 3.1, 6.3]}}, "at": [20, 0.1, 0]},
+        ],
+        "mesh": {"cell_size": 0.4, "max_error": 0}, "sprites": false, "maps": false,
+        "scatter": {"a": [{"surface": {"per_m2": 0.1}}]},
+    }));
+    let points = project.json("baked/level/level_points.json");
+    assert_eq!(points["layers"]["a"].as_array().unwrap().len(), 14);
+    for (n, x) in [(0, -3.058895), (1, -1.501720), (7, 21.862076)] {
+        let found = points["layers"]["a"][n]["position"][0].as_f64().unwrap();
+        assert!((found - x).abs() < 1e-6, "{n}: {found}");
+    }
+}
