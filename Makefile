@@ -13,7 +13,7 @@ SNOWBAKE := $(CURDIR)/target/release/snowbake
 demo:
 	cargo run --locked --release -- bake fixtures/demo --stats
 	@echo
-	@echo "Open baked/demo/preview.png, or drop baked/demo/demo.glb into an engine."
+	@echo "Open baked/demo/views/arch.png or baked/demo/preview.png, or drop baked/demo/demo.glb into an engine."
 	@echo "The tool is target/release/snowbake."
 
 test:

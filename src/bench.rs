@@ -32,7 +32,7 @@ impl Loaded {
     pub fn mesh(&self) -> usize {
         let Self(level) = self;
         let count = |&chunk: &Chunk| {
-            mesh::lods(level, &level.patch(chunk.rect), chunk)[0].mesh.triangles.len()
+            mesh::lods(level, &level.patch(level.mesh_reach(chunk.rect)), chunk)[0].triangle_count()
         };
         level.chunks().par_iter().map(count).sum()
     }

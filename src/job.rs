@@ -1,7 +1,7 @@
 //! What a recipe lowers to.
 
 use crate::geometry::model::{Model, ModelFiles};
-use crate::level::{Level, SpriteSettings};
+use crate::level::{Level, SpriteSettings, View};
 use crate::scatter::Plan;
 use crate::snow::cap::{CapSettings, snowed};
 use glam::DVec3;
@@ -15,6 +15,8 @@ pub struct Job {
     /// Only with terrain.
     pub scatter: Option<Plan>,
     pub sprites: Option<SpriteSettings>,
+    /// Only with terrain.
+    pub views: Vec<View>,
     /// What looks wrong in the input, but can be baked.
     pub warnings: Vec<String>,
 }

@@ -27,6 +27,7 @@ mod maps;
 mod math;
 mod mesh;
 mod paths;
+mod patterns;
 mod raster;
 mod recipe;
 mod render;
@@ -36,6 +37,7 @@ mod sprites;
 mod store;
 mod surface;
 mod syntax;
+mod views;
 
 pub use bake::{Options, Report, Status, bake};
 #[doc(hidden)]

@@ -10,7 +10,7 @@ use super::mesh_files::{self, EncodedTile};
 use super::needs;
 use super::progress::Stages;
 use crate::field::ColumnRect;
-use crate::formats::gltf::{EncodedChunk, check_size};
+use crate::formats::gltf::{EncodedChunk, TilingImages, check_size};
 use crate::formats::manifest::{ChunkEntry, Extent, Stats};
 use crate::formats::picture::encode_png;
 
@@ -42,6 +42,7 @@ struct Baker<'a> {
     level: &'a Level,
     stages: &'a Stages<'a>,
     overview: Option<Overview>,
+    tilings: TilingImages,
     ground_snap: &'a GroundSnap,
     /// What the one file of LOD 0 has so far.
     bytes: AtomicU64,
@@ -56,14 +57,15 @@ pub fn bake(
 ) -> Result<Vec<ChunkEntry>> {
     let chunks = level.chunks();
     let overview = level.maps.as_ref().map(|maps| Overview::new(level, maps));
-    let baker = Baker { level, stages, overview, ground_snap, bytes: AtomicU64::new(0) };
+    let tilings = stages.run("write", 1, || mesh_files::tilings(level, outputs))?;
+    let baker = Baker { level, stages, overview, tilings, ground_snap, bytes: AtomicU64::new(0) };
     let Baked { measured, meshes, tiles } = stages.run("mesh", chunks.len(), || {
         if level.mesh.split { baker.each_to_disk(&chunks, outputs) } else { baker.all(&chunks) }
     })?;
     let entries = summarise(level, measured, stats)?;
     stages.run("write", 1, || {
         let (meshes, maps) = rayon::join(
-            || mesh_files::write(level, outputs, None, &meshes, &tiles),
+            || mesh_files::write(level, outputs, None, &meshes, &tiles, &baker.tilings),
             || baker.overview.map_or(Ok(()), |maps| write_maps(level, maps, outputs)),
         );
         meshes.and(maps)
@@ -76,7 +78,14 @@ impl Baker<'_> {
         let bake = |&chunk: &Chunk| {
             let own = Some(chunk.index);
             let mut baked = self.group(0, list::textures(self.level, own, 0, 1), &[chunk])?;
-            mesh_files::write(self.level, outputs, own, &baked.meshes, &baked.tiles)?;
+            mesh_files::write(
+                self.level,
+                outputs,
+                own,
+                &baked.meshes,
+                &baked.tiles,
+                &self.tilings,
+            )?;
             Ok(baked.measured.remove(0))
         };
         let measured = chunks.par_iter().with_max_len(1).map(bake).collect::<Result<_>>()?;

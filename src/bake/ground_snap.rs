@@ -2,6 +2,7 @@
 
 use crate::geometry::{Mesh, TriangleBvh};
 use crate::level::{Chunk, Level};
+use crate::mesh::Lod;
 use crate::scatter::{Scattered, Spawn};
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use std::collections::BTreeMap;
@@ -90,9 +91,11 @@ impl GroundSnap {
         Self { chunks, counts, reach: (lattice.cell + STEEPEST * level.mesh.max_error) as f32 }
     }
 
-    pub fn settle(&self, chunk: Chunk, mesh: &Mesh) {
+    pub fn settle(&self, chunk: Chunk, lod: &Lod) {
         if let Some(ChunkProps { places, gaps }) = self.chunks.get(&chunk.index.to_array()) {
-            let floors = Floors::of(mesh);
+            let mut mesh = lod.mesh.clone();
+            mesh.append(&lod.snow);
+            let floors = Floors::of(&mesh);
             gaps.get_or_init(|| {
                 places.iter().map(|&(.., place)| floors.gap(place, self.reach)).collect()
             });

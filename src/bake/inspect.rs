@@ -39,6 +39,10 @@ pub fn inspect_folder(path: &Path) -> Result<Report> {
         Ok(parts) => stats.set_mesh(parts[0].0, parts.into_iter().flat_map(|(_, audits)| audits)),
         Err(error) => faults.push(format!("{error:#}")),
     }
+    if stats.snow_coverage == 0.0 {
+        // `mesh.snow_attribute` may be off.
+        stats.snow_coverage = manifest.stats.snow_coverage;
+    }
     let points = Output::Points.path(&manifest.name);
     if manifest.files.iter().any(|file| file.path == points) {
         match folder.read(&points).and_then(|bytes| points::count(&bytes)) {

@@ -2,7 +2,9 @@
 
 use super::ground_snap::GroundSnap;
 use super::progress::Stages;
-use super::{Mode, Options, Progress, Report, Status, chunks, model, needs, plan, props, sprites};
+use super::{
+    Mode, Options, Progress, Report, Status, chunks, model, needs, plan, props, sprites, views,
+};
 use crate::field::Lattice;
 use crate::formats::manifest::{Manifest, Stats, VERSION};
 use crate::job::{Job, Subject};
@@ -120,6 +122,7 @@ fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Res
         model::bake(authored, outputs, stages, &mut stats)?;
     }
     sprites::bake(&job, &scattered, outputs, stages, &mut stats)?;
+    views::bake(&job, &scattered, outputs, stages, &mut stats)?;
     let mut manifest = Manifest {
         version: VERSION,
         name: job.name,

@@ -1,8 +1,9 @@
 //! Writes encoded chunks and their textures as glTF files.
 
-use crate::formats::gltf::{EncodedChunk, Image, Textures, terrain_document};
+use crate::formats::gltf::{EncodedChunk, Image, Textures, TilingImages, terrain_document};
 use crate::formats::picture::encode;
-use crate::level::{Container, Level};
+use crate::geometry::TilingPicture;
+use crate::level::{Container, Level, PictureFormat};
 use crate::maps::{Surface, TilePictures};
 use crate::paths::{self, Layer, Output, Texture, list};
 use crate::store::Outputs;
@@ -10,6 +11,7 @@ use anyhow::{Context, Result, bail};
 use glam::IVec2;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A tile's textures. LODs differ only in their normals.
 pub struct EncodedTile {
@@ -62,6 +64,26 @@ impl EncodedTile {
     }
 }
 
+/// Encodes the pictures of tiling materials, and writes those that are files of their own.
+pub fn tilings(level: &Level, outputs: &Outputs) -> Result<TilingImages> {
+    let embedded = list::embeds_tilings(level);
+    let image = |(output, picture): (Output, &Arc<TilingPicture>)| {
+        let (format, bytes) = match &picture.jpeg {
+            Some(bytes) => (PictureFormat::Jpeg, bytes.clone()),
+            None => (PictureFormat::Png, encode(picture.mipmap.picture(), PictureFormat::Png)?),
+        };
+        if !embedded {
+            outputs.put(output, &bytes)?;
+        }
+        // Chunks' own files are one folder down.
+        let path =
+            format!("{}{}", if level.mesh.split { "../" } else { "" }, output.path(&level.name));
+        Ok((picture.clone(), Image { path, format, bytes }))
+    };
+    let images = list::tilings(level).into_par_iter().map(image).collect::<Result<_>>()?;
+    Ok(TilingImages { images, embedded })
+}
+
 /// Writes a file for each layer, of the whole level or of one `chunk`. `meshes` holds each chunk's,
 /// in the order of [`list::layers`].
 pub fn write(
@@ -70,6 +92,7 @@ pub fn write(
     chunk: Option<IVec2>,
     meshes: &[Vec<EncodedChunk>],
     tiles: &[EncodedTile],
+    tilings: &TilingImages,
 ) -> Result<()> {
     let embedded = level.mesh.container == Container::Glb;
     let layers: Vec<_> = list::layers(level).collect();
@@ -83,7 +106,7 @@ pub fn write(
             .iter()
             .filter_map(|tile| Some((tile.number, tile.of_layer(layer, embedded)?)))
             .collect();
-        let document = terrain_document(level, &meshes, &textures)?;
+        let document = terrain_document(level, &meshes, &textures, tilings)?;
         let files = list::mesh_files(level, chunk, layer);
         if let [file, buffer] = files[..] {
             let (json, binary) = document.into_gltf(paths::file_name(&buffer.path(&level.name)))?;

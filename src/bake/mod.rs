@@ -19,7 +19,9 @@ mod prune;
 mod report;
 mod scenery;
 mod sheets;
+mod sounding;
 mod sprites;
+mod views;
 
 pub use atlas::Gathered;
 pub use batch::{Batch, Outcome, Shard};
@@ -29,6 +31,7 @@ pub use options::Options;
 pub use progress::Progress;
 pub use prune::prune;
 pub use report::{Report, Status};
+pub use sounding::{Sounding, sound};
 
 use crate::recipe::Input;
 use crate::store::Disk;

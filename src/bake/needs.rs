@@ -3,11 +3,12 @@
 
 use crate::field::ColumnRect;
 use crate::job::{Job, Subject};
-use crate::level::{Level, Scale, SpriteSettings};
+use crate::level::{Chunk, Level, Scale, SpriteSettings, View};
 use crate::maps::{Layout, Overview};
 use crate::paths::list;
 use crate::store::ensure_memory;
 use crate::surface::Patch;
+use crate::views::chunks_in_sight;
 use anyhow::Result;
 
 /// The entries of one layer of a chunk, in the manifest and in glTF.
@@ -35,6 +36,7 @@ fn threads(tasks: usize) -> f64 {
 pub fn check(job: &Job) -> Result<()> {
     if let Subject::Terrain(level) = &job.subject {
         check_chunks(level)?;
+        check_views(level, &job.views)?;
     }
     if let Some(plan) = &job.scatter {
         let work = format!("scattering up to {:.0} points", plan.most_points());
@@ -82,6 +84,23 @@ fn check_chunks(level: &Level) -> Result<()> {
         parts.iter().map(|(bytes, _)| bytes).sum(),
         "the chunks and their pictures",
         remedy,
+    )
+}
+
+fn check_views(level: &Level, views: &[View]) -> Result<()> {
+    let Some(pixels) = views.iter().map(|view| view.size[0] * view.size[1]).max() else {
+        return Ok(());
+    };
+    let cell = level.terrain.lattice.cell;
+    let triangles = |(chunk, pixel): (Chunk, f64)| {
+        let cells = chunk.rect.cells().as_dvec2();
+        cells.element_product() * (0.3 * cell / pixel).min(1.0) + 2.0 * cells.element_sum()
+    };
+    let triangles: f64 = chunks_in_sight(level, views).into_iter().map(triangles).sum();
+    ensure_memory(
+        pixels as f64 * 6.0 + triangles * TRACED_TRIANGLE,
+        "the views",
+        "lower their `size`, or bake a mesh.region around them",
     )
 }
 

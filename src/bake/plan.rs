@@ -20,6 +20,8 @@ const ROUGH_PIXELS: f64 = 64.0;
 const TEXEL_BYTES: f64 = 4.5;
 const FRAME_BYTES: f64 = 2.5;
 const PREVIEW_BYTES: f64 = 0.55;
+const VIEW_BYTES: f64 = 1.5;
+const TILING_BYTES: f64 = 1.6;
 
 /// `stats.bytes` is an estimate. Chunks that turn out empty, and further pages of sheets, cannot be
 /// known beforehand.
@@ -44,6 +46,8 @@ pub fn report(job: &Job) -> Result<Report> {
         stats.frames = settings.frame_count() as u64;
         bytes += sprite_bytes(settings, canvas(&job.subject, settings)?);
     }
+    bytes +=
+        job.views.iter().map(|view| (view.size[0] * view.size[1]) as f64 * VIEW_BYTES).sum::<f64>();
     let paths = list::all(job, &scattered).into_iter().map(|output| output.path(&job.name));
     let mut files: Vec<String> = paths.chain([paths::MANIFEST.into()]).collect();
     files.sort();
@@ -99,6 +103,12 @@ fn terrain_bytes(level: &Level) -> Result<f64> {
     bytes += mesh
         .textures
         .map_or(0.0, |wanted| picture_bytes(wanted.size.unwrap_or(whole)) * mesh.lods as f64);
+    let copies = if list::embeds_tilings(level) { mesh.lods as f64 } else { 1.0 };
+    for (_, picture) in list::tilings(level) {
+        let pixels = picture.mipmap.picture().values.len() as f64;
+        bytes +=
+            copies * picture.jpeg.as_ref().map_or(pixels * TILING_BYTES, |file| file.len() as f64);
+    }
     let sample = chunks.par_iter().step_by(chunks.len().div_ceil(SAMPLES) | 1).map(|&chunk| {
         let layers = chunk::bake(level, chunk, None, None, None)?.1;
         Ok((

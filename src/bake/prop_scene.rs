@@ -27,14 +27,21 @@ pub struct PropScene<'a> {
 }
 
 impl<'a> PropScene<'a> {
-    /// For pictures whose pixels are `pixel` metres wide.
-    pub fn new(scattered: &'a Scattered, origin: DVec3, pixel: f64) -> Self {
+    /// `pixel` gives the width of a pixel at a place, counted from the `origin`. A warning calls the
+    /// pictures by this `name`.
+    pub fn new(
+        scattered: &'a Scattered,
+        origin: DVec3,
+        name: &str,
+        pixel: impl Fn(DVec3) -> f64,
+    ) -> Self {
         let models: Vec<_> = scattered.props.iter().map(|prop| prop.model.pose(None)).collect();
         let sizes: Vec<_> = models.iter().map(|posed| posed.mesh.bounds().size()).collect();
         let visible = |instance: &'a Instance| {
             let Spawn::Prop { prop, .. } = instance.spawn else { return None };
             let size = sizes[usize::from(prop)] * instance.scale.abs().as_dvec3();
-            (size.max_element() >= SMALLEST * pixel).then_some((usize::from(prop), instance))
+            (size.max_element() >= SMALLEST * pixel(instance.position - origin))
+                .then_some((usize::from(prop), instance))
         };
         let mut shown: Vec<_> = scattered
             .layers
@@ -47,7 +54,7 @@ impl<'a> PropScene<'a> {
         thin(&mut shown, cost, MAX_TRIANGLES);
         let warning = (shown.len() < wanted).then(|| {
             format!(
-                "sprites and the preview show {} of {wanted} props, because they hold at most {MAX_TRIANGLES} triangles of them; use simpler models, or fewer",
+                "{name} show {} of {wanted} props, because they hold at most {MAX_TRIANGLES} triangles of them; use simpler models, or fewer",
                 shown.len()
             )
         });

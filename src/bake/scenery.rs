@@ -3,7 +3,7 @@
 use super::prop_scene::PropScene;
 use crate::geometry::Mesh;
 use crate::job::Subject;
-use crate::level::{FrameState, Level};
+use crate::level::{Chunk, FrameState, Level};
 use crate::render::Scene;
 use crate::{maps, mesh};
 use std::borrow::Cow;
@@ -31,16 +31,29 @@ pub fn scene(subject: &Subject, prop_scene: &PropScene, pose: Pose, pixel: f64) 
         }
         Subject::Terrain(level) => {
             let level = &*snowed(level, pose.snow);
-            let solid = || {
-                let ground = mesh::solid(level, pixel);
-                let props = prop_scene.standing_on(&ground, pose.snow);
-                Scene::new(ground, &level.materials, props)
-            };
-            match rayon::join(solid, || maps::terrain_texture(level, pixel)) {
-                (scene, Some(terrain_texture)) => scene.with_terrain_texture(terrain_texture),
-                (scene, None) => scene,
-            }
+            let chunks: Vec<_> = level.chunks().into_iter().map(|chunk| (chunk, pixel)).collect();
+            terrain_scene(level, &chunks, prop_scene, pose.snow, pixel)
         }
+    }
+}
+
+/// A scene of some chunks, each with the width of a pixel on it. `texel` is that of their texture.
+pub fn terrain_scene(
+    level: &Level,
+    chunks: &[(Chunk, f64)],
+    prop_scene: &PropScene,
+    snow_factor: f64,
+    texel: f64,
+) -> Scene {
+    let solid = || {
+        let ground = mesh::chunks_as_solid(level, chunks);
+        let props = prop_scene.standing_on(&ground, snow_factor);
+        Scene::new(ground, &level.materials, props)
+    };
+    let drawn: Vec<Chunk> = chunks.iter().map(|&(chunk, _)| chunk).collect();
+    match rayon::join(solid, || maps::terrain_texture(level, &drawn, texel)) {
+        (scene, Some(terrain_texture)) => scene.with_terrain_texture(terrain_texture),
+        (scene, None) => scene,
     }
 }
 

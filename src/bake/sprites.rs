@@ -27,7 +27,8 @@ pub fn bake(
 ) -> Result<()> {
     let Some(settings) = &job.sprites else { return Ok(()) };
     let pixel = finest_pixel(settings, &stats.bounds);
-    let prop_scene = PropScene::new(scattered, job.subject.origin(), pixel);
+    let prop_scene =
+        PropScene::new(scattered, job.subject.origin(), "sprites and the preview", |_| pixel);
     stats
         .warnings
         .extend(prop_scene.warning.iter().inspect(|warning| stages.warn(warning)).cloned());

@@ -1,6 +1,7 @@
 use crate::bake::{Mode, Options, Shard};
 use crate::recipe::Setting;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use glam::DVec2;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -51,12 +52,15 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Measure baked levels, glTF files or heightmaps, from the files alone
     Inspect {
-        /// Folders of baked levels, glTF files or heightmaps
+        /// Folders of baked levels, glTF files or heightmaps; or recipes, for --at
         #[arg(value_name = "PATH", required = true)]
         paths: Vec<PathBuf>,
         /// How to print the figures [default: text]
         #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
         stats: Option<StatsFormat>,
+        /// List each surface of a recipe's level at this place, with its material and snow
+        #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = parse_place)]
+        at: Option<DVec2>,
     },
 }
 
@@ -169,6 +173,12 @@ fn parse_setting(text: &str) -> Result<Setting, &'static str> {
         }
         _ => Err("write a key and its value, such as mesh.closed=true"),
     }
+}
+
+fn parse_place(text: &str) -> Result<DVec2, &'static str> {
+    let number = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
+    let place = text.split_once(',').and_then(|(x, z)| Some(DVec2::new(number(x)?, number(z)?)));
+    place.ok_or("write X and Z in metres, such as 120,48.5")
 }
 
 fn parse_shard(text: &str) -> Result<Shard, &'static str> {

@@ -17,6 +17,7 @@ pub fn run(folder: &Path) -> Result<Exit> {
         "demo.bake.json",
         "height.png",
         "snow.png",
+        "splat.png",
         "volume.json",
         "props/pine.glb",
         "props/snowy_pine.glb",

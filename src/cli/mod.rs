@@ -10,6 +10,7 @@ mod inspect;
 mod matte;
 mod page;
 mod progress;
+mod sounding;
 mod stats;
 mod terminal;
 
@@ -35,7 +36,8 @@ pub fn run() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "snowbake", &mut script);
             print(&script).map(|()| Exit::Done)
         }
-        Command::Inspect { paths, stats } => inspect::run(&paths, stats),
+        Command::Inspect { paths, stats, at: Some(place) } => sounding::run(&paths, place, stats),
+        Command::Inspect { paths, stats, at: None } => inspect::run(&paths, stats),
     };
     let exit = outcome.unwrap_or_else(|error| {
         say(&format!("error: {error:#}"));

@@ -2,7 +2,8 @@
 
 use super::scan::Scanner;
 use super::{
-    ColumnRect, ColumnSigns, Grid, GroundPlane, Lattice, PrunedEdits, Signs, Terrain, root, upward,
+    ColumnRect, ColumnSigns, Grid, GroundPlane, Lattice, Operation, PrunedEdits, Signs, Solid,
+    Terrain, root, upward,
 };
 use crate::geometry::MaterialId;
 use crate::math::Bounds;
@@ -138,6 +139,48 @@ impl<'a> BareSolid<'a> {
         let slack = 0.05 * self.lattice().cell;
         self.edits_near(near)
             .map_or(MaterialId::GROUND, |edits| edits.material(ground.distance(p.y), p, slack))
+    }
+
+    /// The ground under a point between columns.
+    pub fn ground_at(&self, p: DVec3) -> GroundPlane {
+        let planes = self.lattice().columns_around(p).map(|(at, weight)| (self.ground[at], weight));
+        if planes.iter().any(|(plane, _)| !plane.exists()) {
+            return self.ground[self.lattice().column_near(p)];
+        }
+        GroundPlane {
+            height: planes.iter().map(|(plane, weight)| plane.height * weight).sum(),
+            slope: planes.iter().map(|(plane, weight)| plane.slope * *weight).sum(),
+        }
+    }
+
+    /// The height of the first solid under `p` that was not added in a material that `is_clear`.
+    /// `None` if air comes first.
+    pub fn opaque_under(&self, p: DVec3, is_clear: impl Fn(MaterialId) -> bool) -> Option<f64> {
+        let lattice = self.lattice();
+        let Some(all) = self.edits_near(lattice.column_near(p)) else { return Some(p.y) };
+        let opaque = all.filtered(&|edit| {
+            let is_shape = matches!(edit.solid, Solid::Shape(..));
+            !(is_shape && edit.operation == Operation::Add && is_clear(edit.material))
+        });
+        let ground = self.ground_at(p);
+        let value = |edits: &PrunedEdits, y: f64| edits.value(ground.distance(y), p.with_y(y));
+        // A simplified surface may pass over the solid.
+        let mut has_entered = false;
+        let mut y = p.y;
+        while value(&opaque, y) > 0.0 {
+            let next = y - lattice.cell;
+            if value(&opaque, next) <= 0.0 {
+                return root::between([next, y], lattice.cell, |y| value(&opaque, y))
+                    .or(Some(next));
+            }
+            let is_inside = value(all, next) <= 0.0;
+            if (has_entered && !is_inside) || next < lattice.height(lattice.bottom) {
+                return None;
+            }
+            has_entered |= is_inside;
+            y = next;
+        }
+        Some(y)
     }
 
     /// Holds the holes in the ground that touch `rect`, and the cells around them.

@@ -19,7 +19,6 @@ impl<T> Grid<T> {
         Self { rect, values: vec![value; rect.width() * rect.height()] }
     }
 
-    #[cfg(any(test, feature = "bench"))]
     pub fn from_fn(rect: ColumnRect, value: impl FnMut(IVec2) -> T) -> Self {
         Self { rect, values: rect.columns().map(value).collect() }
     }
@@ -32,6 +31,33 @@ impl<T> Grid<T> {
     #[inline]
     pub fn row(&self, from: IVec2, count: usize) -> &[T] {
         &self.values[self.rect.index(from)..][..count]
+    }
+}
+
+impl Grid<f32> {
+    /// Blurred along each axis by these weights, whose number is odd. Beyond the edge, values are 0.
+    pub fn blurred(&self, weights: &[f32]) -> Self {
+        let width = self.rect.width();
+        let reach = weights.len() / 2;
+        // Adds `from`, moved on by `shift - reach` steps.
+        let add = |to: &mut [f32], from: &[f32], step: usize| {
+            for (shift, &weight) in weights.iter().enumerate() {
+                let skip_to = (shift.saturating_sub(reach) * step).min(to.len());
+                let skip_from = (reach.saturating_sub(shift) * step).min(from.len());
+                to[skip_to..]
+                    .iter_mut()
+                    .zip(&from[skip_from..])
+                    .for_each(|(sum, value)| *sum += value * weight);
+            }
+        };
+        let mut across = vec![0.0; self.values.len()];
+        across
+            .chunks_mut(width)
+            .zip(self.values.chunks(width))
+            .for_each(|(to, from)| add(to, from, 1));
+        let mut values = vec![0.0; self.values.len()];
+        add(&mut values, &across, width);
+        Self { rect: self.rect, values }
     }
 }
 

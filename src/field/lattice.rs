@@ -1,7 +1,7 @@
 //! The points at which the field is sampled.
 
 use crate::math::floor_to_int;
-use glam::{DVec2, DVec3, IVec2};
+use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 
 /// A rectangle of lattice columns, both ends included. Its `y` is the Z index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +111,29 @@ impl Lattice {
     pub fn point(&self, column: IVec2, y_index: i32) -> DVec3 {
         let place = self.place(column);
         DVec3::new(place.x, self.height(y_index), place.y)
+    }
+
+    /// The column nearest to a point.
+    #[inline]
+    pub fn column_near(&self, p: DVec3) -> IVec2 {
+        let column = p.xz() / self.spacing + 0.5;
+        self.rect.nearest(IVec2::new(floor_to_int(column.x), floor_to_int(column.y)))
+    }
+
+    /// The four columns around a point, with their weights.
+    #[inline]
+    pub fn columns_around(&self, p: DVec3) -> [(IVec2, f32); 4] {
+        let column = p.xz() / self.spacing;
+        let cell = IVec2::new(floor_to_int(column.x), floor_to_int(column.y))
+            .clamp(self.rect.min, self.rect.max - 1);
+        let far = (column - cell.as_dvec2()).as_vec2().clamp(Vec2::ZERO, Vec2::ONE);
+        let near = 1.0 - far;
+        [
+            (cell, near.x * near.y),
+            (cell + IVec2::X, far.x * near.y),
+            (cell + IVec2::Y, near.x * far.y),
+            (cell + 1, far.x * far.y),
+        ]
     }
 
     /// The lowest Y index at or above `y`: the first that is air over a surface there.

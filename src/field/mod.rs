@@ -17,6 +17,7 @@ pub mod samples;
 mod scan;
 mod shapes;
 mod signs;
+mod splat;
 mod terrain;
 mod top;
 
@@ -29,5 +30,6 @@ pub use pruned::PrunedEdits;
 pub use region::Region;
 pub use shapes::*;
 pub use signs::{ColumnSigns, Signs};
+pub use splat::{Splat, rockiness};
 pub use terrain::Terrain;
 pub use top::{Top, Tops, top_surface};

@@ -64,16 +64,21 @@ impl<'a> PrunedEdits<'a> {
 
     /// The edits whose bounds reach a smaller box.
     pub fn overlapping(&self, region: &Bounds) -> Self {
-        fn keep<'a>(steps: &[Step<'a>], region: &Bounds, kept: &mut Vec<Step<'a>>) {
-            for (edit, inner) in outermost(steps).filter(|(edit, _)| matters(edit, region)) {
+        self.filtered(&|edit| matters(edit, region))
+    }
+
+    /// The edits that are `wanted`, in groups too.
+    pub(super) fn filtered(&self, wanted: &impl Fn(&Edit) -> bool) -> Self {
+        fn keep<'a>(steps: &[Step<'a>], wanted: &impl Fn(&Edit) -> bool, kept: &mut Vec<Step<'a>>) {
+            for (edit, inner) in outermost(steps).filter(|(edit, _)| wanted(edit)) {
                 let start = kept.len();
                 kept.push(Step { edit, inner: 0 });
-                keep(inner, region, kept);
+                keep(inner, wanted, kept);
                 kept[start].inner = kept.len() - start - 1;
             }
         }
         let mut steps = Vec::new();
-        keep(&self.steps, region, &mut steps);
+        keep(&self.steps, wanted, &mut steps);
         Self { steps }
     }
 

@@ -60,7 +60,6 @@ impl<'a> PlainSolid<'a> {
     }
 
     /// The material of the last edit that makes or paints the surface at `p`.
-    #[cfg(test)]
     pub fn material(&self, ground: GroundPlane, p: DVec3) -> crate::geometry::MaterialId {
         use crate::geometry::MaterialId;
         fn find(edits: &[Edit], start: f64, p: DVec3, slack: f64) -> MaterialId {

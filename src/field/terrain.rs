@@ -1,7 +1,9 @@
 //! Ground and edits on a lattice.
 
 use super::edit::{prepare, solid_bounds};
-use super::{AIR, ColumnRect, Edit, Grid, Ground, GroundPlane, Lattice, Operation, PrunedEdits};
+use super::{
+    AIR, ColumnRect, Edit, Grid, Ground, GroundPlane, Lattice, Operation, PrunedEdits, Splat,
+};
 use crate::math::Bounds;
 use anyhow::{Result, bail, ensure};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
@@ -19,6 +21,8 @@ pub struct Terrain {
     pub lattice: Lattice,
     pub ground: Option<Ground>,
     pub edits: Vec<Edit>,
+    /// Chooses among materials wherever the solid is of `ground`.
+    pub splat: Splat,
     /// Holds the solid, from its lowest ground or cave upwards.
     pub bounds: Bounds,
     /// The height at which a closed solid ends.
@@ -77,7 +81,7 @@ impl Terrain {
         // Crossings and their normals read the field up to a cell and a half from the surface.
         prepare(&mut edits, cell, 2.0 * spacing.max_element());
         let lattice = Lattice { spacing, cell, rect, bottom, ceiling };
-        Ok(Self { lattice, ground, edits, bounds, floor })
+        Ok(Self { lattice, ground, edits, splat: Splat::default(), bounds, floor })
     }
 
     pub(super) fn ground_planes(&self, rect: ColumnRect) -> Grid<GroundPlane> {
@@ -118,6 +122,14 @@ impl Terrain {
             }
         }
         found
+    }
+
+    /// Whether an edit may change anything within two cells of these columns.
+    pub fn is_edited(&self, rect: ColumnRect) -> bool {
+        let rect = rect.grown(2);
+        let corner = |column: IVec2, y: f64| self.lattice.point(column, 0).with_y(y);
+        let shaft = Bounds { min: corner(rect.min, f64::MIN), max: corner(rect.max, f64::MAX) };
+        !PrunedEdits::new(&self.edits, &shaft).is_empty()
     }
 
     /// The north-west and south-east corners of what a picture of the level covers.

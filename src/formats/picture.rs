@@ -16,6 +16,15 @@ const MAX_PIXELS: u64 = 1 << 26;
 
 /// Reads a PNG, JPEG or TGA. The error carries on from the file's name.
 pub fn decode(bytes: &[u8]) -> Result<Picture> {
+    decode_within(bytes, usize::MAX)
+}
+
+pub fn is_jpeg(bytes: &[u8]) -> bool {
+    image::guess_format(bytes).is_ok_and(|format| format == ImageFormat::Jpeg)
+}
+
+/// Likewise, unless it has over `side` pixels a side.
+pub fn decode_within(bytes: &[u8], side: usize) -> Result<Picture> {
     let format = match image::guess_format(bytes) {
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
         _ if super::heights::has_tga_header(bytes) => ImageFormat::Tga,
@@ -28,6 +37,10 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
     let reader = || ImageReader::with_format(Cursor::new(bytes), format);
     let damaged = |error| anyhow!("is not a whole picture ({error}); export it again");
     let (width, height) = reader().into_dimensions().map_err(damaged)?;
+    ensure!(
+        width.max(height) as usize <= side,
+        "is {width} x {height}, but may have {side} pixels a side; resize it"
+    );
     ensure!(
         (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))),
         "is {width} x {height}, but a picture may have 1 to {MAX_PIXELS} pixels; resize it"

@@ -27,6 +27,15 @@ pub struct Audit {
     snowy_area: f64,
 }
 
+/// A surface that bounds no solid of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sheet {
+    /// Separate snow. It is open where its depth is 0.
+    Snow,
+    /// The bed under ice. It is open all round.
+    Bed,
+}
+
 /// What is wrong with a mesh's edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct EdgeFaults {
@@ -78,7 +87,12 @@ pub fn weld(positions: &[Vec3]) -> Vec<u32> {
 
 impl Audit {
     /// Measures one part. `snow` holds a depth for each vertex, or is empty.
-    pub fn of(positions: &[Vec3], triangles: &[[u32; 3]], snow: &[f32]) -> Self {
+    pub fn of(
+        positions: &[Vec3],
+        triangles: &[[u32; 3]],
+        snow: &[f32],
+        sheet: Option<Sheet>,
+    ) -> Self {
         let (min, max) = positions
             .iter()
             .fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), &p| (min.min(p), max.max(p)));
@@ -96,11 +110,22 @@ impl Audit {
                 .filter(|&&index| snow.get(index as usize).is_some_and(|&depth| depth > 0.0))
                 .count();
             audit.degenerate_triangles += u64::from(area == glam::DVec3::ZERO);
-            audit.upward_area += area.y.max(0.0);
-            audit.snowy_area += area.y.max(0.0) * [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0][snowy];
+            match sheet {
+                None => {
+                    audit.upward_area += area.y.max(0.0);
+                    audit.snowy_area += area.y.max(0.0) * [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0][snowy];
+                }
+                Some(Sheet::Snow) => audit.snowy_area += area.y,
+                Some(Sheet::Bed) => {}
+            }
         }
+        let is_hem =
+            |index: usize| sheet.is_some() && snow.get(index).is_none_or(|&depth| depth == 0.0);
         let on_side = |p: Vec3| p.x == min.x || p.x == max.x || p.z == min.z || p.z == max.z;
         each_edge(positions, triangles, |from, to, uses| {
+            if is_hem(from) && is_hem(to) {
+                return;
+            }
             let from = positions[from];
             let to = positions[to];
             if uses[0] + uses[1] == 1 || (on_side(from) && on_side(to)) {
@@ -132,7 +157,11 @@ impl Audit {
 
     /// The share of upward-facing surface, seen from above, that carries snow.
     pub fn snow_coverage(&self) -> f64 {
-        if self.upward_area > 0.0 { self.snowy_area / self.upward_area } else { 0.0 }
+        if self.upward_area > 0.0 {
+            (self.snowy_area / self.upward_area).clamp(0.0, 1.0)
+        } else {
+            0.0
+        }
     }
 
     pub fn edge_faults(&mut self) -> EdgeFaults {
@@ -213,7 +242,12 @@ mod tests {
     fn faults(parts: &[&[[u32; 3]]]) -> EdgeFaults {
         let mut whole = Audit::default();
         parts.iter().for_each(|part| {
-            whole.join(Audit::of(&[Vec3::ZERO, Vec3::X, Vec3::Y + 0.1, Vec3::Z + 0.2], part, &[]))
+            whole.join(Audit::of(
+                &[Vec3::ZERO, Vec3::X, Vec3::Y + 0.1, Vec3::Z + 0.2],
+                part,
+                &[],
+                None,
+            ))
         });
         whole.edge_faults()
     }
@@ -235,7 +269,7 @@ mod tests {
     #[test]
     fn collinear_corners_are_degenerate() {
         assert_eq!(
-            Audit::of(&[Vec3::ZERO, Vec3::X, Vec3::X * 2.0], &[[0, 1, 2]], &[])
+            Audit::of(&[Vec3::ZERO, Vec3::X, Vec3::X * 2.0], &[[0, 1, 2]], &[], None)
                 .degenerate_triangles,
             1
         );

@@ -1,3 +1,4 @@
+use super::Tiling;
 use crate::math::color::from_srgb;
 use glam::Vec3;
 
@@ -6,6 +7,11 @@ use glam::Vec3;
 pub struct MaterialId(pub u8);
 
 impl MaterialId {
+    #[inline]
+    pub fn of<T>(self, list: &[T]) -> &T {
+        &list[usize::from(self.0)]
+    }
+
     pub const GROUND: Self = Self(0);
     pub const ROCK: Self = Self(1);
     pub const SNOW: Self = Self(2);
@@ -23,12 +29,14 @@ pub enum MaterialKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
     pub name: String,
+    /// With a tiling, its mean.
     pub color: Vec3,
     pub roughness: f32,
     pub kind: MaterialKind,
     pub ior: f32,
     /// Whether it is white in the mask pass of sprites.
     pub is_masked: bool,
+    pub tiling: Option<Tiling>,
 }
 
 impl Material {
@@ -43,7 +51,14 @@ impl Material {
             kind: MaterialKind::Diffuse,
             ior: 1.5,
             is_masked: false,
+            tiling: None,
         }
+    }
+
+    /// Whether pictures laid from above can show it.
+    #[inline]
+    pub fn is_drawn_from_above(&self) -> bool {
+        self.kind == MaterialKind::Diffuse && self.tiling.is_none()
     }
 
     pub fn snow() -> Self {

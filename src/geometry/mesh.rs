@@ -1,9 +1,6 @@
-use super::{Material, MaterialId, MaterialKind};
-use crate::math::Bounds;
+use super::{Material, MaterialId, weld};
+use crate::math::{Bounds, lerp};
 use glam::Vec3;
-
-/// The cosine of 70°. On steeper ground a picture laid from above would stretch.
-const STEEPEST_TEXTURED: f32 = 0.342;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
@@ -14,6 +11,11 @@ pub struct Vertex {
     pub color: Vec3,
     /// Metres of snow; 0 where sheltered.
     pub snow: f32,
+    /// Above 0 where snow shows, and 0 where it ends. For separate snow, it is the most metres that the
+    /// rounded edge leaves.
+    pub lip: f32,
+    /// The share of its colour that occlusion leaves, where no texture holds that.
+    pub light: f32,
     /// What shows here: snow, where that hides the solid.
     pub material: MaterialId,
     /// Whether this is the heightmap's own top surface.
@@ -28,8 +30,24 @@ impl Vertex {
             normal,
             color: Vec3::ONE,
             snow: 0.0,
+            lip: -1.0,
+            light: 1.0,
             material: MaterialId::GROUND,
             open: false,
+        }
+    }
+
+    /// The point `share` of the way to another, in this one's material.
+    pub fn towards(&self, other: &Self, share: f32) -> Self {
+        Self {
+            position: self.position + (other.position - self.position) * share,
+            normal: self.normal.lerp(other.normal, share).normalize_or(self.normal),
+            color: self.color.lerp(other.color, share),
+            snow: lerp(self.snow, other.snow, share),
+            lip: lerp(self.lip, other.lip, share),
+            light: lerp(self.light, other.light, share),
+            material: self.material,
+            open: self.open && other.open,
         }
     }
 }
@@ -66,11 +84,16 @@ impl Mesh {
     /// Whether a triangle takes its look from pictures laid from above, and not from its corners.
     #[inline]
     pub fn is_textured(&self, triangle: [u32; 3], materials: &[Material]) -> bool {
-        let [a, b, c] = self.corners(triangle);
-        let facing = (b - a).cross(c - a);
-        self.is_open(triangle)
-            && facing.y > STEEPEST_TEXTURED * facing.length()
-            && materials[usize::from(self.material_of(triangle).0)].kind == MaterialKind::Diffuse
+        self.is_open(triangle) && self.material_of(triangle).of(materials).is_drawn_from_above()
+    }
+
+    /// Makes triangles share the first of the vertices that have one position.
+    pub fn weld(&mut self) -> Vec<u32> {
+        let first = weld(&self.vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>());
+        for index in self.triangles.as_flattened_mut() {
+            *index = first[*index as usize];
+        }
+        first
     }
 
     pub fn bounds(&self) -> Bounds {

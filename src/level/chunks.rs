@@ -1,7 +1,8 @@
 use super::Level;
 use crate::field::ColumnRect;
-use crate::surface::Patch;
-use glam::IVec2;
+use crate::surface::{Patch, occlusion};
+use anyhow::{Result, ensure};
+use glam::{DVec2, DVec3, IVec2};
 
 /// A square of cells at full height. It shares its outer columns with its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,28 @@ impl Level {
         Patch::new(&self.terrain, self.snow.as_ref(), rect)
     }
 
+    /// The column nearest to a place in the world. The error carries on from the place's name.
+    pub fn column_at(&self, place: DVec2) -> Result<IVec2> {
+        let lattice = &self.terrain.lattice;
+        let [min, max] =
+            [lattice.rect.min, lattice.rect.max].map(|at| self.origin + lattice.place(at));
+        ensure!(
+            place.cmpge(min).all() && place.cmple(max).all(),
+            "is outside the level, where X runs from {} to {} and Z from {} to {}; move it inside",
+            min.x,
+            max.x,
+            min.y,
+            max.y
+        );
+        let place = place - self.origin;
+        Ok(lattice.column_near(DVec3::new(place.x, 0.0, place.y)))
+    }
+
+    /// The columns that a patch must hold to mesh `rect`, with the occlusion of its caves and shapes.
+    pub fn mesh_reach(&self, rect: ColumnRect) -> ColumnRect {
+        if self.terrain.is_edited(rect) { rect.grown(occlusion::REACH) } else { rect }
+    }
+
     fn chunk(&self, index: IVec2) -> Chunk {
         let rect = ColumnRect {
             min: index * self.mesh.chunk_cells,
@@ -66,7 +89,7 @@ impl Level {
         }
         Self {
             name: "level".into(),
-            origin: glam::DVec2::ZERO,
+            origin: DVec2::ZERO,
             seed: crate::math::Seed::new(0),
             mesh: super::MeshSettings::full(terrain.lattice.rect, chunk_cells),
             terrain,

@@ -1,4 +1,26 @@
-use crate::geometry::{Material, MaterialKind};
+use super::Level;
+use crate::geometry::{Material, MaterialId, MaterialKind};
+
+impl Level {
+    pub fn has_tilings(&self) -> bool {
+        self.materials.iter().any(|material| material.tiling.is_some())
+    }
+
+    pub fn has_separate_snow(&self) -> bool {
+        self.snow.as_ref().is_some_and(|snow| snow.is_separate)
+    }
+
+    /// Whether any open ground may take its look from pictures laid from above.
+    pub fn is_drawn_from_above(&self) -> bool {
+        let is_snow_on_ground = self.snow.is_some() && !self.has_separate_snow();
+        let mut materials = self.materials.iter().enumerate();
+        self.terrain.ground.is_some()
+            && materials.any(|(id, material)| {
+                material.is_drawn_from_above()
+                    && (is_snow_on_ground || id != usize::from(MaterialId::SNOW.0))
+            })
+    }
+}
 
 /// In the order of the `MaterialId` constants.
 pub fn built_in_materials() -> Vec<Material> {

@@ -6,11 +6,13 @@ mod chunks;
 mod materials;
 mod sheet;
 mod sprites;
+mod view;
 
 pub use chunks::Chunk;
 pub use materials::built_in_materials;
 pub use sheet::{Layout, Overlay, Pass, SheetFormat, SheetRules, Trim};
 pub use sprites::{Clip, FrameState, Pivot, Scale, SpriteSettings, Sun};
+pub use view::View;
 
 use crate::field::{ColumnRect, Terrain};
 use crate::geometry::Material;
@@ -57,6 +59,16 @@ pub struct MeshSettings {
     pub textures: Option<TextureSettings>,
     pub compress: bool,
     pub container: Container,
+    pub snow_attribute: Option<SnowAttribute>,
+}
+
+/// Where vertices carry their metres of snow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SnowAttribute {
+    /// `_SNOW`.
+    Custom,
+    /// The U of `TEXCOORD_1`.
+    TexCoord,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -113,6 +125,7 @@ impl MeshSettings {
             textures: None,
             compress: false,
             container: Container::Glb,
+            snow_attribute: Some(SnowAttribute::Custom),
         }
     }
 }

@@ -167,6 +167,8 @@ impl Sun {
     /// Over the viewer's left shoulder.
     pub const DEFAULT: Self =
         Self { azimuth: 315.0, elevation: 45.0, color: Vec3::ONE, follows_camera: true };
+    /// The same, but low enough to show the grain of a surface.
+    pub const OVER_SHOULDER: Self = Self { azimuth: 295.0, elevation: 28.0, ..Self::RAKING };
     /// Low and to the side, where shadows show the lie of the land, and brighter to make up for it.
     pub const RAKING: Self =
         Self { azimuth: 88.0, elevation: 31.0, color: Vec3::splat(1.3), ..Self::DEFAULT };

@@ -6,7 +6,6 @@
 
 mod canvas;
 mod layout;
-mod occlusion;
 mod overview;
 mod relief;
 mod resample;

@@ -1,15 +1,18 @@
 //! What the top of each column looks like.
 
 use super::texel::Texel;
-use super::{PixelRegion, occlusion, resample};
-use crate::field::ColumnRect;
-use crate::geometry::MaterialId;
+use super::{PixelRegion, resample};
+use crate::field::{ColumnRect, Grid};
+use crate::geometry::{MaterialId, Mesh};
 use crate::level::Level;
-use crate::math::lerp;
+use crate::math::{lerp, ramp};
 use crate::mesh::Palette;
 use crate::surface::Crossing;
-use crate::surface::{self, Patch};
+use crate::surface::{self, Patch, occlusion};
 use glam::{DVec2, IVec2, Vec3};
+
+/// Columns from an edit over which occlusion passes from the colour to its own texture.
+const HANDOVER: i32 = 5;
 
 /// The columns that a chunk's pixel regions are made from.
 pub struct ColumnSamples<'a> {
@@ -32,7 +35,8 @@ impl<'a> ColumnSamples<'a> {
         let count = rect.width() * rect.height();
         let mut samples =
             Self { level, patch, palette, rect, columns: Vec::new(), is_all_open: true };
-        let mut columns = vec![Texel { normal: Vec3::Y, sky: 1.0, ..Texel::default() }; count];
+        let mut columns =
+            vec![Texel { normal: Vec3::Y, sky: 1.0, light: 1.0, ..Texel::default() }; count];
         let mut heights = vec![1e30; count];
         let mut slopes = [vec![0.0; count], vec![0.0; count]];
         for z in rect.min.y..=rect.max.y {
@@ -51,6 +55,49 @@ impl<'a> ColumnSamples<'a> {
             columns.iter_mut().zip(sky).for_each(|(column, sky)| column.sky = sky);
         }
         Self { columns, ..samples }
+    }
+
+    /// The same columns on a patch without their snow, under the same sky.
+    pub fn on(&self, summer: &'a Patch<'a>) -> Self {
+        let mut bare = Self::new(self.level, summer, self.rect, false);
+        bare.columns.iter_mut().zip(&self.columns).for_each(|(bare, snowy)| bare.sky = snowy.sky);
+        bare
+    }
+
+    /// Gives the vertices of open ground their occlusion.
+    pub fn occlude(&self, mesh: &mut Mesh) {
+        for vertex in mesh.vertices.iter_mut().filter(|vertex| vertex.open) {
+            let around = self.patch.lattice().columns_around(vertex.position.as_dvec3());
+            let sky = |&(at, weight): &(IVec2, f32)| {
+                self.columns[self.rect.index(self.rect.nearest(at))].sky * weight
+            };
+            vertex.light = occlusion::light(around.iter().map(sky).sum());
+        }
+    }
+
+    /// Moves occlusion into the colour of open ground beside edits. Vertex colours hold theirs, so the
+    /// two then match in any light.
+    pub fn hand_over_occlusion(&mut self) {
+        if !self.patch.solid.has_edits() {
+            return;
+        }
+        let held = self.rect.grown(HANDOVER).clipped(self.patch.lattice().rect);
+        let is_open = |at: IVec2| self.patch.tops[self.patch.tops.rect.nearest(at)].is_open;
+        let is_outline =
+            |&at: &IVec2| !is_open(at) && ColumnRect::around(at, 1).columns().any(is_open);
+        let mut shares = Grid::filled(self.rect, 0.0f32);
+        for edited in held.columns().filter(is_outline) {
+            for at in ColumnRect::around(edited, HANDOVER).clipped(self.rect).columns() {
+                shares[at] =
+                    shares[at].max(ramp(HANDOVER as f32, 1.5, (at - edited).as_vec2().length()));
+            }
+        }
+        for (column, share) in
+            self.columns.iter_mut().zip(shares.values).filter(|(_, share)| *share > 0.0)
+        {
+            column.light = lerp(1.0, occlusion::light(column.sky), share);
+            column.sky = lerp(column.sky, 1.0, share);
+        }
     }
 
     #[inline]
@@ -72,7 +119,7 @@ impl<'a> ColumnSamples<'a> {
             [material, MaterialId::SNOW].map(|id| &self.level.materials[usize::from(id.0)]);
         let roughness = lerp(bare.roughness, white.roughness, snow);
         let mask = f32::from(bare.is_masked);
-        Texel { color, normal: top.normal, snow, sky: 1.0, roughness, mask, solid: 1.0 }
+        Texel { color, normal: top.normal, snow, sky: 1.0, light: 1.0, roughness, mask, solid: 1.0 }
     }
 
     /// A region's pixels, row by row, of whatever is highest.
@@ -108,7 +155,7 @@ impl<'a> ColumnSamples<'a> {
             let places = down.iter().flat_map(|&z| across.iter().map(move |&x| DVec2::new(x, z)));
             for (pixel, place) in pixels.iter_mut().zip(places) {
                 if let Some(ground) = self.between_columns(place) {
-                    *pixel = Texel { sky: pixel.sky, ..self.texel(&ground) };
+                    *pixel = Texel { sky: pixel.sky, light: pixel.light, ..self.texel(&ground) };
                 }
             }
         }

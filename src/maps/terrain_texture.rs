@@ -2,16 +2,19 @@
 
 use super::canvas::Canvas;
 use super::{ColumnSamples, Layout, Unwrap};
-use crate::level::Level;
+use crate::level::{Chunk, Level};
 use crate::render::{TerrainTexel, TerrainTexture};
+use crate::surface::Patch;
 use glam::Vec3;
 use rayon::prelude::*;
 
 const MAX_SIDE: usize = 4096;
 
-/// The open ground of a level, for pictures whose pixels are `pixel` metres wide.
-pub fn terrain_texture(level: &Level, pixel: f64) -> Option<TerrainTexture> {
-    level.terrain.ground.as_ref()?;
+/// The open ground of some chunks, for pictures whose pixels are `pixel` metres wide.
+pub fn terrain_texture(level: &Level, chunks: &[Chunk], pixel: f64) -> Option<TerrainTexture> {
+    if !level.is_drawn_from_above() {
+        return None;
+    }
     let lattice = &level.terrain.lattice;
     let rect = level.baked_rect();
     let longer = (lattice.rect.cells().as_dvec2() * lattice.spacing).max_element();
@@ -21,20 +24,19 @@ pub fn terrain_texture(level: &Level, pixel: f64) -> Option<TerrainTexture> {
     let size = level.colormap.is_some().then_some(side);
     let layout = Layout::new(lattice, size, side);
     let canvas = Canvas::new(layout.cover(rect));
-    level.chunks().par_iter().filter_map(|chunk| layout.region(chunk.rect, rect)).for_each(
-        |region| {
-            let columns = region.columns.grown(1).clipped(lattice.rect);
-            let patch = level.patch(columns);
-            let samples = ColumnSamples::new(level, &patch, columns, false);
-            for strip in region.strips() {
-                let texels = samples.open_ground(&strip);
-                let texels = texels.iter().map(|at| {
-                    TerrainTexel::new(at.color(), at.normal.normalize_or(Vec3::Y), at.mask)
-                });
-                canvas.paint(strip.pixel_rect, texels);
-            }
-        },
-    );
+    chunks.par_iter().filter_map(|chunk| layout.region(chunk.rect, rect)).for_each(|region| {
+        let columns = region.columns.grown(1).clipped(lattice.rect);
+        let snow = level.snow.as_ref().filter(|snow| !snow.is_separate);
+        let patch = Patch::new(&level.terrain, snow, columns);
+        let samples = ColumnSamples::new(level, &patch, columns, false);
+        for strip in region.strips() {
+            let texels = samples.open_ground(&strip);
+            let texels = texels
+                .iter()
+                .map(|at| TerrainTexel::new(at.color(), at.normal.normalize_or(Vec3::Y), at.mask));
+            canvas.paint(strip.pixel_rect, texels);
+        }
+    });
     let Unwrap { first, pixels_per_metre, .. } = Unwrap::new(lattice, &layout, rect);
     Some(TerrainTexture { texels: canvas.finish(), first, pixels_per_metre })
 }

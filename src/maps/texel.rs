@@ -13,6 +13,8 @@ pub(super) struct Texel {
     pub snow: f32,
     /// The share of the sky that it sees.
     pub sky: f32,
+    /// The factor on the colour of a texture, where that holds the occlusion in place of `sky`.
+    pub light: f32,
     pub roughness: f32,
     /// How much of it is white in the mask pass of sprites.
     pub mask: f32,
@@ -32,6 +34,7 @@ impl Texel {
         self.normal += other.normal * weight;
         self.snow += other.snow * weight;
         self.sky += other.sky * weight;
+        self.light += other.light * weight;
         self.roughness += other.roughness * weight;
         self.mask += other.mask * weight;
         self.solid += other.solid * weight;

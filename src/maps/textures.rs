@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use super::{ColumnSamples, Layout, PixelRegion, relief};
 use crate::field::{ColumnRect, Lattice};
-use crate::geometry::{Material, MaterialKind, Mesh};
+use crate::geometry::{Material, Mesh};
 use crate::level::{Chunk, Level, TextureSettings};
 use crate::math::color::{to_byte, to_srgb};
 use crate::raster::Raster;
@@ -11,7 +11,7 @@ use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// Whether textured ground needs its roughness in a texture.
 pub fn varies_in_roughness(materials: &[Material]) -> bool {
-    let mut diffuse = materials.iter().filter(|material| material.kind == MaterialKind::Diffuse);
+    let mut diffuse = materials.iter().filter(|material| material.is_drawn_from_above());
     diffuse.any(|material| material.roughness != materials[0].roughness)
 }
 
@@ -117,7 +117,8 @@ impl<'a> Tile<'a> {
     ) {
         let texels = samples.open_ground(region);
         let pixel_rect = region.pixel_rect;
-        self.color.paint(pixel_rect, texels.iter().map(|texel| to_srgb(texel.color())));
+        self.color
+            .paint(pixel_rect, texels.iter().map(|texel| to_srgb(texel.color() * texel.light)));
         self.surface
             .paint(pixel_rect, texels.iter().map(|at| [to_byte(at.sky), to_byte(at.roughness)]));
         for (canvas, mesh) in self.normals.iter().zip(meshes) {

@@ -49,6 +49,11 @@ pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
+#[inline]
+pub fn square(value: f32) -> f32 {
+    value * value
+}
+
 /// Exactly `a` where `t` is 0 or `a` equals `b`.
 #[inline]
 pub fn lerp(a: f32, b: f32, t: f32) -> f32 {

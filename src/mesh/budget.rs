@@ -19,10 +19,11 @@ type Guard = fn(&Level, &Patch, ColumnRect) -> Result<()>;
 fn count(level: &Level, error: f64, guard: Guard) -> Result<DVec2> {
     let lattice = &level.terrain.lattice;
     let of_chunk = |&Chunk { rect, .. }: &Chunk| {
-        let patch = level.patch(rect);
+        let patch = level.patch(level.mesh_reach(rect));
         guard(level, &patch, rect)?;
-        let mesh =
-            chunk_lods(level, &patch, rect, &[(error, Purpose::Display)], None).remove(0).mesh;
+        let lod =
+            chunk_lods(level, &patch, rect, error, &[(error, Purpose::Display)], None).remove(0);
+        let mesh = &lod.mesh;
         let inner = rect.grown(1).clipped(lattice.rect.grown(-1));
         let sides = [(rect.min, inner.min.cmple(rect.min)), (rect.max, inner.max.cmpge(rect.max))];
         let is_on_border = |p: Vec3| {
@@ -34,7 +35,7 @@ fn count(level: &Level, error: f64, guard: Guard) -> Result<DVec2> {
             .triangles
             .iter()
             .filter(|&&corners| mesh.corners(corners).into_iter().any(is_on_border));
-        Ok(DVec2::new(mesh.triangles.len() as f64, touching.count() as f64))
+        Ok(DVec2::new(lod.triangle_count() as f64, touching.count() as f64))
     };
     level.chunks().par_iter().map(of_chunk).sum()
 }

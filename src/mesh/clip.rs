@@ -2,7 +2,6 @@
 
 use crate::field::Terrain;
 use crate::geometry::{Mesh, Vertex};
-use crate::math::lerp;
 use std::collections::BTreeMap;
 
 /// The height at which a closed solid ends.
@@ -69,11 +68,6 @@ pub fn above(mut mesh: Mesh, floor: Floor) -> Mesh {
 
 fn cut(over: Vertex, under: Vertex, floor: f32) -> Vertex {
     let share = (over.position.y - floor) / (over.position.y - under.position.y);
-    Vertex {
-        position: (over.position + (under.position - over.position) * share).with_y(floor),
-        normal: over.normal.lerp(under.normal, share).normalize_or(over.normal),
-        color: over.color.lerp(under.color, share),
-        snow: lerp(over.snow, under.snow, share),
-        ..over
-    }
+    let cut = over.towards(&under, share);
+    Vertex { position: cut.position.with_y(floor), open: over.open, ..cut }
 }

@@ -3,7 +3,7 @@
 use super::{Palette, cap, clip};
 use crate::field::{ColumnRect, Terrain};
 use crate::geometry::Mesh;
-use glam::{IVec2, Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A plane across one axis that the solid ends at.
@@ -66,10 +66,8 @@ pub fn close(
 
     // The floor is solid at a corner where the surface crosses the column over it an odd number of times.
     let crossings = |corner: Vec3| {
-        mesh.vertices
-            .iter()
-            .filter(|v| v.position.x == corner.x && v.position.z == corner.z)
-            .count()
+        let on_column = mesh.vertices.iter().map(|v| v.position).filter(|p| p.xz() == corner.xz());
+        on_column.map(|p| p.y.to_bits()).collect::<BTreeSet<_>>().len()
     };
     let corners = [min, min.with_x(max.x), max, max.with_x(min.x)];
     let solid_corners: Vec<Vec3> =
@@ -99,9 +97,12 @@ fn outline(mesh: &Mesh, face: Face) -> Vec<[Vec2; 2]> {
     let on_face: Vec<bool> =
         mesh.vertices.iter().map(|vertex| face.holds(vertex.position)).collect();
     let sides = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+    // By place, since vertices are doubled where materials meet.
+    let place = |end: u32| face.flatten(mesh.vertices[end as usize].position);
+    let name = |ends: [u32; 2]| ends.map(|end| (place(end) + 0.0).to_array().map(f32::to_bits));
     let edges: BTreeSet<[u32; 2]> =
         sides.filter(|ends| ends.iter().all(|&end| on_face[end as usize])).collect();
-    let open = edges.iter().filter(|&&[from, to]| !edges.contains(&[to, from]));
-    open.map(|&[from, to]| [to, from].map(|end| face.flatten(mesh.vertices[end as usize].position)))
-        .collect()
+    let names: BTreeSet<_> = edges.iter().map(|&ends| name(ends)).collect();
+    let open = edges.iter().filter(|&&[from, to]| !names.contains(&name([to, from])));
+    open.map(|&[from, to]| [to, from].map(place)).collect()
 }

@@ -1,33 +1,43 @@
 //! Turns the field into triangles, one chunk at a time.
 
+mod bed;
+mod borders;
 mod budget;
 mod cap;
 mod clip;
 mod close;
 mod decimate;
 mod extract;
+mod lift;
+mod lod;
 #[cfg(test)]
 mod oracle;
 mod palette;
 mod simplified;
+mod sounding;
+mod source;
 #[cfg(test)]
 mod suite;
 mod tin;
 
 pub use budget::fit_error;
+pub use lod::Lod;
 pub use palette::Palette;
+pub use sounding::{Layer, sounding};
 
 use crate::field::ColumnRect;
 use crate::geometry::Mesh;
 use crate::level::{Chunk, Level};
 use crate::surface::Patch;
+use lod::Purpose;
 use rayon::prelude::*;
-use simplified::{Lod, Purpose, Simplifier};
+use simplified::Simplifier;
+use source::Source;
 
 /// The error of a mesh for pictures, as a share of their pixels.
 const PIXEL_ERROR: f64 = 0.3;
 
-/// The mesh of one chunk at each LOD, from a patch that holds it.
+/// The mesh of one chunk at each LOD, from a patch that holds its [`Level::mesh_reach`].
 pub fn lods(level: &Level, patch: &Patch, chunk: Chunk) -> Vec<Lod> {
     let wanted = |lod: usize| {
         (
@@ -39,6 +49,7 @@ pub fn lods(level: &Level, patch: &Patch, chunk: Chunk) -> Vec<Lod> {
         level,
         patch,
         chunk.rect,
+        level.mesh.max_error,
         &(0..level.mesh.lods).map(wanted).collect::<Vec<_>>(),
         None,
     )
@@ -46,7 +57,8 @@ pub fn lods(level: &Level, patch: &Patch, chunk: Chunk) -> Vec<Lod> {
 
 /// A chunk's collision mesh, if the level has one.
 pub fn collision(level: &Level, patch: &Patch, chunk: Chunk) -> Option<Mesh> {
-    chunk_lods(level, patch, chunk.rect, &[(level.mesh.collision?, Purpose::Collision)], None)
+    let bound = level.mesh.collision?;
+    chunk_lods(level, patch, chunk.rect, bound, &[(bound, Purpose::Collision)], None)
         .pop()
         .map(|lod| lod.mesh)
 }
@@ -59,45 +71,77 @@ pub fn edited_surface(level: &Level, patch: &Patch, rect: ColumnRect) -> Mesh {
 
 /// All that is baked as one closed solid, for pictures whose pixels are `pixel` metres wide.
 pub fn solid(level: &Level, pixel: f64) -> Mesh {
-    let part = |&Chunk { rect, .. }: &Chunk| {
+    let chunks: Vec<_> = level.chunks().into_iter().map(|chunk| (chunk, pixel)).collect();
+    chunks_as_solid(level, &chunks)
+}
+
+/// The same for some chunks, each with the width of a pixel on it.
+pub fn chunks_as_solid(level: &Level, chunks: &[(Chunk, f64)]) -> Mesh {
+    let finest = chunks.iter().map(|&(_, pixel)| pixel).fold(f64::INFINITY, f64::min);
+    let part = |&(Chunk { rect, .. }, pixel): &(Chunk, f64)| {
         let wanted = [(pixel * PIXEL_ERROR, Purpose::Picture)];
-        chunk_lods(level, &level.patch(rect), rect, &wanted, Some(level.baked_rect()))
+        chunk_lods(
+            level,
+            &level.patch(rect),
+            rect,
+            finest * PIXEL_ERROR,
+            &wanted,
+            Some(level.baked_rect()),
+        )
     };
-    let parts: Vec<Lod> = level.chunks().par_iter().with_max_len(1).flat_map_iter(part).collect();
+    let parts: Vec<Lod> = chunks.par_iter().with_max_len(1).flat_map_iter(part).collect();
     let mut whole = Mesh::default();
-    parts.into_iter().for_each(|part| whole.append(&part.mesh));
+    for mut part in parts {
+        // The texture from above shows what is under it.
+        part.snow.vertices.iter_mut().for_each(|vertex| vertex.open = false);
+        part.parts().into_iter().for_each(|(mesh, _)| whole.append(mesh));
+    }
     whole
 }
 
-/// A mesh for each wanted bound, all with the border of the first. They are closed at `rim`, or
-/// else as the level says.
+/// A mesh for each wanted bound, all with the border that the bound `border` allows. They are closed
+/// at `rim`, or else as the level says.
 fn chunk_lods(
     level: &Level,
     patch: &Patch,
     rect: ColumnRect,
+    border: f64,
     wanted: &[(f64, Purpose)],
     rim: Option<ColumnRect>,
 ) -> Vec<Lod> {
     let rim = rim.or(level.mesh.closed.then_some(level.terrain.lattice.rect));
-    let palette = Palette::new(level);
-    let mut lods: Vec<Lod> = if wanted[0].0 == 0.0 {
-        wanted
-            .iter()
-            .map(|_| Lod {
-                mesh: extract::extract(patch, rect, &palette, rim.is_some(), |_| false),
-                error: 0.0,
-            })
-            .collect()
+    let purpose = wanted[0].1;
+    let summer = (purpose != Purpose::Collision).then(|| patch.summer()).flatten();
+    let source = Source {
+        level,
+        patch: summer.as_ref().unwrap_or(patch),
+        blanket: summer.as_ref().and_then(|_| patch.blanket(rect)),
+        palette: Palette::new(level),
+        rect,
+    };
+    let surfaces: Vec<(Mesh, f64)> = if border == 0.0 {
+        let full = source.extract(rim.is_some(), purpose, |_| false);
+        vec![(full, 0.0); wanted.len()]
     } else {
-        Simplifier::with(level, patch, rect, wanted[0], rim.is_some(), |simplifier| {
+        Simplifier::with(&source, (border, purpose), rim.is_some(), |simplifier| {
             wanted.iter().map(|&(bound, purpose)| simplifier.mesh(bound, purpose)).collect()
         })
     };
-    if let Some(rim) = rim {
-        for lod in &mut lods {
-            lod.mesh =
-                close::close(std::mem::take(&mut lod.mesh), &level.terrain, rect, rim, &palette);
+    let finish = |((mut mesh, error), &(bound, _)): ((Mesh, f64), &(f64, Purpose))| {
+        let mut lod = Lod { error, ..Lod::default() };
+        if let Some(blanket) = &source.blanket {
+            lod.snow = lift::lift(&source, blanket, &mesh, rim);
+            mesh.vertices.iter_mut().for_each(|vertex| vertex.snow = 0.0);
         }
-    }
-    lods
+        if purpose != Purpose::Collision {
+            lod.bed = bed::bed(&source, &mesh, bound);
+            borders::cut(&source, &mut mesh);
+        }
+        lod.mesh = match rim {
+            Some(rim) => close::close(mesh, &level.terrain, rect, rim, &source.palette),
+            None => mesh,
+        };
+        lod
+    };
+    surfaces.into_iter().zip(wanted).map(finish).collect()
 }

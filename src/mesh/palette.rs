@@ -1,31 +1,41 @@
 //! The colour of a point on the surface.
 
+use crate::field::{Ground, Splat, rockiness, upward};
 use crate::geometry::{Material, MaterialId, Vertex};
 use crate::level::Level;
 use crate::math::color::from_srgb;
 use crate::math::{Seed, noise, smoothstep};
 use crate::raster::Draped;
+use crate::snow::Snow;
 use crate::surface::Crossing;
-use glam::{DVec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles, Vec4};
 
-/// Ground turns to rock between these cosines of its slope: about 30° and 43°.
-const ROCKY: [f32; 2] = [0.87, 0.73];
-/// Snow this many metres thick hides what is under it.
-const OPAQUE_SNOW: f32 = 0.15;
 /// Widths, in cells, of the broad and the fine patches that keep colours from looking flat.
 const PATCH_CELLS: [f64; 2] = [23.0, 4.3];
+
+/// A sharp border between ground and rock follows the slope over this many cells to each side, or it
+/// would be in specks. A crag is still rock: the cosine of its own slope counts, with this much added.
+const BROAD_CELLS: f64 = 5.0;
+const CRAG: f32 = 0.22;
+
+/// How far those patches darken a tiling material, and tiling snow. From afar they hide its repeat.
+const TILING_PATCHES: [f32; 2] = [0.42, 0.06];
+
+/// Dark patches are also cooler.
+const PATCH_HUE: Vec3 = Vec3::new(1.08, 1.0, 0.86);
 
 /// The most samples of a colormap that are averaged along each side of a texel.
 const MAX_SAMPLES: f64 = 4.0;
 
 pub struct Palette<'a> {
     materials: &'a [Material],
+    splat: &'a Splat,
+    /// Where ground or rock tiles: the heightmap, and the metres over which its slope is taken.
+    broad: Option<(&'a Ground, f64)>,
     seed: Seed,
     /// Patches a metre.
     frequencies: [f64; 2],
     opaque_snow: f32,
-    /// Metres of snow that a thaw hides, on average. Thinner snow is just as white, so without this
-    /// it would all vanish in the last frame.
     thaw: f32,
     colormap: Option<&'a Draped<[u8; 4]>>,
     /// Where the colormap is sampled around a point, in metres.
@@ -48,15 +58,23 @@ fn spread(level: &Level, colormap: &Draped<[u8; 4]>) -> Vec<DVec2> {
 
 impl<'a> Palette<'a> {
     pub fn new(level: &'a Level) -> Self {
-        let (deepest, left) =
-            level.snow.as_ref().map_or((0.0, 1.0), |snow| (snow.deepest(), snow.factor.min(1.0)));
+        let snow = level.snow.as_ref();
+        let is_border_sharp = [MaterialId::GROUND, MaterialId::ROCK]
+            .iter()
+            .any(|id| id.of(&level.materials).tiling.is_some());
         Self {
             materials: &level.materials,
+            broad: level
+                .terrain
+                .ground
+                .as_ref()
+                .filter(|_| is_border_sharp)
+                .map(|ground| (ground, BROAD_CELLS * level.terrain.lattice.cell)),
             seed: level.seed,
             frequencies: PATCH_CELLS.map(|cells| 1.0 / (cells * level.terrain.lattice.cell)),
-            // A level whose snow is all thin still shows it.
-            opaque_snow: OPAQUE_SNOW.min(0.4 * deepest).max(f32::MIN_POSITIVE),
-            thaw: deepest * left * (1.0 - left),
+            splat: &level.terrain.splat,
+            opaque_snow: snow.map_or(f32::MIN_POSITIVE, Snow::opaque_depth),
+            thaw: snow.map_or(0.0, Snow::thaw),
             colormap: level.colormap.as_ref(),
             spread: level.colormap.as_ref().map_or(Vec::new(), |colormap| spread(level, colormap)),
         }
@@ -75,15 +93,59 @@ impl<'a> Palette<'a> {
         mean.truncate() + color * (1.0 - mean.w)
     }
 
+    /// A material's colour where the mottle is this. A user's own plain material keeps exactly its colour.
     #[inline]
-    fn color_of(&self, material: MaterialId) -> Vec3 {
-        self.materials[usize::from(material.0)].color
+    fn mottled(&self, id: MaterialId, mottle: f32) -> Vec3 {
+        let material = id.of(self.materials);
+        if material.tiling.is_some() {
+            // Vertex colours can only darken its pictures.
+            let darkest = TILING_PATCHES[usize::from(id == MaterialId::SNOW)];
+            material.color * (1.0 - PATCH_HUE * darkest * (0.35 - 0.8 * mottle).clamp(0.0, 1.0))
+        } else if id <= MaterialId::ROCK {
+            (material.color * (1.0 + 0.2 * mottle)).min(Vec3::ONE)
+        } else {
+            material.color
+        }
+    }
+
+    /// The colour of one material at a point.
+    #[inline]
+    pub fn color_at(&self, id: MaterialId, p: DVec3) -> Vec3 {
+        let is_mottled = id <= MaterialId::ROCK || id.of(self.materials).tiling.is_some();
+        self.mottled(id, if is_mottled { self.mottle(p) } else { 0.0 })
+    }
+
+    /// The colour and the main material of the heightmap's ground.
+    #[inline]
+    fn ground(&self, at: &Crossing, mottle: f32) -> (Vec3, MaterialId) {
+        let cos_slope = match self.broad.filter(|_| at.open) {
+            Some((ground, reach)) => {
+                upward(ground.slope_over(at.position.xz(), reach)).y.min(at.cos_slope + CRAG)
+            }
+            None => at.cos_slope,
+        };
+        // What shows where snow is faded out before a cliff is scree, and not grass.
+        let scree = if at.open && at.fade < 1.0 { self.whiteness(at.thickness) } else { 0.0 };
+        let rock = rockiness(cos_slope + 0.05 * mottle).max(scree);
+        let color_of = |id: MaterialId| self.mottled(id, mottle);
+        let mut color = color_of(MaterialId::GROUND).lerp(color_of(MaterialId::ROCK), rock);
+        let mut material = if rock > 0.5 { MaterialId::ROCK } else { MaterialId::GROUND };
+        if !self.splat.0.is_empty() {
+            let blend = self.splat.blend(at.position.xz(), color, color_of);
+            color = blend.mean;
+            material = blend.strongest.unwrap_or(material);
+        }
+        if let Some(colormap) =
+            self.colormap.filter(|_| material.of(self.materials).tiling.is_none())
+        {
+            color = self.draped(colormap, at.position.xz(), color);
+        }
+        (color, material)
     }
 
     /// In `-1..=1`. Height shears the pattern, so that walls show bands and not streaks.
     #[inline]
-    fn mottle(&self, at: &Crossing) -> f32 {
-        let p = at.position;
+    fn mottle(&self, p: DVec3) -> f32 {
         let u = 0.8 * p.x + 0.6 * p.z + 1.3 * p.y;
         let v = 0.6 * p.x - 0.8 * p.z + 0.9 * p.y;
         let [broad, fine] = self.frequencies;
@@ -100,40 +162,38 @@ impl<'a> Palette<'a> {
     /// The colour at a point, the material that shows most, and how far snow hides the solid.
     #[inline]
     pub fn look(&self, at: &Crossing) -> (Vec3, MaterialId, f32) {
-        let snow = self.color_of(MaterialId::SNOW);
-        let thawed = if self.thaw > 0.0 { self.thaw * (0.9 + 0.9 * self.mottle(at)) } else { 0.0 };
+        let snow = || self.color_at(MaterialId::SNOW, at.position);
+        let thawed =
+            if self.thaw > 0.0 { self.thaw * (0.9 + 0.9 * self.mottle(at.position)) } else { 0.0 };
         if at.thickness - thawed >= self.opaque_snow && at.fade == 1.0 {
-            return (snow, MaterialId::SNOW, 1.0);
+            return (snow(), MaterialId::SNOW, 1.0);
         }
-        let mut color = self.color_of(at.material);
-        let mut material = at.material;
         let mut cover = at.thickness - thawed;
-        // A user's own material keeps exactly its colour.
-        if material <= MaterialId::ROCK {
-            let mottle = self.mottle(at);
-            if material == MaterialId::GROUND {
-                let rock = smoothstep(ROCKY[0], ROCKY[1], at.cos_slope + 0.05 * mottle);
-                color = color.lerp(self.color_of(MaterialId::ROCK), rock);
-                material = if rock > 0.5 { MaterialId::ROCK } else { material };
-            }
-            color = (color * (1.0 + 0.2 * mottle)).min(Vec3::ONE);
-            if let (Some(colormap), MaterialId::GROUND) = (self.colormap, at.material) {
-                color = self.draped(colormap, at.position.xz(), color);
-            }
+        let (color, material) = if at.material <= MaterialId::ROCK {
+            let mottle = self.mottle(at.position);
             cover *= 1.5 + 0.5 * mottle;
-        }
+            match at.material {
+                MaterialId::GROUND => self.ground(at, mottle),
+                rock => (self.mottled(rock, mottle), rock),
+            }
+        } else {
+            (self.color_at(at.material, at.position), at.material)
+        };
         let cover = smoothstep(0.0, self.opaque_snow, cover) * at.fade;
-        (color.lerp(snow, cover), if cover > 0.5 { MaterialId::SNOW } else { material }, cover)
+        let color = if cover > 0.0 { color.lerp(snow(), cover) } else { color };
+        (color, if cover > 0.5 { MaterialId::SNOW } else { material }, cover)
     }
 
     #[inline]
     pub fn vertex(&self, at: &Crossing) -> Vertex {
-        let (color, material, _) = self.look(at);
+        let (color, material, cover) = self.look(at);
         Vertex {
             position: at.position.as_vec3(),
             normal: at.normal,
             color,
             snow: at.snow,
+            lip: cover - 0.5,
+            light: 1.0,
             material,
             open: at.open,
         }
@@ -143,12 +203,9 @@ impl<'a> Palette<'a> {
     pub fn cut_face(&self, position: Vec3, normal: Vec3) -> Vertex {
         let material = MaterialId::ROCK;
         Vertex {
-            position,
-            normal,
-            color: self.color_of(material) * 0.7,
-            snow: 0.0,
+            color: material.of(self.materials).color * 0.7,
             material,
-            open: false,
+            ..Vertex::plain(position, normal)
         }
     }
 }

@@ -2,38 +2,22 @@
 
 use super::clip::Floor;
 use super::decimate::{Job, Witness};
-use super::tin::{OpenCells, Tin};
-use super::{Palette, extract};
+use super::lod::Purpose;
+use super::source::Source;
+use super::tin::{Limits, OpenCells, Tin};
 use crate::field::ColumnRect;
-use crate::geometry::{Mesh, Vertex, weld};
-use crate::level::Level;
+use crate::geometry::{Mesh, Vertex};
 use crate::surface::{self, Patch};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-/// A chunk's mesh at one LOD.
-pub struct Lod {
-    pub mesh: Mesh,
-    /// Its measured distance from the full surface, in metres.
-    pub error: f64,
-}
-
-/// What a mesh is for, which decides what is worth its time and triangles.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    /// Seen close up, and checked for crossings.
-    Display,
-    /// Seen from afar.
-    Distant,
-    /// Seen in a picture, where a texture shows the snow.
-    Picture,
-    /// Never seen, but checked.
-    Collision,
-}
+/// However distant a mesh, the edge of separate snow stays within this many cells of its place.
+const FARTHEST_EDGE: f32 = 0.5;
 
 pub struct Simplifier<'a> {
     patch: &'a Patch<'a>,
-    palette: &'a Palette<'a>,
-    rect: ColumnRect,
+    source: &'a Source<'a>,
+    /// The tolerance of the border.
+    finest: f32,
     /// Only if the mesh will be closed.
     floor: Option<Floor>,
     tin: Tin<'a>,
@@ -52,41 +36,42 @@ fn tolerance(patch: &Patch, bound: f64) -> f32 {
 impl<'a> Simplifier<'a> {
     /// Calls `work` with a simplifier whose meshes all have the border that `bound` allows.
     pub fn with<T>(
-        level: &Level,
-        patch: &Patch,
-        rect: ColumnRect,
+        source: &Source,
         (bound, purpose): (f64, Purpose),
         closed: bool,
         work: impl FnOnce(&Simplifier) -> T,
     ) -> T {
-        let palette = Palette::new(level);
+        let &Source { level, patch, rect, .. } = source;
         let floor = closed.then(|| Floor::of(&level.terrain));
         let open = OpenCells::new(patch, rect, &level.materials, bound, floor);
-        let shows_snow = matches!(purpose, Purpose::Display | Purpose::Distant);
-        let tin = Tin::new(patch, &palette, &open, rect, tolerance(patch, bound), shows_snow);
+        let finest = tolerance(patch, bound);
+        let tin = Tin::new(source, &open, finest, purpose);
         let mut rest = if patch.solid.is_plain() && open.is_whole() {
             Mesh::default()
         } else {
-            extract::extract(patch, rect, &palette, closed, |cell| open.contains(cell))
+            source.extract(closed, purpose, |cell| open.contains(cell))
         };
         floor.inspect(|floor| floor.lift(&mut rest));
-        work(&Simplifier { patch, palette: &palette, rect, floor, tin, rest })
+        work(&Simplifier { patch, source, finest, floor, tin, rest })
     }
 
-    pub fn mesh(&self, bound: f64, purpose: Purpose) -> Lod {
+    /// A mesh, and its measured distance from the full surface in metres.
+    pub fn mesh(&self, bound: f64, purpose: Purpose) -> (Mesh, f64) {
         let tolerance = tolerance(self.patch, bound);
-        let (mut mesh, tin_error) = self.tin.mesh(tolerance);
+        let cell = self.patch.lattice().cell as f32;
+        let edge = if purpose == Purpose::Distant {
+            tolerance.min(self.finest.max(FARTHEST_EDGE * cell))
+        } else {
+            tolerance
+        };
+        let (mut mesh, tin_error) = self.tin.mesh(Limits { height: tolerance, edge });
         if self.rest.triangles.is_empty() {
-            return Lod { mesh, error: tin_error.into() };
+            return (mesh, tin_error.into());
         }
         let tin_vertices = mesh.vertices.len();
         let tin_triangles = mesh.triangles.len();
         mesh.append(&self.rest);
-        let welded = weld(&mesh.vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>());
-        mesh.triangles
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|index| *index = welded[*index as usize]);
+        let welded = mesh.weld();
 
         let mut removable = vec![None; mesh.vertices.len()];
         for &index in &welded[tin_vertices..] {
@@ -110,24 +95,26 @@ impl<'a> Simplifier<'a> {
                 self.columns_under(mesh.corners(triangle)).map(move |witness| (witness, index))
             })
             .collect();
-        let cell = self.patch.lattice().cell as f32;
         let job = Job {
             mesh: &mesh,
             removable,
             witnesses,
             tolerance,
             cell,
+            snow_edge: self.source.blanket.as_ref().map(|_| edge),
             is_seen: purpose != Purpose::Collision,
         };
         // An outline on the floor that crossed itself could not be filled.
         let meets_floor = self.floor.is_some_and(|floor| mesh.bounds().min.y < floor.height.into());
         let is_far = matches!(purpose, Purpose::Distant | Purpose::Picture);
         let (mesh, error) = if is_far && !meets_floor { job.run() } else { job.run_checked() };
-        Lod { mesh, error: error.max(tin_error).max(nudged).into() }
+        (mesh, error.max(tin_error).max(nudged).into())
     }
 
     fn column_near(&self, p: Vec3) -> IVec2 {
-        self.rect.nearest((p.xz().as_dvec2() / self.patch.lattice().spacing).round().as_ivec2())
+        self.source
+            .rect
+            .nearest((p.xz().as_dvec2() / self.patch.lattice().spacing).round().as_ivec2())
     }
 
     /// A vertex on untouched ground is measured as its column is: vertically, from the true height.
@@ -152,7 +139,8 @@ impl<'a> Simplifier<'a> {
         };
         let open = around.columns().filter(|&at| self.patch.tops[at].is_open);
         open.map(|at| {
-            Witness::new(self.palette.vertex(&surface::top_crossing(self.patch, at)), true)
+            let vertex = self.source.palette.vertex(&surface::top_crossing(self.patch, at));
+            Witness::new(self.source.snowed(vertex), true)
         })
         .filter(move |witness| witness.gap([a, b, c]).is_some())
     }

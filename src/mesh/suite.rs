@@ -163,7 +163,7 @@ fn closed_solids_are_watertight() {
     for (seed, pixel) in SEEDS.flat_map(|seed| [0.0, 0.3, 3.0, 30.0].map(|pixel| (seed, pixel))) {
         let mesh = super::solid(&Level::random(seed, 11), pixel);
         let positions: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
-        let mut audit = Audit::of(&positions, &mesh.triangles, &[]);
+        let mut audit = Audit::of(&positions, &mesh.triangles, &[], None);
         assert_eq!(
             (audit.edge_faults(), audit.degenerate_triangles),
             Default::default(),
@@ -269,6 +269,7 @@ fn any_detail_level_meets_any_other() {
             &mesh.vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>(),
             &mesh.triangles,
             &[],
+            None,
         );
         assert_eq!(
             (audit.edge_faults(), audit.degenerate_triangles),
@@ -276,4 +277,43 @@ fn any_detail_level_meets_any_other() {
             "seed {seed}"
         );
     }
+}
+
+#[test]
+fn separate_snow_is_sound_and_within_the_bound_across_chunks_and_detail_levels() {
+    let mut snowy = 0;
+    for seed in 0..60 {
+        let mut level = Level::random(seed, 11);
+        level.snow.iter_mut().for_each(|snow| snow.is_separate = true);
+        level.mesh.max_error = 0.1 * level.terrain.lattice.cell;
+        level.mesh.lods = 2;
+        level.mesh.closed = seed % 2 == 0;
+        let mut audit = Audit::default();
+        for (number, chunk) in level.chunks().into_iter().enumerate() {
+            let lods = super::lods(&level, &level.patch(level.mesh_reach(chunk.rect)), chunk);
+            assert!(lods[0].error <= level.mesh.max_error, "seed {seed}: {}", lods[0].error);
+            let lod = &lods[number % 2];
+            snowy += lod.snow.triangles.len();
+            audit.holes.extend(level.patch(chunk.rect).solid.holes(chunk.rect));
+            for (mesh, sheet) in
+                lod.parts().into_iter().filter(|(mesh, _)| !mesh.triangles.is_empty())
+            {
+                let (places, depths): (Vec<_>, Vec<_>) =
+                    mesh.vertices.iter().map(|v| (v.position, v.snow)).unzip();
+                assert!(
+                    mesh.vertices
+                        .iter()
+                        .all(|v| v.normal.is_normalized() && v.position.is_finite())
+                );
+                audit.join(Audit::of(&places, &mesh.triangles, &depths, sheet));
+            }
+        }
+        let faults = audit.edge_faults();
+        assert_eq!(
+            [faults.cracks, faults.non_manifold, audit.degenerate_triangles],
+            [0; 3],
+            "seed {seed}"
+        );
+    }
+    assert!(snowy > 10_000, "{snowy}");
 }

@@ -1,12 +1,14 @@
 //! The outputs that a job asks for. Each stage writes its own part of this list.
 
-use super::{Layer, Map, Output, Texture};
+use super::{Layer, Map, Output, Role, Texture};
+use crate::geometry::{MaterialId, TilingPicture};
 use crate::job::{Job, Subject};
-use crate::level::{Clip, Container, Level, SheetFormat, SpriteSettings};
+use crate::level::{Clip, Container, Level, PictureFormat, SheetFormat, SpriteSettings};
 use crate::maps::Tile;
 use crate::scatter::Scattered;
 use glam::IVec2;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// A model with its snow.
 pub const MODEL: Output =
@@ -27,6 +29,7 @@ pub fn all<'a>(job: &'a Job, scattered: &Scattered) -> Vec<Output<'a>> {
         outputs.extend(settings.clips.iter().flat_map(|each| clip(settings, each, 1)));
         outputs.extend(settings.preview.map(|_| Output::Preview));
     }
+    outputs.extend(job.views.iter().map(|view| Output::View(&view.name)));
     outputs
 }
 
@@ -52,7 +55,37 @@ fn meshes(level: &Level) -> Vec<Output<'static>> {
         let files = layers(level).flat_map(move |layer| mesh_files(level, chunk, layer));
         files.chain((0..tiles).flat_map(move |tile| textures(level, chunk, tile, tiles)))
     };
-    chunks.into_iter().flat_map(of_chunk).collect()
+    let tilings =
+        tilings(level).into_iter().filter(|_| !embeds_tilings(level)).map(|(output, _)| output);
+    chunks.into_iter().flat_map(of_chunk).chain(tilings).collect()
+}
+
+/// Whether the pictures of tiling materials are inside the mesh files. Chunks' own files share them.
+pub fn embeds_tilings(level: &Level) -> bool {
+    level.mesh.container == Container::Glb && !level.mesh.split
+}
+
+/// Each picture of a tiling material, once.
+pub fn tilings(level: &Level) -> Vec<(Output<'static>, &Arc<TilingPicture>)> {
+    let mut listed: Vec<(Output, &Arc<TilingPicture>)> = Vec::new();
+    for (material, id) in level.materials.iter().zip(0..=u8::MAX).filter(|_| level.mesh.written) {
+        let Some(tiling) = &material.tiling else { continue };
+        let pictures = [
+            (Role::Color, &tiling.color),
+            (Role::Normal, &tiling.normal),
+            (Role::Roughness, &tiling.roughness),
+        ];
+        for (role, picture) in pictures {
+            if let Some(picture) = picture
+                && !listed.iter().any(|(_, other)| Arc::ptr_eq(picture, other))
+            {
+                let format =
+                    if picture.jpeg.is_some() { PictureFormat::Jpeg } else { PictureFormat::Png };
+                listed.push((Output::Tiling { material: MaterialId(id), role, format }, picture));
+            }
+        }
+    }
+    listed
 }
 
 /// The kinds of mesh that each chunk has, from LOD 0 to collision.

@@ -8,8 +8,8 @@ mod output;
 mod pattern;
 
 pub use names::*;
-pub use output::{Layer, Map, Output, SheetPaths, Texture, angle_folder};
-pub use pattern::{Pattern, is_output_of, stays_inside};
+pub use output::{Layer, Map, Output, Role, SheetPaths, Texture, angle_folder};
+pub use pattern::{Pattern, is_output_of, stays_inside, view_name};
 
 pub const MANIFEST: &str = "manifest.json";
 /// Holds the lock file and, during a bake, its journal and temporaries.

@@ -39,8 +39,16 @@ pub fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
+/// How the names of a chunk's nodes start.
+pub const CHUNK_NODE: &str = "chunk_x";
+pub const SNOW_NODE: &str = "snow_x";
+
 pub fn chunk_node(index: IVec2) -> String {
-    format!("chunk_x{}_z{}", index.x, index.y)
+    format!("{CHUNK_NODE}{}_z{}", index.x, index.y)
+}
+
+pub fn snow_node(index: IVec2) -> String {
+    format!("{SNOW_NODE}{}_z{}", index.x, index.y)
 }
 
 /// Godot imports a node with this ending as a collider that is not drawn.

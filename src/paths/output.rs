@@ -1,6 +1,7 @@
 //! Each kind of file that a level has, and its path.
 
 use super::Pattern;
+use crate::geometry::MaterialId;
 use crate::level::{Clip, Container, Pass, PictureFormat, SheetFormat};
 use glam::IVec2;
 
@@ -25,6 +26,13 @@ pub enum Output<'a> {
         texture: Texture,
         format: PictureFormat,
     },
+    /// A picture of a tiling material, named for the first that uses it.
+    Tiling {
+        material: MaterialId,
+        role: Role,
+        format: PictureFormat,
+    },
+    View(&'a str),
     Map(Map),
     Points,
     Props,
@@ -62,6 +70,14 @@ pub enum Texture {
     Normal { lod: usize },
 }
 
+/// What a picture of a tiling material holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Color,
+    Normal,
+    Roughness,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Map {
     Color,
@@ -97,6 +113,19 @@ impl Output<'_> {
                 let tile = tile.map_or(String::new(), |number| format!("_t{number}"));
                 of_chunk(chunk, patterns, tile + &texture.suffix())
             }
+            Self::Tiling { material, role, format } => {
+                let pattern = match format {
+                    PictureFormat::Png => Pattern::PNG_TEXTURE,
+                    PictureFormat::Jpeg => Pattern::JPEG_TEXTURE,
+                };
+                let role = match role {
+                    Role::Color => "",
+                    Role::Normal => Map::Normal.suffix(),
+                    Role::Roughness => "_roughness",
+                };
+                pattern.fill(name, &format!("_m{}{role}", material.0))
+            }
+            Self::View(view) => Pattern::VIEW.fill(view, ""),
             Self::Map(map) => Pattern::MAP.fill(name, map.suffix()),
             Self::Points => Pattern::POINTS.fill(name, ""),
             Self::Props => Pattern::GLB.fill(name, "_props"),

@@ -1,5 +1,7 @@
 //! The shapes that the paths of outputs take. Writers fill them in, and clean-up matches them.
 
+use super::check_name;
+
 /// A path in which `NAME*` is the level's name and a suffix, and `###` is three digits. A suffix is
 /// empty or starts with `_`.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +33,7 @@ patterns! {
     MAP = "maps/NAME*.png",
     POINTS = "NAME*_points.json",
     PREVIEW = "preview.png",
+    VIEW = "views/NAME*.png",
     SHEET = "sprites/NAME*.png",
     TEXTURE_PACKER = "sprites/NAME*.json",
     ASEPRITE = "sprites/NAME*.aseprite.json",
@@ -67,7 +70,14 @@ impl Pattern {
 
 /// Whether a bake of the level `name` could write this path, under some recipe.
 pub fn is_output_of(name: &str, path: &str) -> bool {
-    Pattern::ALL.iter().any(|pattern| pattern.suffix(name, path).is_some())
+    view_name(path).is_some()
+        || Pattern::ALL.iter().any(|pattern| pattern.suffix(name, path).is_some())
+}
+
+/// The view that a path is the picture of. It is named for the view alone, and not for the level.
+pub fn view_name(path: &str) -> Option<&str> {
+    let (folder, ending) = Pattern::VIEW.0.split_once(STEM)?;
+    path.strip_prefix(folder)?.strip_suffix(ending).filter(|name| check_name(name).is_ok())
 }
 
 /// Whether a path from a manifest names something under the folder that it is joined to.

@@ -4,6 +4,7 @@ mod channel;
 pub mod defects;
 mod draped;
 pub mod memory;
+mod mipmap;
 mod sampling;
 pub mod smoothing;
 mod tally;
@@ -11,9 +12,11 @@ pub mod voids;
 
 pub use channel::Channel;
 pub use draped::Draped;
+pub use mipmap::Mipmap;
 pub use sampling::Tap;
 pub use tally::Tally;
 
+use rayon::prelude::*;
 use std::ops::{Index, IndexMut};
 
 /// Row-major samples. Row 0 is the top of a picture, and north.
@@ -57,6 +60,19 @@ impl<T: Copy> Raster<T> {
             values.extend((0..width).map(|x| value(x, y)));
         }
         Self { width, height, values }
+    }
+
+    pub fn from_fn_parallel(
+        width: usize,
+        height: usize,
+        value: impl Fn(usize, usize) -> T + Sync,
+    ) -> Self
+    where
+        T: Send,
+    {
+        let values =
+            (0..width * height).into_par_iter().map(|index| value(index % width, index / width));
+        Self { width, height, values: values.collect() }
     }
 
     pub fn map<U>(&self, convert: impl FnMut(T) -> U) -> Raster<U> {

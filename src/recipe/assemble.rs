@@ -143,6 +143,10 @@ impl Recipe {
         check_name(&name).map_err(|error| at.error(format_args!("{error}; set another `name`")))?;
         Ok(Self { name, root })
     }
+
+    pub fn remove(&mut self, key: &str) {
+        self.root.remove(key);
+    }
 }
 
 /// Lays one file's keys over those that it extends, or else over `defaults`. `chain` holds it and the files that extend it.

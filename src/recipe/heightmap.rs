@@ -2,11 +2,14 @@
 
 use super::Files;
 use super::raster_file::{RawKeys, load};
+use super::splat::SplatKey;
 use crate::field::Ground;
 use crate::formats::heights::{Encoding, Georeference, Reading, Samples};
 use crate::raster::{Channel, Raster, defects, smoothing, voids};
 use crate::syntax::Cursor;
-use crate::syntax::values::{Either, FileKeys, FilePath, ListOr, Number, PathOr, Positive, TextOr};
+use crate::syntax::values::{
+    Deferred, Either, FileKeys, FilePath, ListOr, Number, PathOr, Positive, TextOr,
+};
 use anyhow::Result;
 use glam::DVec2;
 use rayon::prelude::*;
@@ -45,6 +48,9 @@ pub struct HeightmapKeys {
     /// A picture draped over the ground in place of its material colours. Snow lies over it.
     #[serde(rename = "colormap")]
     _colormap: Option<PathOr<FileKeys>>,
+    /// A picture whose channels weigh up to four materials on the ground, or a list of them.
+    #[serde(rename = "splat")]
+    _splat: Option<Deferred<SplatKey>>,
     /// The channel that holds the heights: `r`, `g`, `b`, `a`, or a name in an OpenEXR file. Gray
     /// pictures need none.
     channel: Option<Channel>,

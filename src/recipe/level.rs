@@ -3,15 +3,16 @@
 use super::budgets::Budgets;
 use super::heightmap::HeightmapKeys;
 use super::maps::MapKeys;
-use super::materials::{self, MaterialKeys};
+use super::materials::{self, MaterialKeys, Materials};
 use super::mesh::MeshKeys;
 use super::model::ModelKeys;
 use super::raster_file::Site;
 use super::scatter;
 use super::snow::SnowKeys;
 use super::sprites::{self, SpriteKeys};
+use super::views::{self, ViewKeys};
 use super::volume::{self, EditKeys, Surroundings, Volume};
-use super::{Files, Recipe, colormap};
+use super::{Files, Recipe, colormap, splat};
 use crate::field::Terrain;
 use crate::formats::manifest::VERSION;
 use crate::job::{Job, Subject};
@@ -72,6 +73,8 @@ struct RecipeKeys {
     maps: Option<BoolOr<MapKeys>>,
     /// Sprite sheets and the preview. `false` writes none.
     sprites: Option<BoolOr<SpriteKeys>>,
+    /// Perspective pictures, by name.
+    views: Option<BTreeMap<String, ViewKeys>>,
 }
 
 impl Recipe {
@@ -110,8 +113,8 @@ impl Recipe {
             Some(map) => (Some(map.ground), map.origin, map.georeference),
             None => (None, DVec2::ZERO, None),
         };
-        let mut materials =
-            materials::lower(&at.key("materials"), keys.materials.unwrap_or_default())?;
+        let Materials { list: mut materials, snow: on_materials } =
+            materials::lower(&at.key("materials"), keys.materials.unwrap_or_default(), files)?;
         for (name, at) in sprites.iter().flat_map(|keys| keys.masked(&at.key("sprites"))) {
             let masked = materials::find(&at, &name, &materials)?;
             materials[usize::from(masked.0)].is_masked = true;
@@ -120,7 +123,7 @@ impl Recipe {
             Surroundings { files, materials: &materials, ground: ground.as_ref(), origin, seed };
         let Volume { edits, thicknesses } = volume::lower(&at.key("volume"), &around)?;
         let unbakeable = |error| at.error(format_args!("cannot be baked: {error}"));
-        let terrain =
+        let mut terrain =
             Terrain::new(ground, edits, mesh.cell_size(), mesh.floor()).map_err(unbakeable)?;
         warnings.extend(thicknesses.warnings(terrain.lattice.cell));
         warnings.extend(volume::lost_parts(&terrain.edits, origin));
@@ -130,9 +133,18 @@ impl Recipe {
             .node()
             .map(|_| colormap::lower(&picture, files, &site, &mut warnings))
             .transpose()?;
+        let weights = at.key("heightmap").key("splat");
+        let splat = weights
+            .node()
+            .map(|_| splat::lower(&weights, files, &site, &materials, &mut warnings))
+            .transpose()?;
+        if colormap.is_some() && materials[..2].iter().any(|material| material.tiling.is_some()) {
+            warnings.push("heightmap.colormap does not show on a material that has a `texture`; remove one of them".into());
+        }
         warnings.append(&mut snow_warnings);
         let snow = snow.map(|keys| keys.lower(&at.key("snow"), depths?, &site, &mut warnings));
-        let snow = snow.transpose()?;
+        let snow = snow.transpose()?.map(|snow| Snow { on_materials, ..snow });
+        terrain.splat = splat.unwrap_or_default();
         if let Some(snow) = &snow {
             snow.check_depth(terrain.lattice.cell).map_err(unbakeable)?;
         }
@@ -140,7 +152,7 @@ impl Recipe {
             .as_ref()
             .map(|snow| Snow::MAX_CELLS * terrain.lattice.cell / f64::from(snow.deepest()));
         let moving = sprites::Subject { most_snow, animations: &[] };
-        let level = Level {
+        let mut level = Level {
             name: self.name.clone(),
             origin,
             seed,
@@ -151,6 +163,11 @@ impl Recipe {
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
             terrain,
         };
+        if !level.is_drawn_from_above() {
+            level.mesh.textures = None;
+        }
+        let views =
+            views::lower(&at.key("views"), keys.views.unwrap_or_default(), &level, &mut warnings)?;
         let scatter = scatter::lower(&at, &level, files, georeference.as_ref(), &mut warnings)?;
         let sprites =
             sprites.map(|keys| keys.lower(&at.key("sprites"), files, &moving)).transpose()?;
@@ -159,6 +176,7 @@ impl Recipe {
             subject: Subject::Terrain(level.into()),
             scatter,
             sprites,
+            views,
             warnings,
         })
     }

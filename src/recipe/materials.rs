@@ -1,8 +1,10 @@
 //! The `materials` section.
 
+use super::Files;
+use super::tiling::{TextureKey, Tilings};
 use crate::geometry::{Material, MaterialId, MaterialKind};
 use crate::level::built_in_materials;
-use crate::syntax::values::{Color, Fraction, Positive};
+use crate::syntax::values::{Color, Fraction, NotNegative, Positive};
 use crate::syntax::{Cursor, nearest};
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -11,6 +13,8 @@ use std::collections::BTreeMap;
 
 /// As many as a `MaterialId` can name.
 const MAX_MATERIALS: usize = 256;
+/// In metres.
+const SMALLEST_REPEAT: f64 = 0.001;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -23,6 +27,19 @@ pub struct MaterialKeys {
     kind: Option<KindKey>,
     /// The index of refraction, 1 or more. Default 1.5; ice has 1.31.
     ior: Option<Positive>,
+    /// Makes it a tiling material: a built-in pattern in its `color`, or pictures of your own.
+    texture: Option<TextureKey>,
+    /// Metres a repeat. Default: the pattern's own, or 4.
+    texture_size: Option<Positive>,
+    /// A factor on the snow that lies on it; 0 keeps it bare. Default 1.
+    snow: Option<NotNegative>,
+}
+
+pub struct Materials {
+    /// Indexed by `MaterialId`.
+    pub list: Vec<Material>,
+    /// Each one's factor on snow. Empty if they are all 1.
+    pub snow: Vec<f32>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -38,10 +55,17 @@ enum KindKey {
     Absorbing,
 }
 
-pub fn lower(at: &Cursor, given: BTreeMap<String, MaterialKeys>) -> Result<Vec<Material>> {
+pub fn lower(
+    at: &Cursor,
+    given: BTreeMap<String, MaterialKeys>,
+    files: &dyn Files,
+) -> Result<Materials> {
+    let mut tilings = Tilings::new(files);
+    let mut snow = [1.0; MAX_MATERIALS];
     let mut materials = built_in_materials();
     let plain = materials[usize::from(MaterialId::ROCK.0)].clone();
     for (name, keys) in given {
+        let own = at.key(&name);
         let index =
             materials.iter().position(|material| material.name == name).unwrap_or(materials.len());
         if index == MAX_MATERIALS {
@@ -49,7 +73,7 @@ pub fn lower(at: &Cursor, given: BTreeMap<String, MaterialKeys>) -> Result<Vec<M
                 "may hold {MAX_MATERIALS} materials, the built-in ones included; merge some"
             )));
         } else if keys.ior.is_some_and(|ior| ior.0 < 1.0) {
-            return Err(at.key(&name).key("ior").error("must be 1 or more"));
+            return Err(own.key("ior").error("must be 1 or more"));
         } else if index == materials.len() {
             materials.push(Material { name, ..plain.clone() });
         }
@@ -66,8 +90,24 @@ pub fn lower(at: &Cursor, given: BTreeMap<String, MaterialKeys>) -> Result<Vec<M
         material.roughness =
             keys.roughness.map_or(material.roughness, |roughness| roughness.0 as f32);
         material.ior = keys.ior.map_or(material.ior, |ior| ior.0 as f32);
+        snow[index] = keys.snow.map_or(1.0, |factor| factor.0 as f32);
+        match (keys.texture, keys.texture_size.map(|size| size.0)) {
+            (_, Some(size)) if size < SMALLEST_REPEAT => {
+                return Err(own
+                    .key("texture_size")
+                    .error(format_args!("must be {SMALLEST_REPEAT} or more")));
+            }
+            (Some(texture), size) => tilings.apply(&own, texture, size, material)?,
+            (None, Some(_)) => {
+                return Err(own
+                    .key("texture_size")
+                    .error("sizes a `texture`, but there is none; add one"));
+            }
+            (None, None) => {}
+        }
     }
-    Ok(materials)
+    let count = if snow == [1.0; MAX_MATERIALS] { 0 } else { materials.len() };
+    Ok(Materials { list: materials, snow: snow[..count].into() })
 }
 
 /// The material that a key names.

@@ -1,7 +1,7 @@
 //! The `mesh` section.
 
 use crate::field::{ColumnRect, Lattice, Terrain};
-use crate::level::{Container, MeshSettings, PictureFormat, TextureSettings};
+use crate::level::{Container, MeshSettings, PictureFormat, SnowAttribute, TextureSettings};
 use crate::maps::Layout;
 use crate::syntax::Cursor;
 use crate::syntax::values::{BoolOr, Either, Integer, NotNegative, Number, Positive};
@@ -39,6 +39,19 @@ pub struct MeshKeys {
     compress: Option<bool>,
     /// Default `glb`.
     format: Option<ContainerKey>,
+    /// Where vertices carry their metres of snow; `false` leaves it out. Default `_SNOW`.
+    snow_attribute: Option<BoolOr<AttributeKey>>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+enum AttributeKey {
+    /// An attribute of its own.
+    #[default]
+    #[serde(rename = "_SNOW")]
+    Custom,
+    /// In U. Engines that drop other attributes keep this, as UV2.
+    #[serde(rename = "TEXCOORD_1")]
+    TexCoord,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -124,6 +137,10 @@ impl MeshKeys {
         if self.format == Some(ContainerKey::Gltf) {
             settings.container = Container::Gltf;
         }
+        settings.snow_attribute = BoolOr::unless_off(self.snow_attribute).map(|key| match key {
+            AttributeKey::Custom => SnowAttribute::Custom,
+            AttributeKey::TexCoord => SnowAttribute::TexCoord,
+        });
         settings.textures = BoolOr::unless_off(self.textures)
             .filter(|_| written && terrain.ground.is_some())
             .map(|keys| keys.lower(&at.key("textures"), lattice, settings.chunk_cells))

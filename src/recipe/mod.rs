@@ -19,7 +19,10 @@ mod model;
 mod raster_file;
 mod scatter;
 mod snow;
+mod splat;
 mod sprites;
+mod tiling;
+mod views;
 mod volume;
 
 pub use assemble::{Input, Recipe, Setting};

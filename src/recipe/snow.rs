@@ -31,6 +31,8 @@ pub struct SnowKeys {
     shed: Option<[NotNegative; 2]>,
     /// What snow lies on. Default `volume`.
     tops: Option<TopsKey>,
+    /// How it is meshed. Default `merged`.
+    surface: Option<SurfaceKey>,
     /// The channel that holds the depths: `r`, `g`, `b`, `a`, or a name in an OpenEXR file. Gray
     /// pictures, and white on transparent, need none.
     channel: Option<Channel>,
@@ -49,6 +51,15 @@ enum TopsKey {
     Volume,
     /// The heightmap alone.
     Heightmap,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum SurfaceKey {
+    /// One solid with the ground.
+    Merged,
+    /// A surface of its own over the bare solid, in nodes that can be hidden.
+    Separate,
 }
 
 impl SnowKeys {
@@ -109,6 +120,7 @@ impl SnowKeys {
         warnings: &mut Vec<String>,
     ) -> Result<Snow> {
         let mut snow = Snow::uniform(self.depth.map_or(1.0, |depth| depth.0 as f32));
+        snow.is_separate = matches!(self.surface, Some(SurfaceKey::Separate));
         snow.line = self.line.map(|ends| ends.map(|end| end.0 as f32));
         snow.shed = self.shed.map(|ends| ends.map(|end| end.0 as f32));
         for (key, ends) in [("line", snow.line), ("shed", snow.shed)] {

@@ -1,4 +1,4 @@
-//! The orthographic camera.
+//! The camera: orthographic, or with a lens.
 
 use crate::geometry::rays::RayDirection;
 use crate::math::sin_cos;
@@ -25,6 +25,13 @@ impl Orientation {
         }
     }
 
+    /// Looking along a direction, level. Looking straight up or down, north is up the picture.
+    pub fn looking(direction: DVec3) -> Self {
+        let back = -direction.normalize();
+        let right = DVec3::Y.cross(back).normalize_or(DVec3::X);
+        Self { right: right.as_vec3(), up: back.cross(right).as_vec3(), back: back.as_vec3() }
+    }
+
     #[inline]
     pub fn to_camera(self, vector: Vec3) -> Vec3 {
         Vec3::new(vector.dot(self.right), vector.dot(self.up), vector.dot(self.back))
@@ -46,6 +53,16 @@ pub struct Camera {
     /// Where scene space's origin appears, in pixels from the picture's top left corner.
     origin_pixel: Vec2,
     pub(super) direction: RayDirection,
+    pub(super) lens: Option<Lens>,
+}
+
+/// Makes rays spread from one point.
+#[derive(Clone, Copy, Debug)]
+pub struct Lens {
+    /// In scene space.
+    pub eye: Vec3,
+    /// From the eye to the picture, in pixels.
+    pub focal_length: f32,
 }
 
 impl Camera {
@@ -64,6 +81,37 @@ impl Camera {
             pixel_metres,
             origin_pixel,
             direction: RayDirection::new(-orientation.back),
+            lens: None,
+        }
+    }
+
+    pub fn perspective(orientation: Orientation, size: [usize; 2], lens: Lens) -> Self {
+        let middle = Vec2::from(size.map(|side| side as f32)) / 2.0;
+        Self { lens: Some(lens), ..Self::new(orientation, size, 1.0, Vec3::ZERO, middle) }
+    }
+
+    /// The way that a place in the picture lies.
+    #[inline]
+    pub fn toward(&self, pixel: Vec2) -> Vec3 {
+        match self.lens {
+            Some(lens) => self.ray_origin(pixel, -lens.focal_length).normalize(),
+            None => self.direction.unit,
+        }
+    }
+
+    /// The width of a pixel, in metres, at a distance along a ray.
+    #[inline]
+    pub(super) fn pixel_at(&self, distance: f32) -> f32 {
+        self.lens.map_or(self.pixel_metres, |lens| distance / lens.focal_length)
+    }
+
+    /// A distance along a ray, counted in the widths of the pixels on the way.
+    #[inline]
+    pub(super) fn in_pixels(&self, distance: f32) -> f32 {
+        match self.lens {
+            // Ground is seen at a glancing angle, where a pixel spans several widths of depth.
+            Some(lens) => 0.25 * lens.focal_length * libm::logf(distance.max(1e-3)),
+            None => distance / self.pixel_metres,
         }
     }
 

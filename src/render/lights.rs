@@ -25,6 +25,8 @@ pub struct Lights {
     /// The sky's light varies evenly with height between these two.
     zenith: Vec3,
     nadir: Vec3,
+    /// The share of the sky that even a cave is given.
+    pub least_sky: f32,
     /// Whether nothing shades anything.
     pub(super) is_flat: bool,
 }
@@ -48,7 +50,7 @@ impl Lights {
                 (toward_sun + (across * at.x + above * at.y) * SUN_RADIUS).normalize(),
             )
         });
-        Self { toward_sun, toward_disc, sun, zenith, nadir, is_flat: false }
+        Self { toward_sun, toward_disc, sun, zenith, nadir, least_sky: 0.0, is_flat: false }
     }
 
     /// The sunlight on a surface that nothing shades.

@@ -14,7 +14,7 @@ mod terrain_texture;
 #[cfg(test)]
 mod tests;
 
-pub use camera::{Camera, Orientation};
+pub use camera::{Camera, Lens, Orientation};
 pub use lights::Lights;
 pub use scene::Scene;
 pub use shadow::Shadow;

@@ -42,7 +42,8 @@ impl Traced {
     /// The finished pixel, given the filtered value of `sky`.
     #[inline]
     pub fn lit(&self, sky: Vec4, shot: &Shot) -> Pixel {
-        let ambient = sky.truncate() + shot.lights.open_sky_on(self.normal) * sky.w;
+        let ambient = sky.truncate()
+            + shot.lights.open_sky_on(self.normal) * sky.w.max(shot.lights.least_sky);
         Pixel {
             color: self.direct + self.albedo * ambient,
             normal: shot.camera.orientation.to_camera(self.normal),
@@ -77,20 +78,37 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
     // Sky paths start from the first surfaces seen.
     let mut starts: Option<[Surface; SKY_PATHS]> = None;
     for (bundle, offsets) in offsets.iter().enumerate() {
-        let mut origins = *offsets;
-        origins.iter_mut().for_each(|origin| *origin += corner);
-        let hits = scene.hits(origins, &camera.direction);
+        let mut directions = [camera.direction; BUNDLE];
+        let hits = match camera.lens {
+            None => scene.hits(offsets.map(|offset| offset + corner), &camera.direction),
+            Some(lens) => std::array::from_fn(|ray| {
+                let sample = bundle * BUNDLE + ray;
+                let pixel =
+                    Vec2::new(x as f32, y as f32) + sampling::subpixel(sample, *supersample);
+                directions[ray] = RayDirection::new(camera.toward(pixel));
+                scene.hit(lens.eye, &directions[ray])
+            }),
+        };
         let mut shadow = ShadowVotes::default();
         for ray in DIAGONAL_FIRST.into_iter().filter(|ray| bundle * BUNDLE + ray < samples) {
-            let Some(hit) = &hits[ray] else { continue };
-            let mut surface = scene.surface(hit, camera.direction.unit);
+            let direction = &directions[ray];
+            let section = camera.lens.and_then(|lens| scene.section(lens.eye, direction.unit));
+            let (mut surface, distance) = match (section, &hits[ray]) {
+                (Some(section), _) => section,
+                (None, Some(hit)) => (scene.surface(hit, direction.unit), hit.distance),
+                (None, None) => continue,
+            };
             if surface.opacity == 0.0 {
-                let Some(next) = scene.cast_visible(scene.behind(&surface), &camera.direction)
-                else {
+                let Some(next) = scene.cast_visible(scene.behind(&surface), direction) else {
                     continue;
                 };
                 surface = next;
             }
+            scene.add_tiling(
+                &mut surface,
+                direction.unit,
+                camera.pixel_at(distance) / *supersample as f32,
+            );
             let Surface { normal, mask, .. } = surface;
             let emission = if surface.is_unlit { Vec3::ZERO } else { surface.emission };
             let mut cover = 1.0;
@@ -101,8 +119,7 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
             } else {
                 let seed =
                     Seed::new(x as u64).with(y as i64).with(!((bundle * BUNDLE + ray) as i64));
-                let seen =
-                    Follower::follow(scene, lights, &surface, camera.direction.unit, ray, seed);
+                let seen = Follower::follow(scene, lights, &surface, direction.unit, ray, seed);
                 cover = 1.0 - seen.clear;
                 surface = seen.main.map_or(surface, |(main, _)| main);
                 if cover < 1e-4 {
@@ -121,7 +138,7 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
             sum.emission += emission * cover;
             sum.mask += mask * cover;
             sum.normal += normal * cover;
-            sum.depth += hit.distance * cover;
+            sum.depth += distance * cover;
         }
     }
     let Some(starts) = &starts else { return sum };
@@ -137,7 +154,7 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
         albedo: sum.albedo * share,
         direct: sum.direct * share,
         normal: sum.normal.normalize_or(camera.orientation.back),
-        depth: sum.depth * share / camera.pixel_metres,
+        depth: camera.in_pixels(sum.depth * share),
         emission: sum.emission * share,
         mask: sum.mask * share,
         sky: sum.sky / SKY_PATHS as f32,

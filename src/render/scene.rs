@@ -4,7 +4,7 @@ use super::TerrainTexture;
 use crate::geometry::model::{AlphaMode, PbrMaterial, PosedMesh};
 use crate::geometry::rays::Bvh;
 use crate::geometry::rays::{Hit, RayDirection};
-use crate::geometry::{Material, MaterialKind, Mesh, Vertex};
+use crate::geometry::{Material, MaterialId, MaterialKind, Mesh, Projection, Vertex};
 use crate::math::Bounds;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::sync::Arc;
@@ -15,6 +15,15 @@ const CLEARANCE: f32 = 2e-5;
 const MAX_LAYERS: usize = 32;
 /// The share of sunlight that gets through one face of ice. It is not bent.
 const THROUGH_ICE: f32 = 0.8;
+
+/// The colour of solid that is cut through.
+const SECTION: Vec3 = Vec3::new(0.05, 0.045, 0.045);
+
+/// How far along a ray a height is, unless the ray leads away from it.
+#[inline]
+fn to_height(origin: Vec3, direction: Vec3, height: f32) -> Option<f32> {
+    Some((height - origin.y) / direction.y).filter(|distance| (0.0..f32::MAX).contains(distance))
+}
 
 /// Triangles ready to trace. Scene space has its origin at the centre of their bounds, so that a
 /// level far from its own origin keeps its precision.
@@ -29,6 +38,8 @@ pub struct Scene {
     bvh: Bvh,
     /// In scene space, with whether each triangle wears it.
     terrain_texture: Option<(TerrainTexture, Vec<bool>)>,
+    /// In scene space: the height above which there is nothing.
+    cut: Option<f32>,
     /// Where the scene's origin is, in the space that the mesh was given in.
     pub center: Vec3,
     /// In scene space.
@@ -58,6 +69,8 @@ pub(super) struct Surface {
     /// Whether the ray came from the air.
     pub is_front: bool,
     position: Vec3,
+    /// Only on terrain.
+    material: Option<MaterialId>,
 }
 
 impl Surface {
@@ -90,6 +103,7 @@ impl Scene {
             bvh: Bvh::new(&mesh),
             mesh,
             terrain_texture: None,
+            cut: None,
             texturing: posed.texturing,
             posed_materials: posed.materials,
             is_see_through,
@@ -142,7 +156,7 @@ impl Scene {
     #[inline]
     pub(super) fn transmittance(&self, origin: Vec3, direction: &RayDirection) -> f32 {
         match self.bvh.blocks(origin, direction) {
-            true if self.is_see_through => {
+            true if self.is_see_through || self.cut.is_some() => {
                 let passes = |surface: Surface| {
                     1.0 - surface.opacity
                         * if surface.kind == MaterialKind::Refractive {
@@ -163,8 +177,66 @@ impl Scene {
 
     #[inline]
     pub(super) fn cast(&self, origin: Vec3, direction: &RayDirection) -> Option<Surface> {
-        let [hit] = self.bvh.nearest([origin], direction);
-        hit.map(|hit| self.surface(&hit, direction.unit))
+        self.hit(origin, direction).map(|hit| self.surface(&hit, direction.unit))
+    }
+
+    /// What a ray hits first, under the cut.
+    #[inline]
+    pub(super) fn hit(&self, origin: Vec3, direction: &RayDirection) -> Option<Hit> {
+        let Some(cut) = self.cut else { return self.bvh.nearest([origin], direction)[0] };
+        let skipped = if origin.y > cut { to_height(origin, direction.unit, cut)? } else { 0.0 };
+        let [hit] = self.bvh.nearest([origin + direction.unit * skipped], direction);
+        let hit = hit.map(|hit| Hit { distance: hit.distance + skipped, ..hit })?;
+        (origin.y + direction.unit.y * hit.distance <= cut).then_some(hit)
+    }
+
+    /// Leaves out all that is above a height, in the space that the mesh was given in.
+    pub fn cut_at(&mut self, height: Option<f64>) {
+        self.cut = height.map(|height| height as f32 - self.center.y);
+    }
+
+    /// The face of the cut and its distance, where a ray comes down through that into the solid.
+    #[inline]
+    pub(super) fn section(&self, origin: Vec3, direction: Vec3) -> Option<(Surface, f32)> {
+        let distance = to_height(origin, direction, self.cut.filter(|&cut| origin.y > cut)?)?;
+        let position = origin + direction * distance;
+        let [over] = self.bvh.nearest([position], &RayDirection::new(Vec3::Y));
+        let roof = self.surface(&over?, Vec3::Y);
+        let face = Surface {
+            origin: position + Vec3::Y * (self.radius * CLEARANCE),
+            normal: Vec3::Y,
+            facet: Vec3::Y,
+            albedo: SECTION,
+            kind: MaterialKind::Diffuse,
+            is_front: true,
+            position,
+            material: None,
+            ..roof
+        };
+        (!roof.is_front && roof.material.is_some()).then_some((face, distance))
+    }
+
+    /// Lays a tiling material's pictures on a surface that a ray `width` metres wide has reached.
+    #[inline]
+    pub(super) fn add_tiling(&self, surface: &mut Surface, direction: Vec3, width: f32) {
+        let Some(material) = surface.material.map(|id| id.of(&self.materials)) else { return };
+        let Some(tiling) = &material.tiling else { return };
+        let projection = Projection::facing(surface.facet);
+        let place = projection.place(surface.position + self.center) / tiling.size;
+        // A glancing ray covers a long strip. This is the side of a square of its area.
+        let footprint =
+            width / (tiling.size as f32 * direction.dot(surface.facet).abs().max(0.01).sqrt());
+        if let Some(color) = &tiling.color {
+            let own = material.color.max(Vec3::splat(f32::MIN_POSITIVE));
+            surface.albedo *= color.mipmap.sample(place, footprint) * tiling.tint / own;
+        }
+        if let Some(normal) = &tiling.normal {
+            let bent = normal.mipmap.sample(place, footprint) * 2.0 - 1.0;
+            let right = projection.tangent(surface.normal);
+            let up = surface.normal.cross(right);
+            surface.normal = (right * bent.x + up * bent.y + surface.normal * bent.z)
+                .normalize_or(surface.normal);
+        }
     }
 
     /// The first surface along a ray that is not cut out.
@@ -226,10 +298,11 @@ impl Scene {
         let mut is_unlit = false;
         let mut emission = Vec3::ZERO;
         let mut opacity = 1.0;
+        let mut terrain_material = None;
         let material = match (hit.triangle as usize + self.posed_materials.len())
             .checked_sub(self.mesh.triangles.len())
         {
-            None => &self.materials[usize::from(self.mesh.material_of(triangle).0)],
+            None => terrain_material.insert(self.mesh.material_of(triangle)).of(&self.materials),
             Some(index) => {
                 let pbr = &self.posed_materials[index];
                 let first = self.mesh.vertices.len() - self.texturing.len();
@@ -269,6 +342,7 @@ impl Scene {
             roughness,
             ior,
             is_front: side > 0.0,
+            material: terrain_material,
         }
     }
 }

@@ -82,7 +82,7 @@ impl<'a> Follower<'a> {
         self.seen.direct += path.carried * surface.emission;
         let matte = match surface.kind {
             MaterialKind::Absorbing => return self.seen.clear += path.carried.element_sum() / 3.0,
-            // Ice that is joined to the ground has no bed of its own, and the ground's far side is dark.
+            // Where ice has no bed, a ray goes on into the ground, whose far side is dark.
             MaterialKind::Diffuse if path.is_in_ice && !surface.is_front => {
                 return self.end_in_daylight(path.carried);
             }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::geometry::rays::Bvh;
 use crate::geometry::rays::RayDirection;
-use crate::geometry::{Material, MaterialId, MaterialKind, Mesh, Vertex};
+use crate::geometry::{Material, MaterialKind, Mesh, Vertex};
 use crate::math::{Seed, sin_cos};
 use glam::Vec3;
 use glam::{DVec3, Vec2};
@@ -16,15 +16,7 @@ fn ball(center: Vec3) -> Mesh {
             let (east, south) = sin_cos(f64::from(step) * 360.0 / f64::from(STEPS));
             let normal = DVec3::new(east * across, up, south * across).as_vec3();
             let position = center + normal;
-            let material = MaterialId::GROUND;
-            let here = mesh.push(Vertex {
-                position,
-                normal,
-                color: Vec3::ONE,
-                snow: 0.0,
-                material,
-                open: false,
-            });
+            let here = mesh.push(Vertex::plain(position, normal));
             let next = ring * STEPS + (step + 1) % STEPS;
             if ring < STEPS {
                 mesh.triangles
@@ -38,14 +30,7 @@ fn ball(center: Vec3) -> Mesh {
 fn balls(centers: &[Vec3], kind: MaterialKind) -> Scene {
     let mut mesh = Mesh::default();
     centers.iter().for_each(|&center| mesh.append(&ball(center)));
-    let material = Material {
-        name: "white".into(),
-        color: Vec3::ONE,
-        roughness: 0.0,
-        kind,
-        ior: 1.5,
-        is_masked: false,
-    };
+    let material = Material { roughness: 0.0, kind, ..Material::matte("white", [255; 3]) };
     Scene::new(mesh, &[material], Default::default())
 }
 

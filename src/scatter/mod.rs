@@ -17,6 +17,7 @@ mod steps;
 mod variable;
 
 pub use placed::{Attribute, Instance, Kind, PlacedLayer, Prop, Scattered, Spawn};
+pub use probe::surfaces_under;
 pub use scope::Resources;
 pub use steps::StepKeys;
 

@@ -4,8 +4,8 @@
 use super::SnowLayer;
 use super::rule::{Rule, Site};
 use crate::field::{ColumnRect, Grid};
-use crate::math::smoothstep;
-use glam::IVec2;
+use crate::math::{lerp, ramp, smoothstep};
+use glam::{IVec2, Vec2};
 
 pub const RULE: Rule = Rule { reach: REACH, apply };
 
@@ -13,6 +13,9 @@ const REACH: i32 = 4;
 /// The share of sheltered columns around one that leaves it bare: about that at half a cell from a
 /// straight drip line.
 pub const BARE_SHELTER: f32 = 0.37;
+
+/// A top is extended up or down by at most this many cells.
+pub const MOST_RISE: f64 = 16.0;
 
 fn apply(site: &Site, layer: &mut SnowLayer) {
     if !site.has_walls() {
@@ -30,10 +33,23 @@ fn apply(site: &Site, layer: &mut SnowLayer) {
             }
         }
     }
-    for (column, shelter) in layer.columns.values.iter_mut().zip(shelter.values) {
-        column.fade = 1.0 - smoothstep(0.0, BARE_SHELTER, shelter);
+    for ((column, shelter), top) in
+        layer.columns.values.iter_mut().zip(shelter.values).zip(&site.tops.values)
+    {
+        column.fade = kept(shelter, top.slope);
         column.depth *= column.fade;
     }
+}
+
+/// The share of its snow that a top keeps, when this share of the columns around it is beyond the snow.
+/// A steep top thins more evenly, or its snow would end in a shelf.
+#[inline]
+pub fn kept(beyond: f32, slope: Vec2) -> f32 {
+    if beyond == 0.0 {
+        return 1.0;
+    }
+    let lost = (beyond / BARE_SHELTER).min(1.0);
+    1.0 - lerp(smoothstep(0.0, 1.0, lost), lost.sqrt(), ramp(1.0, 1.7, slope.length()))
 }
 
 pub fn weight(offset: IVec2) -> f32 {
@@ -47,7 +63,7 @@ fn shelters(site: &Site, roof: IVec2, at: IVec2) -> bool {
     let signs = &site.solid.signs;
     let top = site.tops[at];
     let run = (lattice.place(roof) - lattice.place(at)).as_vec2();
-    let most = f64::from(REACH) * lattice.cell;
+    let most = MOST_RISE * lattice.cell;
     let height = f64::from(top.height) + f64::from(top.slope.dot(run)).clamp(-most, most);
     let y_index = lattice.y_index_above(height + 0.5 * lattice.cell);
     let is_close_under = |change: &i32| (y_index - REACH - 1..=y_index).contains(change);

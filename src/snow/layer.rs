@@ -8,7 +8,7 @@ use glam::IVec2;
 pub struct SnowColumn {
     /// Metres over the column's top.
     pub depth: f32,
-    /// The share of its snow that a drip line nearby has left it.
+    /// The share of its snow that a drip line has left it, and that shows beside a cliff.
     pub fade: f32,
 }
 

@@ -1,13 +1,17 @@
 //! The third stage: how deep snow lies on a top surface.
 //!
-//! Each rule is one file, and [`RULES`] gives their order. Snow on models is in [`cap`].
+//! Each rule is one file, and [`RULES`] gives their order. [`Blanket`] shapes snow that is a surface of
+//! its own, and snow on models is in [`cap`].
 
+mod blanket;
 mod brink;
 pub mod cap;
+mod cliff;
 mod drip_line;
 mod fall;
 mod foot;
 mod layer;
+mod material;
 mod near_wall;
 #[cfg(any(test, feature = "bench"))]
 pub mod reference;
@@ -17,17 +21,30 @@ pub mod samples;
 mod settings;
 mod shed;
 mod snowy;
+mod verge;
 
+pub use blanket::{Blanket, LIP_SLOPE, Lying, SnowTriangle};
 pub use layer::SnowLayer;
 pub use near_wall::{Brink, NearWall, SnowPlane};
 pub use rule::Site;
 pub use settings::Snow;
 pub use snowy::{ColumnGrid, SnowyField, slab};
 
-use glam::{DVec2, Vec2};
+use crate::field::Terrain;
+use crate::geometry::MaterialId;
+use glam::{DVec3, Vec2, Vec3Swizzles};
 use rule::Rule;
 
-const RULES: [Rule; 5] = [fall::RULE, shed::RULE, foot::RULE, brink::RULE, drip_line::RULE];
+const RULES: [Rule; 8] = [
+    fall::RULE,
+    shed::RULE,
+    material::RULE,
+    foot::RULE,
+    brink::RULE,
+    drip_line::RULE,
+    verge::RULE,
+    cliff::RULE,
+];
 
 /// The farthest that anything can be from a column, in columns, and still change its snow.
 pub fn reach() -> i32 {
@@ -47,8 +64,15 @@ fn apply(rules: &[Rule], site: &Site) -> SnowLayer {
 }
 
 /// Metres of snow that a top between columns would have, with no wall near.
-pub fn depth_on(snow: &Snow, place: DVec2, height: f32, slope: Vec2) -> f32 {
-    shed::kept(snow, fall::depth(snow, place, height), slope)
+pub fn depth_on(
+    snow: &Snow,
+    terrain: &Terrain,
+    p: DVec3,
+    slope: Vec2,
+    material: MaterialId,
+) -> f32 {
+    shed::kept(snow, fall::depth(snow, p.xz(), p.y as f32), slope)
+        * material::factor(snow, terrain, material, p.xz(), slope)
 }
 
 #[cfg(test)]

@@ -2,11 +2,11 @@
 //! held to this, so each new rule belongs here too.
 
 use super::brink::{FLAT_SLOPE, MAX_BEND};
-use super::drip_line::{BARE_SHELTER, weight};
-use super::{Brink, ColumnGrid, Snow, SnowPlane, SnowyField};
+use super::drip_line::{self, MOST_RISE, weight};
+use super::{Brink, ColumnGrid, Snow, SnowPlane, SnowyField, material, verge};
 use crate::field::reference::PlainSolid;
 use crate::field::{ColumnRect, Grid, Lattice, Terrain, Top, Tops};
-use crate::math::{ramp, smoothstep};
+use crate::math::ramp;
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 use isomesh::Sdf;
 
@@ -34,10 +34,10 @@ impl<'a> PlainSnow<'a> {
     pub fn depth(&self, at: IVec2) -> f32 {
         let top = self.tops[at];
         if self.snow.tops == Tops::Heightmap || !top.exists() {
-            return self.open_depth(at, top.slope);
+            return self.kept_depth(at);
         }
         let cell = self.lattice.cell as f32;
-        let mut depth = self.open_depth(at, top.slope).max(self.burial(at));
+        let mut depth = self.kept_depth(at).max(self.burial(at));
         if let Some(brink) = self.brink(at) {
             depth = brink.plane.top - top.height + brink.depth(cell);
         } else if !top.is_open && !top.is_gentle() {
@@ -47,7 +47,9 @@ impl<'a> PlainSnow<'a> {
             });
             depth = lips.filter(|&lip| lip > 0.0).fold(depth, f32::min);
         }
-        depth * (1.0 - smoothstep(0.0, BARE_SHELTER, self.shelter(at)))
+        depth
+            * drip_line::kept(self.shelter(at), top.slope)
+            * verge::kept(self.lattice, &self.tops, at)
     }
 
     /// Metres of snow that fall on a column, before any is shed.
@@ -79,14 +81,22 @@ impl<'a> PlainSnow<'a> {
         if top.exists() { depth * factor * line * map * (1.0 - shed) } else { 0.0 }
     }
 
+    /// That, less what the column's material does not keep.
+    fn kept_depth(&self, at: IVec2) -> f32 {
+        let top = self.tops[at];
+        let depth = self.open_depth(at, top.slope);
+        if depth == 0.0 || self.snow.on_materials.is_empty() {
+            return depth;
+        }
+        let p = self.lattice.point(at, 0).with_y(top.height.into());
+        let own = self.solid.material(self.solid.ground[at], p);
+        depth * material::factor(self.snow, self.solid.terrain, own, p.xz(), top.slope)
+    }
+
     /// The gentle snowy top of column `from`, extended to column `to`.
     fn plane(&self, from: IVec2, to: IVec2) -> Option<SnowPlane> {
         let top = self.tops[from];
-        let plane = SnowPlane {
-            top: top.height,
-            slope: top.slope,
-            depth: self.open_depth(from, top.slope),
-        };
+        let plane = SnowPlane { top: top.height, slope: top.slope, depth: self.kept_depth(from) };
         (top.is_gentle() && plane.depth > 0.0).then(|| plane.extended(self.lattice, to - from))
     }
 
@@ -160,7 +170,7 @@ impl<'a> PlainSnow<'a> {
         let shelters = |&roof: &IVec2| {
             let Some(cave) = self.highest_cave[roof] else { return false };
             let rise = top.slope.dot((lattice.place(roof) - lattice.place(at)).as_vec2());
-            let rise = f64::from(rise).clamp(-4.0 * lattice.cell, 4.0 * lattice.cell);
+            let rise = f64::from(rise).clamp(-MOST_RISE * lattice.cell, MOST_RISE * lattice.cell);
             let air = lattice.y_index_above(f64::from(top.height) + rise + 0.5 * lattice.cell);
             f64::from(top.height) < lattice.height(cave + 1)
                 && air <= cave

@@ -17,5 +17,8 @@ pub fn random_snowy_terrain(number: u64) -> (Terrain, Snow) {
     if terrain.ground.is_some() && dice.one_in(4.0) {
         snow.tops = Tops::Heightmap;
     }
+    if dice.one_in(5.0) {
+        snow.on_materials = vec![1.0, 1.0, 1.0, 1.0, 0.0, 0.5];
+    }
     (terrain, snow)
 }

@@ -13,10 +13,11 @@ mod sheet;
 mod sun;
 mod trim;
 
-pub use frame::{Frame, bleed};
+pub use frame::{Frame, bleed, roll_off};
 pub use overlay::lay_over;
 pub use preview::preview;
 pub use sheet::{Page, Placement, pages};
+pub use sun::{lights, toward};
 
 pub use framing::{Reach, base};
 pub use renderer::{SpriteRenderer, Turnaround, reach_all_round};

@@ -26,7 +26,7 @@ pub struct Crossing {
 
 impl Crossing {
     /// A point without snow that is not open ground.
-    pub(super) fn bare(position: DVec3, normal: Vec3, material: MaterialId) -> Self {
+    pub fn bare(position: DVec3, normal: Vec3, material: MaterialId) -> Self {
         Self {
             position,
             normal,

@@ -1,7 +1,7 @@
 //! Between columns, the snow on an edit is the bare surface, lifted by the snow's depth.
 
 use super::edge::Edge;
-use super::snow_slope::{edge_fade, snow_slope};
+use super::snow_slope::{edge_fade, snow_slope, unfaded};
 use super::{Crossing, Patch};
 use crate::math::lerp;
 use crate::snow;
@@ -14,10 +14,16 @@ pub fn crossing(patch: &Patch, edge: &Edge, rock: Option<(f64, Crossing)>) -> Op
     let [near, far] = [edge.inside, edge.outside].map(|at| patch.snow[at]);
     let y = edge.y();
     // The far column's snow may be another surface's, a long way down.
-    let far_snow_is_near = y < f64::from(patch.height(edge.outside)) + lattice.cell;
+    let [near_top, far_top] = [edge.inside, edge.outside].map(|at| patch.tops[at]);
+    let rise = (near_top.slope + far_top.slope)
+        .dot(lattice.place(edge.outside - edge.inside).as_vec2())
+        / 2.0;
+    let is_one_slope = (near_top.height + rise - far_top.height).abs() < 0.2 * lattice.cell as f32;
+    let far_snow_is_near = is_one_slope || y < f64::from(patch.height(edge.outside)) + lattice.cell;
     let depth_on = |bare: Crossing| {
         let slope = bare.normal.xz() / bare.normal.y.max(1e-3);
-        snow::depth_on(settings, bare.position.xz(), bare.position.y as f32, slope) * near.fade
+        snow::depth_on(settings, patch.solid.terrain, bare.position, slope, bare.material)
+            * near.fade
     };
     let [near_depth, far_depth] = if y < f64::from(patch.tops[edge.outside].height) {
         [near.depth, 0.0]
@@ -46,16 +52,20 @@ pub fn crossing(patch: &Patch, edge: &Edge, rock: Option<(f64, Crossing)>) -> Op
     };
     let under = edge.bare(share, under_snow(share));
     let nearer = if share < 0.5 || !far_snow_is_near { edge.inside } else { edge.outside };
-    let deepening = snow_slope(patch, nearer);
+    let deepening = if is_one_slope {
+        snow_slope(patch, edge.inside).lerp(snow_slope(patch, edge.outside), share as f32)
+    } else {
+        snow_slope(patch, nearer)
+    };
+    let fade = lerp(near.fade, far.fade, share as f32);
     let tilt = Vec3::new(deepening.x, 0.0, deepening.y) * under.normal.y;
     let thickness = (edge.value(share, y) as f32).clamp(0.0, depth(share));
     Some(Crossing {
         position: edge.along(share),
         normal: (under.normal - tilt).normalize_or(Vec3::Y),
         snow: depth(share),
-        thickness,
-        fade: lerp(near.fade, far.fade, share as f32)
-            * edge_fade(patch, thickness, depth(share), deepening),
+        thickness: unfaded(thickness, fade),
+        fade: edge_fade(patch, fade, thickness, depth(share), deepening),
         ..under
     })
 }

@@ -9,6 +9,7 @@ mod dusting;
 mod edge;
 mod horizontal;
 mod lifted;
+pub mod occlusion;
 mod patch;
 mod snow_slope;
 mod vertical;

@@ -7,11 +7,12 @@ use crate::field::{
     AIR, BareSolid, ColumnRect, ColumnSigns, Grid, Lattice, Signs, Terrain, Top, Tops, top_surface,
 };
 use crate::geometry::MaterialId;
-use crate::snow::{self, Site, Snow, SnowLayer};
+use crate::snow::{self, Blanket, Site, Snow, SnowLayer};
 use glam::IVec2;
+use std::sync::Arc;
 
 pub struct Patch<'a> {
-    pub solid: BareSolid<'a>,
+    pub solid: Arc<BareSolid<'a>>,
     pub tops: Grid<Top>,
     pub snow: SnowLayer,
     /// Of the solid and its snow together.
@@ -30,7 +31,29 @@ impl<'a> Patch<'a> {
             None => SnowLayer::bare(rect),
         };
         let signs = snowy_signs(&solid, &tops, &snow);
-        Self { solid, tops, snow, signs, settings }
+        Self { solid: solid.into(), tops, snow, signs, settings }
+    }
+
+    /// The same columns without their snow, if that is a surface of its own.
+    pub fn summer(&self) -> Option<Self> {
+        let tops = match self.settings.filter(|snow| snow.is_separate)?.tops {
+            Tops::Volume => self.tops.clone(),
+            Tops::Heightmap => top_surface(&self.solid, Tops::Volume),
+        };
+        let snow = SnowLayer::bare(tops.rect);
+        Some(Self {
+            solid: self.solid.clone(),
+            tops,
+            snow,
+            signs: self.solid.signs.clone(),
+            settings: None,
+        })
+    }
+
+    /// The snow over some of the wanted columns, if it is a surface of its own.
+    pub fn blanket(&self, rect: ColumnRect) -> Option<Blanket<'_>> {
+        let snow = self.settings.filter(|snow| snow.is_separate)?;
+        Some(Blanket::new(Site { snow, solid: &self.solid, tops: &self.tops }, rect))
     }
 
     #[inline]
@@ -56,6 +79,12 @@ impl<'a> Patch<'a> {
     pub fn top_material(&self, at: IVec2) -> MaterialId {
         let top = self.lattice().point(at, 0).with_y(self.tops[at].height.into());
         self.solid.material(at, self.solid.ground[at], top)
+    }
+
+    /// The same, once the splat maps have chosen.
+    #[inline]
+    pub fn shown_material(&self, at: IVec2) -> MaterialId {
+        self.solid.terrain.splat.choose(self.top_material(at), self.lattice().place(at))
     }
 
     /// Whether the middle of a cube's face is inside an edited solid. Open ground never counts, so

@@ -1,7 +1,7 @@
 //! How fast snow deepens from one column to the next.
 
 use super::Patch;
-use crate::math::ramp;
+use crate::math::{lerp, ramp};
 use crate::snow::NearWall;
 use glam::{IVec2, Vec2};
 
@@ -54,8 +54,16 @@ fn is_same_surface(patch: &Patch, at: IVec2, to: IVec2, spacing: f32) -> bool {
         }
 }
 
-/// Snow on an edit fades as it thins round the side, and over the last cell before it ends.
-pub fn edge_fade(patch: &Patch, thickness: f32, depth: f32, snow_slope: Vec2) -> f32 {
+/// Snow on an edit fades as it thins round the side, and over the last cell before it ends. Near a drip
+/// line its own `fade` does that, more gently.
+pub fn edge_fade(patch: &Patch, fade: f32, thickness: f32, depth: f32, snow_slope: Vec2) -> f32 {
     let cell = patch.lattice().cell as f32;
-    ramp(0.0, 0.6 * cell.min(depth), thickness) * ramp(0.0, 1.2 * cell * snow_slope.length(), depth)
+    let thinned = ramp(0.0, 0.6 * cell.min(depth), thickness)
+        * ramp(0.0, 1.2 * cell * snow_slope.length(), depth);
+    fade * lerp(1.0, thinned, fade * fade)
+}
+
+/// A thickness as it was before a drip line thinned it, so that the colour there follows the fade alone.
+pub fn unfaded(thickness: f32, fade: f32) -> f32 {
+    thickness / fade.max(0.01)
 }

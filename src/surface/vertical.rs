@@ -1,7 +1,7 @@
 //! Crossings on a column.
 
 use super::dusting::{dusted, dusted_near};
-use super::snow_slope::{edge_fade, snow_slope};
+use super::snow_slope::{edge_fade, snow_slope, unfaded};
 use super::{Crossing, Patch, brink};
 use crate::field::upward;
 use crate::snow::NearWall;
@@ -75,8 +75,12 @@ fn edited_top(patch: &Patch, at: IVec2) -> Crossing {
     }
     let plain = plain_top(patch, at);
     let faded = || {
-        let fade = edge_fade(patch, plain.thickness, snow.depth, snow_slope(patch, at));
-        Crossing { fade: snow.fade * fade, ..plain }
+        let deepening = snow_slope(patch, at);
+        Crossing {
+            thickness: unfaded(plain.thickness, snow.fade),
+            fade: edge_fade(patch, snow.fade, plain.thickness, snow.depth, deepening),
+            ..plain
+        }
     };
     match *patch.snow.near_wall(at) {
         NearWall::None => faded(),

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import batches
 import growth
+import looks
 import meshing
 import rendering
 import scattering
@@ -27,6 +28,8 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "sprites": rendering.against_cycles,
     "fresh": batches.second_run,
     "points": scattering.many_points,
+    "separate": looks.separate_snow,
+    "view": looks.a_view,
     "winter": winter.snow_on_models,
 }
 

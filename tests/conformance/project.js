@@ -15,12 +15,13 @@ export function run(variant, ...args) {
   execFileSync(binary, args, { cwd: join(scratch, variant), stdio: "pipe" });
 }
 
-/** Bakes the sample level, or some of its files, with some keys set. Returns the level's folder. */
+/** Bakes the sample level, or some of its files, with some keys set. Views are left out, unless
+ * they are among those. Returns the level's folder. */
 export function bake(variant, keys, input = "source") {
   const folder = join(scratch, variant);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  const settings = Object.entries(keys).map(
+  const settings = Object.entries({ views: null, ...keys }).map(
     ([key, value]) => `--set=${key}=${JSON.stringify(value)}`,
   );
   run(variant, "init", "source");

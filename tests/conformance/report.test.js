@@ -29,7 +29,7 @@ test("the report shows a good level and a bad one", () => {
     const sources = await page.$$eval("img", (all) =>
       all.map((img) => img.naturalWidth && img.src.slice(0, 5)),
     );
-    assert.deepEqual(sources, ["data:", "data:", "data:"]);
+    assert.deepEqual(sources, Array(5).fill("data:"));
     assert.equal(await page.locator("canvas").count(), 4);
     const first = await page.$eval("canvas", (canvas) => canvas.toDataURL());
     await page.waitForFunction(

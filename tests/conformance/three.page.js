@@ -20,7 +20,8 @@ window.example = async (code, url) => {
 };
 
 window.draw = async (url) => {
-  const { scene } = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).loadAsync(url);
+  const file = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).loadAsync(url);
+  const scene = new THREE.Scene().add(file.scene);
   const { center, radius } = new THREE.Box3()
     .setFromObject(scene)
     .getBoundingSphere(new THREE.Sphere());
@@ -33,7 +34,12 @@ window.draw = async (url) => {
   });
   const sun = new THREE.DirectionalLight(0xffffff, 2.2);
   sun.position.set(-1, 0.8, 0.4);
+  // Counted in one plain material: for clear ice, three.js draws everything else a second time.
+  scene.overrideMaterial = new THREE.MeshBasicMaterial();
   renderer.render(scene.add(sun, new THREE.AmbientLight(0xffffff, 0.9)), camera);
+  const { triangles, calls } = renderer.info.render;
+  scene.overrideMaterial = null;
+  renderer.render(scene, camera);
 
   const gl = renderer.getContext();
   const pixels = new Uint8Array(width * height * 4);
@@ -41,8 +47,8 @@ window.draw = async (url) => {
   const previous = window.pixels ?? pixels;
   window.pixels = pixels;
   return {
-    triangles: renderer.info.render.triangles,
-    calls: renderer.info.render.calls,
+    triangles,
+    calls,
     covered: pixels.filter((byte, at) => at % 4 === 3 && byte > 0).length / (width * height),
     shades: new Set(pixels.filter((_, at) => at % 4 === 1)).size,
     // The mean difference of a byte from the picture before.

@@ -4,7 +4,7 @@ use super::stats;
 use crate::bake::{Report, Status};
 use crate::formats::picture;
 use crate::level::{Pass, PictureFormat};
-use crate::paths::{Map, Output, Pattern};
+use crate::paths::{Map, Output, Pattern, view_name};
 use crate::store::Folder;
 use anyhow::Result;
 use base64::Engine;
@@ -25,6 +25,12 @@ fn image(kind: &str, bytes: &[u8], path: &str) -> String {
     let data = base64::engine::general_purpose::STANDARD.encode(bytes);
     let path = escape(path);
     format!(r#"<img alt="{path}" src="data:image/{kind};base64,{data}">"#)
+}
+
+/// An opaque picture, made small.
+fn photograph(folder: &Folder, path: &str) -> Result<String> {
+    let opaque = picture::decode(&folder.read(path)?)?.map(|[r, g, b, _]| [r, g, b]);
+    Ok(image("jpeg", &picture::encode(&opaque, PictureFormat::Jpeg)?, path))
 }
 
 pub fn write(page: &mut dyn Write, reports: &[Report], out: &Path) -> Result<()> {
@@ -78,8 +84,7 @@ fn outputs(page: &mut dyn Write, report: &Report, folder: &Folder) -> Result<()>
         .into_iter()
         .find(is_listed)
     {
-        let opaque = picture::decode(&folder.read(&path)?)?.map(|[r, g, b, _]| [r, g, b]);
-        write!(page, "{}", image("jpeg", &picture::encode(&opaque, PictureFormat::Jpeg)?, &path))?;
+        write!(page, "{}", photograph(folder, &path)?)?;
     }
     let row = |(label, value): (&str, String)| format!("<tr><th>{label}<td>{}", escape(&value));
     writeln!(
@@ -88,6 +93,14 @@ fn outputs(page: &mut dyn Write, report: &Report, folder: &Folder) -> Result<()>
         stats::figures(report).into_iter().map(row).collect::<String>()
     )?;
 
+    for (view, path) in files.iter().filter_map(|file| Some((view_name(&file.path)?, &file.path))) {
+        let picture = photograph(folder, path)?;
+        writeln!(
+            page,
+            r#"<figure class="view"><figcaption>{}</figcaption>{picture}</figure>"#,
+            escape(view)
+        )?;
+    }
     for sheet in files.iter().map(|file| &file.path) {
         let Some(suffix) = Pattern::SHEET.suffix(&report.name, sheet) else { continue };
         if !is_listed(

@@ -21,7 +21,7 @@ function play(picture, clip, milliseconds) {
 }
 
 addEventListener("load", () => {
-  for (const figure of document.querySelectorAll("figure")) {
+  for (const figure of document.querySelectorAll("figure[data-sheet]")) {
     const sheet = JSON.parse(figure.dataset.sheet);
     for (const clip of sheet ? clipsOf(sheet) : []) {
       play(figure.querySelector("img"), clip, clip[0].duration ?? 1000 / sheet.meta.fps);

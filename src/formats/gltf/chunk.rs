@@ -1,11 +1,13 @@
 //! One chunk's share of a file. Chunks are encoded in parallel, and then joined.
 
 use super::material::drawn_with;
-use super::stream::{Coder, Stream};
-use crate::geometry::{MaterialId, Mesh, weld};
+use super::primitive::{EncodedPrimitive, MaterialKey, primitive};
+use super::stream::Coder;
+use crate::geometry::{Mesh, Sheet, weld};
 use crate::level::Level;
-use crate::maps::{Unwrap, tangent};
+use crate::maps::Unwrap;
 use crate::math::Bounds;
+use crate::mesh::Lod;
 use anyhow::Result;
 use glam::Vec3;
 use gltf_json::mesh::Semantic;
@@ -14,23 +16,11 @@ use std::collections::BTreeMap;
 /// The size of vertex cache that triangles are ordered for. Larger caches do as well.
 const CACHE_VERTICES: u32 = 16;
 
-/// What a primitive is drawn with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum MaterialKey {
-    /// The textures of the tile with this number.
-    Textured(usize),
-    Colored(MaterialId),
-}
-
-pub struct EncodedPrimitive {
-    pub material: Option<MaterialKey>,
-    pub attributes: Vec<(Semantic, Stream)>,
-    pub indices: Stream,
-}
-
 #[derive(Default)]
 pub struct EncodedChunk {
     pub name: String,
+    /// Of the node that holds its separate snow.
+    pub snow_name: String,
     /// Where the ground has holes, whose open edges are no cracks.
     pub holes: Vec<Bounds>,
     pub(super) primitives: Vec<EncodedPrimitive>,
@@ -46,40 +36,30 @@ fn ordered(mesh: &Mesh, mut triangles: Vec<[u32; 3]>) -> Mesh {
 
 impl EncodedChunk {
     /// A mesh to draw. `tile` is the number and the placing of its textures, if it has any.
-    pub fn visible(level: &Level, mesh: &Mesh, tile: Option<(usize, Unwrap)>) -> Result<Self> {
+    pub fn visible(level: &Level, lod: &Lod, tile: Option<(usize, Unwrap)>) -> Result<Self> {
         let shared = drawn_with(&level.materials);
-        let coder = Coder { compress: level.mesh.compress };
-        let mut groups: BTreeMap<MaterialKey, Vec<[u32; 3]>> = BTreeMap::new();
-        for &triangle in &mesh.triangles {
-            let material = match tile {
-                Some((tile, _)) if mesh.is_textured(triangle, &level.materials) => {
-                    MaterialKey::Textured(tile)
-                }
-                _ => MaterialKey::Colored(shared[usize::from(mesh.material_of(triangle).0)]),
-            };
-            groups.entry(material).or_default().push(triangle);
-        }
-        let encode = |(material, triangles)| {
-            let part = ordered(mesh, triangles);
-            let vertices = || part.vertices.iter();
-            let mut attributes = vec![
-                (Semantic::Positions, coder.positions(vertices().map(|v| v.position))?),
-                (Semantic::Normals, coder.normals(vertices().map(|v| v.normal))?),
-                (Semantic::Extras("SNOW".into()), coder.depths(vertices().map(|v| v.snow))?),
-            ];
-            if let (MaterialKey::Textured(_), Some((_, unwrap))) = (material, tile) {
-                let uvs = vertices().map(|v| unwrap.uv(v.position));
-                attributes.extend([
-                    (Semantic::TexCoords(0), coder.texture_coordinates(uvs)?),
-                    (Semantic::Tangents, coder.tangents(vertices().map(|v| tangent(v.normal)))?),
-                ]);
-            } else {
-                attributes.push((Semantic::Colors(0), coder.colors(vertices().map(|v| v.color))?));
+        let mut primitives = Vec::new();
+        for (mesh, sheet) in lod.parts() {
+            let mut groups: BTreeMap<MaterialKey, Vec<[u32; 3]>> = BTreeMap::new();
+            for &triangle in &mesh.triangles {
+                let id = mesh.material_of(triangle);
+                let material = match tile {
+                    _ if sheet == Some(Sheet::Bed) => MaterialKey::Colored(*id.of(&shared)),
+                    _ if id.of(&level.materials).tiling.is_some() => MaterialKey::Tiling(id),
+                    _ if sheet == Some(Sheet::Snow) => MaterialKey::Colored(id),
+                    Some((tile, _)) if mesh.is_textured(triangle, &level.materials) => {
+                        MaterialKey::Textured(tile)
+                    }
+                    _ => MaterialKey::Colored(*id.of(&shared)),
+                };
+                groups.entry(material).or_default().push(triangle);
             }
-            let indices = coder.indices(&part.triangles, part.vertices.len())?;
-            Ok(EncodedPrimitive { material: Some(material), attributes, indices })
-        };
-        let primitives = groups.into_iter().map(encode).collect::<Result<_>>()?;
+            for (material, triangles) in groups {
+                let part = ordered(mesh, triangles);
+                primitives
+                    .push(EncodedPrimitive { sheet, ..primitive(level, part, material, tile)? });
+            }
+        }
         Ok(Self { primitives, ..Self::default() })
     }
 
@@ -97,6 +77,7 @@ impl EncodedChunk {
         let positions = coder.positions(part.vertices.iter().map(|vertex| vertex.position))?;
         let primitive = EncodedPrimitive {
             material: None,
+            sheet: None,
             attributes: vec![(Semantic::Positions, positions)],
             indices: coder.indices(&part.triangles, part.vertices.len())?,
         };

@@ -10,6 +10,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 use std::borrow::Cow;
 
+pub const GENERATOR: &str = "snowbake";
+
 /// A file's bytes, in pieces.
 pub type Pieces<'a> = Vec<Cow<'a, [u8]>>;
 
@@ -40,7 +42,7 @@ pub fn uri(path: &str) -> String {
 impl<'a> Document<'a> {
     pub fn new() -> Self {
         let mut root = Root::default();
-        root.asset.generator = Some("snowbake".into());
+        root.asset.generator = Some(GENERATOR.into());
         Self { root, binary: Vec::new(), length: 0, unpacked_length: 0 }
     }
 

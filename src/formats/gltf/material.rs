@@ -1,7 +1,7 @@
-//! A level's materials as glTF's. Colour is in the vertices or a texture, so base colours are white.
+//! A level's materials as glTF's. Colour is in the vertices or a texture, so base colours only tint.
 
 use super::document::{Document, uri};
-use crate::geometry::{Material, MaterialId, MaterialKind};
+use crate::geometry::{Material, MaterialId, MaterialKind, TilingPicture};
 use crate::level::PictureFormat;
 use crate::maps::varies_in_roughness;
 use gltf_json::Index;
@@ -10,14 +10,16 @@ use gltf_json::material::{NormalTexture, OcclusionTexture, PbrMetallicRoughness,
 use gltf_json::texture::{Info, MagFilter, MinFilter, Sampler, Texture, WrappingMode};
 use gltf_json::validation::Checked::Valid;
 use serde_json::json;
+use std::sync::Arc;
 
 /// The material that each one is drawn with. Rock and snow share the ground's draw call, unless
 /// they were made to shade differently.
 pub fn drawn_with(materials: &[Material]) -> Vec<MaterialId> {
     let ground = &materials[0];
     let choose = |(material, id): (&Material, MaterialId)| {
-        let is_alike = (material.kind, material.roughness, material.ior)
-            == (ground.kind, ground.roughness, ground.ior);
+        let is_alike = ground.tiling.is_none()
+            && (material.kind, material.roughness, material.ior)
+                == (ground.kind, ground.roughness, ground.ior);
         if id <= MaterialId::SNOW && is_alike { MaterialId::GROUND } else { id }
     };
     materials.iter().zip((0..=u8::MAX).map(MaterialId)).map(choose).collect()
@@ -40,22 +42,46 @@ pub struct Textures<'a> {
     pub embedded: bool,
 }
 
+/// The pictures of a level's tiling materials.
+#[derive(Default)]
+pub struct TilingImages {
+    pub images: Vec<(Arc<TilingPicture>, Image)>,
+    pub embedded: bool,
+}
+
 fn name_of(image: &Image) -> Option<String> {
     let stem = std::path::Path::new(&image.path).file_stem()?;
     Some(stem.to_string_lossy().into())
 }
 
+fn info(index: Index<Texture>) -> Info {
+    Info { index, tex_coord: 0, extensions: None, extras: None }
+}
+
+fn normal_info(index: Index<Texture>) -> NormalTexture {
+    NormalTexture { index, scale: 1.0, tex_coord: 0, extensions: None, extras: None }
+}
+
 impl<'a> Document<'a> {
-    fn texture(&mut self, image: &'a Image, embedded: bool) -> Index<Texture> {
-        if self.root.samplers.is_empty() {
-            self.root.push(Sampler {
-                mag_filter: Some(Valid(MagFilter::Linear)),
-                min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
-                wrap_s: Valid(WrappingMode::ClampToEdge),
-                wrap_t: Valid(WrappingMode::ClampToEdge),
-                ..Sampler::default()
-            });
+    /// A picture is stored once, however many materials use it.
+    fn texture(&mut self, image: &'a Image, embedded: bool, wrap: WrappingMode) -> Index<Texture> {
+        if let Some(number) = self.root.images.iter().position(|other| other.name == name_of(image))
+        {
+            return Index::new(number as u32);
         }
+        let known = self.root.samplers.iter().position(|sampler| sampler.wrap_s == Valid(wrap));
+        let sampler = Some(known.map_or_else(
+            || {
+                self.root.push(Sampler {
+                    mag_filter: Some(Valid(MagFilter::Linear)),
+                    min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
+                    wrap_s: Valid(wrap),
+                    wrap_t: Valid(wrap),
+                    ..Sampler::default()
+                })
+            },
+            |number| Index::new(number as u32),
+        ));
         let view = embedded.then(|| self.view(&image.bytes));
         let buffer_view = view.map(|view| self.root.push(view));
         let mime = if image.format == PictureFormat::Png { "image/png" } else { "image/jpeg" };
@@ -67,7 +93,6 @@ impl<'a> Document<'a> {
             extensions: None,
             extras: None,
         });
-        let sampler = Some(Index::new(0));
         self.root.push(Texture { name: None, sampler, source, extensions: None, extras: None })
     }
 
@@ -77,8 +102,7 @@ impl<'a> Document<'a> {
         materials: &[Material],
     ) -> Index<gltf_json::Material> {
         let [color, normal, surface] = [textures.color, textures.normal, textures.surface]
-            .map(|image| self.texture(image, textures.embedded));
-        let info = |index| Info { index, tex_coord: 0, extensions: None, extras: None };
+            .map(|image| self.texture(image, textures.embedded, WrappingMode::ClampToEdge));
         let varies = varies_in_roughness(materials);
         let ground = &materials[0];
         let extensions = self.optics(&Material { kind: MaterialKind::Diffuse, ..ground.clone() });
@@ -91,13 +115,7 @@ impl<'a> Document<'a> {
                 metallic_roughness_texture: varies.then(|| info(surface)),
                 ..Default::default()
             },
-            normal_texture: Some(NormalTexture {
-                index: normal,
-                scale: 1.0,
-                tex_coord: 0,
-                extensions: None,
-                extras: None,
-            }),
+            normal_texture: Some(normal_info(normal)),
             occlusion_texture: Some(OcclusionTexture {
                 index: surface,
                 strength: StrengthFactor(1.0),
@@ -108,6 +126,29 @@ impl<'a> Document<'a> {
             extensions,
             ..Default::default()
         })
+    }
+
+    pub(super) fn tiling_material(
+        &mut self,
+        material: &Material,
+        images: &'a TilingImages,
+    ) -> Index<gltf_json::Material> {
+        let index = self.plain_material(material, material.name.clone());
+        let Some(tiling) = &material.tiling else { return index };
+        let [color, normal, roughness] =
+            [&tiling.color, &tiling.normal, &tiling.roughness].map(|picture| {
+                let picture = picture.as_ref()?;
+                let (_, image) =
+                    images.images.iter().find(|(other, _)| Arc::ptr_eq(picture, other))?;
+                Some(self.texture(image, images.embedded, WrappingMode::Repeat))
+            });
+        let written = &mut self.root.materials[index.value()];
+        written.normal_texture = normal.map(normal_info);
+        let pbr = &mut written.pbr_metallic_roughness;
+        pbr.base_color_factor.0 = tiling.tint.extend(1.0).to_array();
+        pbr.base_color_texture = color.map(info);
+        pbr.metallic_roughness_texture = roughness.map(info);
+        index
     }
 
     fn optics(&mut self, material: &Material) -> Option<gltf_json::extensions::material::Material> {
@@ -133,14 +174,17 @@ impl<'a> Document<'a> {
         id: MaterialId,
         materials: &[Material],
     ) -> Index<gltf_json::Material> {
-        let material = &materials[usize::from(id.0)];
+        let material = id.of(materials);
+        self.plain_material(
+            material,
+            if id == MaterialId::GROUND { "terrain".into() } else { material.name.clone() },
+        )
+    }
+
+    fn plain_material(&mut self, material: &Material, name: String) -> Index<gltf_json::Material> {
         let extensions = self.optics(material);
         self.root.push(gltf_json::Material {
-            name: Some(if id == MaterialId::GROUND {
-                "terrain".into()
-            } else {
-                material.name.clone()
-            }),
+            name: Some(name),
             pbr_metallic_roughness: PbrMetallicRoughness {
                 metallic_factor: StrengthFactor(f32::from(
                     material.kind == MaterialKind::Reflective,

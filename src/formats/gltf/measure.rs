@@ -1,15 +1,18 @@
 //! Measures the meshes of any file.
 
 use super::Asset;
+use super::document::GENERATOR;
 use super::scene::is_visible;
 use crate::formats::manifest::Extent;
-use crate::geometry::Audit;
+use crate::geometry::{Audit, Sheet};
 use crate::math::Bounds;
+use crate::paths::{CHUNK_NODE, SNOW_NODE};
 use anyhow::Result;
 use glam::{DVec3, Vec3};
-use gltf_json::mesh::Semantic;
+use gltf_json::mesh::{Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 use serde::Deserialize;
+use serde_json::Value;
 use std::collections::BTreeSet;
 
 #[derive(Deserialize)]
@@ -18,12 +21,13 @@ struct Extras {
 }
 
 impl Asset<'_> {
-    /// An audit of each node that has triangles, counted from the origin that is also returned: the
-    /// first root's translation, which would cost the positions their precision.
+    /// An audit of each node that has triangles, with its separate snow. They are counted from the origin
+    /// that is also returned: the first root's translation, which would cost the positions their precision.
     pub fn measure(&self) -> Result<(DVec3, Vec<Audit>)> {
         let nodes = self.placed_nodes()?;
         let origin = nodes.first().map_or(Vec3::ZERO, |(_, root)| root.w_axis.truncate());
-        let mut audits = Vec::new();
+        let is_own = self.root.asset.generator.as_deref() == Some(GENERATOR);
+        let mut audits: Vec<Audit> = Vec::new();
         let mut hidden = BTreeSet::new();
         for (index, mut transform) in nodes {
             let node = self.get(index)?;
@@ -34,15 +38,24 @@ impl Asset<'_> {
             let mut audit = Audit::default();
             let Some(mesh) = node.mesh else { continue };
             transform.w_axis -= origin.extend(0.0);
+            let is_named = |start: &str| {
+                is_own && node.name.as_ref().is_some_and(|name| name.starts_with(start))
+            };
+            let is_snow = is_named(SNOW_NODE);
             let instances = self.instances(node)?;
             for primitive in &self.get(mesh)?.primitives {
                 let (positions, triangles) = self.surface(primitive)?;
-                let snow = primitive.attributes.get(&Valid(Semantic::Extras("SNOW".into())));
-                let snow = snow.map_or(Ok(Vec::new()), |&snow| self.floats::<1>(snow))?;
+                let snow = self.snow_depths(primitive, is_snow || is_named(CHUNK_NODE))?;
+                let is_bed = primitive
+                    .extras
+                    .as_ref()
+                    .and_then(|extras| serde_json::from_str::<Value>(extras.get()).ok())
+                    .is_some_and(|extras| extras["bed"] == true);
+                let sheet = is_snow.then_some(Sheet::Snow).or(is_bed.then_some(Sheet::Bed));
                 for placed in instances.iter().map(|&instance| transform * instance) {
                     let positions: Vec<_> =
                         positions.iter().map(|&p| placed.transform_point3(p)).collect();
-                    audit.join(Audit::of(&positions, &triangles, snow.as_flattened()));
+                    audit.join(Audit::of(&positions, &triangles, &snow, sheet));
                 }
             }
             let extras = node
@@ -54,8 +67,23 @@ impl Asset<'_> {
                     .flat_map(|extras| extras.holes)
                     .map(|hole| Bounds { min: hole.min.into(), max: hole.max.into() }),
             );
-            audits.extend(Some(audit).filter(|audit| audit.triangles > 0));
+            match audits.last_mut() {
+                Some(chunk) if is_snow => chunk.join(audit),
+                _ => audits.extend(Some(audit).filter(|audit| audit.triangles > 0)),
+            }
         }
         Ok((origin.as_dvec3(), audits))
+    }
+
+    /// Each vertex's metres of snow, or none. Only a terrain's second texture coordinates hold them.
+    fn snow_depths(&self, primitive: &Primitive, is_terrain: bool) -> Result<Vec<f32>> {
+        let attribute = |name: Semantic| primitive.attributes.get(&Valid(name));
+        match (attribute(Semantic::Extras("SNOW".into())), attribute(Semantic::TexCoords(1))) {
+            (Some(&depths), _) => Ok(self.floats::<1>(depths)?.into_flattened()),
+            (_, Some(&pairs)) if is_terrain => {
+                Ok(self.floats::<2>(pairs)?.iter().map(|&[depth, _]| depth).collect())
+            }
+            _ => Ok(Vec::new()),
+        }
     }
 }

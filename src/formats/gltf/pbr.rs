@@ -105,6 +105,7 @@ fn pbr_material(
             kind,
             ior,
             is_masked: false,
+            tiling: None,
         },
         alpha: color.w,
         texture,

@@ -1,8 +1,10 @@
 //! Chunks as glTF nodes.
 
-use super::chunk::{EncodedChunk, EncodedPrimitive, MaterialKey};
+use super::chunk::EncodedChunk;
 use super::document::Document;
-use super::material::Textures;
+use super::material::{Textures, TilingImages};
+use super::primitive::{EncodedPrimitive, MaterialKey};
+use crate::geometry::Sheet;
 use crate::level::Level;
 use anyhow::Result;
 use gltf_json::mesh::{Mode, Primitive};
@@ -11,17 +13,19 @@ use gltf_json::{Index, Node};
 use serde_json::json;
 use std::collections::BTreeMap;
 
-/// A document with a node for each chunk, under a root that carries the level's origin.
-/// `textures` holds those of every tile that the chunks use, by its number.
+/// A document with a node for each chunk and one for its separate snow, under a root that carries the
+/// level's origin. `textures` holds those of every tile that the chunks use, by its number.
 pub fn terrain_document<'a>(
     level: &Level,
     chunks: &[&'a EncodedChunk],
     textures: &BTreeMap<usize, Textures<'a>>,
+    tilings: &'a TilingImages,
 ) -> Result<Document<'a>> {
     let mut document = Document::new();
     let mut materials: BTreeMap<MaterialKey, Index<gltf_json::Material>> = BTreeMap::new();
     let mut children = Vec::new();
-    for chunk in chunks {
+    let bed = serde_json::value::to_raw_value(&json!({ "bed": true }))?;
+    for (chunk, is_snow) in chunks.iter().flat_map(|chunk| [(chunk, false), (chunk, true)]) {
         let primitive = |part: &'a EncodedPrimitive| Primitive {
             attributes: part
                 .attributes
@@ -34,16 +38,24 @@ pub fn terrain_document<'a>(
                     MaterialKey::Textured(tile) => {
                         document.textured_material(&textures[&tile], &level.materials)
                     }
+                    MaterialKey::Tiling(id) => {
+                        document.tiling_material(id.of(&level.materials), tilings)
+                    }
                     MaterialKey::Colored(id) => document.material(id, &level.materials),
                 })
             }),
             mode: Valid(Mode::Triangles),
             targets: None,
             extensions: None,
-            extras: None,
+            extras: (part.sheet == Some(Sheet::Bed)).then(|| bed.clone()),
         };
-        let name = Some(chunk.name.clone());
-        let primitives = chunk.primitives.iter().map(primitive).collect();
+        let name = Some(if is_snow { &chunk.snow_name } else { &chunk.name }.clone());
+        let parts =
+            chunk.primitives.iter().filter(|part| (part.sheet == Some(Sheet::Snow)) == is_snow);
+        let primitives: Vec<_> = parts.map(primitive).collect();
+        if primitives.is_empty() {
+            continue;
+        }
         let mesh = document.root.push(gltf_json::Mesh {
             name: name.clone(),
             primitives,

@@ -1,7 +1,7 @@
 //! A model at one moment, as plain triangles.
 
 use super::{Model, NodePose, PbrMaterial, Primitive};
-use crate::geometry::{MaterialId, Mesh, Vertex, triangle};
+use crate::geometry::{Mesh, Vertex, triangle};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
@@ -143,14 +143,7 @@ impl PosedMesh {
                 .normals
                 .get(index)
                 .map_or(Vec3::Y, |_| turn_normal(transform, shaped(primitive, weights, index, 1)));
-            let vertex = Vertex {
-                position,
-                normal,
-                color: color.truncate(),
-                snow: 0.0,
-                material: MaterialId::GROUND,
-                open: false,
-            };
+            let vertex = Vertex { color: color.truncate(), ..Vertex::plain(position, normal) };
             (vertex, (primitive.uvs.get(index).copied().unwrap_or_default(), color.w))
         };
         let vertices: Vec<_> = (0..primitive.positions.len()).map(vertex).collect();

@@ -109,7 +109,12 @@ impl<'a> Collapser<'a> {
         };
         let gaps = left().flat_map(|(triangle, held)| {
             held.iter()
-                .filter_map(|&witness| self.witnesses[witness as usize].gap(self.corners(triangle)))
+                .filter_map(|&witness| {
+                    self.witnesses[witness as usize].snowy_gap(
+                        triangle.map(|corner| &self.vertices[corner as usize]),
+                        &self.tolerance,
+                    )
+                })
                 .collect::<Vec<_>>()
         });
         let error = gaps.fold(0.0, |most, (_, gap)| gap.max(most));

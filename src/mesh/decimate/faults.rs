@@ -109,18 +109,14 @@ impl<'a> Checker<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::{MaterialId, Vertex};
+    use crate::geometry::Vertex;
 
     #[test]
     fn triangles_of_open_ground_can_cross_too() {
         let places = [[0, 0, 0], [0, 0, 4], [4, 0, 0], [1, -1, 1], [1, 1, 1], [2, 1, 0], [3, 1, 3]];
         let vertex = |place: [i32; 3]| Vertex {
-            position: glam::IVec3::from(place).as_vec3(),
-            normal: Vec3::Y,
-            color: Vec3::ONE,
-            snow: 0.0,
-            material: MaterialId::GROUND,
             open: true,
+            ..Vertex::plain(glam::IVec3::from(place).as_vec3(), Vec3::Y)
         };
         let full =
             Mesh { vertices: places.map(vertex).into(), triangles: vec![[0, 1, 2], [6, 4, 5]] };

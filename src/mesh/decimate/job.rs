@@ -13,6 +13,8 @@ pub struct Job<'a> {
     /// Metres.
     pub tolerance: f32,
     pub cell: f32,
+    /// Under separate snow, the metres by which its edge may move.
+    pub snow_edge: Option<f32>,
     /// Whether colour and shading count, as well as shape.
     pub is_seen: bool,
 }

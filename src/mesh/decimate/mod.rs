@@ -21,7 +21,11 @@ const MAX_ATTEMPTS: usize = 32;
 
 impl Job<'_> {
     fn attempt(&self, earlier: &[[u32; 2]]) -> Attempt {
-        Collapser::new(self, Tolerance::new(self.tolerance, self.cell, self.is_seen)).run(earlier)
+        Collapser::new(
+            self,
+            Tolerance::new(self.tolerance, self.cell, self.is_seen, self.snow_edge),
+        )
+        .run(earlier)
     }
 
     /// The simplified mesh, and its greatest distance from a witness.

@@ -4,7 +4,7 @@
 //! both sides choose the same ones, even in different processes.
 
 use super::OpenCells;
-use super::cover::Cover;
+use super::target::{Limits, Target};
 use crate::field::ColumnRect;
 use crate::surface::Patch;
 use glam::IVec2;
@@ -15,16 +15,18 @@ use std::ops::RangeInclusive;
 const LONG_LINK: usize = 20;
 const STRAIGHT: f64 = 0.1;
 
-/// The kept columns of each stretch of border that has open cells on both sides.
+/// The kept columns of each stretch of border that has open cells on both sides, counted from the
+/// chunk's corner.
 pub fn columns(
     patch: &Patch,
     open: &OpenCells,
-    cover: Option<&Cover>,
+    target: &Target,
     rect: ColumnRect,
     tolerance: f32,
 ) -> Vec<IVec2> {
     let north_east = rect.min.with_x(rect.max.x);
     let south_west = rect.max.with_x(rect.min.x);
+    let limits = Limits { height: tolerance, edge: tolerance };
     let mut kept = Vec::new();
     for (min, max) in [
         (rect.min, north_east),
@@ -55,7 +57,8 @@ pub fn columns(
             };
             let lowest: Vec<f64> = (0..stretch.len()).map(roof).collect();
             let line: Vec<IVec2> = stretch.iter().map(|at| at - rect.min).collect();
-            let breaks = cover.map_or(Vec::new(), |cover| cover.breaks(&line, tolerance));
+            let breaks =
+                target.cover.as_ref().map_or(Vec::new(), |cover| cover.breaks(&line, tolerance));
             let mut first = 0;
             for last in breaks.into_iter().chain([stretch.len() - 1]) {
                 let points = fewest_points(
@@ -63,7 +66,18 @@ pub fn columns(
                     &lowest[first..=last],
                     f64::from(tolerance) - slack,
                 );
-                kept.extend(points.into_iter().map(|index| stretch[first + index]));
+                let points: Vec<_> = points.into_iter().map(|index| line[first + index]).collect();
+                kept.extend(&points);
+                if target.snow.is_some()
+                    || target
+                        .zones
+                        .as_ref()
+                        .is_some_and(|zones| zones.has_border((line[0], line[line.len() - 1])))
+                {
+                    points
+                        .windows(2)
+                        .for_each(|link| target.split_link(link[1], link[0], limits, &mut kept));
+                }
                 first = last;
             }
         }

@@ -3,6 +3,7 @@
 //! Snow thinner than the tolerance changes no height enough to earn a vertex. So each column that a
 //! triangle gets wrong also counts as a small gap.
 
+use super::sums::Sums;
 use super::{Triangle, area};
 use crate::field::ColumnRect;
 use crate::mesh::Palette;
@@ -19,8 +20,7 @@ const BORDER_WEIGHT: f32 = 3.0;
 pub struct Cover {
     /// Row by row.
     values: Vec<u8>,
-    /// A summed-area table of them, with a row and a column of zeros before.
-    sums: Vec<u32>,
+    sums: Sums,
     /// The south-east column.
     last: IVec2,
     /// Metres of gap for each step of value that is wrong.
@@ -42,15 +42,7 @@ impl Cover {
         if values.iter().all(|&value| value == values[0]) {
             return None;
         }
-        let stride = rect.width() + 1;
-        let mut sums = vec![0; stride * (rect.height() + 1)];
-        for (z, row) in values.chunks(rect.width()).enumerate() {
-            let mut in_row = 0;
-            for (x, &value) in row.iter().enumerate() {
-                in_row += u32::from(value);
-                sums[(z + 1) * stride + x + 1] = sums[z * stride + x + 1] + in_row;
-            }
-        }
+        let sums = Sums::new(rect.cells(), values.iter().map(|&value| value.into()));
         let gap = GAP * patch.lattice().cell as f32 / f32::from(WHITE);
         Some(Self { values, sums, last: rect.cells(), gap })
     }
@@ -63,10 +55,7 @@ impl Cover {
     /// Whether a box of columns is all bare or all white.
     #[inline]
     fn is_even(&self, min: IVec2, max: IVec2) -> bool {
-        let sum = |x: i32, z: i32| self.sums[(z * (self.last.x + 2) + x) as usize];
-        let total = sum(max.x + 1, max.y + 1) + sum(min.x, min.y)
-            - sum(min.x, max.y + 1)
-            - sum(max.x + 1, min.y);
+        let total = self.sums.within(min, max);
         total == 0 || total == u32::from(WHITE) * (max - min + 1).element_product() as u32
     }
 

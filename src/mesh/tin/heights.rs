@@ -1,6 +1,5 @@
 //! A chunk's column heights, and how far a triangle is from them.
 
-use super::cover::Cover;
 use super::{Triangle, area};
 use crate::field::ColumnRect;
 use crate::surface::Patch;
@@ -18,12 +17,10 @@ pub struct Heights {
     pub last: IVec2,
     spacing: Vec2,
     simd: SimdLevel,
-    /// Where the vertices must show the snow.
-    pub cover: Option<Cover>,
 }
 
 impl Heights {
-    pub fn new(patch: &Patch, rect: ColumnRect, cover: Option<Cover>) -> Self {
+    pub fn new(patch: &Patch, rect: ColumnRect) -> Self {
         let width = rect.width();
         let mut values = Vec::with_capacity(rect.width() * rect.height() + LANES);
         for z in rect.min.y..=rect.max.y {
@@ -36,8 +33,14 @@ impl Heights {
             last: rect.cells(),
             spacing: patch.lattice().spacing.as_vec2(),
             simd: SimdLevel::new(),
-            cover,
         }
+    }
+
+    /// The same columns, each higher by so much.
+    pub fn raised(&self, rises: impl Iterator<Item = f32>) -> Self {
+        let mut values = self.values.clone();
+        values.iter_mut().zip(rises).for_each(|(value, rise)| *value += rise);
+        Self { values, ..*self }
     }
 
     #[inline]
@@ -64,18 +67,6 @@ impl Heights {
             (0.0, a)
         } else {
             dispatch!(self.simd, simd => self.scan(simd, triangle))
-        }
-    }
-
-    /// As [`Self::worst`], but a triangle within `tolerance` may still be beyond it for its snow.
-    #[inline]
-    pub fn misfit(&self, triangle: Triangle, tolerance: f32) -> (f32, IVec2) {
-        let worst = self.worst(triangle);
-        match &self.cover {
-            Some(cover) if worst.0 <= tolerance => {
-                cover.misfit(triangle, tolerance).unwrap_or(worst)
-            }
-            _ => worst,
         }
     }
 

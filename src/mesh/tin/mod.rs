@@ -11,19 +11,29 @@ mod heights;
 mod open_cells;
 mod refine;
 mod ring;
+mod snow;
+mod sums;
+mod target;
 mod thin;
 mod triangle;
+mod zones;
 
 pub use open_cells::OpenCells;
+pub use target::Limits;
 
 use super::Palette;
+use super::lod::Purpose;
+use super::source::Source;
 use crate::field::ColumnRect;
 use crate::geometry::{Mesh, Vertex};
 use crate::surface::{self, Patch};
 use cover::Cover;
 use glam::IVec2;
 use heights::Heights;
+use snow::SnowColumns;
+use target::Target;
 use triangle::{Triangle, area};
+use zones::Zones;
 
 /// The share of the tolerance that a border gets. Both sides must live with it, so they need room.
 const BORDER_SHARE: f32 = 0.85;
@@ -34,38 +44,44 @@ pub struct Tin<'a> {
     palette: &'a Palette<'a>,
     open: &'a OpenCells,
     rect: ColumnRect,
-    heights: Heights,
+    source: &'a Source<'a>,
+    target: Target,
     outline: Vec<IVec2>,
 }
 
 impl<'a> Tin<'a> {
     /// `tolerance` is that of LOD 0.
-    pub fn new(
-        patch: &'a Patch,
-        palette: &'a Palette,
-        open: &'a OpenCells,
-        rect: ColumnRect,
-        tolerance: f32,
-        shows_snow: bool,
-    ) -> Self {
-        let cover = shows_snow.then(|| Cover::new(patch, palette, rect)).flatten();
-        let mut heights = Heights::new(patch, rect, cover);
-        let mut outline =
-            border::columns(patch, open, heights.cover.as_ref(), rect, tolerance * BORDER_SHARE);
+    pub fn new(source: &'a Source, open: &'a OpenCells, tolerance: f32, purpose: Purpose) -> Self {
+        let &Source { level, patch, ref palette, rect, .. } = source;
+        let heights = Heights::new(patch, rect);
+        let cell = patch.lattice().cell as f32;
+        let shows_cover = purpose.is_exported() && source.blanket.is_none();
+        let has_plain_splat = !level.terrain.splat.0.is_empty() && level.mesh.textures.is_none();
+        let shows_zones = (purpose != Purpose::Collision && level.has_tilings())
+            || (purpose.is_exported() && has_plain_splat);
+        let mut target = Target {
+            cover: shows_cover.then(|| Cover::new(patch, palette, rect)).flatten(),
+            snow: source
+                .blanket
+                .as_ref()
+                .map(|blanket| SnowColumns::new(blanket, &heights, rect, cell)),
+            zones: shows_zones.then(|| Zones::new(patch, rect)).flatten(),
+            heights,
+        };
+        let mut outline = border::columns(patch, open, &target, rect, tolerance * BORDER_SHARE);
         for at in open.boundary(rect) {
-            heights.set(at - rect.min, boundary_vertex(patch, palette, at).position.y);
-            outline.push(at);
+            let height = boundary_vertex(patch, palette, at).position.y;
+            target.set_height(at - rect.min, height);
+            outline.push(at - rect.min);
         }
-        outline.iter_mut().for_each(|at| *at -= rect.min);
-        Self { patch, palette, open, rect, heights, outline }
+        Self { patch, palette, open, rect, source, target, outline }
     }
 
     /// A mesh that meets marching cubes along the stitch boundary, and its greatest gap at any column.
-    pub fn mesh(&self, tolerance: f32) -> (Mesh, f32) {
+    pub fn mesh(&self, limits: Limits) -> (Mesh, f32) {
         let is_open = |[a, b, c]: Triangle| self.open.contains(self.rect.min + (a + b + c) / 3);
-        let (mut points, triangles) =
-            refine::refine(&self.heights, &self.outline, is_open, tolerance);
-        let triangles = thin::thin(&self.heights, &mut points, triangles, tolerance);
+        let (mut points, triangles) = refine::refine(&self.target, &self.outline, is_open, limits);
+        let triangles = thin::thin(&self.target, &mut points, triangles, limits);
 
         let mut mesh = Mesh::default();
         let mut made = vec![u32::MAX; points.len()];
@@ -85,9 +101,10 @@ impl<'a> Tin<'a> {
                 }
                 (*index, Some(at))
             });
-            error = error.max(self.heights.worst([a, b, c].map(|point| points[point as usize])).0);
+            error = error.max(self.target.error([a, b, c].map(|point| points[point as usize])));
             self.stitch(&mut mesh, corners);
         }
+        self.source.lay_snow(&mut mesh);
         (mesh, error)
     }
 

@@ -1,7 +1,7 @@
 //! Which cells hold nothing but open ground at their top.
 
 use crate::field::ColumnRect;
-use crate::geometry::{Material, MaterialKind};
+use crate::geometry::{Material, MaterialId, MaterialKind};
 use crate::mesh::clip::Floor;
 use crate::surface::Patch;
 use glam::IVec2;
@@ -31,17 +31,18 @@ impl OpenCells {
         let cells = ColumnRect { min: rect.min - 1, max: rect.max };
         let lowest = patch.solid.terrain.ground.as_ref().map_or(f32::MIN, |ground| ground.range.0);
         let floor = floor.filter(|floor| floor.side(lowest) != Some(true));
-        if patch.solid.is_plain() && floor.is_none() {
+        let is_matte = |id: MaterialId| id.of(materials).kind == MaterialKind::Diffuse;
+        let is_splat_matte = patch.solid.terrain.splat.0.iter().all(|&(id, _)| is_matte(id));
+        if patch.solid.is_plain() && floor.is_none() && is_splat_matte {
             return Self { cells, open: Vec::new() };
         }
         let clearance = 1 + (3.0 * error / lattice.cell).ceil().min(MAX_CLEARANCE) as i32;
         let columns = rect.grown(1).clipped(lattice.rect);
         // Ice or metal painted on the ground needs triangles of its own, which follow its outline.
-        let is_matte = |at: IVec2| {
-            materials[usize::from(patch.top_material(at).0)].kind == MaterialKind::Diffuse
-        };
-        let plain: Vec<bool> =
-            columns.columns().map(|at| patch.tops[at].is_open && is_matte(at)).collect();
+        let plain: Vec<bool> = columns
+            .columns()
+            .map(|at| patch.tops[at].is_open && is_matte(patch.shown_material(at)))
+            .collect();
         let is_open = |cell: IVec2| {
             let corners = [cell, cell + IVec2::X, cell + IVec2::Y, cell + 1];
             if !columns.contains(corners[0]) || !columns.contains(corners[3]) {

@@ -3,19 +3,19 @@
 
 use super::Triangle;
 use super::delaunay::Delaunay;
-use super::heights::Heights;
+use super::target::{Limits, Target};
 use glam::IVec2;
 use std::collections::BinaryHeap;
 
-/// Adds the worst column to `outline` until none is beyond `tolerance`, and returns the points and
+/// Adds the worst column to `outline` until none is beyond the limit, and returns the points and
 /// the open triangles. The outline keeps the borders well within it, so none of theirs is added.
 pub fn refine(
-    heights: &Heights,
+    target: &Target,
     outline: &[IVec2],
     is_open: impl Fn(Triangle) -> bool,
-    tolerance: f32,
+    limits: Limits,
 ) -> (Vec<IVec2>, Vec<[u32; 3]>) {
-    let mut plane = Delaunay::new(heights.last);
+    let mut plane = Delaunay::new(target.heights.last);
     for &point in outline {
         plane.insert(point, plane.triangles.len() as u32 - 1);
     }
@@ -30,12 +30,12 @@ pub fn refine(
             let scan = &mut scans[triangle as usize];
             if scan.0 != plane.points.len() {
                 let (gap, at) = if is_open(corners) {
-                    heights.misfit(corners, tolerance)
+                    target.misfit(corners, limits)
                 } else {
                     (0.0, IVec2::ZERO)
                 };
                 *scan = (plane.points.len(), gap.to_bits(), at);
-                if gap > tolerance {
+                if gap > limits.height {
                     queue.push(u64::from(gap.to_bits()) << 32 | u64::from(triangle));
                 }
             }
@@ -43,7 +43,10 @@ pub fn refine(
         let Some(entry) = queue.pop() else { break };
         let (_, gap, at) = scans[entry as u32 as usize];
         // With a tolerance near rounding, a border column could still come up.
-        if gap == (entry >> 32) as u32 && at.min_element() > 0 && at.cmplt(heights.last).all() {
+        if gap == (entry >> 32) as u32
+            && at.min_element() > 0
+            && at.cmplt(target.heights.last).all()
+        {
             plane.insert(at, entry as u32);
         }
     }

@@ -1,32 +1,32 @@
 //! Removes the points that greedy insertion turned out not to need, which is about a third.
 
-use super::heights::Heights;
 use super::ring::{MAX_NEIGHBOURS, Ring, rings};
+use super::target::{Limits, Target};
 use super::{Triangle, area};
 use crate::field::ColumnRect;
 use crate::geometry::triangle;
 use glam::IVec2;
 
 struct Thinner<'a> {
-    heights: &'a Heights,
+    target: &'a Target,
     points: &'a mut [IVec2],
-    tolerance: f32,
+    limits: Limits,
     rings: Vec<Ring>,
     /// Triangles that no ring holds, because all their points stay.
     settled: Vec<[u32; 3]>,
 }
 
 pub fn thin(
-    heights: &Heights,
+    target: &Target,
     points: &mut [IVec2],
     triangles: Vec<[u32; 3]>,
-    tolerance: f32,
+    limits: Limits,
 ) -> Vec<[u32; 3]> {
     let mut thinner = Thinner {
-        heights,
+        target,
         rings: rings(points.len(), &triangles),
         points,
-        tolerance,
+        limits,
         settled: Vec::new(),
     };
     triangles.into_iter().for_each(|triangle| thinner.settle(triangle));
@@ -80,7 +80,7 @@ impl Thinner<'_> {
             around[n] = self.points[neighbour as usize];
             around[n + count] = self.points[neighbour as usize];
         }
-        let mut best = (self.tolerance, None);
+        let mut best = (self.limits.height, None);
         for first in 0..count {
             let fan = &around[first..first + count];
             let has_room = self.rings[ring.points[first] as usize].count as usize + count
@@ -131,9 +131,9 @@ impl Thinner<'_> {
         });
         let fans = [&fans[0][..ring.count as usize], &fans[1][..other_ring.count as usize]];
         let will_do = (ring.count + other_ring.count) as usize <= MAX_NEIGHBOURS + 4
-            && self.covers(fans[0], here, self.tolerance)
-            && self.covers(fans[1], there, self.tolerance)
-            && fans.iter().all(|fan| self.gap(fan, self.tolerance).is_some());
+            && self.covers(fans[0], here, self.limits.height)
+            && self.covers(fans[1], there, self.limits.height)
+            && fans.iter().all(|fan| self.gap(fan, self.limits.height).is_some());
         if will_do {
             self.points[other as usize] = middle;
             self.collapse(point, rings[0].points());
@@ -149,7 +149,7 @@ impl Thinner<'_> {
             let whole = area(hub, side[0], side[1]);
             let at_first = area(hub, point, side[1]);
             let at_second = area(hub, side[0], point);
-            let rise = |p: IVec2| self.heights.at(p) - self.heights.at(hub);
+            let rise = |p: IVec2| self.target.heights.at(p) - self.target.heights.at(hub);
             let gap = || {
                 (rise(side[0]) * at_first as f32 + rise(side[1]) * at_second as f32
                     - rise(point) * whole as f32)
@@ -163,7 +163,7 @@ impl Thinner<'_> {
     fn gap(&self, fan: &[IVec2], limit: f32) -> Option<f32> {
         fan[1..].windows(2).try_fold(0.0f32, |most, side| {
             let corners = [fan[0], side[0], side[1]];
-            let gap = self.heights.misfit(corners, self.tolerance).0;
+            let gap = self.target.misfit(corners, self.limits).0;
             (gap <= limit && !self.is_sliver(corners)).then(|| most.max(gap))
         })
     }
@@ -189,7 +189,7 @@ impl Thinner<'_> {
         let better = inside.filter(|&hub| {
             slivers(hub) < before
                 && fan(hub)
-                    .all(|corners| self.heights.misfit(corners, self.tolerance).0 <= self.tolerance)
+                    .all(|corners| self.target.misfit(corners, self.limits).0 <= self.limits.height)
         });
         self.points[point] = better.min_by_key(|&hub| slivers(hub)).unwrap_or(here);
     }
@@ -197,9 +197,9 @@ impl Thinner<'_> {
     #[inline]
     fn is_sliver(&self, [a, b, c]: Triangle) -> bool {
         triangle::sharpness([
-            self.heights.position(a),
-            self.heights.position(b),
-            self.heights.position(c),
+            self.target.heights.position(a),
+            self.target.heights.position(b),
+            self.target.heights.position(c),
         ]) < triangle::SLIVER
     }
 

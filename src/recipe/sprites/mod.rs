@@ -7,6 +7,7 @@ mod sun;
 mod values;
 
 pub use clips::Subject;
+pub use sun::SunKeys;
 
 use super::Files;
 use super::maps::GreenKey;
@@ -25,7 +26,7 @@ use overlay::OverlayKeys;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
-use sun::SunKeys;
+
 use values::{Pixels, above_horizon};
 
 const DEFAULT_PREVIEW: usize = 1280;
@@ -167,7 +168,7 @@ impl SpriteKeys {
         let sheet = self.sheet(at)?;
         let formats = self.formats();
         let passes = self.passes();
-        let sun = self.sun.map(|sun| sun.lower(&at.key("sun"))).transpose()?;
+        let sun = self.sun.map(|sun| sun.lower(&at.key("sun"), Sun::DEFAULT)).transpose()?;
         let overlay = self.overlay.map(|keys| keys.keys().lower(&at.key("overlay"), files));
         let mut settings = SpriteSettings {
             scale,

@@ -1,4 +1,4 @@
-//! `sprites.sun`.
+//! `sprites.sun`, and that of a view.
 
 use super::above_horizon;
 use crate::level::Sun;
@@ -31,13 +31,15 @@ enum FixedTo {
 }
 
 impl SunKeys {
-    pub fn lower(self, at: &Cursor) -> Result<Sun> {
+    pub fn lower(self, at: &Cursor, default: Sun) -> Result<Sun> {
         let elevation = above_horizon(self.elevation, &at.key("elevation"))?;
         Ok(Sun {
-            azimuth: self.azimuth.map_or(Sun::DEFAULT.azimuth, |azimuth| azimuth.0),
-            elevation: elevation.unwrap_or(Sun::DEFAULT.elevation),
-            color: self.color.map_or(Sun::DEFAULT.color, |color| color.0),
-            follows_camera: !matches!(self.fixed_to, Some(FixedTo::World)),
+            azimuth: self.azimuth.map_or(default.azimuth, |azimuth| azimuth.0),
+            elevation: elevation.unwrap_or(default.elevation),
+            color: self.color.map_or(default.color, |color| color.0),
+            follows_camera: self
+                .fixed_to
+                .map_or(default.follows_camera, |to| matches!(to, FixedTo::Camera)),
         })
     }
 }

@@ -9,6 +9,8 @@ pub struct Glb {
     pub positions: Vec<DVec3>,
     pub normals: Vec<Vec3>,
     pub snow: Vec<f32>,
+    /// Of the primitives that have them.
+    pub uvs: Vec<[f32; 2]>,
     /// `None` where a vertex takes its colour from a texture.
     pub colors: Vec<Option<Vec3>>,
     pub triangles: Vec<[usize; 3]>,
@@ -22,6 +24,11 @@ fn bits(p: DVec3) -> Bits {
 
 impl Glb {
     pub fn read(bytes: &[u8]) -> Self {
+        Self::part(bytes, |_, _| true)
+    }
+
+    /// The primitives that are `wanted`, by the names of their node and their material.
+    pub fn part(bytes: &[u8], wanted: impl Fn(&str, &str) -> bool) -> Self {
         let file = gltf::Gltf::from_slice(bytes).unwrap();
         let root = file.default_scene().unwrap().nodes().next().unwrap();
         let mut glb = Self {
@@ -31,11 +38,16 @@ impl Glb {
         for node in root.children() {
             glb.nodes.push(node.name().unwrap().into());
             for primitive in node.mesh().unwrap().primitives() {
+                if !wanted(node.name().unwrap(), primitive.material().name().unwrap_or_default()) {
+                    continue;
+                }
                 let reader = primitive.reader(|_| file.blob.as_deref());
                 let first = glb.positions.len();
                 glb.positions
                     .extend(reader.read_positions().unwrap().map(|p| Vec3::from(p).as_dvec3()));
                 glb.normals.extend(reader.read_normals().into_iter().flatten().map(Vec3::from));
+                glb.uvs
+                    .extend(reader.read_tex_coords(0).into_iter().flat_map(|uvs| uvs.into_f32()));
                 glb.colors.extend(
                     reader
                         .read_colors(0)

@@ -1,23 +1,13 @@
 //! Ambient occlusion from the horizon in sixteen directions: Bavoil, Sainz and Dimitrov,
 //! "Image-Space Horizon-Based Ambient Occlusion" (2008), on the columns' heights.
 
+use super::rays::{REACH, rays};
 use crate::field::ColumnRect;
 use crate::surface::Patch;
 use glam::{IVec2, Vec2};
 
-/// How many columns away the farthest occluder is.
-pub const REACH: i32 = 32;
-
 /// The height of a column that hides nothing.
 const NOTHING: f32 = -1e30;
-
-/// A quarter of the directions, each with the multiples of it that are sampled.
-const RAYS: [(IVec2, &[i32]); 4] = [
-    (IVec2::new(1, 0), &[1, 2, 4, 7, 12, 20, 32]),
-    (IVec2::new(2, 1), &[1, 2, 4, 7, 12]),
-    (IVec2::new(1, 1), &[1, 2, 4, 7, 13, 22]),
-    (IVec2::new(1, 2), &[1, 3, 5, 9, 14]),
-];
 
 /// The height up to which a column blocks the sky. Light passes under a bridge.
 #[inline]
@@ -54,10 +44,7 @@ pub fn open_sky(
             *wall = wall_height(patch, first.with_x(x));
         }
     }
-    let rays = RAYS.iter().flat_map(|&(step, multiples)| {
-        [step, step.perp(), -step, -step.perp()].map(|step| (step, multiples))
-    });
-    let rays: Vec<_> = rays.collect();
+    let rays: Vec<_> = rays().collect();
     let weight = 1.0 / rays.len() as f32;
     let mut sky = vec![1.0; heights.len()];
     let mut ground = vec![0.0; width];

@@ -1,0 +1,53 @@
+//! What a recipe's level has at one place, for `inspect --at`.
+
+use crate::job::Subject;
+use crate::mesh;
+use crate::recipe::{Input, Recipe};
+use crate::store::Disk;
+use anyhow::{Result, anyhow, bail};
+use glam::DVec2;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Sounding {
+    pub name: String,
+    /// World X and Z of the lattice column that is nearest to the place asked about.
+    pub at: [f64; 2],
+    /// From the highest down.
+    pub surfaces: Vec<Surface>,
+}
+
+#[derive(Serialize)]
+pub struct Surface {
+    /// `floor` or `ceiling`.
+    pub kind: &'static str,
+    /// Of the bare solid.
+    pub height: f64,
+    pub material: String,
+    pub snow: f64,
+}
+
+pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
+    let disk = Disk::default();
+    let mut recipe = Recipe::assemble(input, None, &[], &disk)?;
+    // This is how a view's eye is found, so a wrong one must not be in the way.
+    recipe.remove("views");
+    let Subject::Terrain(level) = recipe.lower(&disk)?.subject else {
+        bail!("{} is a model, which has no columns; name a level's recipe", input.path().display())
+    };
+    let column = level
+        .column_at(place)
+        .map_err(|error| anyhow!("{}: --at {error}", input.path().display()))?;
+    let millimetres = |metres: f64| (metres * 1e3).round() / 1e3;
+    let surface = |layer: mesh::Layer| Surface {
+        kind: if layer.is_floor { "floor" } else { "ceiling" },
+        height: millimetres(layer.height),
+        material: layer.material.of(&level.materials).name.clone(),
+        snow: millimetres(layer.snow.into()),
+    };
+    Ok(Sounding {
+        name: level.name.clone(),
+        at: (level.origin + level.terrain.lattice.place(column)).to_array().map(millimetres),
+        surfaces: mesh::sounding(&level, column).into_iter().map(surface).collect(),
+    })
+}

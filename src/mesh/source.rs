@@ -1,0 +1,55 @@
+//! All that one chunk's meshes are made from.
+
+use super::Palette;
+use super::extract::extract;
+use super::lod::Purpose;
+use crate::field::ColumnRect;
+use crate::geometry::{Mesh, Vertex};
+use crate::level::Level;
+use crate::snow::{Blanket, Lying};
+use crate::surface::{Patch, occlusion};
+use glam::IVec2;
+
+pub struct Source<'a> {
+    pub level: &'a Level,
+    /// Without its snow, if there is a blanket.
+    pub patch: &'a Patch<'a>,
+    pub blanket: Option<Blanket<'a>>,
+    pub palette: Palette<'a>,
+    pub rect: ColumnRect,
+}
+
+impl Source<'_> {
+    /// Gives a vertex of the bare solid the separate snow that lies on it.
+    #[inline]
+    pub fn snowed(&self, vertex: Vertex) -> Vertex {
+        let Some(blanket) = &self.blanket else { return vertex };
+        let Lying { depth, lip } = blanket.at(vertex.position, vertex.normal, vertex.open);
+        Vertex { snow: depth, lip, ..vertex }
+    }
+
+    pub fn lay_snow(&self, mesh: &mut Mesh) {
+        if self.blanket.is_some() {
+            mesh.vertices.iter_mut().for_each(|vertex| *vertex = self.snowed(*vertex));
+        }
+    }
+
+    /// The full-detail surface, as [`extract`] makes it, with its snow and its occlusion. That of open
+    /// ground comes later, with its pictures.
+    pub fn extract(
+        &self,
+        closed: bool,
+        purpose: Purpose,
+        skips_top: impl Fn(IVec2) -> bool,
+    ) -> Mesh {
+        let mut mesh = extract(self.patch, self.rect, &self.palette, closed, skips_top);
+        self.lay_snow(&mut mesh);
+        if purpose.is_exported() && self.level.terrain.is_edited(self.rect) {
+            for vertex in mesh.vertices.iter_mut().filter(|vertex| !vertex.open) {
+                vertex.light =
+                    occlusion::light(occlusion::sky_at(self.patch, vertex.position, vertex.normal));
+            }
+        }
+        mesh
+    }
+}
