@@ -41,7 +41,7 @@ pub fn bake(
     let texture_region = tile.and_then(|(_, tile)| tile.region(chunk.rect));
     let map_region = overview.and_then(|overview| overview.region(chunk.rect));
     // Without textures, only the keys that ask for a close look give open ground its occlusion.
-    let is_close_up = level.has_tilings() || level.has_separate_snow();
+    let is_close_up = level.is_for_close_up();
     let is_occluded = level.mesh.written && (level.mesh.textures.is_some() || is_close_up);
     let sampled = texture_region.iter().chain(&map_region).map(|region| region.columns);
     let sampled = sampled
@@ -96,7 +96,7 @@ pub fn bake(
             meshes.push(mesh);
         };
         for (number, lod) in lods.iter().enumerate() {
-            keep(paths::chunk_node(chunk.index), EncodedChunk::visible(level, lod, tile)?);
+            keep(paths::chunk_node(chunk.index), EncodedChunk::visible(level, &lod.parts(), tile)?);
             entries.push(LodEntry {
                 file: list::mesh_files(level, own_files(level, chunk), Layer::Lod(number))[0]
                     .path(&level.name),
@@ -105,7 +105,10 @@ pub fn bake(
             });
         }
         if let Some(mesh) = mesh::collision(level, &patch, chunk) {
-            keep(paths::collider_node(chunk.index), EncodedChunk::collider(level, &mesh)?);
+            keep(
+                paths::collider_of(&paths::chunk_node(chunk.index)),
+                EncodedChunk::collider(level, &mesh)?,
+            );
         }
         audit.vertices = meshes[0].vertices();
     }

@@ -9,10 +9,12 @@ use super::ground_snap::GroundSnap;
 use super::mesh_files::{self, EncodedTile};
 use super::needs;
 use super::progress::Stages;
+use super::structure::{self, Encoded};
 use crate::field::ColumnRect;
 use crate::formats::gltf::{EncodedChunk, TilingImages, check_size};
-use crate::formats::manifest::{ChunkEntry, Extent, Stats};
+use crate::formats::manifest::{ChunkEntry, Extent, Stats, StructureEntry};
 use crate::formats::picture::encode_png;
+use crate::geometry::Audit;
 
 use crate::level::{Chunk, Level};
 use crate::maps::{Overview, Tile};
@@ -54,23 +56,47 @@ pub fn bake(
     outputs: &Outputs,
     stages: &Stages,
     stats: &mut Stats,
-) -> Result<Vec<ChunkEntry>> {
+) -> Result<(Vec<ChunkEntry>, Vec<StructureEntry>)> {
     let chunks = level.chunks();
     let overview = level.maps.as_ref().map(|maps| Overview::new(level, maps));
     let tilings = stages.run("write", 1, || mesh_files::tilings(level, outputs))?;
     let baker = Baker { level, stages, overview, tilings, ground_snap, bytes: AtomicU64::new(0) };
-    let Baked { measured, meshes, tiles } = stages.run("mesh", chunks.len(), || {
+    let Baked { measured, mut meshes, tiles } = stages.run("mesh", chunks.len(), || {
         if level.mesh.split { baker.each_to_disk(&chunks, outputs) } else { baker.all(&chunks) }
     })?;
-    let entries = summarise(level, measured, stats)?;
+    // As the root node stores it.
+    let origin = DVec3::new(level.origin.x, 0.0, level.origin.y).as_vec3().as_dvec3();
+    let (entries, mut audits) = summarise(level, measured, origin, stats)?;
+    let mut structures = Vec::new();
+    for built in level.baked_structures() {
+        let Encoded { entry, audit, meshes: own } = structure::encode(level, built, origin)?;
+        if level.mesh.written && level.mesh.split {
+            let files = |layer| list::structure_files(level, &built.name, layer);
+            mesh_files::write(level, outputs, files, &[own], &[], &baker.tilings)?;
+        } else if level.mesh.written {
+            meshes.push(own);
+        }
+        structures.push(entry);
+        audits.push(audit);
+    }
+    stats.set_mesh(origin, audits);
     stages.run("write", 1, || {
         let (meshes, maps) = rayon::join(
-            || mesh_files::write(level, outputs, None, &meshes, &tiles, &baker.tilings),
+            || {
+                mesh_files::write(
+                    level,
+                    outputs,
+                    |layer| list::mesh_files(level, None, layer),
+                    &meshes,
+                    &tiles,
+                    &baker.tilings,
+                )
+            },
             || baker.overview.map_or(Ok(()), |maps| write_maps(level, maps, outputs)),
         );
         meshes.and(maps)
     })?;
-    Ok(entries)
+    Ok((entries, structures))
 }
 
 impl Baker<'_> {
@@ -81,7 +107,7 @@ impl Baker<'_> {
             mesh_files::write(
                 self.level,
                 outputs,
-                own,
+                |layer| list::mesh_files(self.level, own, layer),
                 &baked.meshes,
                 &baked.tiles,
                 &self.tilings,
@@ -176,14 +202,13 @@ impl Baker<'_> {
     }
 }
 
-/// Fills in the mesh's figures, and returns the index of chunks.
+/// Notes the greatest error, and returns the index of chunks with their audits.
 fn summarise(
     level: &Level,
     mut chunks: Vec<Measured>,
+    origin: DVec3,
     stats: &mut Stats,
-) -> Result<Vec<ChunkEntry>> {
-    // As the root node stores it.
-    let origin = DVec3::new(level.origin.x, 0.0, level.origin.y).as_vec3().as_dvec3();
+) -> Result<(Vec<ChunkEntry>, Vec<Audit>)> {
     let mut audits = Vec::new();
     let mut entries = Vec::new();
     chunks.retain(|measured| measured.audit.triangles > 0);
@@ -207,8 +232,7 @@ fn summarise(
         "{} has no surface: its solid is thinner than a cell, or all carved away",
         level.name
     );
-    stats.set_mesh(origin, audits);
-    Ok(entries)
+    Ok((entries, audits))
 }
 
 fn write_maps(level: &Level, maps: Overview, outputs: &Outputs) -> Result<()> {

@@ -97,6 +97,7 @@ impl Run<'_> {
 fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Result<Manifest> {
     let mut stats = Stats { warnings: job.warnings.clone(), ..Stats::default() };
     let mut chunks = Vec::new();
+    let mut structures = Vec::new();
     let mut scattered = Scattered::default();
     if let Subject::Terrain(level) = &mut job.subject {
         if let Some(most) = level.mesh.max_triangles {
@@ -110,7 +111,7 @@ fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Res
             needs::check_points(props::estimate(&scattered))?;
         }
         let ground_snap = GroundSnap::new(level, &scattered);
-        chunks = chunks::bake(level, &ground_snap, outputs, stages, &mut stats)?;
+        (chunks, structures) = chunks::bake(level, &ground_snap, outputs, stages, &mut stats)?;
         stats.warnings.extend(unkept_bound(level, &stats).inspect(|warning| stages.warn(warning)));
         if job.scatter.is_some() {
             stages.run("write", 1, || {
@@ -130,6 +131,7 @@ fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Res
         files: outputs.files(),
         stats,
         chunks,
+        structures,
     };
     manifest.stats.bytes = manifest.bytes();
     Ok(manifest)

@@ -8,7 +8,6 @@ use crate::maps::{Surface, TilePictures};
 use crate::paths::{self, Layer, Output, Texture, list};
 use crate::store::Outputs;
 use anyhow::{Context, Result, bail};
-use glam::IVec2;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -84,12 +83,12 @@ pub fn tilings(level: &Level, outputs: &Outputs) -> Result<TilingImages> {
     Ok(TilingImages { images, embedded })
 }
 
-/// Writes a file for each layer, of the whole level or of one `chunk`. `meshes` holds each chunk's,
-/// in the order of [`list::layers`].
-pub fn write(
+/// Writes a file for each layer, under the names that `files` gives. `meshes` holds each chunk's or
+/// structure's, in the order of [`list::layers`].
+pub fn write<'a>(
     level: &Level,
     outputs: &Outputs,
-    chunk: Option<IVec2>,
+    files: impl Fn(Layer) -> Vec<Output<'a>> + Sync,
     meshes: &[Vec<EncodedChunk>],
     tiles: &[EncodedTile],
     tilings: &TilingImages,
@@ -107,7 +106,7 @@ pub fn write(
             .filter_map(|tile| Some((tile.number, tile.of_layer(layer, embedded)?)))
             .collect();
         let document = terrain_document(level, &meshes, &textures, tilings)?;
-        let files = list::mesh_files(level, chunk, layer);
+        let files = files(layer);
         if let [file, buffer] = files[..] {
             let (json, binary) = document.into_gltf(paths::file_name(&buffer.path(&level.name)))?;
             outputs.put(file, &json)?;

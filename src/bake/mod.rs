@@ -21,6 +21,7 @@ mod scenery;
 mod sheets;
 mod sounding;
 mod sprites;
+mod structure;
 mod views;
 
 pub use atlas::Gathered;

@@ -11,8 +11,8 @@ const MAX_TRIANGLES: usize = 4_000_000;
 /// A prop whose longest side is under this share of a pixel is left out.
 const SMALLEST: f64 = 0.25;
 
-/// Props lose their snow once a clip has left less than this share of the ground's.
-const THAWED: f64 = 0.4;
+/// Props and structures lose their snow once a clip has left less than this share of the ground's.
+pub const THAWED: f64 = 0.4;
 
 pub struct PropScene<'a> {
     /// Each prop at rest.

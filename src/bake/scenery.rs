@@ -1,9 +1,9 @@
 //! What there is to draw, at each frame of a clip.
 
-use super::prop_scene::PropScene;
+use super::prop_scene::{PropScene, THAWED};
 use crate::geometry::Mesh;
 use crate::job::Subject;
-use crate::level::{Chunk, FrameState, Level};
+use crate::level::{Body, Chunk, FrameState, Level};
 use crate::render::Scene;
 use crate::{maps, mesh};
 use std::borrow::Cow;
@@ -46,8 +46,19 @@ pub fn terrain_scene(
     texel: f64,
 ) -> Scene {
     let solid = || {
-        let ground = mesh::chunks_as_solid(level, chunks);
-        let props = prop_scene.standing_on(&ground, snow_factor);
+        let mut ground = mesh::chunks_as_solid(level, chunks);
+        let mut props = prop_scene.standing_on(&ground, snow_factor);
+        for structure in level.baked_structures() {
+            match &structure.body {
+                Body::Meshed { .. } => ground.append(&structure.in_level(&structure.bare)),
+                Body::Authored { model, .. } => {
+                    props.append(&model.pose(None), structure.transform())
+                }
+            }
+            if snow_factor >= THAWED {
+                ground.append(&structure.in_level(&structure.snow));
+            }
+        }
         Scene::new(ground, &level.materials, props)
     };
     let drawn: Vec<Chunk> = chunks.iter().map(|&(chunk, _)| chunk).collect();

@@ -1,6 +1,8 @@
 //! What a recipe's level has at one place, for `inspect --at`.
 
+use crate::geometry::MaterialId;
 use crate::job::Subject;
+use crate::level::Body;
 use crate::mesh;
 use crate::recipe::{Input, Recipe};
 use crate::store::Disk;
@@ -39,15 +41,42 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
         .column_at(place)
         .map_err(|error| anyhow!("{}: --at {error}", input.path().display()))?;
     let millimetres = |metres: f64| (metres * 1e3).round() / 1e3;
+    let kind = |is_floor: bool| if is_floor { "floor" } else { "ceiling" };
     let surface = |layer: mesh::Layer| Surface {
-        kind: if layer.is_floor { "floor" } else { "ceiling" },
+        kind: kind(layer.is_floor),
         height: millimetres(layer.height),
         material: layer.material.of(&level.materials).name.clone(),
         snow: millimetres(layer.snow.into()),
     };
+    let place = level.terrain.lattice.place(column);
+    let mut surfaces: Vec<_> = mesh::sounding(&level, column).into_iter().map(surface).collect();
+    for structure in &level.structures {
+        // Snow belongs to the floor that comes next under it.
+        let mut snow_top = None;
+        for found in structure.surfaces(place) {
+            let height = f64::from(found.position.y);
+            if found.material == MaterialId::SNOW && found.snow > 0.0 {
+                snow_top = snow_top.or(Some(height));
+                continue;
+            }
+            let is_authored = matches!(structure.body, Body::Authored { .. });
+            surfaces.push(Surface {
+                kind: kind(found.normal.y > 0.0),
+                height: millimetres(height),
+                material: if is_authored {
+                    &structure.name
+                } else {
+                    &found.material.of(&level.materials).name
+                }
+                .clone(),
+                snow: snow_top.take().map_or(0.0, |top| millimetres(top - height)),
+            });
+        }
+    }
+    surfaces.sort_by(|a, b| b.height.total_cmp(&a.height));
     Ok(Sounding {
         name: level.name.clone(),
-        at: (level.origin + level.terrain.lattice.place(column)).to_array().map(millimetres),
-        surfaces: mesh::sounding(&level, column).into_iter().map(surface).collect(),
+        at: (level.origin + place).to_array().map(millimetres),
+        surfaces,
     })
 }

@@ -18,6 +18,7 @@ pub fn run(folder: &Path) -> Result<Exit> {
         "height.png",
         "snow.png",
         "splat.png",
+        "chapel.json",
         "volume.json",
         "props/pine.glb",
         "props/snowy_pine.glb",

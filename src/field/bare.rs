@@ -7,7 +7,7 @@ use super::{
 };
 use crate::geometry::MaterialId;
 use crate::math::Bounds;
-use glam::{DVec3, IVec2};
+use glam::{DVec3, IVec2, Vec3};
 
 /// Columns along the side of the squares that share one list of edits.
 const TILE: i32 = 4;
@@ -150,6 +150,22 @@ impl<'a> BareSolid<'a> {
         GroundPlane {
             height: planes.iter().map(|(plane, weight)| plane.height * weight).sum(),
             slope: planes.iter().map(|(plane, weight)| plane.slope * *weight).sum(),
+        }
+    }
+
+    /// The field at a point between columns.
+    pub fn value_at(&self, p: DVec3) -> f64 {
+        let ground = self.ground_at(p).distance(p.y);
+        self.edits_near(self.lattice().column_near(p))
+            .map_or(ground, |edits| edits.value(ground, p))
+    }
+
+    /// As [`PrunedEdits::sharp_normal`], at a point between columns.
+    pub fn sharp_normal(&self, p: DVec3) -> Option<Vec3> {
+        let ground = self.ground_at(p);
+        match self.edits_near(self.lattice().column_near(p)) {
+            Some(edits) => edits.sharp_normal(ground, p, self.lattice().cell),
+            None => Some(upward(ground.slope)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{ColumnRect, ColumnSigns, Lattice};
 use crate::raster::{Raster, Tap};
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, IVec2, Vec2, Vec3};
 use std::sync::Arc;
 
 /// Heights in metres, with the first pixel at the origin.
@@ -15,6 +15,17 @@ pub struct Ground {
     pub range: (f32, f32),
     /// Pixels that have no ground. Their heights are filled in all the same.
     pub holes: Option<Arc<Raster<bool>>>,
+    /// Metres between the pixels of the file, which are coarser if it was resampled for roads.
+    pub file_pixel_size: DVec2,
+    /// What roads made of each pixel.
+    pub earthworks: Option<Arc<Raster<Earthwork>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Earthwork {
+    None,
+    Shoulder,
+    Bed,
 }
 
 /// The ground near one place, as a plane.
@@ -67,9 +78,48 @@ struct Stencil {
     per_metre: f32,
 }
 
+#[inline]
+fn is_hole(holes: &Raster<bool>, taps: (Tap, Tap)) -> bool {
+    holes.mix(taps, f32::from) > 1e-4
+}
+
 impl Ground {
     pub fn new(heights: Raster<f32>, pixel_size: DVec2) -> Self {
-        Self { range: heights.range(), heights: Arc::new(heights), pixel_size, holes: None }
+        Self {
+            range: heights.range(),
+            heights: Arc::new(heights),
+            pixel_size,
+            holes: None,
+            file_pixel_size: pixel_size,
+            earthworks: None,
+        }
+    }
+
+    /// The same ground, with so many gaps between its pixels along X and Z.
+    #[must_use]
+    pub fn resampled(self, gaps: IVec2) -> Self {
+        let pixel_size = self.extent() / gaps.as_dvec2();
+        let size = (gaps + 1).as_usizevec2();
+        let taps = |x: usize, y: usize| {
+            let pixel = DVec2::new(x as f64, y as f64) * pixel_size / self.pixel_size;
+            self.heights.taps(pixel.x, pixel.y)
+        };
+        let heights = Raster::from_fn_parallel(size.x, size.y, |x, y| {
+            self.heights.mix(taps(x, y), |height| height)
+        });
+        let holes = self.holes.as_ref().map(|holes| {
+            Raster::from_fn_parallel(size.x, size.y, |x, y| is_hole(holes, taps(x, y))).into()
+        });
+        Self { heights: heights.into(), pixel_size, holes, ..self }
+    }
+
+    /// What roads made of the pixel nearest to a place.
+    #[inline]
+    pub fn earthwork_at(&self, place: DVec2) -> Earthwork {
+        let Some(earthworks) = &self.earthworks else { return Earthwork::None };
+        let pixel = place / self.pixel_size;
+        let (x, y) = earthworks.taps(pixel.x, pixel.y);
+        earthworks[(x.nearest(), y.nearest())]
     }
 
     /// Metres from the first pixel to the last.
@@ -106,7 +156,7 @@ impl Ground {
         let stencils = |axis: usize, pixels: usize| -> Vec<Stencil> {
             let pixels_per_cell = lattice.spacing[axis] / self.pixel_size[axis];
             // At least a pixel, or a fine lattice would show the facets of bilinear reading.
-            let reach = pixels_per_cell.max(1.0);
+            let reach = pixels_per_cell.max(self.file_pixel_size[axis] / self.pixel_size[axis]);
             let stencil = |column: i32| {
                 let here = f64::from(column) * pixels_per_cell;
                 let behind = (here - reach).max(0.0);
@@ -134,9 +184,7 @@ impl Ground {
             }
             let read = |row: usize, tap: Tap| tap.mix(|x| rows[row][x - first]);
             for x in &across {
-                let is_hole =
-                    |holes: &Arc<Raster<bool>>| holes.mix((x.here, z.here), f32::from) > 1e-4;
-                if self.holes.as_ref().is_some_and(is_hole) {
+                if self.holes.as_ref().is_some_and(|holes| is_hole(holes, (x.here, z.here))) {
                     visit(GroundPlane::NONE);
                     continue;
                 }

@@ -5,10 +5,19 @@
 //! equal the reference's bit for bit.
 
 use super::edit::AIR;
-use super::{Edit, Operation, Solid};
+use super::{Edit, GroundPlane, Operation, Shape, Solid, upward};
 use crate::geometry::MaterialId;
 use crate::math::Bounds;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
+
+/// In cells: well inside the margin that vertices keep.
+const SHARP_STEP: f64 = 0.002;
+const TETRAHEDRON: [DVec3; 4] = [
+    DVec3::new(1.0, 1.0, 1.0),
+    DVec3::new(1.0, -1.0, -1.0),
+    DVec3::new(-1.0, 1.0, -1.0),
+    DVec3::new(-1.0, -1.0, 1.0),
+];
 
 /// An edit, followed by the `inner` steps that are left of its group.
 #[derive(Clone, Copy)]
@@ -86,6 +95,25 @@ impl<'a> PrunedEdits<'a> {
         self.steps.is_empty()
     }
 
+    /// Whether a model may shape the field at `p`.
+    fn has_model_at(&self, p: DVec3) -> bool {
+        let is_model = |edit: &Edit| matches!(edit.solid, Solid::Shape(Shape::Model(_), _));
+        self.steps.iter().any(|step| is_model(step.edit) && step.edit.influence.contains(p))
+    }
+
+    /// The normal at a point itself, which turns at once at a crease. The ground is a plane there. `None`
+    /// on a model, whose sampled distances have no creases but do have facets.
+    pub fn sharp_normal(&self, ground: GroundPlane, p: DVec3, cell: f64) -> Option<Vec3> {
+        let step = SHARP_STEP * cell;
+        let up = upward(ground.slope).as_dvec3();
+        let distance = ground.distance(p.y);
+        let value =
+            |offset: DVec3| self.value(distance + up.dot(offset), p + offset).min(4.0 * cell);
+        // The corners of a tetrahedron give a centred gradient from four values.
+        let gradient: DVec3 = TETRAHEDRON.iter().map(|&corner| corner * value(corner * step)).sum();
+        gradient.try_normalize().filter(|_| !self.has_model_at(p)).map(|normal| normal.as_vec3())
+    }
+
     /// Holds every point at which an edit changes the field.
     pub fn influence(&self) -> Bounds {
         outermost(&self.steps).fold(Bounds::EMPTY, |all, (edit, _)| match edit.operation {
@@ -109,7 +137,7 @@ impl<'a> PrunedEdits<'a> {
     }
 
     /// The material of the surface at `p`. Paint keeps `slack` metres of a surface that it touches.
-    pub(super) fn material(&self, ground: f64, p: DVec3, slack: f64) -> MaterialId {
+    pub fn material(&self, ground: f64, p: DVec3, slack: f64) -> MaterialId {
         material(&self.steps, ground, p, slack).1
     }
 }

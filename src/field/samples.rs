@@ -59,10 +59,10 @@ impl Dice {
             1 => Shape::Cuboid(Cuboid { half_size: size, round: self.roll(-1.0, 1.0).max(0.0) }),
             2 => Shape::Cylinder(Cylinder { radius: size.x, half_height: size.y }),
             3 => Shape::Torus(Torus { radius: size.x + 2.0, tube_radius: size.y / 3.0 }),
-            _ => Shape::Segment(Segment::new(
-                (DVec3::ZERO, size.x / 2.0),
-                (self.vector(-12.0, 12.0), size.y / 2.0),
-            )),
+            _ => Shape::Segment(
+                Segment::new((DVec3::ZERO, size.x / 2.0), (self.vector(-12.0, 12.0), size.y / 2.0))
+                    .with_floor((size.z.fract() - 0.4).max(0.0)),
+            ),
         }
     }
 

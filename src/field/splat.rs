@@ -14,9 +14,18 @@ pub fn rockiness(cos_slope: f32) -> f32 {
     smoothstep(ROCKY[0], ROCKY[1], cos_slope)
 }
 
-/// Pictures that each weigh one material, from 0 to 255.
+/// Those that are on top come last.
 #[derive(Clone, Debug, Default)]
-pub struct Splat(pub Vec<(MaterialId, Draped<u8>)>);
+pub struct Splat(pub Vec<SplatLayer>);
+
+#[derive(Clone, Debug)]
+pub struct SplatLayer {
+    pub material: MaterialId,
+    /// From 0 to 255.
+    pub weights: Draped<u8>,
+    /// Whether it covers the layers before it, as a road does, and does not just weigh against them.
+    pub is_on_top: bool,
+}
 
 /// The materials at one place.
 pub struct Blend<V> {
@@ -35,9 +44,15 @@ impl Splat {
         let mut sum = plain * 0.0;
         let mut total = 0.0;
         let mut most = (0.0, None);
-        for (material, map) in &self.0 {
+        for SplatLayer { material, weights: map, is_on_top } in &self.0 {
             let weight =
                 map.taps(place).map_or(0.0, |taps| map.raster.mix(taps, f32::from)) / 255.0;
+            if *is_on_top && weight > 0.0 {
+                let left = (1.0 - weight) / f32::max(total, 1.0);
+                sum = sum * left;
+                total *= left;
+                most.0 *= left;
+            }
             sum = sum + value(*material) * weight;
             total += weight;
             if weight > most.0 {

@@ -2,7 +2,8 @@
 
 use super::edit::{prepare, solid_bounds};
 use super::{
-    AIR, ColumnRect, Edit, Grid, Ground, GroundPlane, Lattice, Operation, PrunedEdits, Splat,
+    AIR, ColumnRect, Earthwork, Edit, Exposure, Grid, Ground, GroundPlane, Lattice, Operation,
+    PrunedEdits, Shelter, Splat,
 };
 use crate::math::Bounds;
 use anyhow::{Result, bail, ensure};
@@ -23,6 +24,8 @@ pub struct Terrain {
     pub edits: Vec<Edit>,
     /// Chooses among materials wherever the solid is of `ground`.
     pub splat: Splat,
+    /// What structures hide from the ground.
+    pub shelters: Vec<Shelter>,
     /// Holds the solid, from its lowest ground or cave upwards.
     pub bounds: Bounds,
     /// The height at which a closed solid ends.
@@ -81,13 +84,30 @@ impl Terrain {
         // Crossings and their normals read the field up to a cell and a half from the surface.
         prepare(&mut edits, cell, 2.0 * spacing.max_element());
         let lattice = Lattice { spacing, cell, rect, bottom, ceiling };
-        Ok(Self { lattice, ground, edits, splat: Splat::default(), bounds, floor })
+        Ok(Self {
+            lattice,
+            ground,
+            edits,
+            splat: Splat::default(),
+            shelters: Vec::new(),
+            bounds,
+            floor,
+        })
     }
 
     pub(super) fn ground_planes(&self, rect: ColumnRect) -> Grid<GroundPlane> {
         let Some(ground) = &self.ground else { return Grid::filled(rect, GroundPlane::NONE) };
         let mut values = Vec::with_capacity(rect.width() * rect.height());
         ground.planes(&self.lattice, rect, |plane| values.push(plane));
+        if ground.file_pixel_size != ground.pixel_size {
+            // A road is finer than the file's pixels, over which other slopes are taken.
+            for (plane, at) in values.iter_mut().zip(rect.columns()) {
+                let place = self.lattice.place(at);
+                if plane.exists() && ground.earthwork_at(place) != Earthwork::None {
+                    plane.slope = ground.slope_over(place, self.lattice.cell);
+                }
+            }
+        }
         Grid { rect, values }
     }
 
@@ -122,6 +142,23 @@ impl Terrain {
             }
         }
         found
+    }
+
+    /// The shares of the snowfall and of the sky that structures leave to a column's top.
+    #[inline]
+    pub fn exposure(&self, at: IVec2) -> Exposure {
+        let over = self.shelters.iter().filter(|shelter| shelter.rect.contains(at));
+        over.fold(Exposure::OPEN, |all, shelter| Exposure {
+            snow: all.snow * shelter[at].snow,
+            sky: all.sky * shelter[at].sky,
+        })
+    }
+
+    /// Visits each column of `rect` with what one structure leaves to it, for each structure.
+    pub fn each_sheltered(&self, rect: ColumnRect, mut visit: impl FnMut(IVec2, Exposure)) {
+        for shelter in &self.shelters {
+            shelter.rect.clipped(rect).columns().for_each(|at| visit(at, shelter[at]));
+        }
     }
 
     /// Whether an edit may change anything within two cells of these columns.

@@ -20,6 +20,17 @@ pub struct Manifest {
     pub files: Vec<FileEntry>,
     pub stats: Stats,
     pub chunks: Vec<ChunkEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub structures: Vec<StructureEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StructureEntry {
+    pub name: String,
+    pub bounds: Extent,
+    /// Of detail level 0, with its snow.
+    pub triangles: u64,
+    pub lods: Vec<LodEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,18 +154,26 @@ impl FileEntry {
 }
 
 impl Stats {
-    /// Fills in the mesh's figures from the audits of its chunks, which count from `origin`.
-    pub(crate) fn set_mesh(&mut self, origin: DVec3, chunks: impl IntoIterator<Item = Audit>) {
+    /// Fills in the mesh's figures from the audits of its chunks and structures, which count from `origin`.
+    pub(crate) fn set_mesh(&mut self, origin: DVec3, parts: impl IntoIterator<Item = Audit>) {
+        let (structures, chunks): (Vec<_>, Vec<_>) =
+            parts.into_iter().partition(|part| part.is_structure);
         let mut whole = Audit::default();
         self.chunks = chunks.into_iter().map(|chunk| whole.join(chunk)).count() as u64;
-        let faults = whole.edge_faults();
+        let mut faults = whole.edge_faults();
+        // The last digits depend on the order of the triangles.
+        self.snow_coverage = (whole.snow_coverage() * 1e6).round() / 1e6;
+        for mut structure in structures {
+            let own = structure.edge_faults();
+            faults.cracks += own.open;
+            faults.non_manifold += own.non_manifold;
+            whole.join(structure);
+        }
         self.triangles = whole.triangles;
         self.vertices = whole.vertices;
         self.degenerate_triangles = whole.degenerate_triangles;
         self.cracks = faults.cracks;
         self.non_manifold_edges = faults.non_manifold;
         self.bounds = Extent::of(&whole.bounds.moved(origin));
-        // The last digits depend on the order of the triangles.
-        self.snow_coverage = (whole.snow_coverage() * 1e6).round() / 1e6;
     }
 }

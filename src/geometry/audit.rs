@@ -19,6 +19,8 @@ pub struct Audit {
     pub bounds: Bounds,
     /// Where the ground has holes, whose open edges are no cracks.
     pub holes: Vec<Bounds>,
+    /// Whether it is of a structure, which is no chunk and has no rim.
+    pub is_structure: bool,
     inner_non_manifold_edges: u64,
     /// Edges that another part may share.
     outer_edges: Vec<([Point; 2], Uses)>,
@@ -32,8 +34,10 @@ pub struct Audit {
 pub enum Sheet {
     /// Separate snow. It is open where its depth is 0.
     Snow,
-    /// The bed under ice. It is open all round.
+    /// The bed under ice, which is open all round.
     Bed,
+    /// A model, or a structure's snow, which may be open anywhere.
+    Loose,
 }
 
 /// What is wrong with a mesh's edges.
@@ -55,6 +59,7 @@ impl Default for Audit {
             degenerate_triangles: 0,
             bounds: Bounds::EMPTY,
             holes: Vec::new(),
+            is_structure: false,
             inner_non_manifold_edges: 0,
             outer_edges: Vec::new(),
             upward_area: 0.0,
@@ -116,11 +121,14 @@ impl Audit {
                     audit.snowy_area += area.y.max(0.0) * [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0][snowy];
                 }
                 Some(Sheet::Snow) => audit.snowy_area += area.y,
-                Some(Sheet::Bed) => {}
+                Some(Sheet::Bed | Sheet::Loose) => {}
             }
         }
-        let is_hem =
-            |index: usize| sheet.is_some() && snow.get(index).is_none_or(|&depth| depth == 0.0);
+        let is_hem = |index: usize| {
+            sheet.is_some_and(|sheet| {
+                sheet != Sheet::Snow || snow.get(index).is_none_or(|&depth| depth == 0.0)
+            })
+        };
         let on_side = |p: Vec3| p.x == min.x || p.x == max.x || p.z == min.z || p.z == max.z;
         each_edge(positions, triangles, |from, to, uses| {
             if is_hem(from) && is_hem(to) {

@@ -20,6 +20,8 @@ pub struct Vertex {
     pub material: MaterialId,
     /// Whether this is the heightmap's own top surface.
     pub open: bool,
+    /// Whether it lies on a sharp edge, where `normal` is only the mean of the faces that meet.
+    pub is_crease: bool,
 }
 
 impl Vertex {
@@ -34,7 +36,14 @@ impl Vertex {
             light: 1.0,
             material: MaterialId::GROUND,
             open: false,
+            is_crease: false,
         }
+    }
+
+    /// Its normal as a corner of a triangle that faces this way.
+    #[inline]
+    pub fn normal_on(&self, facing: Vec3) -> Vec3 {
+        if self.is_crease { facing.normalize_or(self.normal) } else { self.normal }
     }
 
     /// The point `share` of the way to another, in this one's material.
@@ -48,6 +57,7 @@ impl Vertex {
             light: lerp(self.light, other.light, share),
             material: self.material,
             open: self.open && other.open,
+            is_crease: self.is_crease && other.is_crease,
         }
     }
 }

@@ -1,4 +1,4 @@
-use super::Level;
+use super::{Level, Structure};
 use crate::field::ColumnRect;
 use crate::surface::{Patch, occlusion};
 use anyhow::{Result, ensure};
@@ -72,6 +72,20 @@ impl Level {
         Chunk { index, rect: rect.clipped(self.terrain.lattice.rect) }
     }
 
+    /// The structures that are baked with these chunks: those whose origin is nearest to one of them.
+    pub fn baked_structures(&self) -> impl Iterator<Item = &Structure> {
+        let lattice = &self.terrain.lattice;
+        self.structures.iter().map(|structure| &**structure).filter(|structure| {
+            let cell = lattice.columns_around(structure.position.as_dvec3())[0].0;
+            self.mesh.chunks.contains(cell.div_euclid(IVec2::splat(self.mesh.chunk_cells)))
+        })
+    }
+
+    /// The columns that the tips of creases must stay within, if creases are kept.
+    pub fn sharp_within(&self) -> Option<ColumnRect> {
+        self.mesh.sharp.then(|| self.baked_rect())
+    }
+
     /// The columns of all the chunks to bake.
     pub fn baked_rect(&self) -> ColumnRect {
         self.chunk(self.mesh.chunks.min).rect.union(self.chunk(self.mesh.chunks.max).rect)
@@ -96,6 +110,8 @@ impl Level {
             snow: Some(snow),
             materials,
             colormap: None,
+            roads: Vec::new(),
+            structures: Vec::new(),
             maps: None,
         }
     }

@@ -6,20 +6,24 @@ mod chunks;
 mod materials;
 mod sheet;
 mod sprites;
+mod structure;
 mod view;
 
 pub use chunks::Chunk;
 pub use materials::built_in_materials;
 pub use sheet::{Layout, Overlay, Pass, SheetFormat, SheetRules, Trim};
 pub use sprites::{Clip, FrameState, Pivot, Scale, SpriteSettings, Sun};
+pub use structure::{Body, Structure};
 pub use view::View;
 
 use crate::field::{ColumnRect, Terrain};
 use crate::geometry::Material;
 use crate::math::Seed;
 use crate::raster::Draped;
+use crate::roads::Road;
 use crate::snow::Snow;
 use glam::{DVec2, IVec2};
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Level {
@@ -33,6 +37,10 @@ pub struct Level {
     pub materials: Vec<Material>,
     /// sRGB and alpha, in place of the ground's material colours.
     pub colormap: Option<Draped<[u8; 4]>>,
+    /// The terrain already has their shape.
+    pub roads: Vec<Road>,
+    /// All of the level's, in order of name. The terrain already has their shelter.
+    pub structures: Vec<Arc<Structure>>,
     pub mesh: MeshSettings,
     pub maps: Option<MapSettings>,
 }
@@ -43,6 +51,8 @@ pub struct MeshSettings {
     pub written: bool,
     pub chunk_cells: i32,
     pub closed: bool,
+    /// Whether the creases of edits are kept.
+    pub sharp: bool,
     /// Metres that LOD 0 may be from the full surface. 0 keeps all of that.
     pub max_error: f64,
     /// A cap on LOD 0, which `mesh::fit_error` meets by raising `max_error`.
@@ -116,6 +126,7 @@ impl MeshSettings {
             written: true,
             chunk_cells,
             closed: false,
+            sharp: true,
             max_error: 0.0,
             max_triangles: None,
             lods: 1,

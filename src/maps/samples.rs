@@ -5,11 +5,11 @@ use super::{PixelRegion, resample};
 use crate::field::{ColumnRect, Grid};
 use crate::geometry::{MaterialId, Mesh};
 use crate::level::Level;
-use crate::math::{lerp, ramp};
+use crate::math::{Bounds, lerp, ramp};
 use crate::mesh::Palette;
 use crate::surface::Crossing;
 use crate::surface::{self, Patch, occlusion};
-use glam::{DVec2, IVec2, Vec3};
+use glam::{DVec2, IVec2, Vec3, Vec3Swizzles};
 
 /// Columns from an edit over which occlusion passes from the colour to its own texture.
 const HANDOVER: i32 = 5;
@@ -53,6 +53,9 @@ impl<'a> ColumnSamples<'a> {
         if occluded {
             let sky = occlusion::open_sky(patch, rect, &heights, &slopes);
             columns.iter_mut().zip(sky).for_each(|(column, sky)| column.sky = sky);
+            level
+                .terrain
+                .each_sheltered(rect, |at, exposure| columns[rect.index(at)].sky *= exposure.sky);
         }
         Self { columns, ..samples }
     }
@@ -124,14 +127,46 @@ impl<'a> ColumnSamples<'a> {
 
     /// A region's pixels, row by row, of whatever is highest.
     pub(super) fn tops(&self, region: &PixelRegion) -> Vec<Texel> {
-        self.pixels(&self.columns, region)
+        let mut pixels = self.pixels(&self.columns, region);
+        let lattice = self.patch.lattice();
+        let [across, down] = &region.places;
+        for structure in &self.level.structures {
+            let Bounds { min, max } = structure.bounds;
+            let within = |places: &[f64], low: f64, high: f64| {
+                places.partition_point(|&at| at < low)..places.partition_point(|&at| at <= high)
+            };
+            let [min, max] = [min, max].map(|corner| corner.xz() / lattice.spacing);
+            for (x, y) in within(down, min.y, max.y)
+                .flat_map(|y| within(across, min.x, max.x).map(move |x| (x, y)))
+            {
+                let column = DVec2::new(across[x], down[y]);
+                let ground = self.patch.height(self.rect.nearest(column.round().as_ivec2()));
+                if let Some(top) = structure
+                    .surfaces(column * lattice.spacing)
+                    .next()
+                    .filter(|top| top.position.y > ground)
+                {
+                    let snow = f32::from(top.material == MaterialId::SNOW);
+                    let pixel = &mut pixels[y * across.len() + x];
+                    *pixel = Texel {
+                        color: top.color,
+                        normal: top.normal,
+                        snow,
+                        sky: top.light,
+                        solid: 1.0,
+                        ..*pixel
+                    };
+                }
+            }
+        }
+        pixels
     }
 
     /// The same for open ground alone. It spreads a column into whatever stands beside it, so that
     /// filtering brings no snow from a roof down to the ground.
     pub(super) fn open_ground(&self, region: &PixelRegion) -> Vec<Texel> {
         if self.is_all_open {
-            return self.tops(region);
+            return self.pixels(&self.columns, region);
         }
         let is_open = |at: &IVec2| self.patch.tops[*at].is_open;
         let mut columns = self.columns.clone();

@@ -1,13 +1,14 @@
-//! The bed under ice. Ice is one solid with the ground, so an engine would show the sky through it.
+//! The bed under a lake of ice. Ice is one solid with the ground, so an engine would show the sky through it.
 //!
 //! The bed is the ice's own top, let down onto whatever is opaque. It stays up at the shore, so no gap
-//! opens there.
+//! opens there. It is an open sheet, so only lakes get one: blocks of ice, and levels that must be
+//! watertight, stay as they are.
 
 use super::source::Source;
-use crate::field::upward;
+use crate::field::{Edit, Operation, Terrain, upward};
 use crate::geometry::{MaterialId, MaterialKind, Mesh, Vertex, triangle};
-use crate::math::{lerp, ramp};
-use glam::Vec3;
+use crate::math::{Bounds, lerp, ramp};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 /// The least depth, as under ice that is only painted on, in cells.
 const SHALLOWEST: f32 = 0.5;
@@ -18,6 +19,11 @@ const LONGEST_EDGE: f32 = 6.0;
 /// Ice is cloudy: by this many metres deep, the bed has turned to this share of the ice's colour.
 const CLOUDY: f32 = 3.0;
 const DEEP_SHADE: Vec3 = Vec3::new(0.3, 0.42, 0.55);
+
+/// A lake's top is level to this many cells.
+const LEVEL: f64 = 0.05;
+/// Metres beyond any height.
+const FAR: f64 = 1e10;
 
 /// A point of the ice's top, and how far it is ice and not shore, from 0 to 1.
 type Corner = (Vec3, f32);
@@ -30,6 +36,15 @@ pub fn bed(source: &Source, surface: &Mesh, bound: f64) -> Mesh {
     else {
         return bed;
     };
+    if source.level.mesh.closed {
+        return bed;
+    }
+    let terrain = &source.level.terrain;
+    let is_splatted = terrain.splat.0.iter().any(|layer| is_ice(layer.material));
+    let lakes: Vec<Bounds> = terrain.edits.iter().filter_map(|edit| lake(terrain, edit)).collect();
+    let is_lake = |&(p, ice): &Corner| {
+        ice > 0.0 && (is_splatted || lakes.iter().any(|lake| lake.contains(p.as_dvec3())))
+    };
     let deep = ice.of(&source.level.materials).color * DEEP_SHADE;
     let cell = source.patch.lattice().cell as f32;
     let longest = LONGEST_EDGE * (10.0 * bound as f32 * cell).sqrt().max(cell);
@@ -38,7 +53,7 @@ pub fn bed(source: &Source, surface: &Mesh, bound: f64) -> Mesh {
         let facing = triangle::cross(surface.corners(corners));
         let corners = corners.map(|index| &surface.vertices[index as usize]);
         let corners = corners.map(|vertex| (vertex.position, f32::from(is_ice(vertex.material))));
-        if facing.y > 0.05 * facing.length() && corners.iter().any(|&(_, ice)| ice > 0.0) {
+        if facing.y > 0.05 * facing.length() && corners.iter().any(is_lake) {
             subdivide(corners, longest, &mut top);
         }
     }
@@ -53,6 +68,28 @@ pub fn bed(source: &Source, surface: &Mesh, bound: f64) -> Mesh {
     bed.weld();
     let has_area = |corners: &[u32; 3]| triangle::cross(bed.corners(*corners)) != Vec3::ZERO;
     bed.select(bed.triangles.iter().copied().filter(has_area))
+}
+
+/// A thin box around the top of an added solid, if the ground rises over that on all four sides.
+/// The level's rim counts as a bank.
+fn lake(terrain: &Terrain, edit: &Edit) -> Option<Bounds> {
+    let ground = terrain
+        .ground
+        .as_ref()
+        .filter(|_| edit.operation == Operation::Add && edit.blend == 0.0)?;
+    let extent = ground.extent();
+    let level = Bounds { min: DVec3::ZERO.with_y(-FAR), max: DVec3::new(extent.x, FAR, extent.y) };
+    let Bounds { min, max } = edit.bounds(&level);
+    let (middle, half) = (min.midpoint(max).xz(), (max - min).xz() / 2.0);
+    let slack = LEVEL * terrain.lattice.cell;
+    let is_bank = |way: DVec2| {
+        let place = middle + half * way;
+        place.min_element() <= 0.0
+            || place.cmpge(extent).any()
+            || f64::from(ground.height_at(place)) > max.y - slack
+    };
+    let is_held = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y].into_iter().all(is_bank);
+    is_held.then(|| Bounds { min: min.with_y(max.y), max }.grown(slack))
 }
 
 /// Halves the longest edge until none is over `longest`. Neighbours halve a shared edge alike.

@@ -37,7 +37,9 @@ fn count(level: &Level, error: f64, guard: Guard) -> Result<DVec2> {
             .filter(|&&corners| mesh.corners(corners).into_iter().any(is_on_border));
         Ok(DVec2::new(lod.triangle_count() as f64, touching.count() as f64))
     };
-    level.chunks().par_iter().map(of_chunk).sum()
+    let built =
+        level.baked_structures().map(|structure| structure.placed.triangles.len() as f64).sum();
+    Ok(level.chunks().par_iter().map(of_chunk).sum::<Result<DVec2>>()? + DVec2::new(built, 0.0))
 }
 
 /// Says what keeps a mesh of these [`count`]s from getting any smaller.
@@ -54,6 +56,12 @@ fn obstacle(counts: DVec2) -> String {
 
 /// The least error found, from `max_error` up, at which LOD 0 has at most `most` triangles.
 pub fn fit_error(level: &Level, most: u64, guard: Guard) -> Result<f64> {
+    let built: usize =
+        level.baked_structures().map(|structure| structure.placed.triangles.len()).sum();
+    ensure!(
+        most > built as u64,
+        "mesh.max_triangles is {most}, but the structures alone have {built}; raise it"
+    );
     let most = most as f64;
     let cell = level.terrain.lattice.cell;
     // Each is an error and its count. Counts fall roughly as a power of the error.

@@ -2,6 +2,7 @@
 //! between the sign changes of four columns.
 
 use super::Palette;
+use super::sharp::Sharpener;
 use crate::field::ColumnRect;
 use crate::field::ColumnSigns;
 use crate::geometry::{Mesh, Vertex};
@@ -51,17 +52,20 @@ struct Extractor<'a> {
     open_holes: bool,
     /// By the edge's axis, then by whether it lies on the south side of the current row of cells.
     edges: [[EdgeRow; 2]; 3],
+    sharpener: Option<Sharpener<'a>>,
     mesh: Mesh,
 }
 
 /// The full-detail surface over `rect`. Only one that will be `closed` has walls around its holes.
 ///
 /// The top surface is left out of the cells that `skips_top` picks, where it must lie clear of all else.
+/// Creases are kept if there is a rectangle for them to be `sharp_within`.
 pub fn extract(
     patch: &Patch,
     rect: ColumnRect,
     palette: &Palette,
     closed: bool,
+    sharp_within: Option<ColumnRect>,
     skips_top: impl Fn(IVec2) -> bool,
 ) -> Mesh {
     let open_holes = !closed && patch.solid.holes(rect).is_some();
@@ -71,8 +75,18 @@ pub fn extract(
         vertices: Vec::with_capacity(2 * columns),
         triangles: Vec::with_capacity(4 * columns),
     };
-    let mut extractor =
-        Extractor { patch, palette, rect, margin, open_holes, edges: Default::default(), mesh };
+    let sharpener =
+        sharp_within.filter(|_| patch.solid.has_edits()).map(|limit| Sharpener::new(patch, limit));
+    let mut extractor = Extractor {
+        patch,
+        palette,
+        rect,
+        margin,
+        open_holes,
+        edges: Default::default(),
+        sharpener,
+        mesh,
+    };
     extractor.begin_row(rect.min.y);
     for z in rect.min.y..rect.max.y {
         extractor.begin_row(z + 1);
@@ -93,7 +107,9 @@ pub fn extract(
             }
         }
     }
-    extractor.mesh
+    let Extractor { mesh, sharpener, .. } = extractor;
+    // A fan may have left out a hub of marching cubes.
+    if sharpener.is_some() { mesh.select(mesh.triangles.iter().copied()) } else { mesh }
 }
 
 /// A half-open range that holds every Y index at which some of the columns differ in sign.
@@ -186,6 +202,7 @@ impl<'a> Extractor<'a> {
         } else {
             &triangulate(segment_links(case, joined))
         };
+        let first = self.mesh.triangles.len();
         let mut made = [UNMADE; EDGE_COUNT + MAX_CENTROIDS];
         for hub in CENTROID_BASE..CENTROID_BASE + entry.centroids {
             let spokes =
@@ -204,6 +221,9 @@ impl<'a> Extractor<'a> {
                 *index = made[edge];
             }
             self.mesh.triangles.push(triangle);
+        }
+        if let Some(sharpener) = &mut self.sharpener {
+            sharpener.sharpen(&mut self.mesh, first, cell, y_index);
         }
     }
 
@@ -259,6 +279,14 @@ impl<'a> Extractor<'a> {
                 surface::horizontal_crossing(self.patch, inside, outside, y_index, self.margin)
             };
             *slot = self.mesh.push(self.palette.vertex(&crossing));
+            if let Some(sharpener) = &mut self.sharpener {
+                let lattice = self.patch.lattice();
+                let step = IVec3::AXES[axis];
+                let mut ends =
+                    [lattice.point(at, y_index), lattice.point(at + step.xz(), y_index + step.y)];
+                ends.rotate_left(usize::from(case >> corner & 1 == 0));
+                sharpener.meet(&mut self.mesh, *slot, ends);
+            }
         }
         *slot
     }

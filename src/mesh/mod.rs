@@ -13,6 +13,7 @@ mod lod;
 #[cfg(test)]
 mod oracle;
 mod palette;
+mod sharp;
 mod simplified;
 mod sounding;
 mod source;
@@ -20,9 +21,13 @@ mod source;
 mod suite;
 mod tin;
 
+pub use borders::{PRECISION as BORDER_PRECISION, cut as cut_borders};
 pub use budget::fit_error;
+pub use decimate::{Job, Witness};
+pub use extract::extract;
 pub use lod::Lod;
 pub use palette::Palette;
+pub use sharp::part_normals;
 pub use sounding::{Layer, sounding};
 
 use crate::field::ColumnRect;
@@ -63,10 +68,11 @@ pub fn collision(level: &Level, patch: &Patch, chunk: Chunk) -> Option<Mesh> {
         .map(|lod| lod.mesh)
 }
 
-/// The full-detail triangles over `rect`, less most of those of open ground.
+/// The full-detail triangles over `rect`, less most of those of open ground. Their edges are never sharp,
+/// since scatter keys its points on them.
 pub fn edited_surface(level: &Level, patch: &Patch, rect: ColumnRect) -> Mesh {
     let open = tin::OpenCells::new(patch, rect, &level.materials, 0.0, None);
-    extract::extract(patch, rect, &Palette::new(level), false, |cell| open.contains(cell))
+    extract::extract(patch, rect, &Palette::new(level), false, None, |cell| open.contains(cell))
 }
 
 /// All that is baked as one closed solid, for pictures whose pixels are `pixel` metres wide.
@@ -135,7 +141,20 @@ fn chunk_lods(
         }
         if purpose != Purpose::Collision {
             lod.bed = bed::bed(&source, &mesh, bound);
-            borders::cut(&source, &mut mesh);
+            let solid = &source.patch.solid;
+            let cell = solid.lattice().cell as f32;
+            // The full surface gains no vertex for the mere border of an edit's plain material.
+            let is_painted = !level.terrain.splat.0.is_empty()
+                || level.materials.iter().any(|material| material.tiling.is_some());
+            let cells = if bound > 0.0 || is_painted { borders::PRECISION } else { 2.0 };
+            borders::cut(
+                &mut mesh,
+                &source.palette,
+                cells * cell,
+                source.blanket.is_none(),
+                |point| source.material_at(point),
+            );
+            sharp::part_normals(&mut mesh, cell, |p| solid.sharp_normal(p));
         }
         lod.mesh = match rim {
             Some(rim) => close::close(mesh, &level.terrain, rect, rim, &source.palette),

@@ -8,7 +8,7 @@ use crate::level::Level;
 use crate::math::lerp;
 use crate::snow::reference::PlainSnow;
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Cells by which a vertex may miss the surface: its margin from the lattice, and the root finder's.
 const SLACK: f64 = 0.025;
@@ -252,7 +252,7 @@ fn vertices_have_the_place_normal_material_and_snow_of_the_plain_surface() {
         let level = Level::random(seed, 64);
         let oracle = Oracle::new(&level);
         let rect = oracle.lattice.rect;
-        let mesh = extract(&level.patch(rect), rect, &Palette::new(&level), true, |_| false);
+        let mesh = extract(&level.patch(rect), rect, &Palette::new(&level), true, None, |_| false);
         for probe in mesh.vertices.iter().filter_map(|vertex| oracle.probe(vertex)) {
             let vertex = probe.vertex;
             let kind = oracle.kind(&probe);
@@ -299,5 +299,42 @@ fn vertices_have_the_place_normal_material_and_snow_of_the_plain_surface() {
     assert!(
         [0, 1, 2, 4, 5].iter().all(|id| share(&format!("material {id}")) > 0.005),
         "{counts:?}"
+    );
+}
+
+#[test]
+fn vertices_on_creases_lie_on_the_plain_surface() {
+    let mut misses = Vec::new();
+    for seed in 0..150 {
+        let level = Level::random(seed, 64);
+        let oracle = Oracle::new(&level);
+        let rect = oracle.lattice.rect;
+        let patch = level.patch(rect);
+        let [round, sharp] = [None, Some(rect)]
+            .map(|within| extract(&patch, rect, &Palette::new(&level), true, within, |_| false));
+        let place = |vertex: &Vertex| vertex.position.to_array().map(f32::to_bits);
+        let known: BTreeSet<_> = round.vertices.iter().map(place).collect();
+        for vertex in &sharp.vertices {
+            let is_new = !known.contains(&place(vertex));
+            let p = vertex.position.as_dvec3();
+            let miss = || {
+                oracle.plain.solid.value(patch.solid.ground_at(p), p).abs() / oracle.lattice.cell
+            };
+            // The field jumps at the edge of a hole.
+            let is_whole = || {
+                oracle.lattice.columns_around(p).iter().all(|&(at, _)| {
+                    oracle.plain.solid.ground[at].exists() == level.terrain.ground.is_some()
+                })
+            };
+            misses.extend((is_new && is_whole()).then(miss));
+        }
+    }
+    // In cells. A hub gives way where its fan would fold.
+    misses.sort_by(f64::total_cmp);
+    let [median, most] = [0.5, 0.99].map(|share| misses[(share * misses.len() as f64) as usize]);
+    assert!(
+        misses.len() > 5000 && median < 0.02 && most < 0.3,
+        "{median} and {most} of {}",
+        misses.len()
     );
 }

@@ -28,7 +28,7 @@ const PATCH_HUE: Vec3 = Vec3::new(1.08, 1.0, 0.86);
 const MAX_SAMPLES: f64 = 4.0;
 
 pub struct Palette<'a> {
-    materials: &'a [Material],
+    pub materials: &'a [Material],
     splat: &'a Splat,
     /// Where ground or rock tiles: the heightmap, and the metres over which its slope is taken.
     broad: Option<(&'a Ground, f64)>,
@@ -78,6 +78,12 @@ impl<'a> Palette<'a> {
             colormap: level.colormap.as_ref(),
             spread: level.colormap.as_ref().map_or(Vec::new(), |colormap| spread(level, colormap)),
         }
+    }
+
+    /// The same, with patches as on a lattice of such cells. Endless ones leave colours flat.
+    #[must_use]
+    pub fn with_patches(self, cell: f64) -> Self {
+        Self { frequencies: PATCH_CELLS.map(|cells| 1.0 / (cells * cell)), ..self }
     }
 
     /// `color`, under whatever the colormap has at a place.
@@ -196,6 +202,7 @@ impl<'a> Palette<'a> {
             light: 1.0,
             material,
             open: at.open,
+            is_crease: false,
         }
     }
 

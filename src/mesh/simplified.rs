@@ -102,6 +102,7 @@ impl<'a> Simplifier<'a> {
             tolerance,
             cell,
             snow_edge: self.source.blanket.as_ref().map(|_| edge),
+            only_flats: false,
             is_seen: purpose != Purpose::Collision,
         };
         // An outline on the floor that crossed itself could not be filled.

@@ -3,11 +3,11 @@
 use super::Palette;
 use super::extract::extract;
 use super::lod::Purpose;
-use crate::field::ColumnRect;
-use crate::geometry::{Mesh, Vertex};
+use crate::field::{ColumnRect, upward};
+use crate::geometry::{MaterialId, Mesh, Vertex};
 use crate::level::Level;
 use crate::snow::{Blanket, Lying};
-use crate::surface::{Patch, occlusion};
+use crate::surface::{Crossing, Patch, occlusion};
 use glam::IVec2;
 
 pub struct Source<'a> {
@@ -28,6 +28,20 @@ impl Source<'_> {
         Vertex { snow: depth, lip, ..vertex }
     }
 
+    /// The material under any snow, at a point on or near the surface.
+    pub fn material_at(&self, point: &Vertex) -> MaterialId {
+        let solid = &self.patch.solid;
+        let p = point.position.as_dvec3();
+        let near = solid.lattice().column_near(p);
+        let mut ground = solid.ground_at(p);
+        let mut normal = point.normal;
+        if point.open {
+            ground.height = point.position.y;
+            normal = upward(ground.slope);
+        }
+        self.palette.look(&Crossing::bare(p, normal, solid.material(near, ground, p))).1
+    }
+
     pub fn lay_snow(&self, mesh: &mut Mesh) {
         if self.blanket.is_some() {
             mesh.vertices.iter_mut().for_each(|vertex| *vertex = self.snowed(*vertex));
@@ -42,7 +56,14 @@ impl Source<'_> {
         purpose: Purpose,
         skips_top: impl Fn(IVec2) -> bool,
     ) -> Mesh {
-        let mut mesh = extract(self.patch, self.rect, &self.palette, closed, skips_top);
+        let mut mesh = extract(
+            self.patch,
+            self.rect,
+            &self.palette,
+            closed,
+            self.level.sharp_within(),
+            skips_top,
+        );
         self.lay_snow(&mut mesh);
         if purpose.is_exported() && self.level.terrain.is_edited(self.rect) {
             for vertex in mesh.vertices.iter_mut().filter(|vertex| !vertex.open) {

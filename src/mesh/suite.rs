@@ -16,7 +16,8 @@ use std::collections::BTreeSet;
 const SEEDS: std::ops::Range<u64> = 0..150;
 
 fn fast_meshes(level: &Level) -> Vec<Mesh> {
-    let mesh = |rect| extract(&level.patch(rect), rect, &Palette::new(level), true, |_| false);
+    let mesh =
+        |rect| extract(&level.patch(rect), rect, &Palette::new(level), true, None, |_| false);
     level.chunks().iter().map(|chunk| mesh(chunk.rect)).collect()
 }
 
@@ -123,7 +124,7 @@ fn signs_foretell_the_vertices_and_skipped_chunks_are_empty() {
         let mut level = Level::random(seed, 200);
         let rect = level.terrain.lattice.rect;
         let patch = level.patch(rect);
-        let mesh = extract(&patch, rect, &Palette::new(&level), true, |_| false);
+        let mesh = extract(&patch, rect, &Palette::new(&level), true, None, |_| false);
         let foretold = patch.signs.crossed_edges(rect, |_| true) as f64;
         // Under ground, a wall may run down to the bottom, which no pair of sign changes shows.
         if level.terrain.ground.is_none() {

@@ -38,7 +38,7 @@ pub fn maps(level: &Level) -> Vec<Output<'static>> {
     maps.into_iter().filter(|_| level.maps.is_some()).collect()
 }
 
-fn meshes(level: &Level) -> Vec<Output<'static>> {
+fn meshes(level: &Level) -> Vec<Output<'_>> {
     let mesh = &level.mesh;
     let chunks = match mesh {
         _ if !mesh.written => Vec::new(),
@@ -57,7 +57,11 @@ fn meshes(level: &Level) -> Vec<Output<'static>> {
     };
     let tilings =
         tilings(level).into_iter().filter(|_| !embeds_tilings(level)).map(|(output, _)| output);
-    chunks.into_iter().flat_map(of_chunk).chain(tilings).collect()
+    let structures = level.baked_structures().filter(|_| mesh.written && mesh.split);
+    let structures = structures.flat_map(|structure| {
+        layers(level).flat_map(|layer| structure_files(level, &structure.name, layer))
+    });
+    chunks.into_iter().flat_map(of_chunk).chain(tilings).chain(structures).collect()
 }
 
 /// Whether the pictures of tiling materials are inside the mesh files. Chunks' own files share them.
@@ -98,6 +102,20 @@ pub fn mesh_files(level: &Level, chunk: Option<IVec2>, layer: Layer) -> Vec<Outp
     let container = level.mesh.container;
     let buffer = (container == Container::Gltf).then_some(Output::Buffer { chunk, layer });
     [Output::Mesh { chunk, layer, container }].into_iter().chain(buffer).collect()
+}
+
+/// The same for a structure.
+pub fn structure_files<'a>(level: &Level, name: &'a str, layer: Layer) -> Vec<Output<'a>> {
+    if !level.mesh.split {
+        return mesh_files(level, None, layer);
+    }
+    let container = level.mesh.container;
+    let buffer = (container == Container::Gltf).then_some(None);
+    [Some(container)]
+        .into_iter()
+        .chain(buffer)
+        .map(|container| Output::Structure { name, layer, container })
+        .collect()
 }
 
 /// The textures of tile `number` of `count`. A GLB holds them inside, under these names.

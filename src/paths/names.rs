@@ -1,7 +1,8 @@
 //! The names of levels, and of nodes in glTF files.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use glam::IVec2;
+use std::collections::BTreeSet;
 
 /// Leaves room for suffixes within the 255 bytes that file systems allow.
 const MAX_NAME_BYTES: usize = 100;
@@ -39,6 +40,42 @@ pub fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
+/// Refuses the first name of a structure that is illegal, or would share a node or a file with a chunk or
+/// with another structure.
+pub fn check_structure_names<'a>(
+    names: impl Iterator<Item = &'a String>,
+) -> Result<(), (&'a str, anyhow::Error)> {
+    let is_chunks = |name: &str| {
+        let indices = ["x", CHUNK_NODE, SNOW_NODE]
+            .iter()
+            .find_map(|start| name.strip_prefix(start)?.split_once("_z"));
+        indices.is_some_and(|(x, z)| {
+            x.parse::<i32>().is_ok()
+                && z.split('_').next().is_some_and(|z| z.parse::<i32>().is_ok())
+        })
+    };
+    let mut taken = BTreeSet::new();
+    for name in names {
+        let lower = name.to_lowercase();
+        let ending = lower.trim_end_matches(|c: char| c.is_ascii_digit());
+        let fault = if is_chunks(&lower) {
+            Err(anyhow!("is named like a chunk, whose node or file it could replace"))
+        } else if ending.ends_with("_lod")
+            || ["_collision", "_snow", "-colonly"].iter().any(|end| lower.ends_with(end))
+        {
+            Err(anyhow!("ends as the names of detail levels, collision meshes or snow do"))
+        } else if !taken.insert(lower) {
+            Err(anyhow!(
+                "differs from another structure only in letter case, so they would share a file"
+            ))
+        } else {
+            check_name(name)
+        };
+        fault.map_err(|error| (name.as_str(), error))?;
+    }
+    Ok(())
+}
+
 /// How the names of a chunk's nodes start.
 pub const CHUNK_NODE: &str = "chunk_x";
 pub const SNOW_NODE: &str = "snow_x";
@@ -52,8 +89,8 @@ pub fn snow_node(index: IVec2) -> String {
 }
 
 /// Godot imports a node with this ending as a collider that is not drawn.
-pub fn collider_node(index: IVec2) -> String {
-    format!("{}-colonly", chunk_node(index))
+pub fn collider_of(node: &str) -> String {
+    format!("{node}-colonly")
 }
 
 /// A name in which Godot finds no import hint, even with a number after it. Godot looks for a hint

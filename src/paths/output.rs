@@ -33,6 +33,12 @@ pub enum Output<'a> {
         format: PictureFormat,
     },
     View(&'a str),
+    /// A structure's own file, under `split`; or the buffer beside that, if there is no container.
+    Structure {
+        name: &'a str,
+        layer: Layer,
+        container: Option<Container>,
+    },
     Map(Map),
     Points,
     Props,
@@ -124,6 +130,14 @@ impl Output<'_> {
                     Role::Roughness => "_roughness",
                 };
                 pattern.fill(name, &format!("_m{}{role}", material.0))
+            }
+            Self::Structure { name: own, layer, container } => {
+                let pattern = match container {
+                    Some(Container::Glb) => Pattern::CHUNK_GLB,
+                    Some(Container::Gltf) => Pattern::CHUNK_GLTF,
+                    None => Pattern::CHUNK_BUFFER,
+                };
+                pattern.fill(name, &format!("_{own}{}", layer.suffix()))
             }
             Self::View(view) => Pattern::VIEW.fill(view, ""),
             Self::Map(map) => Pattern::MAP.fill(name, map.suffix()),

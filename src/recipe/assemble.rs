@@ -1,5 +1,6 @@
 //! Gathers a level's recipe from its file, those that it extends, and the command line.
 
+use super::params::Params;
 use super::{Files, MAX_NESTING, graphs, includes, read_json};
 use crate::formats::manifest::VERSION;
 use crate::paths::{RECIPE_SUFFIX, check_name};
@@ -134,8 +135,7 @@ impl Recipe {
             root.remove("model");
         }
         check_version(&root)?;
-        root.get_mut("volume")
-            .map_or(Ok(()), |volume| includes::expand(volume, "volume", files))?;
+        expand_volumes(&mut root, files)?;
         graphs::expand_scatter(&mut root, files)?;
 
         let at = Cursor::root(&root).key("name");
@@ -147,6 +147,30 @@ impl Recipe {
     pub fn remove(&mut self, key: &str) {
         self.root.remove(key);
     }
+}
+
+/// Fills in the parameters and the files of `volume`, `roads` and `structures`.
+fn expand_volumes(root: &mut Node, files: &dyn Files) -> Result<()> {
+    let params = Params::default().with(root.get("params"));
+    root.get_mut("volume")
+        .map_or(Ok(()), |volume| includes::expand(volume, "volume", files, &params))?;
+    root.get_mut("roads").map_or(Ok(()), |roads| params.fill(roads, "roads"))?;
+    let Some(Node { value: Value::Object(structures), .. }) = root.get_mut("structures") else {
+        return Ok(());
+    };
+    for (name, structure) in structures {
+        let path = format!("structures.{}", name.escape_debug());
+        // Its own parameters may use the recipe's.
+        structure
+            .get_mut("params")
+            .map_or(Ok(()), |own| params.fill(own, &format!("{path}.params")))?;
+        let params = params.with(structure.get("params"));
+        params.fill(structure, &path)?;
+        if let Some(volume) = structure.get_mut("volume") {
+            includes::expand(volume, &format!("{path}.volume"), files, &params)?;
+        }
+    }
+    Ok(())
 }
 
 /// Lays one file's keys over those that it extends, or else over `defaults`. `chain` holds it and the files that extend it.

@@ -1,5 +1,6 @@
 //! Expands the `scatter` section: parameters become their values, and sub-graphs their steps.
 
+use super::params::Params;
 use super::{Files, MAX_NESTING, includes, read_json};
 use crate::syntax::values::Deferred;
 use crate::syntax::{Cursor, Node, Value};
@@ -55,7 +56,7 @@ impl Expander<'_> {
                     ))
                 })?
                 .clone();
-            self.values += size(node);
+            self.values += node.size();
             return Ok(());
         }
         match &mut node.value {
@@ -70,9 +71,9 @@ impl Expander<'_> {
                     "on" if path.ends_with("switch") => Ok(()),
                     _ if EXPRESSIONS.contains(&&**key) && !path.ends_with("cases") => Ok(()),
                     "graph" if is_step => self.graph(member, &inner),
-                    "edits" => self
-                        .value(member, &inner)
-                        .and_then(|()| includes::expand(member, &inner, self.files)),
+                    "edits" => self.value(member, &inner).and_then(|()| {
+                        includes::expand(member, &inner, self.files, &Params::default())
+                    }),
                     _ => self.value(member, &inner),
                 }
             }),
@@ -118,13 +119,4 @@ impl Expander<'_> {
         *graph = whole;
         Ok(())
     }
-}
-
-fn size(node: &Node) -> usize {
-    1 + node
-        .items()
-        .iter()
-        .chain(node.members().iter().map(|(_, member)| member))
-        .map(size)
-        .sum::<usize>()
 }

@@ -1,8 +1,9 @@
-//! Replaces the names of volume files with the edits in them.
+//! Replaces the names of volume files with the edits in them, and parameters with their values.
 //!
 //! The lists are first counted, each file once, so that a runaway volume is refused before any of
 //! it is made.
 
+use super::params::Params;
 use super::{Files, MAX_NESTING, read_json};
 use crate::syntax::values::{Deferred, FileKeys, PathOr};
 use crate::syntax::{Cursor, Node, Value};
@@ -26,14 +27,16 @@ struct Size {
 
 struct Includes<'a> {
     files: &'a dyn Files,
+    params: &'a Params,
     counted: BTreeMap<PathBuf, (Node, Size)>,
     /// The files being counted, outermost first.
     open: Vec<PathBuf>,
 }
 
 /// Errors call the list by `path`.
-pub fn expand(list: &mut Node, path: &str, files: &dyn Files) -> Result<()> {
-    let mut includes = Includes { files, counted: BTreeMap::new(), open: Vec::new() };
+pub fn expand(list: &mut Node, path: &str, files: &dyn Files, params: &Params) -> Result<()> {
+    params.fill(list, path)?;
+    let mut includes = Includes { files, params, counted: BTreeMap::new(), open: Vec::new() };
     includes.count(&Cursor::named(list, path), 0)?;
     includes.expand(list)
 }
@@ -61,7 +64,8 @@ impl Includes<'_> {
             )));
         }
         if !self.counted.contains_key(&file) {
-            let list = read_json(at, self.files)?;
+            let mut list = read_json(at, self.files)?;
+            self.params.fill(&mut list, at.path())?;
             self.open.push(file.clone());
             let size = self.count_list(&Cursor::named(&list, at.path()), depth)?;
             self.open.pop();

@@ -7,9 +7,11 @@ use super::materials::{self, MaterialKeys, Materials};
 use super::mesh::MeshKeys;
 use super::model::ModelKeys;
 use super::raster_file::Site;
+use super::roads::{self, Built, RoadKeys};
 use super::scatter;
 use super::snow::SnowKeys;
 use super::sprites::{self, SpriteKeys};
+use super::structures::{self, StructureKeys};
 use super::views::{self, ViewKeys};
 use super::volume::{self, EditKeys, Surroundings, Volume};
 use super::{Files, Recipe, colormap, splat};
@@ -54,6 +56,10 @@ struct RecipeKeys {
     snow: Option<PathOr<SnowKeys>>,
     /// Edits applied in order to the ground, or to empty air; or a file that holds them.
     volume: Option<Deferred<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
+    /// Roads, which cut and fill the heightmap before any edit.
+    roads: Option<Vec<RoadKeys>>,
+    /// Things that stand on the terrain without being fused into it, by name.
+    structures: Option<BTreeMap<String, StructureKeys>>,
     /// A glTF file to draw as sprites and to put snow on, in place of a heightmap and a volume.
     model: Option<PathOr<ModelKeys>>,
     /// Materials by name. `ground`, `rock`, `snow` and `ice` are built in, and can be changed here.
@@ -63,7 +69,7 @@ struct RecipeKeys {
     /// Layers of points, by name, each a list of steps. One whose name starts with `_` is not written.
     #[serde(rename = "scatter")]
     _scatter: Option<Deferred<BTreeMap<String, Vec<StepKeys>>>>,
-    /// Values that any step of `scatter` may use, as `"$name"` or `params.name`.
+    /// Values that `"$name"` stands for in `volume`, `structures`, `roads` and `scatter`.
     #[serde(rename = "params")]
     _params: Option<BTreeMap<String, Deferred<Value>>>,
     /// Upper limits, for CI to hold the level to.
@@ -109,7 +115,7 @@ impl Recipe {
                     .map_or(Ok(None), |keys| keys.read(&at.key("snow"), files, &mut snow_warnings))
             },
         );
-        let (ground, origin, georeference) = match heightmap.transpose()? {
+        let (mut ground, origin, georeference) = match heightmap.transpose()? {
             Some(map) => (Some(map.ground), map.origin, map.georeference),
             None => (None, DVec2::ZERO, None),
         };
@@ -119,13 +125,21 @@ impl Recipe {
             let masked = materials::find(&at, &name, &materials)?;
             materials[usize::from(masked.0)].is_masked = true;
         }
+        let site = roads::Site { origin, cell_size: mesh.cell_size(), materials: &materials };
+        let Built { roads, beds } = roads::lower(
+            &at.key("roads"),
+            keys.roads.unwrap_or_default(),
+            &mut ground,
+            &site,
+            &mut warnings,
+        )?;
         let around =
             Surroundings { files, materials: &materials, ground: ground.as_ref(), origin, seed };
-        let Volume { edits, thicknesses } = volume::lower(&at.key("volume"), &around)?;
+        let Volume { edits, thicknesses, .. } = volume::lower(&at.key("volume"), &around)?;
         let unbakeable = |error| at.error(format_args!("cannot be baked: {error}"));
         let mut terrain =
             Terrain::new(ground, edits, mesh.cell_size(), mesh.floor()).map_err(unbakeable)?;
-        warnings.extend(thicknesses.warnings(terrain.lattice.cell));
+        warnings.extend(thicknesses.warnings(terrain.lattice.cell, "mesh.cell_size"));
         warnings.extend(volume::lost_parts(&terrain.edits, origin));
         let site = Site { terrain: &terrain, georeference: georeference.as_ref() };
         let picture = at.key("heightmap").key("colormap");
@@ -145,6 +159,7 @@ impl Recipe {
         let snow = snow.map(|keys| keys.lower(&at.key("snow"), depths?, &site, &mut warnings));
         let snow = snow.transpose()?.map(|snow| Snow { on_materials, ..snow });
         terrain.splat = splat.unwrap_or_default();
+        terrain.splat.0.extend(beds.0);
         if let Some(snow) = &snow {
             snow.check_depth(terrain.lattice.cell).map_err(unbakeable)?;
         }
@@ -158,6 +173,8 @@ impl Recipe {
             seed,
             materials,
             colormap,
+            roads,
+            structures: Vec::new(),
             snow,
             mesh: mesh.lower(&at.key("mesh"), written, &terrain, origin)?,
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
@@ -166,6 +183,13 @@ impl Recipe {
         if !level.is_drawn_from_above() {
             level.mesh.textures = None;
         }
+        structures::lower(
+            &at.key("structures"),
+            keys.structures.unwrap_or_default(),
+            &mut level,
+            files,
+            &mut warnings,
+        )?;
         let views =
             views::lower(&at.key("views"), keys.views.unwrap_or_default(), &level, &mut warnings)?;
         let scatter = scatter::lower(&at, &level, files, georeference.as_ref(), &mut warnings)?;
@@ -182,11 +206,49 @@ impl Recipe {
     }
 }
 
+/// The keys of volumes, structures and roads, as the schema names them.
+const TAKE_PARAMS: [&str; 12] = [
+    "EditKeys",
+    "SphereKeys",
+    "BoxKeys",
+    "RoundKeys",
+    "TorusKeys",
+    "TubeKeys",
+    "PrismKeys",
+    "PlaneKeys",
+    "RoughenKeys",
+    "RepeatKeys",
+    "RoadKeys",
+    "StructureKeys",
+];
+
+/// Lets `"$name"` stand for any key or item within a schema.
+fn allow_params(schema: &mut Value) {
+    let allow = |inner: &mut Value| {
+        allow_params(inner);
+        let description = inner.as_object_mut().and_then(|keys| keys.shift_remove("description"));
+        *inner = json!({ "anyOf": [inner, { "type": "string", "pattern": "^\\$" }] });
+        description.into_iter().for_each(|text| inner["description"] = text);
+    };
+    schema
+        .get_mut("properties")
+        .and_then(Value::as_object_mut)
+        .into_iter()
+        .flatten()
+        .for_each(|(_, key)| allow(key));
+    schema.get_mut("items").into_iter().for_each(allow);
+}
+
 /// The JSON Schema of recipes, in the draft that editors know best.
 pub fn schema() -> schemars::Schema {
     let mut schema = schemars::generate::SchemaSettings::draft07()
         .into_generator()
         .into_root_schema_for::<RecipeKeys>();
+    let definitions =
+        schema.get_mut("definitions").and_then(Value::as_object_mut).into_iter().flatten();
+    definitions
+        .filter(|(name, _)| TAKE_PARAMS.contains(&name.as_str()))
+        .for_each(|(_, keys)| allow_params(keys));
     // Any key of a step may hold a parameter instead.
     let definitions =
         schema.get_mut("definitions").and_then(Value::as_object_mut).into_iter().flatten();

@@ -29,6 +29,8 @@ pub struct MeshKeys {
     region: Option<[Number; 4]>,
     /// Add walls on the level's rim and a floor, making a watertight solid. Default `false`.
     closed: Option<bool>,
+    /// Keep the creases and corners of edits, with normals that part there. Default `true`.
+    sharp: Option<bool>,
     /// The floor's height. Default: two cells under the lowest ground or cave.
     floor: Option<Number>,
     /// One file a chunk, with its own textures, in place of one file a level. Default `false`.
@@ -132,6 +134,7 @@ impl MeshKeys {
             MeshSettings::full(lattice.rect, self.chunk_cells.map_or(128, |cells| cells.0 as i32));
         settings.written = written;
         settings.closed = self.closed.unwrap_or(false);
+        settings.sharp = self.sharp.unwrap_or(true);
         settings.split = self.split.unwrap_or(false);
         settings.compress = self.compress.unwrap_or(false);
         if self.format == Some(ContainerKey::Gltf) {

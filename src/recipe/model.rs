@@ -54,8 +54,18 @@ impl ModelKeys {
         }
         // Shared defaults may hold these for the levels in the same batch.
         let is_mesh_used = snow.is_some() && matches!(mesh, Some(Value::Bool(_)));
-        let unused =
-            ["heightmap", "snow", "materials", "mesh", "maps", "scatter", "views"].into_iter();
+        let unused = [
+            "heightmap",
+            "snow",
+            "materials",
+            "mesh",
+            "maps",
+            "scatter",
+            "views",
+            "roads",
+            "structures",
+        ]
+        .into_iter();
         let unused = unused.filter(|&key| has(&at.key(key)) && !(key == "mesh" && is_mesh_used));
         let warning = |key| match key {
             "snow" => "`snow` does nothing to a `model`; to put snow on it, set model.snow".into(),

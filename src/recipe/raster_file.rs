@@ -100,7 +100,7 @@ impl Site<'_> {
             )));
         }
         // Through the heightmap's pixels, so that a `pixel_size` in the recipe scales both alike.
-        let metres_per_unit = ground.pixel_size / heightmap.step;
+        let metres_per_unit = ground.file_pixel_size / heightmap.step;
         let first_pixel = (own.first_pixel - heightmap.first_pixel) * metres_per_unit;
         let pixel_size = own.step * metres_per_unit;
         let near = first_pixel - pixel_size / 2.0;

@@ -2,7 +2,7 @@
 
 use super::raster_file::{Site, sidecars};
 use super::{Files, materials, read_as};
-use crate::field::Splat;
+use crate::field::{Splat, SplatLayer};
 use crate::formats::heights::{self, Purpose, Reading};
 use crate::geometry::Material;
 use crate::math::color::to_byte;
@@ -72,10 +72,8 @@ pub fn lower(
             // A void is NaN, which weighs nothing.
             let weights = samples.values.map(|value| to_byte(value / samples.scale[1] as f32));
             is_blank &= weights.values.iter().all(|&weight| weight == 0);
-            splat.0.push((
-                material,
-                site.drape(&at, weights, samples.georeference.as_ref(), warnings)?,
-            ));
+            let weights = site.drape(&at, weights, samples.georeference.as_ref(), warnings)?;
+            splat.0.push(SplatLayer { material, weights, is_on_top: false });
         }
         if is_blank {
             warnings.push(format!("the {} file weighs nothing anywhere, so the ground keeps its own materials; check its channels", at.path()));

@@ -104,7 +104,13 @@ fn point(
         [x, y, z] => (DVec2::new(x.0, z.0), y.0),
         [x, z] => {
             let place = DVec2::new(x.0, z.0);
-            let top = surfaces_under(level, 1, |_| (place, f64::INFINITY))[0];
+            let ground =
+                surfaces_under(level, 1, |_| (place, f64::INFINITY))[0].map(|top| top.height);
+            let built = level
+                .structures
+                .iter()
+                .filter_map(|structure| structure.surfaces(place - level.origin).next());
+            let top = built.map(|top| top.position.y.into()).chain(ground).reduce(f64::max);
             if top.is_none() {
                 let cause = level.column_at(place).map_or_else(
                     |error| error.to_string(),
@@ -115,7 +121,7 @@ fn point(
                     at.path()
                 ));
             }
-            (place, top.map_or(level.terrain.bounds.max.y, |top| top.height) + EYE_HEIGHT)
+            (place, top.unwrap_or(level.terrain.bounds.max.y) + EYE_HEIGHT)
         }
         _ => return Err(at.error("must be [x, y, z], or [x, z] to stand on the top surface")),
     };

@@ -1,8 +1,9 @@
 //! The splines that steps lay points along, inside or away from.
 
+use crate::level::Level;
 use crate::math::spline::polyline;
 use crate::syntax::Cursor;
-use crate::syntax::values::Number;
+use crate::syntax::values::{Either, Integer, Number, TextOr};
 use anyhow::Result;
 use glam::{DVec2, DVec3, Quat, Vec3Swizzles};
 use schemars::JsonSchema;
@@ -15,7 +16,10 @@ const TOLERANCE: f64 = 0.02;
 #[serde(deny_unknown_fields)]
 pub struct CurveKeys {
     /// Two or more `[x, z]`, for a line on the surface, or `[x, y, z]`, for one through the air.
+    #[serde(default)]
     points: Vec<Vec<Number>>,
+    /// In place of the other keys: the middle of a road, by its `name` or its number from 0.
+    road: Option<TextOr<String, Integer<0, { 1 << 32 }>>>,
     /// Follow a spline through the points. Default `false`.
     smooth: Option<bool>,
     /// Join the last point to the first. Default `false`.
@@ -32,7 +36,30 @@ pub struct Curve {
 }
 
 impl CurveKeys {
-    pub fn lower(&self, at: &Cursor) -> Result<Curve> {
+    pub fn lower(&self, at: &Cursor, level: &Level) -> Result<Curve> {
+        let Some(wanted) = &self.road else { return self.through_points(at) };
+        if !self.points.is_empty() || self.smooth.or(self.closed).is_some() {
+            return Err(at.key("road").error("gives the whole curve; remove the keys beside it"));
+        }
+        let road = match wanted {
+            Either::First(name) => level.roads.iter().find(|road| road.name.as_ref() == Some(name)),
+            Either::Second(number) => level.roads.get(number.0),
+        };
+        let road = road.ok_or_else(|| {
+            at.key("road").error(format_args!(
+                "is not the `name` or the number of any of the {} in `roads`",
+                level.roads.len()
+            ))
+        })?;
+        let origin = DVec3::new(level.origin.x, 0.0, level.origin.y);
+        Ok(Curve::new(
+            road.line().into_iter().map(|(p, _)| p + origin).collect(),
+            road.is_closed,
+            true,
+        ))
+    }
+
+    fn through_points(&self, at: &Cursor) -> Result<Curve> {
         let is_draped = self.points.first().is_some_and(|point| point.len() == 2);
         let point = |parts: &Vec<Number>| match parts[..] {
             [x, z] if is_draped => Some(DVec3::new(x.0, 0.0, z.0)),
@@ -49,17 +76,9 @@ impl CurveKeys {
             at.key("points").error("needs 2 or more different points, all [x, z] or all [x, y, z]")
         })?;
         let is_closed = self.closed.unwrap_or(false);
-        let mut corners: Vec<DVec3> =
-            polyline(&points, is_closed, (self.smooth == Some(true)).then_some(TOLERANCE))
-                .into_iter()
-                .map(|(p, _)| p)
-                .collect();
-        corners.dedup();
-        let mut distances = vec![0.0];
-        corners.windows(2).for_each(|side| {
-            distances.push(distances[distances.len() - 1] + side[0].distance(side[1]))
-        });
-        Ok(Curve { corners, distances, is_closed, is_draped })
+        let corners =
+            polyline(&points, is_closed, (self.smooth == Some(true)).then_some(TOLERANCE));
+        Ok(Curve::new(corners.into_iter().map(|(p, _)| p).collect(), is_closed, is_draped))
     }
 }
 
@@ -71,6 +90,15 @@ pub fn heading(direction: DVec3) -> Quat {
 }
 
 impl Curve {
+    fn new(mut corners: Vec<DVec3>, is_closed: bool, is_draped: bool) -> Self {
+        corners.dedup();
+        let mut distances = vec![0.0];
+        corners.windows(2).for_each(|side| {
+            distances.push(distances[distances.len() - 1] + side[0].distance(side[1]))
+        });
+        Self { corners, distances, is_closed, is_draped }
+    }
+
     pub fn length(&self) -> f64 {
         self.distances[self.distances.len() - 1]
     }

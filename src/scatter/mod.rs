@@ -30,6 +30,9 @@ use scope::{Catalogue, Layer};
 use std::sync::{Mutex, PoisonError};
 use step::{MAX_POINTS, Step, World, sequence};
 
+/// A floor that is this many metres under the ground still keeps points off it.
+const ON_STRUCTURE: f32 = 0.1;
+
 /// Every layer's steps, checked.
 pub struct Plan {
     /// Each comes after those that it reads.
@@ -89,6 +92,7 @@ impl Plan {
         mut splines: Vec<Vec<DVec3>>,
     ) -> PlacedLayer {
         let props = &self.catalogue.props;
+        points.retain(|point| !is_in_structure(level, point));
         sink::sink(level, props, &mut points);
         for point in points.iter_mut().filter(|point| point.under.snow <= 0.0) {
             if let Spawn::Prop { prop, .. } = &mut point.spawn {
@@ -120,6 +124,24 @@ impl Plan {
             splines,
         }
     }
+}
+
+/// Whether a point is inside a structure. One on the ground that is no marker must not be under one either.
+fn is_in_structure(level: &Level, point: &Point) -> bool {
+    let place = point.position.xz() - level.origin;
+    let needs_sky = point.is_grounded && !matches!(point.spawn, Spawn::Marker(_));
+    let floor = point.position.y as f32 - if needs_sky { point.under.snow } else { 0.0 };
+    let mut near = level.structures.iter().filter(|structure| {
+        place.clamp(structure.bounds.min.xz(), structure.bounds.max.xz()) == place
+    });
+    near.any(|structure| {
+        let over = structure
+            .surfaces(place)
+            .take_while(|surface| surface.position.y > floor - ON_STRUCTURE * f32::from(needs_sky));
+        over.filter(|surface| surface.snow == 0.0)
+            .last()
+            .is_some_and(|lowest| needs_sky || lowest.normal.y > 0.0)
+    })
 }
 
 /// A place belongs to the chunk of its nearest cell, and so to exactly one region.

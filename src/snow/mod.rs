@@ -20,10 +20,12 @@ mod rule;
 pub mod samples;
 mod settings;
 mod shed;
+mod shelter;
 mod snowy;
 mod verge;
 
 pub use blanket::{Blanket, LIP_SLOPE, Lying, SnowTriangle};
+pub use fall::depth as fallen_at;
 pub use layer::SnowLayer;
 pub use near_wall::{Brink, NearWall, SnowPlane};
 pub use rule::Site;
@@ -35,10 +37,11 @@ use crate::geometry::MaterialId;
 use glam::{DVec3, Vec2, Vec3Swizzles};
 use rule::Rule;
 
-const RULES: [Rule; 8] = [
+const RULES: [Rule; 9] = [
     fall::RULE,
     shed::RULE,
     material::RULE,
+    shelter::RULE,
     foot::RULE,
     brink::RULE,
     drip_line::RULE,

@@ -81,10 +81,10 @@ impl<'a> PlainSnow<'a> {
         if top.exists() { depth * factor * line * map * (1.0 - shed) } else { 0.0 }
     }
 
-    /// That, less what the column's material does not keep.
+    /// That, less what structures hide and the column's material does not keep.
     fn kept_depth(&self, at: IVec2) -> f32 {
         let top = self.tops[at];
-        let depth = self.open_depth(at, top.slope);
+        let depth = self.open_depth(at, top.slope) * self.solid.terrain.exposure(at).snow;
         if depth == 0.0 || self.snow.on_materials.is_empty() {
             return depth;
         }

@@ -88,6 +88,12 @@ impl Node {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
+    /// How many values it holds, itself included.
+    pub fn size(&self) -> usize {
+        let inner = self.items().iter().chain(self.members().iter().map(|(_, member)| member));
+        1 + inner.map(Self::size).sum::<usize>()
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Value::Text(text) = &self.value { Some(text) } else { None }
     }

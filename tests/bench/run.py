@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 
 import batches
+import building
 import growth
 import looks
 import meshing
@@ -30,6 +31,9 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "points": scattering.many_points,
     "separate": looks.separate_snow,
     "view": looks.a_view,
+    "sharp": building.sharp_edges,
+    "structure": building.a_structure,
+    "roads": building.long_roads,
     "winter": winter.snow_on_models,
 }
 

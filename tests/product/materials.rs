@@ -107,7 +107,7 @@ fn a_material_keeps_its_own_share_of_either_kind_of_snow() {
 }
 
 #[test]
-fn ice_has_a_bed_whether_it_is_added_or_painted() {
+fn a_lake_has_a_bed_whether_it_is_added_or_painted_unless_the_level_is_closed() {
     let project = Project::new();
     let mut painted = disc(&project, json!({ "kind": "refractive" }));
     painted["mesh"]["textures"] = false.into();
@@ -117,12 +117,14 @@ fn ice_has_a_bed_whether_it_is_added_or_painted() {
         { "subtract": { "cylinder": { "radius": 12, "height": 6 } }, "at": [32, 5.2, 32] },
         { "add": { "cylinder": { "radius": 13, "height": 3 } }, "at": [32, 3, 32], "material": "pond" },
     ]);
-    for (recipe, bed) in [(painted, 4.5), (added, 2.2)] {
+    for (mut recipe, bed) in [(painted, 4.5), (added, 2.2)] {
         assert_eq!(project.mesh(&recipe).1["cracks"], 0);
         project.succeed(&["inspect", "baked/level"]);
         let opaque = faces_of(&project, "terrain").tops([65, 65], 1.0);
         assert!(opaque.iter().all(|top| top.is_finite()), "the sky shows through");
         assert!((opaque[32 * 65 + 32] - bed).abs() < 0.11, "{}", opaque[32 * 65 + 32]);
+        recipe["mesh"]["closed"] = true.into();
+        assert_eq!(project.mesh(&recipe).0.euler_characteristic(), 2);
     }
 }
 

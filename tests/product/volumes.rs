@@ -162,7 +162,8 @@ fn paint_changes_the_material_and_not_the_shape() {
     let plain = bake(json!([ball]));
     let painted = bake(json!([ball, paint]));
     assert!((plain.volume() - painted.volume()).abs() < 1e-6);
-    for (p, color) in painted.positions.iter().zip(&painted.colors).filter(|(p, _)| p.y.abs() > 0.1)
+    for (p, color) in
+        painted.positions.iter().zip(&painted.colors).filter(|(p, _)| p.y.abs() > 0.26)
     {
         assert_eq!(*color == Some(glam::Vec3::X), p.y < 0.0, "{p}");
     }

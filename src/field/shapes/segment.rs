@@ -1,6 +1,9 @@
 use super::form::Form;
 use glam::DVec3;
 
+/// The sine of 6°: a stretch that is nearer to upright has no way down.
+const UPRIGHT: f64 = 0.1;
+
 /// One stretch of a tube: the convex hull of two spheres.
 #[derive(Clone, Debug)]
 pub struct Segment {
@@ -12,6 +15,8 @@ pub struct Segment {
     taper: f64,
     /// How far along the axis the nearest sphere shifts for each unit away from it.
     lean: f64,
+    /// The way down to a flat floor, and the share of the radius at which that lies.
+    floor: Option<(DVec3, f64)>,
 }
 
 impl Segment {
@@ -26,6 +31,7 @@ impl Segment {
                 length: 0.0,
                 taper: 0.0,
                 lean: 0.0,
+                floor: None,
             };
         }
         let taper = (end.1 - start.1) / length;
@@ -37,7 +43,20 @@ impl Segment {
             length,
             taper,
             lean,
+            floor: None,
         }
+    }
+
+    /// With a flat floor this share of its radius above its bottom. An upright stretch has none.
+    #[must_use]
+    pub fn with_floor(self, share: f64) -> Self {
+        let down = if self.length == 0.0 {
+            DVec3::NEG_Y
+        } else {
+            DVec3::NEG_Y.reject_from_normalized(self.axis)
+        };
+        let has_floor = share > 0.0 && down.length() > UPRIGHT;
+        Self { floor: has_floor.then(|| (down.normalize(), 1.0 - share)), ..self }
     }
 }
 
@@ -50,7 +69,15 @@ impl Form for Segment {
             along += self.lean * (offset - self.axis * along).length();
         }
         let along = along.max(0.0).min(self.length);
-        (offset - self.axis * along).length() - (self.start_radius + self.taper * along)
+        let radius = self.start_radius + self.taper * along;
+        let round = (offset - self.axis * along).length() - radius;
+        // The floor runs on straight under the round ends, so that it does not dent the next stretch.
+        self.floor.map_or(round, |(down, share)| round.max(offset.dot(down) - share * radius))
+    }
+
+    fn lipschitz_bound(&self) -> f64 {
+        // A floor follows the radius, which follows the nearest sphere.
+        1.0 + self.floor.map_or(0.0, |_| self.taper.abs() * (1.0 + self.lean.abs()))
     }
 
     fn support(&self, direction: DVec3) -> f64 {

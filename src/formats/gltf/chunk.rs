@@ -7,20 +7,32 @@ use crate::geometry::{Mesh, Sheet, weld};
 use crate::level::Level;
 use crate::maps::Unwrap;
 use crate::math::Bounds;
-use crate::mesh::Lod;
+use crate::scatter::Prop;
 use anyhow::Result;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use gltf_json::mesh::Semantic;
 use std::collections::BTreeMap;
 
 /// The size of vertex cache that triangles are ordered for. Larger caches do as well.
 const CACHE_VERTICES: u32 = 16;
 
+/// Where a structure stands, and what it is.
+pub struct Placed {
+    pub rotation: Quat,
+    pub position: Vec3,
+    /// Whether it is watertight.
+    pub is_solid: bool,
+    /// A model to draw as authored, in place of any primitives but those of its snow.
+    pub model: Option<Prop>,
+}
+
 #[derive(Default)]
 pub struct EncodedChunk {
     pub name: String,
     /// Of the node that holds its separate snow.
     pub snow_name: String,
+    /// The structure that it is, if it is no chunk.
+    pub structure: Option<Placed>,
     /// Where the ground has holes, whose open edges are no cracks.
     pub holes: Vec<Bounds>,
     pub(super) primitives: Vec<EncodedPrimitive>,
@@ -35,11 +47,15 @@ fn ordered(mesh: &Mesh, mut triangles: Vec<[u32; 3]>) -> Mesh {
 }
 
 impl EncodedChunk {
-    /// A mesh to draw. `tile` is the number and the placing of its textures, if it has any.
-    pub fn visible(level: &Level, lod: &Lod, tile: Option<(usize, Unwrap)>) -> Result<Self> {
+    /// Meshes to draw. `tile` is the number and the placing of their textures, if they have any.
+    pub fn visible(
+        level: &Level,
+        parts: &[(&Mesh, Option<Sheet>)],
+        tile: Option<(usize, Unwrap)>,
+    ) -> Result<Self> {
         let shared = drawn_with(&level.materials);
         let mut primitives = Vec::new();
-        for (mesh, sheet) in lod.parts() {
+        for &(mesh, sheet) in parts {
             let mut groups: BTreeMap<MaterialKey, Vec<[u32; 3]>> = BTreeMap::new();
             for &triangle in &mesh.triangles {
                 let id = mesh.material_of(triangle);
@@ -85,7 +101,7 @@ impl EncodedChunk {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.primitives.is_empty()
+        self.primitives.is_empty() && self.structure.is_none()
     }
 
     pub fn is_textured(&self) -> bool {

@@ -9,6 +9,7 @@ use gltf_json::{Accessor, Buffer, Index, Node, Root, Scene, buffer};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 pub const GENERATOR: &str = "snowbake";
 
@@ -17,6 +18,8 @@ pub type Pieces<'a> = Vec<Cow<'a, [u8]>>;
 
 pub struct Document<'a> {
     pub root: Root,
+    /// The level's own textures so far, by their paths.
+    pub(super) textures: BTreeMap<String, Index<gltf_json::Texture>>,
     binary: Pieces<'a>,
     length: usize,
     /// The size of the second buffer, which holds no data: compressed views unpack into it.
@@ -43,7 +46,7 @@ impl<'a> Document<'a> {
     pub fn new() -> Self {
         let mut root = Root::default();
         root.asset.generator = Some(GENERATOR.into());
-        Self { root, binary: Vec::new(), length: 0, unpacked_length: 0 }
+        Self { root, textures: BTreeMap::new(), binary: Vec::new(), length: 0, unpacked_length: 0 }
     }
 
     pub(super) fn view(&mut self, bytes: impl Into<Cow<'a, [u8]>>) -> buffer::View {

@@ -65,11 +65,18 @@ fn normal_info(index: Index<Texture>) -> NormalTexture {
 impl<'a> Document<'a> {
     /// A picture is stored once, however many materials use it.
     fn texture(&mut self, image: &'a Image, embedded: bool, wrap: WrappingMode) -> Index<Texture> {
-        if let Some(number) = self.root.images.iter().position(|other| other.name == name_of(image))
-        {
-            return Index::new(number as u32);
+        if let Some(&known) = self.textures.get(&image.path) {
+            return known;
         }
-        let known = self.root.samplers.iter().position(|sampler| sampler.wrap_s == Valid(wrap));
+        let known = self.root.samplers.iter().position(|sampler| {
+            (sampler.wrap_s, sampler.wrap_t, sampler.mag_filter, sampler.min_filter)
+                == (
+                    Valid(wrap),
+                    Valid(wrap),
+                    Some(Valid(MagFilter::Linear)),
+                    Some(Valid(MinFilter::LinearMipmapLinear)),
+                )
+        });
         let sampler = Some(known.map_or_else(
             || {
                 self.root.push(Sampler {
@@ -93,7 +100,9 @@ impl<'a> Document<'a> {
             extensions: None,
             extras: None,
         });
-        self.root.push(Texture { name: None, sampler, source, extensions: None, extras: None })
+        let texture =
+            self.root.push(Texture { name: None, sampler, source, extensions: None, extras: None });
+        *self.textures.entry(image.path.clone()).or_insert(texture)
     }
 
     pub(super) fn textured_material(

@@ -12,12 +12,20 @@ use glam::{DVec3, Vec3};
 use gltf_json::mesh::{Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 use serde::Deserialize;
-use serde_json::Value;
 use std::collections::BTreeSet;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Extras {
     holes: Vec<Extent>,
+    structure: Option<String>,
+    bed: bool,
+}
+
+impl Extras {
+    fn of(raw: &gltf_json::Extras) -> Self {
+        raw.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
+    }
 }
 
 impl Asset<'_> {
@@ -41,30 +49,30 @@ impl Asset<'_> {
             let is_named = |start: &str| {
                 is_own && node.name.as_ref().is_some_and(|name| name.starts_with(start))
             };
-            let is_snow = is_named(SNOW_NODE);
+            let extras = Extras::of(&node.extras);
+            audit.is_structure = is_own && extras.structure.is_some();
+            let is_snow = is_named(SNOW_NODE) && !audit.is_structure;
+            let is_loose = audit.is_structure && extras.structure.as_deref() != Some("solid");
             let instances = self.instances(node)?;
             for primitive in &self.get(mesh)?.primitives {
                 let (positions, triangles) = self.surface(primitive)?;
                 let snow = self.snow_depths(primitive, is_snow || is_named(CHUNK_NODE))?;
-                let is_bed = primitive
-                    .extras
-                    .as_ref()
-                    .and_then(|extras| serde_json::from_str::<Value>(extras.get()).ok())
-                    .is_some_and(|extras| extras["bed"] == true);
-                let sheet = is_snow.then_some(Sheet::Snow).or(is_bed.then_some(Sheet::Bed));
+                let sheets = [
+                    (is_snow, Sheet::Snow),
+                    (Extras::of(&primitive.extras).bed, Sheet::Bed),
+                    (is_loose, Sheet::Loose),
+                ];
+                let sheet = sheets.into_iter().find_map(|(is_one, sheet)| is_one.then_some(sheet));
                 for placed in instances.iter().map(|&instance| transform * instance) {
                     let positions: Vec<_> =
                         positions.iter().map(|&p| placed.transform_point3(p)).collect();
                     audit.join(Audit::of(&positions, &triangles, &snow, sheet));
                 }
             }
-            let extras = node
-                .extras
-                .iter()
-                .filter_map(|extras| serde_json::from_str::<Extras>(extras.get()).ok());
             audit.holes.extend(
                 extras
-                    .flat_map(|extras| extras.holes)
+                    .holes
+                    .into_iter()
                     .map(|hole| Bounds { min: hole.min.into(), max: hole.max.into() }),
             );
             match audits.last_mut() {

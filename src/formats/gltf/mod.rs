@@ -20,7 +20,7 @@ mod terrain;
 mod tidy;
 
 pub use asset::{Asset, Beside, files_beside};
-pub use chunk::EncodedChunk;
+pub use chunk::{EncodedChunk, Placed};
 pub use document::check_size;
 pub use material::{Image, Textures, TilingImages};
 pub use props::props_document;

@@ -15,12 +15,15 @@ const MIN_TURN: f32 = 0.3;
 /// A collapse may not take the cosine between a triangle and its corners' normals under this.
 /// One that stood on edge in flat ground would cast a line of shadow.
 const MIN_AGREEMENT: f32 = 0.7;
+/// Two triangles that share a side are folded if the cosine between them is under this.
+const FOLDED: f32 = -0.9;
 const MAX_TRIANGLES_AROUND: usize = 24;
 
 pub struct Collapser<'a> {
     vertices: &'a [Vertex],
     removable: &'a [Option<Witness>],
     tolerance: Tolerance,
+    only_flats: bool,
     /// `None` once collapsed.
     triangles: Vec<Option<[u32; 3]>>,
     /// The triangles at each vertex.
@@ -77,6 +80,7 @@ impl<'a> Collapser<'a> {
             vertices,
             removable: &job.removable,
             tolerance,
+            only_flats: job.only_flats,
             triangles: triangles.iter().copied().map(Some).collect(),
             is_border: is_border.collect(),
             around,
@@ -94,7 +98,7 @@ impl<'a> Collapser<'a> {
         let unsettled: Vec<u32> =
             if earlier.is_empty() { everything() } else { self.repeat(earlier) };
         let distance = self.tolerance.distance;
-        for share in STAGES {
+        for &share in &STAGES[usize::from(self.only_flats)..] {
             self.tolerance.distance = distance * share;
             let mut pending = unsettled.clone();
             while !pending.is_empty() {
@@ -165,17 +169,24 @@ impl<'a> Collapser<'a> {
             .sides(vertex)
             .map(|[b, c]| triangle::sharpness(self.corners([vertex, b, c])))
             .fold(triangle::SLIVER, f32::min);
+        let own = &witness.vertex;
+        let is_alike =
+            |[other, _]: [u32; 2]| self.vertices[other as usize].material == own.material;
+        if self.only_flats && !self.sides(vertex).all(is_alike) {
+            return false;
+        }
         self.witnesses.push(witness);
         let target = targets.into_iter().find(|&target| {
-            self.plan(vertex, target, sharpest)
-                && self.rehouse(vertex)
+            (!own.is_crease || self.vertices[target as usize].is_crease)
+                && self.plan(vertex, target, sharpest)
+                && (self.only_flats || self.rehouse(vertex))
                 && self.keeps_topology(vertex, target)
+                && !self.folds(vertex)
         });
-        match target {
-            Some(target) => self.collapse(vertex, target),
-            None => drop(self.witnesses.pop()),
+        if self.only_flats || target.is_none() {
+            self.witnesses.pop();
         }
-        target.is_some()
+        target.inspect(|&target| self.collapse(vertex, target)).is_some()
     }
 
     #[inline]
@@ -197,6 +208,9 @@ impl<'a> Collapser<'a> {
     /// Works out the new fan, unless a triangle of it would fold over, or be a sliver worse than any now.
     fn plan(&mut self, vertex: u32, target: u32, sharpest: f32) -> bool {
         self.fan.clear();
+        let own = &self.vertices[vertex as usize];
+        // One face is enough to hold a witness, so a corner could otherwise slide along that.
+        let keeps_planes = self.only_flats || own.is_crease;
         for &index in &self.around[vertex as usize] {
             let Some([b, c]) = self.triangles[index as usize]
                 .map(|triangle| far_side(triangle, vertex))
@@ -213,7 +227,12 @@ impl<'a> Collapser<'a> {
             {
                 return false;
             }
-            let agreement = self.agreement([target, b, c], facing);
+            let lift = facing.dot(own.position - after[0]).abs();
+            if keeps_planes && lift > self.tolerance.distance * facing.length() {
+                return false;
+            }
+            let agreement =
+                if self.only_flats { 1.0 } else { self.agreement([target, b, c], facing) };
             if agreement < MIN_AGREEMENT && agreement < self.agreement([vertex, b, c], before) {
                 return false;
             }
@@ -226,8 +245,31 @@ impl<'a> Collapser<'a> {
     #[inline]
     fn agreement(&self, triangle: [u32; 3], facing: Vec3) -> f32 {
         let normal: Vec3 =
-            triangle.iter().map(|&corner| self.vertices[corner as usize].normal).sum();
+            triangle.iter().map(|&corner| self.vertices[corner as usize].normal_on(facing)).sum();
         normal.dot(facing) / (normal.length_squared() * facing.length_squared()).sqrt()
+    }
+
+    /// Whether a triangle of the new fan would lie back on a neighbour. Corners on creases have no normals
+    /// to tell that by.
+    fn folds(&self, vertex: u32) -> bool {
+        let facing =
+            |triangle: [u32; 3]| triangle::cross(self.corners(triangle)).normalize_or_zero();
+        let is_creased = |triangle: &[u32; 3]| {
+            triangle.iter().any(|&corner| self.vertices[corner as usize].is_crease)
+        };
+        let fan = || self.fan.iter().map(|&(_, triangle)| triangle);
+        fan().filter(is_creased).any(|[a, b, c]| {
+            let own = facing([a, b, c]);
+            [[a, b], [b, c], [c, a]].into_iter().any(|[from, to]| {
+                let kept = self.around[to as usize]
+                    .iter()
+                    .filter_map(|&index| self.triangles[index as usize]);
+                let mut others = kept.filter(|other| !other.contains(&vertex)).chain(fan());
+                others
+                    .find(|other| other.contains(&to) && far_side(*other, to)[0] == from)
+                    .is_some_and(|other| facing(other).dot(own) < FOLDED)
+            })
+        })
     }
 
     fn keeps_topology(&self, vertex: u32, target: u32) -> bool {

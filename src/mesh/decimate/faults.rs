@@ -10,6 +10,9 @@ use std::collections::BTreeSet;
 const MAX_STRAY: f32 = 1.5;
 /// The cosine of 23°.
 const SMOOTH: f32 = 0.92;
+/// A face that ends on creases is held to their planes already, and needs no more samples than this along a
+/// side.
+const CREASED_STEPS: f32 = 12.0;
 
 pub struct Checker<'a> {
     full: &'a Mesh,
@@ -84,7 +87,10 @@ impl<'a> Checker<'a> {
             .iter()
             .all(|&corner| self.full.vertices[corner as usize].normal.dot(facing) > SMOOTH);
         let spacing = self.spacings[usize::from(!is_smooth)];
-        let steps = |length: f32| (length / spacing).ceil().max(2.0) as u32;
+        let is_creased =
+            triangle.iter().any(|&corner| self.full.vertices[corner as usize].is_crease);
+        let most = if is_creased { CREASED_STEPS } else { f32::MAX };
+        let steps = |length: f32| (length / spacing).ceil().clamp(2.0, most) as u32;
         let rows = steps(a.distance(b).max(a.distance(c)));
         let mut last = 0;
         (1..=rows).any(|row| {

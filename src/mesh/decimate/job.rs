@@ -15,6 +15,9 @@ pub struct Job<'a> {
     pub cell: f32,
     /// Under separate snow, the metres by which its edge may move.
     pub snow_edge: Option<f32>,
+    /// Whether a vertex goes only if it is in the plane of every triangle that takes its place. That needs
+    /// no witnesses and is far quicker, but bounds each step and not their sum: keep the tolerance tiny.
+    pub only_flats: bool,
     /// Whether colour and shading count, as well as shape.
     pub is_seen: bool,
 }

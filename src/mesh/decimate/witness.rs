@@ -4,6 +4,8 @@ use crate::geometry::{MaterialId, Vertex, triangle};
 use crate::snow::{Lying, SnowTriangle};
 use glam::{Vec3, Vec3Swizzles};
 
+/// The share of the tolerance that a crease may move by.
+const CREASE_SHARE: f32 = 0.25;
 /// The share of the slack in colour that is left where merged snow fades out.
 const FADING: f32 = 0.4;
 /// Within this many cells of the edge of separate snow, a witness says where that is.
@@ -52,7 +54,7 @@ impl Tolerance {
 
 impl Witness {
     pub fn new(vertex: Vertex, is_column: bool) -> Self {
-        Self { vertex, is_column, share: 1.0 }
+        Self { vertex, is_column, share: if vertex.is_crease { CREASE_SHARE } else { 1.0 } }
     }
 
     /// The weights of a triangle's corners at the point that stands for this, and the gap to it.
@@ -115,9 +117,12 @@ impl Witness {
         // Where merged snow fades out, a small error in colour shows as a tooth.
         let is_fading = tolerance.snow.is_none() && own.lip.abs() < 0.48;
         let color_slack = if is_fading { FADING * look.color } else { look.color };
-        let normal = mix(|v| v.normal);
+        let facing = triangle::cross([a, b, c].map(|corner| corner.position));
+        let normal = a.normal_on(facing) * weights.x
+            + b.normal_on(facing) * weights.y
+            + c.normal_on(facing) * weights.z;
         let color = mix(|v| v.color * v.light).max(Vec3::ZERO);
-        normal.dot(own.normal) >= look.normal * normal.length()
+        (own.is_crease || normal.dot(own.normal) >= look.normal * normal.length())
             && color.map(f32::sqrt).abs_diff_eq((own.color * own.light).map(f32::sqrt), color_slack)
     }
 }

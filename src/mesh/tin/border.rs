@@ -68,12 +68,7 @@ pub fn columns(
                 );
                 let points: Vec<_> = points.into_iter().map(|index| line[first + index]).collect();
                 kept.extend(&points);
-                if target.snow.is_some()
-                    || target
-                        .zones
-                        .as_ref()
-                        .is_some_and(|zones| zones.has_border((line[0], line[line.len() - 1])))
-                {
+                if target.has_details((line[0], line[line.len() - 1])) {
                     points
                         .windows(2)
                         .for_each(|link| target.split_link(link[1], link[0], limits, &mut kept));

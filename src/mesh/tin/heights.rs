@@ -36,6 +36,11 @@ impl Heights {
         }
     }
 
+    /// The same columns, with other heights.
+    pub fn replaced(&self, heights: impl Iterator<Item = f32>) -> Self {
+        Self { values: heights.chain([0.0; LANES]).collect(), ..*self }
+    }
+
     /// The same columns, each higher by so much.
     pub fn raised(&self, rises: impl Iterator<Item = f32>) -> Self {
         let mut values = self.values.clone();

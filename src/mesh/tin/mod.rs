@@ -4,6 +4,7 @@
 //!
 //! Points here are columns, counted from the chunk's corner, and triangles turn from X towards Z.
 
+mod beds;
 mod border;
 mod cover;
 mod delaunay;
@@ -26,7 +27,9 @@ use super::lod::Purpose;
 use super::source::Source;
 use crate::field::ColumnRect;
 use crate::geometry::{Mesh, Vertex};
+use crate::surface::occlusion::light;
 use crate::surface::{self, Patch};
+use beds::Beds;
 use cover::Cover;
 use glam::IVec2;
 use heights::Heights;
@@ -37,6 +40,9 @@ use zones::Zones;
 
 /// The share of the tolerance that a border gets. Both sides must live with it, so they need room.
 const BORDER_SHARE: f32 = 0.85;
+
+/// The cells of gap that wholly wrong shade counts as: the default bound allows a twelfth.
+const SHADE_CELLS: f32 = 1.2;
 
 /// The open cells of one chunk, and the columns on their outline that every LOD keeps.
 pub struct Tin<'a> {
@@ -59,6 +65,12 @@ impl<'a> Tin<'a> {
         let has_plain_splat = !level.terrain.splat.0.is_empty() && level.mesh.textures.is_none();
         let shows_zones = (purpose != Purpose::Collision && level.has_tilings())
             || (purpose.is_exported() && has_plain_splat);
+        let is_sheltered = level
+            .terrain
+            .shelters
+            .iter()
+            .any(|shelter| shelter.rect.clipped(rect).cells().min_element() >= 0);
+        let shows_shade = is_sheltered && purpose.is_exported() && level.is_for_close_up();
         let mut target = Target {
             cover: shows_cover.then(|| Cover::new(patch, palette, rect)).flatten(),
             snow: source
@@ -66,6 +78,13 @@ impl<'a> Tin<'a> {
                 .as_ref()
                 .map(|blanket| SnowColumns::new(blanket, &heights, rect, cell)),
             zones: shows_zones.then(|| Zones::new(patch, rect)).flatten(),
+            beds: Beds::new(&level.terrain, rect),
+            shade: shows_shade.then(|| {
+                heights.replaced(
+                    rect.columns()
+                        .map(|at| SHADE_CELLS * cell * light(level.terrain.exposure(at).sky)),
+                )
+            }),
             heights,
         };
         let mut outline = border::columns(patch, open, &target, rect, tolerance * BORDER_SHARE);

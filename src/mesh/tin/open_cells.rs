@@ -32,7 +32,8 @@ impl OpenCells {
         let lowest = patch.solid.terrain.ground.as_ref().map_or(f32::MIN, |ground| ground.range.0);
         let floor = floor.filter(|floor| floor.side(lowest) != Some(true));
         let is_matte = |id: MaterialId| id.of(materials).kind == MaterialKind::Diffuse;
-        let is_splat_matte = patch.solid.terrain.splat.0.iter().all(|&(id, _)| is_matte(id));
+        let is_splat_matte =
+            patch.solid.terrain.splat.0.iter().all(|layer| is_matte(layer.material));
         if patch.solid.is_plain() && floor.is_none() && is_splat_matte {
             return Self { cells, open: Vec::new() };
         }

@@ -1,5 +1,6 @@
 //! All that a chunk's triangles must fit. Whatever they get wrong counts as a gap in height.
 
+use super::beds::Beds;
 use super::cover::Cover;
 use super::heights::Heights;
 use super::snow::{Holds, SnowColumns};
@@ -21,6 +22,9 @@ pub struct Target {
     pub cover: Option<Cover>,
     pub snow: Option<SnowColumns>,
     pub zones: Option<Zones>,
+    pub beds: Option<Beds>,
+    /// Where vertices must show the shade of structures: that, as heights.
+    pub shade: Option<Heights>,
 }
 
 impl Target {
@@ -88,11 +92,29 @@ impl Target {
                 }
             }
         }
+        if let Some((gap, at)) = self.shade.as_ref().map(|shade| shade.worst(triangle)) {
+            note(gap, at);
+        }
+        if let Some(beds) = self.beds.as_ref().filter(|beds| beds.has_any(bounds(triangle))) {
+            let base = self.heights.at(a);
+            let rises = Vec3::from(triangle.map(|at| self.heights.at(at) - base));
+            let gap = |at: IVec2, weights: Vec3| {
+                (rises.dot(weights) - (self.heights.at(at) - base)).abs()
+            };
+            each_column(triangle, |at, weights| note(beds.weigh(at, gap(at, weights)), at));
+        }
         if let Some(zones) = self.zones.as_ref().filter(|zones| zones.has_border(bounds(triangle)))
         {
             each_column(triangle, |at, _| note(zones.gap(triangle, at), at));
         }
         worst
+    }
+
+    /// Whether anything but the ground's height counts along a chunk's side, as the next chunk finds too.
+    pub fn has_details(&self, side: (IVec2, IVec2)) -> bool {
+        self.snow.is_some()
+            || self.zones.as_ref().is_some_and(|zones| zones.has_border(side))
+            || self.beds.as_ref().is_some_and(|beds| beds.has_any(side))
     }
 
     /// Adds to `kept` the columns that are needed between two on a chunk's side.
@@ -105,8 +127,9 @@ impl Target {
             let at = from + (to - from) / count * steps;
             let share = steps as f32 / count as f32;
             let [near, far, own] = [from, to, at].map(|column| self.heights.at(column));
+            let gap = (near - own + (far - near) * share).abs();
             let gaps = [
-                Some((near - own + (far - near) * share).abs()),
+                Some(self.beds.as_ref().map_or(gap, |beds| beds.weigh(at, gap))),
                 snow.as_ref()
                     .map(|gaps| limits.as_height(gaps(at, Vec3::new(1.0 - share, share, 0.0)))),
                 self.zones.as_ref().map(|zones| zones.gap(ends, at)),

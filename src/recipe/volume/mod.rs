@@ -15,6 +15,7 @@ pub use vanishing::lost_parts;
 
 use super::{materials, read_model};
 use crate::field::{Edit, Model, Operation, Placement, Shape};
+use crate::geometry::MaterialId;
 use crate::math::rotation;
 use crate::syntax::Cursor;
 use crate::syntax::values::{NotNegative, Positive, Vector, vector};
@@ -63,19 +64,43 @@ pub struct Volume {
     /// In level coordinates.
     pub edits: Vec<Edit>,
     pub thicknesses: Thicknesses,
+    /// The least that a repeat steps along any axis, in metres, which on stairs is a riser.
+    pub least_step: f64,
 }
 
 struct Reader<'a> {
     around: &'a Surroundings<'a>,
     models: BTreeMap<PathBuf, Model>,
     thicknesses: Vec<(String, f64)>,
+    least_step: f64,
 }
 
 pub fn lower(at: &Cursor, around: &Surroundings) -> Result<Volume> {
-    let mut reader = Reader { around, models: BTreeMap::new(), thicknesses: Vec::new() };
-    let templates = reader.list(at, 1.0)?;
+    read(at, around, Site::top(around), 1.0)
+}
+
+/// The volume of a structure, in its own frame. `material` is that of edits that name none.
+pub fn lower_structure(
+    at: &Cursor,
+    around: &Surroundings,
+    scale: f64,
+    position: DVec3,
+    material: MaterialId,
+) -> Result<Volume> {
+    read(at, around, Site::of_structure(around, scale, position, material), scale)
+}
+
+fn read(at: &Cursor, around: &Surroundings, site: Site, scale: f64) -> Result<Volume> {
+    let mut reader = Reader {
+        around,
+        models: BTreeMap::new(),
+        thicknesses: Vec::new(),
+        least_step: f64::INFINITY,
+    };
+    let templates = reader.list(at, scale)?;
     Ok(Volume {
-        edits: Site::top(around).place(&templates),
+        edits: site.place(&templates),
+        least_step: reader.least_step,
         thicknesses: Thicknesses(reader.thicknesses),
     })
 }
@@ -122,7 +147,7 @@ impl Reader<'_> {
         if on_ground && self.around.ground.is_none() {
             return Err(at
                 .key("on_ground")
-                .error("needs a heightmap, and the level has none; remove it"));
+                .error("needs a heightmap, and neither a level without one nor the inside of a structure has any; remove it"));
         } else if operation == Operation::Paint && keys.blend.is_some() {
             return Err(at.key("blend").error("rounds a join, and `paint` makes none; remove it"));
         } else if keys.repeat.is_some_and(|repeat| repeat.step.is_none() && repeat.turn.is_none()) {
@@ -147,6 +172,9 @@ impl Reader<'_> {
             self.thicknesses
                 .push((format!("{}{name}", at.path()), thickness * scale * outer_scale));
         }
+        let steps = keys.repeat.and_then(|repeat| repeat.step).into_iter().flatten();
+        let steps = steps.map(|step| step.0.abs() * outer_scale).filter(|&step| step > 0.0);
+        self.least_step = steps.fold(self.least_step, f64::min);
         let material = keys
             .material
             .map(|name| materials::find(&at.key("material"), &name, self.around.materials));

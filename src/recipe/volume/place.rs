@@ -30,6 +30,21 @@ impl<'a> Site<'a> {
         Self { around, placement, lift: 0.0, material: MaterialId::ROCK }
     }
 
+    /// The inside of a structure.
+    pub fn of_structure(
+        around: &'a Surroundings<'a>,
+        scale: f64,
+        position: DVec3,
+        material: MaterialId,
+    ) -> Self {
+        Self {
+            around,
+            placement: Placement { scale, position, ..Placement::IDENTITY },
+            lift: 0.0,
+            material,
+        }
+    }
+
     pub(super) fn place(&self, templates: &[Template]) -> Vec<Edit> {
         let copies = |template: &Template| 0..template.repeat.map_or(1, |repeat| repeat.count.0);
         templates
@@ -86,7 +101,8 @@ impl<'a> Site<'a> {
             (point, (from + (to - from) * place.fract()) * self.placement.scale)
         };
         let segment = |ends: &[spline::Corner]| {
-            let shape = Shape::Segment(Segment::new(knot(ends[0]), knot(ends[1])));
+            let shape =
+                Shape::Segment(Segment::new(knot(ends[0]), knot(ends[1])).with_floor(tube.floor));
             Edit::new(Operation::Add, Solid::Shape(shape, Placement::IDENTITY), self.material)
         };
         spline::polyline(&points, tube.closed, tolerance).windows(2).map(segment).collect()

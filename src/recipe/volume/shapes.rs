@@ -4,7 +4,8 @@ use super::template::{Body, Tube};
 use crate::field::{Cone, Cuboid, Cylinder, Plane, Prism, Shape, Sphere, Torus};
 use crate::syntax::Cursor;
 use crate::syntax::values::{
-    Edits, Either, FileKeys, ListOr, NotNegative, Number, PathOr, Positive, Vector, vector,
+    Edits, Either, FileKeys, Fraction, ListOr, NotNegative, Number, PathOr, Positive, Vector,
+    vector,
 };
 use anyhow::Result;
 use glam::{DVec2, DVec3};
@@ -89,6 +90,8 @@ struct TubeKeys {
     smooth: Option<bool>,
     /// Join the last point to the first. Default `false`.
     closed: Option<bool>,
+    /// The share of its radius that a flat floor lies above its bottom. Default 0.
+    floor: Option<Fraction>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -196,6 +199,7 @@ impl TubeKeys {
             radii,
             smooth: self.smooth.unwrap_or(false),
             closed: self.closed.unwrap_or(false),
+            floor: self.floor.map_or(0.0, |share| share.0),
         })
     }
 }

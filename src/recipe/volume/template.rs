@@ -64,6 +64,7 @@ pub struct Tube {
     pub radii: Vec<f64>,
     pub smooth: bool,
     pub closed: bool,
+    pub floor: f64,
 }
 
 impl Tube {

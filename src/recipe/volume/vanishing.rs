@@ -11,8 +11,12 @@ const NAMED_THIN_EDITS: usize = 5;
 pub struct Thicknesses(pub(super) Vec<(String, f64)>);
 
 impl Thicknesses {
-    /// A feature under two cells thick may break up or vanish.
-    pub fn warnings(&self, cell: f64) -> Vec<String> {
+    pub fn least(&self) -> f64 {
+        self.0.iter().map(|&(_, thickness)| thickness).fold(f64::INFINITY, f64::min)
+    }
+
+    /// `key` is the one that sets the cell size. A feature under two cells thick may break up or vanish.
+    pub fn warnings(&self, cell: f64, key: &str) -> Vec<String> {
         let mut thin: Vec<_> =
             self.0.iter().filter(|(_, thickness)| *thickness < 2.0 * cell * (1.0 - 1e-9)).collect();
         thin.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -20,7 +24,7 @@ impl Thicknesses {
             let cell = cell as f32;
             let thickness = *thickness as f32;
             format!(
-                "{edit} is {thickness} m thick, under two cells of {cell} m, and may break up or vanish; a mesh.cell_size of {} would hold it",
+                "{edit} is {thickness} m thick, under two cells of {cell} m, and may break up or vanish; a {key} of {} would hold it",
                 thickness / 2.0
             )
         };

@@ -22,7 +22,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     match (keys.layer, keys.spline) {
         _ if keys.min.is_none() && max.is_none() => Err(at.error("needs `min`, `max` or both")),
         (None, Some(spline)) => {
-            let curve = spline.lower(&at.key("spline"))?;
+            let curve = spline.lower(&at.key("spline"), scope.level)?;
             keeping(move |point| {
                 (min..max.unwrap_or(f64::INFINITY)).contains(&curve.distance_to(point.position))
             })

@@ -13,7 +13,7 @@ pub struct Keys {
 
 /// A segment is a point at the middle of its chord, with its X and its bounds along that.
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let curve = keys.spline.lower(&at.key("spline"))?;
+    let curve = keys.spline.lower(&at.key("spline"), scope.level)?;
     let seed = scope.seed;
     let even = keys.length.map(|length| (curve.length() / length.0).round().max(1.0));
     let count = even.unwrap_or(curve.corner_distances().len() as f64 - 1.0);

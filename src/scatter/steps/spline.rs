@@ -17,7 +17,7 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let curve = keys.spline.lower(&at.key("spline"))?;
+    let curve = keys.spline.lower(&at.key("spline"), scope.level)?;
     let seed = scope.seed;
     match (keys.spacing, keys.per_m2) {
         (Some(Positive(spacing)), None) => {

@@ -49,7 +49,8 @@ pub fn footings(site: &Site, rect: ColumnRect) -> Grid<Footing> {
             return Footing { height: NO_TOP, slope, depth: 0.0, presence: 0.0, is_open };
         }
         let fallen = fall::depth(snow, site.solid.lattice().place(at), height)
-            * material::on_column(site, at);
+            * material::on_column(site, at)
+            * site.solid.terrain.exposure(at).snow;
         let thawed = if thaw > 0.0 {
             let [x, z] = (at.as_dvec2() / THAW_PATCH).to_array();
             thaw * (0.9 + 0.9 * noise::planar(Seed::new(0), 0.8 * x + 0.6 * z, 0.6 * x - 0.8 * z))

@@ -3,6 +3,7 @@
 use super::CapSettings;
 use super::model::rigid_parts;
 use super::shape::thinnest;
+use crate::geometry::Mesh;
 use crate::geometry::model::Model;
 use crate::math::{Seed, sin_cos};
 use crate::syntax::Cursor;
@@ -66,7 +67,27 @@ impl CapKeys {
         seed: Seed,
         warnings: &mut Vec<String>,
     ) -> Result<CapSettings> {
-        let longest = model.pose(None).mesh.bounds().size().max_element();
+        let faces: Vec<_> =
+            rigid_parts(model).into_iter().flat_map(|(_, triangles)| triangles).collect();
+        self.lower_for(at, &model.pose(None).mesh, &faces, seed, warnings)
+    }
+
+    /// The same keys, with this depth unless they have their own.
+    #[must_use]
+    pub fn or_depth(self, depth: f64) -> Self {
+        Self { depth: self.depth.or(Some(Positive(depth))), ..self }
+    }
+
+    /// For the `faces` of a `whole` mesh that may hold snow.
+    pub fn lower_for(
+        self,
+        at: &Cursor,
+        whole: &Mesh,
+        faces: &[[Vec3; 3]],
+        seed: Seed,
+        warnings: &mut Vec<String>,
+    ) -> Result<CapSettings> {
+        let longest = whole.bounds().size().max_element();
         let depth = self.depth.map_or(DEPTH * longest, |depth| depth.0);
         let shed @ [from, to] = self.shed.map_or([60.0, 85.0], |ends| ends.map(|end| end.0 as f32));
         if depth > longest {
@@ -85,7 +106,7 @@ impl CapKeys {
                 sin_cos(FULL_TILT * wind.strength.map_or(0.5, |strength| strength.0));
             DVec3::new(east * lean, rise, south * lean).as_vec3()
         });
-        let default_triangles = (2 * model.triangle_count()).max(FEWEST_TRIANGLES);
+        let default_triangles = (2 * whole.triangles.len()).max(FEWEST_TRIANGLES);
         let mut settings = CapSettings {
             depth: depth as f32,
             shed,
@@ -95,10 +116,9 @@ impl CapKeys {
             seed,
             is_masked: false,
         };
-        let parts = rigid_parts(model);
-        let least = thinnest(parts.iter().flat_map(|(_, triangles)| triangles), &settings);
+        let least = thinnest(faces.iter(), &settings);
         if least == 0.0 {
-            let cause = if parts.is_empty() {
+            let cause = if faces.is_empty() {
                 "is all skinned or morphed"
             } else {
                 "has no face that looks up"

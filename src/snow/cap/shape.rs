@@ -26,6 +26,11 @@ pub fn thinnest<'a>(triangles: impl Iterator<Item = &'a [Vec3; 3]>, settings: &C
     THINNEST * least_unit(triangles, settings)
 }
 
+/// The snow on some triangles.
+pub fn cap(triangles: Vec<[Vec3; 3]>, settings: &CapSettings) -> Mesh {
+    caps(&[triangles], settings).remove(0)
+}
+
 /// The snow of each of some `parts`, which shelter one another.
 pub fn caps(parts: &[Vec<[Vec3; 3]>], settings: &CapSettings) -> Vec<Mesh> {
     let all = || parts.iter().flatten();

@@ -38,7 +38,10 @@ pub fn sky_at(patch: &Patch, position: Vec3, normal: Vec3) -> f32 {
             total += faced.count_ones();
         }
     }
-    (lit / (OPEN * total.max(1) as f32)).min(1.0)
+    let at = lattice.column_near(eye);
+    let is_on_top = position.y > patch.tops[at].height - lattice.cell as f32;
+    let left_by_structures = if is_on_top { patch.solid.terrain.exposure(at).sky } else { 1.0 };
+    (lit / (OPEN * total.max(1) as f32)).min(1.0) * left_by_structures
 }
 
 /// Those of the `open` sectors of one direction that show the sky, and those that show open ground.

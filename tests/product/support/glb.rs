@@ -1,7 +1,7 @@
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Mat4, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// All the triangles of a GLB file. Positions are as stored, relative to `origin`.
+/// All the triangles of a GLB file. Positions are relative to `origin`.
 #[derive(Default)]
 pub struct Glb {
     pub origin: DVec3,
@@ -22,6 +22,14 @@ fn bits(p: DVec3) -> Bits {
     (p + 0.0).to_array().map(f64::to_bits)
 }
 
+/// The height of a triangle that faces up, if it lies over or under `p`.
+fn height_over([a, b, c]: [DVec3; 3], p: DVec3) -> Option<f64> {
+    let area = |p: DVec3, q: DVec3, r: DVec3| (q - p).cross(r - p).y;
+    let weights = DVec3::new(area(p, b, c), area(a, p, c), area(a, b, p)) / area(a, b, c);
+    (area(a, b, c) > 0.0 && weights.min_element() > -1e-3)
+        .then(|| weights.dot(DVec3::new(a.y, b.y, c.y)))
+}
+
 impl Glb {
     pub fn read(bytes: &[u8]) -> Self {
         Self::part(bytes, |_, _| true)
@@ -37,14 +45,19 @@ impl Glb {
         };
         for node in root.children() {
             glb.nodes.push(node.name().unwrap().into());
+            let placed = Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
             for primitive in node.mesh().unwrap().primitives() {
                 if !wanted(node.name().unwrap(), primitive.material().name().unwrap_or_default()) {
                     continue;
                 }
                 let reader = primitive.reader(|_| file.blob.as_deref());
                 let first = glb.positions.len();
-                glb.positions
-                    .extend(reader.read_positions().unwrap().map(|p| Vec3::from(p).as_dvec3()));
+                glb.positions.extend(
+                    reader
+                        .read_positions()
+                        .unwrap()
+                        .map(|p| placed.transform_point3(Vec3::from(p).into())),
+                );
                 glb.normals.extend(reader.read_normals().into_iter().flatten().map(Vec3::from));
                 glb.uvs
                     .extend(reader.read_tex_coords(0).into_iter().flat_map(|uvs| uvs.into_f32()));
@@ -105,11 +118,33 @@ impl Glb {
         }
     }
 
+    /// Panics unless the vertices at each place have one normal, or part as on a crease.
     pub fn assert_normals_agree(&self) {
-        let mut seen = BTreeMap::new();
+        let mut places = BTreeMap::<Bits, Vec<Vec3>>::new();
         for (&position, &normal) in self.positions.iter().zip(&self.normals) {
-            assert_eq!(*seen.entry(bits(position)).or_insert(normal), normal, "at {position}");
+            places.entry(bits(position)).or_default().push(normal);
         }
+        for (place, normals) in places {
+            let parts = normals.iter().any(|a| normals.iter().any(|b| a.dot(*b) < 0.971));
+            assert!(
+                parts || normals.iter().all(|normal| *normal == normals[0]),
+                "{normals:?} at {:?}",
+                place.map(f64::from_bits)
+            );
+        }
+    }
+
+    /// The least cosine between the normals of two triangles that share a side: -1 at a fold.
+    pub fn sharpest_turn(&self) -> f64 {
+        let mut facings = BTreeMap::new();
+        for [a, b, c] in self.faces() {
+            let facing = (b - a).cross(c - a).normalize();
+            facings.extend([[a, b], [b, c], [c, a]].map(|side| (side.map(bits), facing)));
+        }
+        let turns = facings
+            .iter()
+            .filter_map(|(&[from, to], own)| Some(facings.get(&[to, from])?.dot(*own)));
+        turns.fold(1.0, f64::min)
     }
 
     /// Positive if the triangles face outward.
@@ -125,6 +160,32 @@ impl Glb {
         points.len() as i64 - self.triangles.len() as i64 / 2
     }
 
+    /// How far a point is from the nearest triangle.
+    pub fn distance(&self, p: DVec3) -> f64 {
+        let to_face = |[a, b, c]: [DVec3; 3]| {
+            let normal = (b - a).cross(c - a).normalize();
+            let sides = [(a, b), (b, c), (c, a)];
+            if sides.iter().all(|&(from, to)| (to - from).cross(p - from).dot(normal) >= 0.0) {
+                return (p - a).dot(normal).abs();
+            }
+            let to_side = |(from, to): (DVec3, DVec3)| {
+                p.distance(from.lerp(
+                    to,
+                    ((p - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0),
+                ))
+            };
+            sides.map(to_side).into_iter().fold(f64::MAX, f64::min)
+        };
+        self.faces().map(to_face).fold(f64::MAX, f64::min)
+    }
+
+    /// The highest surface over a place in the world.
+    pub fn top_at(&self, x: f64, z: f64) -> f64 {
+        let p = DVec3::new(x, 0.0, z) - self.origin;
+        self.faces().filter_map(|corners| height_over(corners, p)).fold(f64::NEG_INFINITY, f64::max)
+            + self.origin.y
+    }
+
     /// The highest surface over each column of a square lattice, row by row.
     pub fn tops(&self, [width, height]: [u32; 2], spacing: f64) -> Vec<f64> {
         let mut tops = vec![f64::NEG_INFINITY; (width * height) as usize];
@@ -132,15 +193,11 @@ impl Glb {
             let [a, b, c] = corners.map(|p| p / DVec3::new(spacing, 1.0, spacing));
             let min = (a.min(b).min(c) - 1e-3).ceil();
             let max = (a.max(b).max(c) + 1e-3).floor();
-            let area = |p: DVec3, q: DVec3, r: DVec3| (q - p).cross(r - p).y;
-            for z in (min.z as u32..=max.z as u32).filter(|&z| z < height && area(a, b, c) > 0.0) {
+            for z in (min.z as u32..=max.z as u32).filter(|&z| z < height) {
                 for x in (min.x as u32..=max.x as u32).filter(|&x| x < width) {
-                    let p = DVec3::new(x.into(), 0.0, z.into());
-                    let weights =
-                        DVec3::new(area(p, b, c), area(a, p, c), area(a, b, p)) / area(a, b, c);
-                    if weights.min_element() > -1e-3 {
+                    if let Some(y) = height_over([a, b, c], DVec3::new(x.into(), 0.0, z.into())) {
                         let top = &mut tops[(z * width + x) as usize];
-                        *top = top.max(weights.dot(DVec3::new(a.y, b.y, c.y)));
+                        *top = top.max(y);
                     }
                 }
             }

@@ -1,0 +1,67 @@
+//! The snow and the sky that a structure hides from the terrain.
+
+use super::shade::directions;
+use crate::field::{ColumnRect, Exposure, Grid, Shelter, Terrain};
+use crate::geometry::MaterialId;
+use crate::geometry::rays::RayDirection;
+use crate::level::Structure;
+use crate::math::{lerp, ramp};
+use crate::surface::{Patch, occlusion};
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+/// Rays to the sky, and rays within about 20° of the zenith, from which flakes drift in.
+const SKY_RAYS: usize = 32;
+const DRIFT_RAYS: usize = 12;
+/// Just under the edge of a roof half of those get out, and the snow there is nearly whole.
+const GAIN: f32 = 1.7;
+/// The share of the sky at the foot of a wall, which stands for that inside it.
+const AT_WALL: f32 = 0.55;
+
+/// `None` if it stands clear of the level.
+pub fn shelter(structure: &Structure, terrain: &Terrain) -> Option<Shelter> {
+    let lattice = &terrain.lattice;
+    let bounds = structure.bounds;
+    let reach =
+        (1.5 * bounds.size().y).min(f64::from(occlusion::REACH) * lattice.cell) + lattice.cell;
+    let around = bounds.grown(reach);
+    let [min, max] =
+        [around.min, around.max].map(|corner| (corner.xz() / lattice.spacing).as_ivec2());
+    let rect = ColumnRect { min, max }.clipped(lattice.rect);
+    if rect.cells().min_element() < 0 {
+        return None;
+    }
+    let tops = Patch::new(terrain, None, rect).tops;
+    let sky: Vec<_> = directions(2 * SKY_RAYS).take(SKY_RAYS).collect();
+    let drift: Vec<_> = directions(33 * DRIFT_RAYS).take(DRIFT_RAYS).collect();
+    let exposure = |at: IVec2| {
+        let place = lattice.place(at);
+        if !tops[at].exists() {
+            return Exposure::OPEN;
+        }
+        let origin =
+            Vec3::new(place.x as f32, tops[at].height + 0.02 * lattice.cell as f32, place.y as f32);
+        let open = |rays: &[RayDirection]| {
+            rays.iter().filter(|ray| !structure.blocks(origin, ray)).count() as f32
+                / rays.len() as f32
+        };
+        let over = structure.surfaces(place).take_while(|surface| surface.position.y > origin.y);
+        let over: Vec<_> = over.filter(|surface| surface.material != MaterialId::SNOW).collect();
+        let is_in_solid = over.last().is_some_and(|lowest| lowest.normal.y > 0.0);
+        let is_roofed = over.iter().any(|surface| surface.normal.y < 0.0);
+        // The shade fades out before the edge of the rectangle.
+        let nearness = ramp(
+            reach as f32,
+            0.5 * reach as f32,
+            place.distance(place.clamp(bounds.min.xz(), bounds.max.xz())) as f32,
+        );
+        Exposure {
+            // Snow runs on into a wall, so that no moat shows at its foot.
+            snow: if is_roofed { (GAIN * open(&drift)).min(1.0) } else { 1.0 },
+            sky: if is_in_solid { AT_WALL } else { lerp(1.0, open(&sky), nearness) },
+        }
+    };
+    let values =
+        (0..rect.width() * rect.height()).into_par_iter().map(|index| exposure(rect.column(index)));
+    Some(Grid { rect, values: values.collect() }.into())
+}

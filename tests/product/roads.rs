@@ -1,0 +1,115 @@
+//! Roads, which cut and fill the heightmap.
+
+use crate::support::{Glb, Project, assert_mentions};
+use glam::DVec2;
+use serde_json::{Value, json};
+
+const SIDE: [u32; 2] = [129, 129];
+
+/// A plane that rises to the south at 20°.
+fn slope(project: &Project, roads: Value) -> Value {
+    project.gray("h.png", SIDE, |_, z| z / 128.0);
+    json!({ "heightmap": { "path": "h.png", "range": [0, 46.588] }, "roads": roads })
+}
+
+/// The greatest lean and climb of a straight bed 4 m wide, in degrees.
+fn steepest(glb: &Glb, from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
+    let [from, to] = [from, to].map(DVec2::from);
+    let along = (to - from).normalize();
+    let degrees = |a: DVec2, b: DVec2| {
+        libm::atan((glb.top_at(a.x, a.y) - glb.top_at(b.x, b.y)).abs() / a.distance(b)).to_degrees()
+    };
+    let places = || (0..from.distance(to) as u32 - 1).map(|step| from + along * f64::from(step));
+    let side = 1.9 * along.perp();
+    [
+        places().map(|p| degrees(p - side, p + side)).fold(0.0, f64::max),
+        places().map(|p| degrees(p, p + 2.0 * along)).fold(0.0, f64::max),
+    ]
+}
+
+#[test]
+fn a_road_across_a_slope_is_level_keeps_its_grade_and_moves_nothing_beyond_its_shoulders() {
+    let project = Project::new();
+    for (from, to, limit) in
+        [([8.0, 60.3], [120.0, 64.0], 10.0), ([10.0, 30.0], [118.0, 95.0], 6.0)]
+    {
+        let mut recipe = slope(&project, json!([{ "points": [from, to], "max_slope": limit }]));
+        let [lean, climb] = steepest(&project.mesh(&recipe).0, from, to);
+        assert!(lean < 1.0 && climb < limit, "leans {lean} and climbs {climb}");
+
+        recipe["mesh"] = json!({ "max_error": 0 });
+        let shaped = project.mesh(&recipe).0.tops(SIDE, 1.0);
+        recipe["roads"] = Value::Null;
+        let natural = project.mesh(&recipe).0.tops(SIDE, 1.0);
+        let [from, to] = [from, to].map(DVec2::from);
+        for (index, (shaped, natural)) in shaped.into_iter().zip(natural).enumerate() {
+            let p = DVec2::new((index % 129) as f64, (index / 129) as f64);
+            let share = ((p - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+            assert!(
+                p.distance(from.lerp(to, share)) < 6.0 || (shaped - natural).abs() < 1e-4,
+                "{p}"
+            );
+        }
+    }
+}
+
+#[test]
+fn junctions_hairpins_and_loops_join_without_a_step() {
+    let project = Project::new();
+    let ring = [[20.0, 20.0], [100.0, 20.0], [100.0, 50.0], [20.0, 50.0]];
+    let hairpin = [[60.0, 50.0], [60.0, 70.0], [115.0, 76.0], [30.0, 90.0]];
+    let roads = json!([{ "points": ring, "closed": true }, { "points": hairpin }]);
+    let (glb, _) = project.mesh(&slope(&project, roads));
+    for ends in ring.windows(2).chain([&[ring[3], ring[0]][..]]).chain(hairpin.windows(2)) {
+        let [lean, climb] = steepest(&glb, ends[0], ends[1]);
+        assert!(lean < 3.0 && climb < 10.2, "{ends:?} leans {lean} and climbs {climb}");
+    }
+}
+
+#[test]
+fn a_fixed_height_holds_and_the_bed_has_its_material() {
+    let project = Project::new();
+    let road = json!({ "points": [[10, 20, 64], [118, 26, 64]], "material": "gravel" });
+    let mut recipe = slope(&project, json!([road]));
+    recipe["materials"] = json!({ "gravel": { "color": "#807060", "texture": "soil" } });
+    project.mesh(&recipe);
+    let bed = Glb::part(&project.read("baked/level/level.glb"), |_, material| material == "gravel");
+    for (x, height) in [(10.0, 20.0), (64.0, 23.0), (118.0, 26.0)] {
+        assert!((bed.top_at(x, 64.0) - height).abs() < 0.1, "{} at {x}", bed.top_at(x, 64.0));
+    }
+    assert!(bed.positions.iter().all(|p| (p.z - 64.0).abs() < 2.2));
+}
+
+#[test]
+fn scatter_follows_a_road_and_keeps_off_it() {
+    let project = Project::new();
+    let mut recipe = slope(&project, json!([{ "name": "lane", "points": [[10, 64], [110, 64]] }]));
+    let mark = json!({ "spawn": { "marker": "m" } });
+    recipe["scatter"] = json!({
+        "posts": [{ "spline": { "spline": { "road": "lane" }, "spacing": 10 } }, mark],
+        "trees": [{ "points": [[50, 66], [50, 75]] }, { "distance": { "spline": { "road": 0 }, "min": 6 } }, mark],
+    });
+    project.mesh(&recipe);
+    let points = project.json("baked/level/level_points.json");
+    assert_eq!(
+        ["posts", "trees"].map(|layer| points["layers"][layer].as_array().unwrap().len()),
+        [11, 1]
+    );
+    recipe["roads"][0]["name"] = "track".into();
+    assert_mentions(&project.refusal(recipe), &["scatter.posts[0].spline.spline.road", "`roads`"]);
+}
+
+#[test]
+fn a_road_that_cannot_be_built_is_refused() {
+    let project = Project::new();
+    for (road, parts) in [
+        (
+            json!({ "points": [[10, 0, 10], [30, 20, 10]] }),
+            &["roads[0].points[1]", "20.00 m above roads[0].points[0]", "max_slope"][..],
+        ),
+        (json!({ "points": [[10, 10]] }), &["roads[0].points", "at least 2 points"]),
+        (json!({ "points": [[10, 10], [1e8, 10]] }), &["roads[0]", "shorten"]),
+    ] {
+        assert_mentions(&project.refusal(slope(&project, json!([road]))), parts);
+    }
+}
