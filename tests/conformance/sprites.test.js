@@ -15,6 +15,8 @@ const spin = { yaw: 360, frames: keys.length };
 function bakeShape(variant, shape, sprites) {
   const level = {
     heightmap: null,
+    roads: null,
+    structures: null,
     snow: null,
     volume: [shape],
     mesh: null,
