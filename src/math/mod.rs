@@ -11,6 +11,9 @@ pub use random::Seed;
 
 use glam::{DMat3, DVec3};
 
+/// In degrees. Points that each turn this far from the last spread evenly.
+pub const GOLDEN_ANGLE: f64 = 137.507_764;
+
 /// Sine and cosine of an angle in degrees, exact at multiples of 90.
 pub fn sin_cos(degrees: f64) -> (f64, f64) {
     let wrapped = degrees.rem_euclid(360.0);

@@ -1,7 +1,7 @@
 //! Where rays go. Every choice is keyed by pixel, sample and bounce.
 
 use super::scene::Surface;
-use crate::math::{Seed, sin_cos};
+use crate::math::{GOLDEN_ANGLE, Seed, sin_cos};
 use glam::{Vec2, Vec3};
 use std::sync::LazyLock;
 
@@ -18,7 +18,6 @@ const TILE_ORDER: [[usize; TILE]; TILE] =
 
 /// Cosine-weighted directions about +Z, along a sunflower spiral.
 static HEMISPHERE: LazyLock<[Vec3; DIRECTIONS]> = LazyLock::new(|| {
-    const GOLDEN_ANGLE: f64 = 137.507_764;
     std::array::from_fn(|index| {
         let share = (index as f32 + 0.5) / DIRECTIONS as f32;
         let (sin, cos) = sin_cos(index as f64 * GOLDEN_ANGLE);

@@ -2,7 +2,7 @@
 
 use super::{Camera, Scene};
 use crate::geometry::rays::RayDirection;
-use crate::math::sin_cos;
+use crate::math::{GOLDEN_ANGLE, sin_cos};
 use crate::raster::Raster;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
@@ -23,7 +23,7 @@ impl Shadow {
     pub fn new(toward_sun: Vec3) -> Self {
         let (across, above) = toward_sun.any_orthonormal_pair();
         let ray = |n: usize| {
-            let (sin, cos) = sin_cos(137.507_764 * n as f64);
+            let (sin, cos) = sin_cos(GOLDEN_ANGLE * n as f64);
             let radius = SUN_RADIUS * (1.0 - n as f32 / RAYS as f32).sqrt();
             let direction = toward_sun + (across * cos as f32 + above * sin as f32) * radius;
             (

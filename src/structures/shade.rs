@@ -3,7 +3,7 @@
 
 use crate::geometry::rays::{Bvh, RayDirection};
 use crate::geometry::{Mesh, Vertex, triangle};
-use crate::math::sin_cos;
+use crate::math::{GOLDEN_ANGLE, sin_cos};
 use crate::surface::occlusion::light;
 use glam::Vec3;
 use rayon::prelude::*;
@@ -23,7 +23,7 @@ const ROUNDS: usize = 6;
 pub fn directions(count: usize) -> impl Iterator<Item = RayDirection> {
     (0..count).map(move |n| {
         let rise = 1.0 - 2.0 * (n as f32 + 0.5) / count as f32;
-        let (sin, cos) = sin_cos(137.507_764 * n as f64);
+        let (sin, cos) = sin_cos(GOLDEN_ANGLE * n as f64);
         let run = (1.0 - rise * rise).sqrt();
         RayDirection::new(Vec3::new(cos as f32 * run, rise, sin as f32 * run))
     })

@@ -1,8 +1,5 @@
 use super::prelude::*;
-use crate::math::sin_cos;
-
-/// Degrees. Turning by it from point to point spreads them most evenly.
-const GOLDEN_ANGLE: f64 = 137.507_764;
+use crate::math::{GOLDEN_ANGLE, sin_cos};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -3,7 +3,7 @@
 
 use super::samples::Sample;
 use crate::geometry::rays::{Bvh, RayDirection};
-use crate::math::sin_cos;
+use crate::math::{GOLDEN_ANGLE, sin_cos};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -22,7 +22,7 @@ pub fn expose(samples: &mut Vec<Sample>, model: &Bvh, sky: Vec3) {
     let (across, along) = sky.any_orthonormal_pair();
     let cone: Vec<RayDirection> = (0..RAYS)
         .map(|ray| {
-            let (sin, cos) = sin_cos(137.507_764 * ray as f64);
+            let (sin, cos) = sin_cos(GOLDEN_ANGLE * ray as f64);
             let (lean, rise) = sin_cos(DRIFT * ((ray as f64 + 0.5) / RAYS as f64).sqrt());
             RayDirection::new(
                 sky * rise as f32 + (across * cos as f32 + along * sin as f32) * lean as f32,
