@@ -7,7 +7,7 @@ VENV := target/venv
 NODE_MODULES := tests/conformance/node_modules
 SNOWBAKE := $(CURDIR)/target/release/snowbake
 
-.PHONY: demo test goldens lint release bench conformance corpus
+.PHONY: demo test goldens lint release bench conformance corpus lidar
 
 # Builds the tool, and bakes the sample level into baked/demo.
 demo:
@@ -49,6 +49,13 @@ conformance: $(NODE_MODULES)
 # `make corpus CORPUS=DIR` bakes every heightmap in a folder into target/corpus.
 corpus: release
 	python3 tests/bench/corpus.py "$(SNOWBAKE)" "$(or $(CORPUS),$(error set CORPUS=DIR))" target/corpus
+
+# `make lidar HEIGHTS=A.png SURVEY=B.png` fits the weather to surveyed snow. The scale is that of the
+# Lakes basin unless it is given: metres a pixel, and the heights of black and white.
+SCALE := 50 2300 3610.7
+lidar: release $(VENV)/lint
+	$(VENV)/bin/python tests/bench/lidar.py "$(SNOWBAKE)" "$(or $(HEIGHTS),$(error set HEIGHTS=FILE))" \
+		"$(or $(SURVEY),$(error set SURVEY=FILE))" $(SCALE)
 
 $(VENV)/%: tests/bench/requirements-%.txt
 	python3 -m venv $(VENV)

@@ -19,8 +19,12 @@ impl<T> Grid<T> {
         Self { rect, values: vec![value; rect.width() * rect.height()] }
     }
 
-    pub fn from_fn(rect: ColumnRect, value: impl FnMut(IVec2) -> T) -> Self {
-        Self { rect, values: rect.columns().map(value).collect() }
+    pub fn from_fn(rect: ColumnRect, mut value: impl FnMut(IVec2) -> T) -> Self {
+        let mut values = Vec::with_capacity(rect.width() * rect.height());
+        for z in rect.min.y..=rect.max.y {
+            values.extend((rect.min.x..rect.max.x + 1).map(|x| value(IVec2::new(x, z))));
+        }
+        Self { rect, values }
     }
 
     pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> Grid<U> {
@@ -31,6 +35,29 @@ impl<T> Grid<T> {
     #[inline]
     pub fn row(&self, from: IVec2, count: usize) -> &[T] {
         &self.values[self.rect.index(from)..][..count]
+    }
+
+    #[inline]
+    pub fn row_mut(&mut self, from: IVec2, count: usize) -> &mut [T] {
+        &mut self.values[self.rect.index(from)..][..count]
+    }
+}
+
+impl<T: Copy> Grid<T> {
+    /// A copy of some of its columns.
+    pub fn part(&self, rect: ColumnRect) -> Self {
+        let mut values = Vec::with_capacity(rect.width() * rect.height());
+        for z in rect.min.y..=rect.max.y {
+            values.extend_from_slice(self.row(rect.min.with_y(z), rect.width()));
+        }
+        Self { rect, values }
+    }
+
+    /// Takes the values of a part of it.
+    pub fn paste(&mut self, part: &Self) {
+        for (z, row) in (part.rect.min.y..).zip(part.values.chunks(part.rect.width())) {
+            self.row_mut(part.rect.min.with_y(z), row.len()).copy_from_slice(row);
+        }
     }
 }
 

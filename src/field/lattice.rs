@@ -32,6 +32,10 @@ impl ColumnRect {
         Self { min: self.min - columns, max: self.max + columns }
     }
 
+    pub fn moved(self, by: IVec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
     pub fn clipped(self, to: Self) -> Self {
         Self { min: self.min.max(to.min), max: self.max.min(to.max) }
     }

@@ -3,15 +3,17 @@
 use super::Grid;
 use std::sync::Arc;
 
-/// Shares, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Exposure {
+    /// Shares, from 0 to 1.
     pub snow: f32,
     pub sky: f32,
+    /// The height of the structure in the column's cell; minus infinity if it is not there.
+    pub top: f32,
 }
 
 impl Exposure {
-    pub const OPEN: Self = Self { snow: 1.0, sky: 1.0 };
+    pub const OPEN: Self = Self { snow: 1.0, sky: 1.0, top: f32::NEG_INFINITY };
 }
 
 pub type Shelter = Arc<Grid<Exposure>>;

@@ -151,6 +151,7 @@ impl Terrain {
         over.fold(Exposure::OPEN, |all, shelter| Exposure {
             snow: all.snow * shelter[at].snow,
             sky: all.sky * shelter[at].sky,
+            top: all.top.max(shelter[at].top),
         })
     }
 

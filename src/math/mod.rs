@@ -9,7 +9,7 @@ pub mod spline;
 pub use bounds::Bounds;
 pub use random::Seed;
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 /// In degrees. Points that each turn this far from the last spread evenly.
 pub const GOLDEN_ANGLE: f64 = 137.507_764;
@@ -25,6 +25,11 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
         2 => (-sin, -cos),
         _ => (-cos, sin),
     }
+}
+
+/// The unit vector in XZ that points to an azimuth: south at 0, and east at 90.
+pub fn heading(azimuth: f64) -> DVec2 {
+    sin_cos(azimuth).into()
 }
 
 /// Turns about X, then Y, then Z, by angles in degrees.

@@ -22,6 +22,7 @@ use crate::level::Level;
 use crate::math::Seed;
 use crate::scatter::StepKeys;
 use crate::snow::Snow;
+use crate::snow::weather::weathered;
 use crate::syntax::Cursor;
 use crate::syntax::values::{BoolOr, Deferred, FileKeys, Integer, ListOr, PathOr};
 use anyhow::Result;
@@ -160,13 +161,8 @@ impl Recipe {
         let snow = snow.transpose()?.map(|snow| Snow { on_materials, ..snow });
         terrain.splat = splat.unwrap_or_default();
         terrain.splat.0.extend(beds.0);
-        if let Some(snow) = &snow {
-            snow.check_depth(terrain.lattice.cell).map_err(unbakeable)?;
-        }
-        let most_snow = snow
-            .as_ref()
-            .map(|snow| Snow::MAX_CELLS * terrain.lattice.cell / f64::from(snow.deepest()));
-        let moving = sprites::Subject { most_snow, animations: &[] };
+        let cell = terrain.lattice.cell;
+        snow.iter().try_for_each(|snow| snow.check_depth(cell)).map_err(unbakeable)?;
         let mut level = Level {
             name: self.name.clone(),
             origin,
@@ -190,6 +186,12 @@ impl Recipe {
             files,
             &mut warnings,
         )?;
+        // Structures stand in its way, and views and props stand on what it leaves.
+        level.snow = level.snow.map(|snow| weathered(snow, &level.terrain));
+        level.snow.iter().try_for_each(|snow| snow.check_depth(cell)).map_err(unbakeable)?;
+        let most_snow =
+            level.snow.as_ref().map(|snow| Snow::MAX_CELLS * cell / f64::from(snow.deepest()));
+        let moving = sprites::Subject { most_snow, animations: &[] };
         let views =
             views::lower(&at.key("views"), keys.views.unwrap_or_default(), &level, &mut warnings)?;
         let scatter = scatter::lower(&at, &level, files, georeference.as_ref(), &mut warnings)?;

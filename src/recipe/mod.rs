@@ -27,6 +27,7 @@ mod structures;
 mod tiling;
 mod views;
 mod volume;
+mod weather;
 
 pub use assemble::{Input, Recipe, Setting};
 

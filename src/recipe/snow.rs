@@ -2,10 +2,11 @@
 
 use super::Files;
 use super::raster_file::{RawKeys, Site, load};
+use super::weather::{self, MeltKeys};
 use crate::field::Tops;
 use crate::formats::heights::{Purpose, Reading, Samples};
 use crate::raster::Channel;
-use crate::snow::Snow;
+use crate::snow::{Snow, WindKeys};
 use crate::syntax::Cursor;
 use crate::syntax::values::{FilePath, NotNegative, Number};
 use anyhow::Result;
@@ -29,6 +30,14 @@ pub struct SnowKeys {
     line: Option<[Number; 2]>,
     /// `[from, to]`: between these slopes, in degrees, snow thins to nothing.
     shed: Option<[NotNegative; 2]>,
+    /// Scours crests and windward slopes, and builds drifts in the lee of ridges, edits and structures.
+    wind: Option<WindKeys>,
+    /// The steepest slope that snow rests on, in degrees. The excess runs downhill and piles up.
+    slide: Option<Number>,
+    /// Metres over which snow fills hollows and rounds bumps. Default 0.
+    settle: Option<NotNegative>,
+    /// Takes snow in proportion to the direct sun that the ground gets over a day.
+    melt: Option<MeltKeys>,
     /// What snow lies on. Default `volume`.
     tops: Option<TopsKey>,
     /// How it is meshed. Default `merged`.
@@ -130,6 +139,8 @@ impl SnowKeys {
                     .error(format_args!("must rise, but goes from {from} to {to}; swap them")));
             }
         }
+        snow.weather =
+            weather::lower(at, self.wind, self.slide, self.settle, self.melt, site.terrain)?;
         if let Some(TopsKey::Heightmap) = self.tops {
             if site.terrain.ground.is_none() {
                 return Err(at

@@ -250,10 +250,11 @@ impl StructureKeys {
         warnings: &mut Vec<String>,
     ) -> Result<Option<CapSettings>> {
         let [least, most] = SNOW_SHARES.map(|share| share * bare.bounds().size().max_element());
-        let fallen = level
-            .snow
-            .as_ref()
-            .map(|snow| f64::from(fallen_at(snow, middle.xz(), middle.y as f32)));
+        // Its roofs are taken for open level ground.
+        let fallen = level.snow.as_ref().map(|snow| {
+            let melted = snow.weather.melt.map_or(0.0, |melt| melt.amount);
+            f64::from(fallen_at(snow, middle.xz(), middle.y as f32) - melted)
+        });
         let depth = fallen.filter(|&depth| depth > least).map(|depth| depth.min(most));
         let keys = match self.snow {
             Some(own) => CapKeys::of(own),

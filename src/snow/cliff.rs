@@ -3,6 +3,7 @@
 
 use super::SnowLayer;
 use super::rule::{Rule, Site};
+use crate::field::Grid;
 use crate::math::{sin_cos, smoothstep};
 
 pub const RULE: Rule = Rule { reach: WEIGHTS.len() as i32 / 2, apply };
@@ -21,9 +22,10 @@ fn apply(site: &Site, layer: &mut SnowLayer) {
     if site.tops.values.iter().all(|top| top.slope.length_squared() <= steep * steep) {
         return;
     }
-    let excess = site
-        .tops
-        .map(|top| (top.slope.length() - steep).clamp(0.0, MOST_EXCESS) * f32::from(top.is_open));
+    let excess = Grid::from_fn(site.tops.rect, |at| {
+        let excess = site.shedding_slope(at).length() - steep;
+        excess.clamp(0.0, MOST_EXCESS) * f32::from(site.tops[at].is_open)
+    });
     for (index, &mean) in excess.blurred(&WEIGHTS).values.iter().enumerate() {
         if mean > 0.0
             && site.tops.values[index].is_open

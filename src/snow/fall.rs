@@ -1,4 +1,4 @@
-//! Snow falls as deep as its map and the snow line say.
+//! Snow falls as deep as its map and the snow line say, or as deep as the weather left it.
 
 use super::rule::{Rule, Site};
 use super::{Snow, SnowLayer};
@@ -20,6 +20,9 @@ fn apply(site: &Site, layer: &mut SnowLayer) {
 /// Metres of snow that fall on a top at `height`.
 #[inline]
 pub fn depth(snow: &Snow, place: DVec2, height: f32) -> f32 {
+    if let Some(weathered) = &snow.weathered {
+        return weathered.depth(place, snow.factor);
+    }
     let mut depth = snow.depth * snow.factor;
     if let Some([from, to]) = snow.line {
         depth *= ramp(from, to, height);

@@ -1,7 +1,7 @@
 //! The third stage: how deep snow lies on a top surface.
 //!
-//! Each rule is one file, and [`RULES`] gives their order. [`Blanket`] shapes snow that is a surface of
-//! its own, and snow on models is in [`cap`].
+//! Each rule is one file, and [`RULES`] gives their order. Those in [`weather`] come between the fall and
+//! the rest. [`Blanket`] shapes snow that is a surface of its own, and snow on models is in [`cap`].
 
 mod blanket;
 mod brink;
@@ -23,14 +23,18 @@ mod shed;
 mod shelter;
 mod snowy;
 mod verge;
+pub mod weather;
+mod weathered;
+mod wind_keys;
 
 pub use blanket::{Blanket, LIP_SLOPE, Lying, SnowTriangle};
 pub use fall::depth as fallen_at;
 pub use layer::SnowLayer;
 pub use near_wall::{Brink, NearWall, SnowPlane};
 pub use rule::Site;
-pub use settings::Snow;
+pub use settings::{Melt, Snow, Weather};
 pub use snowy::{ColumnGrid, SnowyField, slab};
+pub use wind_keys::WindKeys;
 
 use crate::field::Terrain;
 use crate::geometry::MaterialId;

@@ -70,7 +70,7 @@ impl<'a> PlainSnow<'a> {
 
     /// The depth that a column would have at some slope, with no wall near.
     fn open_depth(&self, at: IVec2, slope: Vec2) -> f32 {
-        let Snow { depth, factor, map, line, shed, .. } = self.snow;
+        let Snow { depth, factor, map, line, shed, weathered, .. } = self.snow;
         let top = self.tops[at];
         let line = line.map_or(1.0, |[from, to]| ramp(from, to, top.height));
         let map = map.as_ref().map_or(1.0, |map| {
@@ -78,13 +78,19 @@ impl<'a> PlainSnow<'a> {
         });
         let degrees = libm::atanf(slope.length()).to_degrees();
         let shed = shed.map_or(0.0, |[from, to]| ramp(from, to, degrees));
-        if top.exists() { depth * factor * line * map * (1.0 - shed) } else { 0.0 }
+        let fallen = match weathered {
+            Some(weathered) => weathered.depth(self.lattice.place(at), *factor),
+            None => depth * factor * line * map,
+        };
+        if top.exists() { fallen * (1.0 - shed) } else { 0.0 }
     }
 
     /// That, less what structures hide and the column's material does not keep.
     fn kept_depth(&self, at: IVec2) -> f32 {
         let top = self.tops[at];
-        let depth = self.open_depth(at, top.slope) * self.solid.terrain.exposure(at).snow;
+        let weathered = self.snow.weathered.as_ref();
+        let slope = weathered.map_or(top.slope, |snow| snow.eased(self.lattice, at, top.slope));
+        let depth = self.open_depth(at, slope) * self.solid.terrain.exposure(at).snow;
         if depth == 0.0 || self.snow.on_materials.is_empty() {
             return depth;
         }

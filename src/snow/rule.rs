@@ -2,7 +2,7 @@
 
 use super::{Snow, SnowLayer};
 use crate::field::{BareSolid, ColumnRect, Grid, Top, Tops};
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 pub struct Rule {
     /// How many columns away something can be and still change a column's snow, through this rule
@@ -23,6 +23,15 @@ impl Site<'_> {
     /// The columns of the site within `reach` of one.
     pub fn around(&self, at: IVec2, reach: i32) -> impl Iterator<Item = IVec2> + use<> {
         ColumnRect::around(at, reach).clipped(self.tops.rect).columns()
+    }
+
+    /// The rise over run that a column sheds its snow by: that of its top, unless the weather has
+    /// buried that under a gentler slope, as an apron does the foot of a cliff.
+    #[inline]
+    pub fn shedding_slope(&self, at: IVec2) -> Vec2 {
+        let bare = self.tops[at].slope;
+        let Some(weathered) = &self.snow.weathered else { return bare };
+        weathered.eased(self.solid.lattice(), at, bare)
     }
 
     /// Whether snow can meet the walls and overhangs of edits here.

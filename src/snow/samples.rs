@@ -1,6 +1,7 @@
 //! Seeded random snow for property tests. Every key of snow belongs here.
 
-use super::Snow;
+use super::settings::{Melt, Snow, Weather, Wind};
+use super::weather::weathered;
 use crate::field::samples::{Dice, random_terrain};
 use crate::field::{Terrain, Tops};
 use crate::raster::{Draped, Raster};
@@ -20,5 +21,23 @@ pub fn random_snowy_terrain(number: u64) -> (Terrain, Snow) {
     if dice.one_in(5.0) {
         snow.on_materials = vec![1.0, 1.0, 1.0, 1.0, 0.0, 0.5];
     }
+    if dice.one_in(4.0) {
+        snow.weather = random_weather(&mut dice, terrain.lattice.cell);
+        snow = weathered(snow, &terrain);
+    }
     (terrain, snow)
+}
+
+/// All four rules, for cells of this size.
+pub fn random_weather(dice: &mut Dice, cell: f64) -> Weather {
+    Weather {
+        wind: Some(Wind { from: dice.roll(0.0, 360.0), strength: dice.roll(0.1, 1.0) }),
+        slide: Some(dice.roll(25.0, 50.0)),
+        settle: Some(cell * dice.roll(0.5, 12.0)),
+        melt: Some(Melt {
+            amount: dice.roll(0.1, 0.6) as f32,
+            azimuth: dice.roll(0.0, 360.0),
+            elevation: dice.roll(10.0, 90.0),
+        }),
+    }
 }

@@ -9,8 +9,8 @@ pub const RULE: Rule = Rule { reach: 0, apply };
 
 fn apply(site: &Site, layer: &mut SnowLayer) {
     if site.snow.shed.is_some() {
-        for (column, top) in layer.columns.values.iter_mut().zip(&site.tops.values) {
-            column.depth = kept(site.snow, column.depth, top.slope);
+        for (column, at) in layer.columns.values.iter_mut().zip(site.tops.rect.columns()) {
+            column.depth = kept(site.snow, column.depth, site.shedding_slope(at));
         }
     }
 }

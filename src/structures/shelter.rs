@@ -1,7 +1,7 @@
 //! The snow and the sky that a structure hides from the terrain.
 
 use super::shade::directions;
-use crate::field::{ColumnRect, Exposure, Grid, Shelter, Terrain};
+use crate::field::{ColumnRect, Exposure, Grid, Lattice, Shelter, Terrain};
 use crate::geometry::MaterialId;
 use crate::geometry::rays::RayDirection;
 use crate::level::Structure;
@@ -59,9 +59,30 @@ pub fn shelter(structure: &Structure, terrain: &Terrain) -> Option<Shelter> {
             // Snow runs on into a wall, so that no moat shows at its foot.
             snow: if is_roofed { (GAIN * open(&drift)).min(1.0) } else { 1.0 },
             sky: if is_in_solid { AT_WALL } else { lerp(1.0, open(&sky), nearness) },
+            top: over.first().map_or(Exposure::OPEN.top, |highest| highest.position.y),
         }
     };
     let values =
         (0..rect.width() * rect.height()).into_par_iter().map(|index| exposure(rect.column(index)));
-    Some(Grid { rect, values: values.collect() }.into())
+    let mut exposures = Grid { rect, values: values.collect() };
+    add_edges(&mut exposures, structure, lattice);
+    Some(exposures.into())
+}
+
+/// Raises each column's `top` to the edges that pass through its cell, so that the weather sees a wall
+/// that stands between columns.
+fn add_edges(exposures: &mut Grid<Exposure>, structure: &Structure, lattice: &Lattice) {
+    let mesh = &structure.placed;
+    for &corners in &mesh.triangles[..structure.bare.triangles.len()] {
+        let [a, b, c] = mesh.corners(corners).map(|corner| corner.as_dvec3());
+        for [from, to] in [[a, b], [b, c], [c, a]] {
+            let steps = (2.0 * from.xz().distance(to.xz()) / lattice.cell).ceil().clamp(1.0, 1e5);
+            for p in (0..=steps as u32).map(|step| from.lerp(to, f64::from(step) / steps)) {
+                let at = (p.xz() / lattice.spacing).round().as_ivec2();
+                if exposures.rect.contains(at) {
+                    exposures[at].top = exposures[at].top.max(p.y as f32);
+                }
+            }
+        }
+    }
 }

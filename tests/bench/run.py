@@ -12,6 +12,7 @@ import meshing
 import rendering
 import scattering
 import simplifying
+import weather
 import winter
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
@@ -34,6 +35,8 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "sharp": building.sharp_edges,
     "structure": building.a_structure,
     "roads": building.long_roads,
+    "weather": weather.all_rules,
+    "storm": weather.memory,
     "winter": winter.snow_on_models,
 }
 

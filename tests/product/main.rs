@@ -36,4 +36,5 @@ mod textures;
 mod views;
 mod volumes;
 mod walls;
+mod weather;
 mod winter;

@@ -57,8 +57,9 @@ pub fn footings(site: &Site, rect: ColumnRect) -> Grid<Footing> {
         } else {
             0.0
         };
-        let presence = ramp(0.0, opaque, fallen - thawed).min(grip(snow, slope, is_open));
-        let depth = shed::kept(snow, fallen, slope).max(THINNEST * fallen);
+        let shedding = site.shedding_slope(at);
+        let presence = ramp(0.0, opaque, fallen - thawed).min(grip(snow, shedding, is_open));
+        let depth = shed::kept(snow, fallen, shedding).max(THINNEST * fallen);
         Footing { height, slope, depth, presence, is_open }
     };
     Grid::from_fn(rect, footing)

@@ -139,15 +139,21 @@ impl<'a> Blanket<'a> {
         let hold = self.hold(&survey, normal, is_open) * ramp(0.15, 0.02, survey.walls);
         let steepest = (4.0 * survey.depth / self.cell).min(1.3 * self.lip_slope(survey.depth));
         let tilt = steepest * rounding * ramp(2.5, 1.0, survey.inset);
-        upward(survey.slope.lerp(own(), hold) - survey.outward * tilt)
+        // A drift keeps its shape up to the wall that it lies against.
+        let drift = self.site.snow.weathered.as_ref().map(|_| self.deepening(at));
+        let around = drift.map_or(survey.slope, |drift| survey.slope + drift);
+        upward(around.lerp(own(), hold) - survey.outward * tilt)
     }
 
-    /// Metres of depth gained in a metre along X and Z, on open ground.
+    /// Metres of depth gained in a metre along X and Z. On edits only weather makes that matter.
     fn deepening(&self, at: IVec2) -> Vec2 {
         let own = self.footings[at];
+        let is_weathered = self.site.snow.weathered.is_some();
         let depth = |to: IVec2| {
             let next = self.footings[self.footings.rect.nearest(to)];
-            if own.is_open && next.is_open { next.presence * (next.depth - own.depth) } else { 0.0 }
+            let is_same_top = (own.is_open && next.is_open)
+                || (is_weathered && (next.height - own.height).abs() < 2.0 * self.cell);
+            if is_same_top { next.presence * (next.depth - own.depth) } else { 0.0 }
         };
         let [east, south] = IVec2::AXES.map(|step| depth(at + step) - depth(at - step));
         Vec2::new(east, south) / (2.0 * self.site.solid.lattice().spacing.as_vec2())

@@ -6,10 +6,9 @@ use super::shape::thinnest;
 use crate::geometry::Mesh;
 use crate::geometry::model::Model;
 use crate::math::{Seed, sin_cos};
+use crate::snow::wind_keys::WindKeys;
 use crate::syntax::Cursor;
-use crate::syntax::values::{
-    Azimuth, BoolOr, Either, Fraction, Integer, NotNegative, Positive, kind,
-};
+use crate::syntax::values::{BoolOr, Either, Fraction, Integer, NotNegative, Positive, kind};
 use anyhow::Result;
 use glam::{DVec3, Vec3};
 use schemars::JsonSchema;
@@ -37,15 +36,6 @@ pub struct CapKeys {
     wind: Option<WindKeys>,
     /// An upper limit. Default: twice the model's, and at least 600.
     max_triangles: Option<Integer<4, { 1 << 32 }>>,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct WindKeys {
-    /// Where it blows from: degrees measured as yaw is, or a compass point such as `nw`.
-    from: Azimuth,
-    /// From 0 to 1. Default 0.5.
-    strength: Option<Fraction>,
 }
 
 impl CapKeys {
@@ -100,10 +90,9 @@ impl CapKeys {
                 .key("shed")
                 .error(format_args!("must rise, but goes from {from} to {to}; swap them")));
         }
-        let sky = self.wind.map_or(Vec3::Y, |wind| {
-            let (east, south) = sin_cos(wind.from.0);
-            let (lean, rise) =
-                sin_cos(FULL_TILT * wind.strength.map_or(0.5, |strength| strength.0));
+        let sky = self.wind.map(WindKeys::lower).map_or(Vec3::Y, |wind| {
+            let (east, south) = sin_cos(wind.from);
+            let (lean, rise) = sin_cos(FULL_TILT * wind.strength);
             DVec3::new(east * lean, rise, south * lean).as_vec3()
         });
         let default_triangles = (2 * whole.triangles.len()).max(FEWEST_TRIANGLES);
