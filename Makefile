@@ -1,10 +1,13 @@
 # `make demo` and `make test` need only Rust. The other targets install their own tools under target/ and
 # tests/conformance/node_modules; they need Python 3.11 and Node.js 20 or later.
 # `make conformance` also needs Chromium on PATH, and GDAL with its bindings for /usr/bin/python3
-# (Debian's gdal-bin), or for the Python that GDAL_PYTHON names.
+# (Debian's gdal-bin), or for the Python that GDAL_PYTHON names. It needs xvfb-run too, and Godot 4.6,
+# which it unpacks from Debian unless GODOT names one.
 
 VENV := target/venv
 NODE_MODULES := tests/conformance/node_modules
+GDSCRIPT := src/formats/godot tests/conformance/godot
+export GODOT ?= $(CURDIR)/target/godot/godot
 SNOWBAKE := $(CURDIR)/target/release/snowbake
 
 .PHONY: demo test goldens lint release bench conformance corpus lidar
@@ -30,7 +33,9 @@ lint: $(VENV)/lint $(NODE_MODULES)
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/mypy --config-file .mypy.ini
-	$(VENV)/bin/shellcheck .ci/run
+	$(VENV)/bin/shellcheck .ci/run tests/conformance/install-godot
+	$(VENV)/bin/gdformat --check $(GDSCRIPT)
+	$(VENV)/bin/gdlint $(GDSCRIPT)
 	cd tests/conformance && npx biome ci . && npx biome lint --config-path=biome.json --stdin-file-path=page.js --write \
 		< ../../src/cli/page/page.js > /dev/null
 
@@ -42,7 +47,7 @@ bench: release $(VENV)/bench
 	$(VENV)/bin/python tests/bench/run.py $(ONLY)
 
 # It uses the binary that the tests build, which spares CI a second build.
-conformance: $(NODE_MODULES)
+conformance: $(NODE_MODULES) $(GODOT)
 	cargo test --locked --no-run
 	cd tests/conformance && npm test
 
@@ -61,6 +66,9 @@ $(VENV)/%: tests/bench/requirements-%.txt
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --requirement $<
 	touch $@
+
+$(CURDIR)/target/godot/godot:
+	tests/conformance/install-godot $(@D)
 
 $(NODE_MODULES): tests/conformance/package-lock.json
 	cd tests/conformance && npm ci --no-audit --no-fund

@@ -17,6 +17,8 @@ pub struct Job {
     pub sprites: Option<SpriteSettings>,
     /// Only with terrain.
     pub views: Vec<View>,
+    /// Whether it has a scene for Godot. Only with terrain.
+    pub is_for_godot: bool,
     /// What looks wrong in the input, but can be baked.
     pub warnings: Vec<String>,
 }

@@ -3,7 +3,8 @@
 use super::ground_snap::GroundSnap;
 use super::progress::Stages;
 use super::{
-    Mode, Options, Progress, Report, Status, chunks, model, needs, plan, props, sprites, views,
+    Mode, Options, Progress, Report, Status, chunks, godot, heightfield, model, needs, plan, props,
+    sprites, views,
 };
 use crate::field::Lattice;
 use crate::formats::manifest::{Manifest, Stats, VERSION};
@@ -90,14 +91,19 @@ impl Run<'_> {
         } else if status == Status::Baked {
             stages.run("commit", 1, || self.in_pool(|| outputs.commit(&manifest)))?;
         }
+        if access != Access::Check {
+            let warnings = godot::prepare_import(outputs.folder(), &manifest)?;
+            warn(&warnings);
+            report.stats.warnings.extend(warnings);
+        }
         Ok(Report { seconds: stages.seconds(), ..report })
     }
 }
 
 fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Result<Manifest> {
     let mut stats = Stats { warnings: job.warnings.clone(), ..Stats::default() };
-    let mut chunks = Vec::new();
-    let mut structures = Vec::new();
+    let mut manifest =
+        Manifest { version: VERSION, name: job.name.clone(), digest, ..Manifest::default() };
     let mut scattered = Scattered::default();
     if let Subject::Terrain(level) = &mut job.subject {
         if let Some(most) = level.mesh.max_triangles {
@@ -111,12 +117,20 @@ fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Res
             needs::check_points(props::estimate(&scattered))?;
         }
         let ground_snap = GroundSnap::new(level, &scattered);
-        (chunks, structures) = chunks::bake(level, &ground_snap, outputs, stages, &mut stats)?;
+        (manifest.chunks, manifest.structures) =
+            chunks::bake(level, &ground_snap, outputs, stages, &mut stats)?;
         stats.warnings.extend(unkept_bound(level, &stats).inspect(|warning| stages.warn(warning)));
+        let drops = ground_snap.drops();
         if job.scatter.is_some() {
-            stages.run("write", 1, || {
-                props::write(level, &scattered, &ground_snap.drops(), outputs)
-            })?;
+            stages.run("write", 1, || props::write(level, &scattered, &drops, outputs))?;
+        }
+        if heightfield::is_wanted(level) {
+            stages.run("heights", 1, || heightfield::bake(level, outputs, &mut manifest))?;
+        }
+        if job.is_for_godot {
+            manifest.files = outputs.files();
+            stages
+                .run("write", 1, || godot::bake(level, &manifest, &scattered, &drops, outputs))?;
         }
     }
     if let Subject::Model(authored) = &job.subject {
@@ -124,15 +138,8 @@ fn make(mut job: Job, digest: String, outputs: &Outputs, stages: &Stages) -> Res
     }
     sprites::bake(&job, &scattered, outputs, stages, &mut stats)?;
     views::bake(&job, &scattered, outputs, stages, &mut stats)?;
-    let mut manifest = Manifest {
-        version: VERSION,
-        name: job.name,
-        digest,
-        files: outputs.files(),
-        stats,
-        chunks,
-        structures,
-    };
+    manifest.files = outputs.files();
+    manifest.stats = stats;
     manifest.stats.bytes = manifest.bytes();
     Ok(manifest)
 }

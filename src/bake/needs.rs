@@ -4,7 +4,7 @@
 use crate::field::ColumnRect;
 use crate::job::{Job, Subject};
 use crate::level::{Chunk, Level, Scale, SpriteSettings, View};
-use crate::maps::{Layout, Overview};
+use crate::maps::{Heightfield, Layout, Overview};
 use crate::paths::list;
 use crate::store::ensure_memory;
 use crate::surface::Patch;
@@ -20,6 +20,9 @@ const VERTEX: f64 = 280.0;
 const SIMPLIFIED_VERTEX: f64 = 800.0;
 /// A pixel of the four maps, and of their files.
 const MAP_PIXEL: f64 = 14.0;
+/// A pixel of the pictures of heights, and of one of weights, with their files.
+const HEIGHT_PIXEL: f64 = 22.0;
+const WEIGHT_PIXEL: f64 = 6.0;
 /// A pixel of a texture in the making, and of its file.
 const TEXEL: f64 = 4.5;
 const ENCODED_TEXEL: f64 = 1.0;
@@ -65,8 +68,12 @@ fn check_chunks(level: &Level) -> Result<()> {
     let entries = chunks as f64 * CHUNK_ENTRY * list::layers(level).count() as f64;
     let side = lattice.rect.cells().min(glam::IVec2::splat(mesh.chunk_cells));
     let working = threads(chunks) * side.as_dvec2().element_product() * COLUMN;
-    let maps =
-        level.maps.as_ref().map_or(0.0, |maps| pixels(Overview::layout(level, maps)) * MAP_PIXEL);
+    let maps = level.maps.as_ref().map_or(0.0, |maps| {
+        let for_engines = f64::from(maps.heights.is_some()) * HEIGHT_PIXEL
+            + list::weights(level).len() as f64 * WEIGHT_PIXEL;
+        let for_engines = pixels(Heightfield::new(level, maps).layout) * for_engines;
+        for_engines.max(pixels(Overview::layout(level, maps)) * MAP_PIXEL)
+    });
     let textures = mesh.textures.map_or(0.0, |settings| {
         let all = pixels(Layout::of_textures(lattice, settings.size));
         let tile = if mesh.split { all / chunks as f64 * threads(chunks) } else { all };

@@ -3,7 +3,7 @@
 use super::{Report, Status, chunk, props};
 use crate::formats::manifest::Stats;
 use crate::job::{Job, Subject};
-use crate::level::{Level, Scale, SpriteSettings};
+use crate::level::{HeightFormat, Level, Scale, SpriteSettings};
 use crate::mesh;
 use crate::paths::{self, list};
 use crate::scatter::Scattered;
@@ -96,6 +96,10 @@ fn terrain_bytes(level: &Level) -> Result<f64> {
     let mut bytes = 0.0;
     if let Some(maps) = &level.maps {
         bytes += picture_bytes(maps.size.unwrap_or(whole.min(4096)));
+        let sets =
+            maps.heights.map_or(0.0, |format| if format == HeightFormat::Exr { 2.7 } else { 1.1 })
+                + 0.2 * list::weights(level).len() as f64;
+        bytes += sets * picture_bytes(maps.size.unwrap_or(whole));
     }
     if !mesh.written {
         return Ok(bytes);

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub const VERSION: u32 = 1;
 
 /// It holds no time, host or absolute path.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     pub version: u32,
     pub name: String,
@@ -22,6 +22,25 @@ pub struct Manifest {
     pub chunks: Vec<ChunkEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub structures: Vec<StructureEntry>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heights: Option<HeightsEntry>,
+    /// The materials of the pictures of weights, channel by channel.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub weights: Vec<String>,
+}
+
+/// How to read the pictures of heights. Lengths are in metres, along X and then Z.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HeightsEntry {
+    /// Black and white, in the pictures of the top and of the ground.
+    pub range: [f64; 2],
+    /// White, in the picture of snow.
+    pub depth: f64,
+    pub spacing: [f64; 2],
+    /// Where the first pixel lies in the world.
+    pub origin: [f64; 2],
+    /// In pixels.
+    pub size: [usize; 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -75,6 +75,11 @@ pub fn encode_pass(picture: &Picture, pass: Pass) -> Result<Vec<u8>> {
     )
 }
 
+/// A PNG of 16-bit values, given in the machine's order of bytes.
+pub fn encode_gray16(picture: &Raster<[u8; 2]>) -> Result<Vec<u8>> {
+    png(picture, ExtendedColorType::L16)
+}
+
 /// A PNG of gray, gray and alpha, RGB or RGBA pixels, by their number of channels.
 pub fn encode_png<const CHANNELS: usize>(picture: &Raster<[u8; CHANNELS]>) -> Result<Vec<u8>> {
     use ExtendedColorType::{L8, La8, Rgb8, Rgba8};

@@ -61,6 +61,8 @@ pub struct MeshSettings {
     pub lods: usize,
     /// The error of the collision mesh, if there is one.
     pub collision: Option<f64>,
+    /// Whether a scene has colliders, with or without that.
+    pub collides: bool,
     /// The indices of the chunks to bake: all of them, or those of a region.
     pub chunks: ColumnRect,
     /// Whether each chunk has files of its own.
@@ -112,6 +114,15 @@ pub struct MapSettings {
     /// Pixels along the longer side; `None` for the default.
     pub size: Option<usize>,
     pub green: Green,
+    pub heights: Option<HeightFormat>,
+    pub weights: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HeightFormat {
+    Png,
+    Raw,
+    Exr,
 }
 
 impl MeshSettings {
@@ -131,6 +142,7 @@ impl MeshSettings {
             max_triangles: None,
             lods: 1,
             collision: None,
+            collides: true,
             chunks,
             split: false,
             textures: None,

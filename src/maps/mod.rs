@@ -5,6 +5,7 @@
 //! the regions meet without seams.
 
 mod canvas;
+mod heightfield;
 mod layout;
 mod overview;
 mod relief;
@@ -14,6 +15,7 @@ mod terrain_texture;
 mod texel;
 mod textures;
 
+pub use heightfield::{Heightfield, Heights};
 pub use layout::{Layout, PixelRegion};
 pub use overview::Overview;
 pub use relief::tangent;

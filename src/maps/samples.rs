@@ -42,7 +42,7 @@ impl<'a> ColumnSamples<'a> {
         for z in rect.min.y..=rect.max.y {
             for at in (rect.min.x..rect.max.x + 1).map(|x| IVec2::new(x, z)) {
                 samples.is_all_open &= patch.tops[at].is_open;
-                let (Some(top), index) = (samples.top(at), rect.index(at)) else { continue };
+                let (Some(top), index) = (highest(patch, at), rect.index(at)) else { continue };
                 let per_rise = -1.0 / top.normal.y.max(0.05);
                 columns[index] = samples.texel(&top);
                 heights[index] = top.position.y as f32;
@@ -100,18 +100,6 @@ impl<'a> ColumnSamples<'a> {
         {
             column.light = lerp(1.0, occlusion::light(column.sky), share);
             column.sky = lerp(column.sky, 1.0, share);
-        }
-    }
-
-    #[inline]
-    fn top(&self, at: IVec2) -> Option<Crossing> {
-        let column = self.patch.signs[at];
-        if self.patch.tops[at].is_open {
-            Some(surface::top_crossing(self.patch, at))
-        } else {
-            column
-                .has_solid()
-                .then(|| surface::vertical_crossing(self.patch, at, column.highest, 0.0))
         }
     }
 
@@ -201,9 +189,20 @@ impl<'a> ColumnSamples<'a> {
     fn between_columns(&self, place: DVec2) -> Option<Crossing> {
         let min = place.floor().as_ivec2();
         let max = place.ceil().as_ivec2();
-        let open = |x, z| self.top(IVec2::new(x, z)).filter(|top| top.open);
+        let open = |x, z| highest(self.patch, IVec2::new(x, z)).filter(|top| top.open);
         let across = place - place.floor();
         let row = |z| Some(open(min.x, z)?.towards(&open(max.x, z)?, across.x));
         Some(row(min.y)?.towards(&row(max.y)?, across.y))
+    }
+}
+
+/// The top of a column's snow or solid, whichever is higher.
+#[inline]
+pub(super) fn highest(patch: &Patch, at: IVec2) -> Option<Crossing> {
+    let column = patch.signs[at];
+    if patch.tops[at].is_open {
+        Some(surface::top_crossing(patch, at))
+    } else {
+        column.has_solid().then(|| surface::vertical_crossing(patch, at, column.highest, 0.0))
     }
 }

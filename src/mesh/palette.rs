@@ -121,9 +121,9 @@ impl<'a> Palette<'a> {
         self.mottled(id, if is_mottled { self.mottle(p) } else { 0.0 })
     }
 
-    /// The colour and the main material of the heightmap's ground.
+    /// How far the heightmap's ground has turned to rock, from 0 to 1.
     #[inline]
-    fn ground(&self, at: &Crossing, mottle: f32) -> (Vec3, MaterialId) {
+    fn rock(&self, at: &Crossing, mottle: f32) -> f32 {
         let cos_slope = match self.broad.filter(|_| at.open) {
             Some((ground, reach)) => {
                 upward(ground.slope_over(at.position.xz(), reach)).y.min(at.cos_slope + CRAG)
@@ -132,7 +132,13 @@ impl<'a> Palette<'a> {
         };
         // What shows where snow is faded out before a cliff is scree, and not grass.
         let scree = if at.open && at.fade < 1.0 { self.whiteness(at.thickness) } else { 0.0 };
-        let rock = rockiness(cos_slope + 0.05 * mottle).max(scree);
+        rockiness(cos_slope + 0.05 * mottle).max(scree)
+    }
+
+    /// The colour and the main material of the heightmap's ground.
+    #[inline]
+    fn ground(&self, at: &Crossing, mottle: f32) -> (Vec3, MaterialId) {
+        let rock = self.rock(at, mottle);
         let color_of = |id: MaterialId| self.mottled(id, mottle);
         let mut color = color_of(MaterialId::GROUND).lerp(color_of(MaterialId::ROCK), rock);
         let mut material = if rock > 0.5 { MaterialId::ROCK } else { MaterialId::GROUND };
@@ -188,6 +194,22 @@ impl<'a> Palette<'a> {
         let cover = smoothstep(0.0, self.opaque_snow, cover) * at.fade;
         let color = if cover > 0.0 { color.lerp(snow(), cover) } else { color };
         (color, if cover > 0.5 { MaterialId::SNOW } else { material }, cover)
+    }
+
+    /// How much of a point shows each of the four materials from number `first`.
+    pub fn weights(&self, at: &Crossing, first: usize) -> Vec4 {
+        let only = |id: MaterialId| {
+            let lane = usize::from(id.0).checked_sub(first);
+            lane.and_then(|lane| Vec4::AXES.get(lane).copied()).unwrap_or(Vec4::ZERO)
+        };
+        let bare = if at.material == MaterialId::GROUND {
+            let rock = self.rock(at, self.mottle(at.position));
+            let plain = only(MaterialId::GROUND).lerp(only(MaterialId::ROCK), rock);
+            self.splat.blend(at.position.xz(), plain, only).mean
+        } else {
+            only(at.material)
+        };
+        bare.lerp(only(MaterialId::SNOW), self.look(at).2)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The outputs that a job asks for. Each stage writes its own part of this list.
 
-use super::{Layer, Map, Output, Role, Texture};
+use super::{Elevation, Layer, Map, Output, Role, Texture};
 use crate::geometry::{MaterialId, TilingPicture};
 use crate::job::{Job, Subject};
 use crate::level::{Clip, Container, Level, PictureFormat, SheetFormat, SpriteSettings};
@@ -19,11 +19,17 @@ pub const MODEL: Output =
 pub fn all<'a>(job: &'a Job, scattered: &Scattered) -> Vec<Output<'a>> {
     let mut outputs = Vec::new();
     match &job.subject {
-        Subject::Terrain(level) => outputs.extend(maps(level).into_iter().chain(meshes(level))),
+        Subject::Terrain(level) => {
+            outputs.extend([maps(level), heights(level), weights(level), meshes(level)].concat());
+        }
         Subject::Model(model) => outputs.extend(model.source.as_ref().map(|_| MODEL)),
     }
     if job.scatter.is_some() {
         outputs.extend(scatter(scattered));
+    }
+    if job.is_for_godot {
+        outputs.extend([Output::Scene, Output::SceneScript]);
+        outputs.extend(scattered.has_props().then_some(Output::SceneModels));
     }
     if let Some(settings) = &job.sprites {
         outputs.extend(settings.clips.iter().flat_map(|each| clip(settings, each, 1)));
@@ -36,6 +42,21 @@ pub fn all<'a>(job: &'a Job, scattered: &Scattered) -> Vec<Output<'a>> {
 pub fn maps(level: &Level) -> Vec<Output<'static>> {
     let maps = [Map::Color, Map::Snow, Map::Normal, Map::Occlusion].map(Output::Map);
     maps.into_iter().filter(|_| level.maps.is_some()).collect()
+}
+
+pub fn heights(level: &Level) -> Vec<Output<'static>> {
+    let Some(format) = level.maps.as_ref().and_then(|maps| maps.heights) else { return Vec::new() };
+    let elevations = [Elevation::Top, Elevation::Ground, Elevation::SnowDepth];
+    elevations
+        .map(|each| Output::Heights(each, format))
+        .into_iter()
+        .chain([Output::Holes])
+        .collect()
+}
+
+pub fn weights(level: &Level) -> Vec<Output<'static>> {
+    let is_wanted = level.maps.as_ref().is_some_and(|maps| maps.weights);
+    (0..level.materials.len().div_ceil(4)).filter(|_| is_wanted).map(Output::Weights).collect()
 }
 
 fn meshes(level: &Level) -> Vec<Output<'_>> {

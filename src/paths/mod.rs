@@ -8,7 +8,7 @@ mod output;
 mod pattern;
 
 pub use names::*;
-pub use output::{Layer, Map, Output, Role, SheetPaths, Texture, angle_folder};
+pub use output::{Elevation, Layer, Map, Output, Role, SheetPaths, Texture, angle_folder};
 pub use pattern::{Pattern, is_output_of, stays_inside, view_name};
 
 pub const MANIFEST: &str = "manifest.json";

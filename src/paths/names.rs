@@ -88,6 +88,11 @@ pub fn snow_node(index: IVec2) -> String {
     format!("{SNOW_NODE}{}_z{}", index.x, index.y)
 }
 
+/// Names a prop among the models of a Godot scene.
+pub fn library_node(prop: u16) -> String {
+    format!("model_{prop}")
+}
+
 /// Godot imports a node with this ending as a collider that is not drawn.
 pub fn collider_of(node: &str) -> String {
     format!("{node}-colonly")

@@ -2,7 +2,7 @@
 
 use super::Pattern;
 use crate::geometry::MaterialId;
-use crate::level::{Clip, Container, Pass, PictureFormat, SheetFormat};
+use crate::level::{Clip, Container, HeightFormat, Pass, PictureFormat, SheetFormat};
 use glam::IVec2;
 
 /// One file of a level. A `chunk` is given where it has files of its own. Pages, frames and tiles
@@ -40,6 +40,14 @@ pub enum Output<'a> {
         container: Option<Container>,
     },
     Map(Map),
+    Heights(Elevation, HeightFormat),
+    Holes,
+    /// The picture of the weights of materials `4n` to `4n + 3`.
+    Weights(usize),
+    Scene,
+    SceneScript,
+    /// Each prop of the scene, once.
+    SceneModels,
     Points,
     Props,
     Preview,
@@ -92,6 +100,15 @@ pub enum Map {
     Occlusion,
 }
 
+/// What a picture for an engine's own terrain measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Elevation {
+    /// With its snow.
+    Top,
+    Ground,
+    SnowDepth,
+}
+
 impl Output<'_> {
     /// Its path in the folder of the level `name`.
     pub fn path(&self, name: &str) -> String {
@@ -141,6 +158,24 @@ impl Output<'_> {
             }
             Self::View(view) => Pattern::VIEW.fill(view, ""),
             Self::Map(map) => Pattern::MAP.fill(name, map.suffix()),
+            Self::Heights(elevation, format) => {
+                let pattern = match format {
+                    HeightFormat::Png => Pattern::MAP,
+                    HeightFormat::Raw => Pattern::RAW_MAP,
+                    HeightFormat::Exr => Pattern::EXR_MAP,
+                };
+                let suffix = match elevation {
+                    Elevation::Top => "_height",
+                    Elevation::Ground => "_ground",
+                    Elevation::SnowDepth => "_depth",
+                };
+                pattern.fill(name, suffix)
+            }
+            Self::Holes => Pattern::MAP.fill(name, "_holes"),
+            Self::Weights(number) => Pattern::MAP.fill(name, &format!("_weights_{number}")),
+            Self::Scene => Pattern::SCENE.fill(name, ""),
+            Self::SceneScript => Pattern::SCENE_SCRIPT.fill(name, ""),
+            Self::SceneModels => Pattern::SCENE_MODELS.fill(name, "_models"),
             Self::Points => Pattern::POINTS.fill(name, ""),
             Self::Props => Pattern::GLB.fill(name, "_props"),
             Self::Preview => Pattern::PREVIEW.fill(name, ""),

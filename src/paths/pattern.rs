@@ -31,6 +31,11 @@ patterns! {
     CHUNK_PNG_TEXTURE = "chunks/textures/NAME*.png",
     CHUNK_JPEG_TEXTURE = "chunks/textures/NAME*.jpg",
     MAP = "maps/NAME*.png",
+    RAW_MAP = "maps/NAME*.r16",
+    EXR_MAP = "maps/NAME*.exr",
+    SCENE = "NAME*.tscn",
+    SCENE_SCRIPT = "godot/NAME*.gd",
+    SCENE_MODELS = "godot/NAME*.glb",
     POINTS = "NAME*_points.json",
     PREVIEW = "preview.png",
     VIEW = "views/NAME*.png",
@@ -42,6 +47,11 @@ patterns! {
 }
 
 impl Pattern {
+    pub const MESHES: [Self; 5] =
+        [Self::GLB, Self::GLTF, Self::CHUNK_GLB, Self::CHUNK_GLTF, Self::SCENE_MODELS];
+    pub const TEXTURES: [Self; 4] =
+        [Self::PNG_TEXTURE, Self::JPEG_TEXTURE, Self::CHUNK_PNG_TEXTURE, Self::CHUNK_JPEG_TEXTURE];
+
     pub fn fill(self, name: &str, suffix: &str) -> String {
         self.0.replacen(STEM, &format!("{name}{suffix}"), 1)
     }

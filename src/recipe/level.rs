@@ -1,6 +1,7 @@
 //! The top level of a recipe.
 
 use super::budgets::Budgets;
+use super::engines::{self, EngineKey};
 use super::heightmap::HeightmapKeys;
 use super::maps::MapKeys;
 use super::materials::{self, MaterialKeys, Materials};
@@ -82,6 +83,8 @@ struct RecipeKeys {
     sprites: Option<BoolOr<SpriteKeys>>,
     /// Perspective pictures, by name.
     views: Option<BTreeMap<String, ViewKeys>>,
+    /// Engines to write a scene for.
+    engines: Option<Vec<EngineKey>>,
 }
 
 impl Recipe {
@@ -176,6 +179,7 @@ impl Recipe {
             maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
             terrain,
         };
+        let is_for_godot = engines::lower(&at, &keys.engines.unwrap_or_default(), &level.mesh)?;
         if !level.is_drawn_from_above() {
             level.mesh.textures = None;
         }
@@ -203,6 +207,7 @@ impl Recipe {
             scatter,
             sprites,
             views,
+            is_for_godot,
             warnings,
         })
     }

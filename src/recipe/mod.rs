@@ -8,6 +8,7 @@ mod budgets;
 mod colormap;
 mod declared;
 mod digest;
+mod engines;
 mod graphs;
 mod heightmap;
 mod includes;

@@ -64,6 +64,7 @@ impl ModelKeys {
             "views",
             "roads",
             "structures",
+            "engines",
         ]
         .into_iter();
         let unused = unused.filter(|&key| has(&at.key(key)) && !(key == "mesh" && is_mesh_used));
@@ -115,6 +116,7 @@ impl ModelKeys {
             scatter: None,
             sprites,
             views: Vec::new(),
+            is_for_godot: false,
             warnings,
         })
     }

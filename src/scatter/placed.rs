@@ -88,6 +88,11 @@ pub struct Scattered {
 }
 
 impl Scattered {
+    pub fn has_props(&self) -> bool {
+        let mut points = self.layers.iter().flat_map(|layer| &layer.instances);
+        points.any(|point| matches!(point.spawn, Spawn::Prop { .. }))
+    }
+
     /// Whether there is anything to put in a props file.
     pub fn spawns_anything(&self) -> bool {
         self.layers.iter().any(|layer| {

@@ -1,5 +1,6 @@
 //! A level's folder, as it is found. No path here ever follows a link out of it.
 
+use super::disk::replace_file;
 use crate::formats::manifest::{self, FileEntry, Manifest};
 use crate::paths;
 use anyhow::{Context, Result, bail, ensure};
@@ -60,6 +61,21 @@ impl Folder {
         read.map(|_| bytes).with_context(|| {
             format!("{} is missing, or is no plain file", self.0.join(path).display())
         })
+    }
+
+    /// Writes a file that is then the user's, unless something is there already.
+    pub fn offer(&self, path: &str, bytes: &[u8]) -> Result<()> {
+        let place = self.locate(path)?;
+        if place.symlink_metadata().is_ok() {
+            return Ok(());
+        }
+        replace_file(&place, |file| Ok(file.write_all(bytes)?))
+    }
+
+    /// Whether this folder, or one that holds it, has a file of this name.
+    pub fn lies_under(&self, name: &str) -> bool {
+        let ways = [std::path::absolute(&self.0), fs::canonicalize(&self.0)];
+        ways.iter().flatten().flat_map(|way| way.ancestors()).any(|at| at.join(name).is_file())
     }
 
     /// Whether a file is there, with exactly the listed bytes.

@@ -111,6 +111,10 @@ impl Outputs {
             .filter(is_whole)
     }
 
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
     fn made(&self) -> MutexGuard<'_, BTreeMap<String, (FileEntry, bool)>> {
         self.made.lock().unwrap_or_else(PoisonError::into_inner)
     }

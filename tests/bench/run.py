@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import batches
 import building
+import engines
 import growth
 import looks
 import meshing
@@ -37,6 +38,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "roads": building.long_roads,
     "weather": weather.all_rules,
     "storm": weather.memory,
+    "engines": engines.scene_and_maps,
     "winter": winter.snow_on_models,
 }
 

@@ -19,6 +19,35 @@ window.example = async (code, url) => {
   return scene.getObjectsByProperty("isMesh", true).length;
 };
 
+// Draws files as godot/look.gd does, and compares that with a picture of Godot's, block by block.
+window.compare = async ({ urls, eye, target, picture }) => {
+  const image = await createImageBitmap(await (await fetch(picture)).blob());
+  window.level ??= await Promise.all(urls.map((url) => new GLTFLoader().loadAsync(url)));
+  const scene = new THREE.Scene().add(...window.level.map((file) => file.scene));
+  scene.background = new THREE.Color(0xff00ff);
+  const sun = new THREE.DirectionalLight(0xffffff, 0.7 * Math.PI);
+  sun.position.set(-1, 0.8, 0.4);
+  scene.add(sun, new THREE.AmbientLight(0xffffff, 0.3 * Math.PI));
+  const camera = new THREE.PerspectiveCamera(55, image.width / image.height, 0.3, 4000);
+  camera.position.set(...eye);
+  camera.lookAt(...target);
+  renderer.setSize(image.width, image.height);
+  renderer.render(scene, camera);
+  const [ours, theirs] = [renderer.domElement, image].map((source) => {
+    const blocks = new OffscreenCanvas(image.width / 8, image.height / 8).getContext("2d");
+    blocks.imageSmoothingQuality = "high";
+    blocks.drawImage(source, 0, 0, blocks.canvas.width, blocks.canvas.height);
+    return blocks.getImageData(0, 0, blocks.canvas.width, blocks.canvas.height).data;
+  });
+  const gaps = [...ours]
+    .map((byte, at) => Math.abs(byte - theirs[at]))
+    .filter((_, at) => at % 4 < 3);
+  return {
+    difference: gaps.reduce((sum, gap) => sum + gap) / gaps.length,
+    png: renderer.domElement.toDataURL().split(",")[1],
+  };
+};
+
 window.draw = async (url) => {
   const file = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).loadAsync(url);
   const scene = new THREE.Scene().add(file.scene);

@@ -3,6 +3,7 @@
 mod api;
 mod atlas;
 mod batches;
+mod engines;
 mod errors;
 mod field;
 mod files;

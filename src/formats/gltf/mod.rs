@@ -23,6 +23,6 @@ pub use asset::{Asset, Beside, files_beside};
 pub use chunk::{EncodedChunk, Placed};
 pub use document::check_size;
 pub use material::{Image, Textures, TilingImages};
-pub use props::props_document;
+pub use props::{models_document, props_document};
 pub use rewrite::rewrite;
 pub use terrain::terrain_document;

@@ -54,6 +54,23 @@ pub fn props_document(
     Ok(writer.document)
 }
 
+/// A document with a node for each of the props, at the origin.
+pub fn models_document(scattered: &Scattered) -> Result<Document<'static>> {
+    let mut document = Document::new();
+    let mut copied = Copied::default();
+    let mut children = Vec::new();
+    for (prop, number) in scattered.props.iter().zip(0..) {
+        let mesh =
+            import(&mut document, &mut copied, prop, paths::model_node(&prop.label) + "_mesh")
+                .map_err(|error| anyhow!("{} {error:#}", prop.label))?;
+        let name = Some(paths::library_node(number));
+        children.push(document.root.push(Node { name, mesh: Some(mesh), ..Node::default() }));
+    }
+    let name = Some("models".into());
+    document.set_scene(Node { name, children: Some(children), ..Node::default() });
+    Ok(document)
+}
+
 struct Writer<'a> {
     document: Document<'static>,
     copied: Copied,

@@ -1,6 +1,6 @@
 //! A whole sheet as Godot 4's `SpriteFrames`, in its text resource format.
 
-use super::sheet::{Run, Sheet, SheetFrame};
+use crate::formats::sheet::{Run, Sheet, SheetFrame};
 use crate::level::Pass;
 use crate::raster::Rect;
 

@@ -1,0 +1,59 @@
+//! The stage that writes the maps for an engine's own terrain.
+
+use crate::formats::height_pictures;
+use crate::formats::manifest::{HeightsEntry, Manifest};
+use crate::formats::picture::encode_png;
+use crate::level::Level;
+use crate::maps::{Heightfield, Heights};
+use crate::paths::{Elevation, Output, list};
+use crate::raster::Raster;
+use crate::store::Outputs;
+use anyhow::Result;
+use rayon::prelude::*;
+
+pub fn is_wanted(level: &Level) -> bool {
+    level.maps.as_ref().is_some_and(|maps| maps.heights.is_some() || maps.weights)
+}
+
+pub fn bake(level: &Level, outputs: &Outputs, manifest: &mut Manifest) -> Result<()> {
+    let Some(settings) = &level.maps else { return Ok(()) };
+    let field = Heightfield::new(level, settings);
+    let files = list::weights(level);
+    let (heights, weights) = field.sample(settings.heights.is_some(), files.len());
+    files
+        .par_iter()
+        .zip(weights)
+        .try_for_each(|(&file, picture)| outputs.put(file, &encode_png(&picture)?))?;
+    if settings.weights {
+        manifest.weights = level.materials.iter().map(|material| material.name.clone()).collect();
+    }
+    let Some(Heights { top, ground, holes }) = heights else { return Ok(()) };
+    let depths = top.values.iter().zip(&ground.values).map(|(top, ground)| top - ground);
+    let depths = Raster { values: depths.collect(), ..top };
+    // Neither range may be empty.
+    let span =
+        |low: f32, high: f32| [low, if high > low { high } else { low + 1.0 }].map(f64::from);
+    let range = span(ground.range().0, top.range().1);
+    let depth = span(0.0, depths.range().1);
+    list::heights(level).into_par_iter().try_for_each(|file| {
+        let bytes = match file {
+            Output::Heights(Elevation::Top, format) => height_pictures::encode(&top, format, range),
+            Output::Heights(Elevation::Ground, format) => {
+                height_pictures::encode(&ground, format, range)
+            }
+            Output::Heights(Elevation::SnowDepth, format) => {
+                height_pictures::encode(&depths, format, depth)
+            }
+            _ => encode_png(&holes),
+        };
+        outputs.put(file, &bytes?)
+    })?;
+    manifest.heights = Some(HeightsEntry {
+        range,
+        depth: depth[1],
+        spacing: field.spacing().into(),
+        origin: field.origin().into(),
+        size: [top.width, top.height],
+    });
+    Ok(())
+}
