@@ -20,7 +20,7 @@ impl Loaded {
     pub fn new(recipe: &Path) -> Result<Self> {
         let files = Disk::default();
         match Recipe::assemble(&Input::Recipe(recipe.into()), None, &[], &files)?
-            .lower(&files)?
+            .lower(&files, &())?
             .subject
         {
             Subject::Terrain(level) => Ok(Self(*level)),

@@ -3,7 +3,7 @@
 use crate::geometry::model::{Model, ModelFiles};
 use crate::level::{Level, SpriteSettings, View};
 use crate::scatter::Plan;
-use crate::snow::cap::{CapSettings, snowed};
+use crate::snow::cap::{CapSettings, caps, snowed};
 use glam::DVec3;
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -46,10 +46,10 @@ impl Authored {
     pub fn under(&self, factor: f64) -> Cow<'_, Model> {
         match self.snow {
             Some(snow) if factor == 1.0 => {
-                Cow::Borrowed(self.snowy.get_or_init(|| snowed(&self.bare, &snow)))
+                Cow::Borrowed(self.snowy.get_or_init(|| snowed(&self.bare, &snow, caps)))
             }
             Some(snow) if factor > 0.0 => {
-                Cow::Owned(snowed(&self.bare, &snow.times(factor as f32)))
+                Cow::Owned(snowed(&self.bare, &snow.times(factor as f32), caps))
             }
             _ => Cow::Borrowed(&self.bare),
         }

@@ -4,30 +4,66 @@ use super::ground_snap::GroundSnap;
 use super::needs;
 use crate::field::ColumnRect;
 use crate::formats::gltf::EncodedChunk;
-use crate::formats::manifest::LodEntry;
-use crate::geometry::Audit;
+use crate::geometry::{Audit, Summary};
 use crate::level::{Chunk, Level};
-use crate::maps::{ColumnSamples, Overview, Tile};
+use crate::maps::{ColumnSamples, Layout, Overview, PixelRegion, Tile};
 use crate::mesh::{self, Lod};
 use crate::paths;
-use crate::paths::{Layer, list};
+use crate::surface::Patch;
 use anyhow::Result;
-use glam::IVec2;
+use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// What the manifest and the stats keep of a chunk.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Measured {
-    pub chunk: Chunk,
     /// Of LOD 0.
-    pub audit: Audit,
-    pub error: f64,
-    /// Empty if no mesh is written.
-    pub lods: Vec<LodEntry>,
+    pub summary: Summary,
+    /// The triangles and the error of each LOD.
+    pub lods: Vec<(u64, f64)>,
 }
 
-/// A chunk's index, if it has files of its own.
-pub fn own_files(level: &Level, chunk: Chunk) -> Option<IVec2> {
-    level.mesh.split.then_some(chunk.index)
+/// The pixels that a chunk paints, and the columns that it samples.
+pub struct Footprint {
+    texture: Option<PixelRegion>,
+    pub map: Option<PixelRegion>,
+    /// Those whose look and occlusion are needed.
+    sampled: Option<ColumnRect>,
+    pub patch: ColumnRect,
+}
+
+/// Without textures, only the keys that ask for a close look give open ground its occlusion.
+fn is_occluded(level: &Level) -> bool {
+    level.mesh.written && (level.mesh.textures.is_some() || level.is_for_close_up())
+}
+
+impl Footprint {
+    /// `tile` holds the columns of its textures, if they are painted.
+    pub fn of(level: &Level, chunk: Chunk, tile: Option<ColumnRect>) -> Self {
+        let lattice = &level.terrain.lattice;
+        let textures = level.mesh.textures.map(|wanted| Layout::of_textures(lattice, wanted.size));
+        let texture = textures.zip(tile).and_then(|(layout, tile)| layout.region(chunk.rect, tile));
+        let maps = level.maps.as_ref().map(|wanted| Overview::layout(lattice, wanted));
+        let map = maps.and_then(|layout| layout.region(chunk.rect, level.baked_rect()));
+        let sampled = texture.iter().chain(&map).map(|region| region.columns);
+        let sampled = sampled
+            .chain(is_occluded(level).then_some(chunk.rect))
+            .reduce(ColumnRect::union)
+            .map(|rect| rect.grown(1).clipped(lattice.rect));
+        let meshed = level.mesh_reach(chunk.rect);
+        let patch = sampled.map_or(meshed, |rect| ColumnSamples::reach(rect).union(meshed));
+        Self { texture, map, sampled, patch }
+    }
+}
+
+/// Paints just its part of the maps.
+pub fn paint(level: &Level, chunk: Chunk, tile: ColumnRect, overview: &Overview) {
+    if let Footprint { map: Some(region), sampled: Some(rect), patch, .. } =
+        Footprint::of(level, chunk, Some(tile))
+    {
+        overview.paint(&region, &ColumnSamples::new(level, &level.patch(patch), rect, true));
+    }
 }
 
 /// Returns the chunk's figures and, if they are written, its meshes: one for each layer.
@@ -38,34 +74,24 @@ pub fn bake(
     overview: Option<&Overview>,
     ground_snap: Option<&GroundSnap>,
 ) -> Result<(Measured, Vec<EncodedChunk>)> {
-    let texture_region = tile.and_then(|(_, tile)| tile.region(chunk.rect));
-    let map_region = overview.and_then(|overview| overview.region(chunk.rect));
-    // Without textures, only the keys that ask for a close look give open ground its occlusion.
-    let is_close_up = level.is_for_close_up();
-    let is_occluded = level.mesh.written && (level.mesh.textures.is_some() || is_close_up);
-    let sampled = texture_region.iter().chain(&map_region).map(|region| region.columns);
-    let sampled = sampled
-        .chain(is_occluded.then_some(chunk.rect))
-        .reduce(ColumnRect::union)
-        .map(|rect| rect.grown(1).clipped(level.terrain.lattice.rect));
-    let meshed = level.mesh_reach(chunk.rect);
-    let patch =
-        level.patch(sampled.map_or(meshed, |rect| ColumnSamples::reach(rect).union(meshed)));
+    let footprint = Footprint::of(level, chunk, tile.map(|(_, tile)| tile.rect));
+    let patch = level.patch(footprint.patch);
     needs::check_vertices(level, &patch, chunk.rect)?;
     let mut lods = mesh::lods(level, &patch, chunk);
 
+    let sampled = footprint.sampled.filter(|_| is_occluded(level) || overview.is_some());
     if let Some(samples) = sampled.map(|rect| ColumnSamples::new(level, &patch, rect, true)) {
-        if let Some((overview, region)) = overview.zip(map_region) {
-            region.strips().par_iter().for_each(|strip| overview.paint(strip, &samples));
+        if let Some((overview, region)) = overview.zip(footprint.map) {
+            overview.paint(&region, &samples);
         }
         // Plain ground is all textured, and its vertices' colours are not written.
         let is_all_textured =
-            patch.solid.is_plain() && level.terrain.splat.0.is_empty() && !is_close_up;
-        for lod in lods.iter_mut().filter(|_| is_occluded && !is_all_textured) {
+            patch.solid.is_plain() && level.terrain.splat.0.is_empty() && !level.is_for_close_up();
+        for lod in lods.iter_mut().filter(|_| is_occluded(level) && !is_all_textured) {
             samples.occlude(&mut lod.mesh);
             samples.occlude(&mut lod.snow);
         }
-        if let Some(((_, tile), region)) = tile.zip(texture_region) {
+        if let Some(((_, tile), region)) = tile.zip(footprint.texture) {
             let summer = patch.summer();
             let mut samples = match &summer {
                 Some(summer) => samples.on(summer),
@@ -80,13 +106,11 @@ pub fn bake(
         }
     }
 
-    let mut audit = audit(&lods[0]);
-    audit.holes.extend(patch.solid.holes(chunk.rect));
+    let mut audit = audit(&lods[0], &patch, chunk);
     let mut meshes = Vec::new();
-    let mut entries = Vec::new();
     if level.mesh.written {
         if let Some(ground_snap) = ground_snap {
-            ground_snap.settle(chunk, &lods[0]);
+            ground_snap.settle(chunk, || Ok(lods[0].floors()))?;
         }
         let tile = tile.map(|(number, tile)| (number, tile.unwrapping()));
         let mut keep = |name: String, mut mesh: EncodedChunk| {
@@ -95,14 +119,8 @@ pub fn bake(
             mesh.holes = audit.holes.clone();
             meshes.push(mesh);
         };
-        for (number, lod) in lods.iter().enumerate() {
+        for lod in &lods {
             keep(paths::chunk_node(chunk.index), EncodedChunk::visible(level, &lod.parts(), tile)?);
-            entries.push(LodEntry {
-                file: list::mesh_files(level, own_files(level, chunk), Layer::Lod(number))[0]
-                    .path(&level.name),
-                triangles: lod.triangle_count() as u64,
-                max_error: lod.error,
-            });
         }
         if let Some(mesh) = mesh::collision(level, &patch, chunk) {
             keep(
@@ -112,11 +130,33 @@ pub fn bake(
         }
         audit.vertices = meshes[0].vertices();
     }
-    Ok((Measured { chunk, audit, error: lods[0].error, lods: entries }, meshes))
+    let has_holes = !audit.holes.is_empty();
+    let summary =
+        audit.summary(|ends| is_on_rim(level, ends) || (has_holes && is_at_hole(&patch, ends[0])));
+    let lods = lods.iter().map(|lod| (lod.triangle_count() as u64, lod.error)).collect();
+    Ok((Measured { summary, lods }, meshes))
 }
 
-fn audit(lod: &Lod) -> Audit {
+fn is_on_rim(level: &Level, [from, to]: [Vec3; 2]) -> bool {
+    let baked = level.baked_rect();
+    let sides = [baked.min, baked.max].map(|corner| level.terrain.lattice.place(corner).as_vec2());
+    sides.iter().any(|&side| (from.xz().cmpeq(side) & to.xz().cmpeq(side)).any())
+}
+
+fn is_at_hole(patch: &Patch, p: Vec3) -> bool {
+    let near = ColumnRect::around(patch.lattice().column_near(p.as_dvec3()), 1);
+    near.clipped(patch.solid.rect()).columns().any(|at| !patch.solid.ground[at].exists())
+}
+
+/// Meshes it again, for an audit that has all its outer edges.
+pub fn audit_in_full(level: &Level, chunk: Chunk) -> Audit {
+    let patch = level.patch(level.mesh_reach(chunk.rect));
+    audit(&mesh::lods(level, &patch, chunk)[0], &patch, chunk)
+}
+
+fn audit(lod: &Lod, patch: &Patch, chunk: Chunk) -> Audit {
     let mut whole = Audit::default();
+    whole.holes.extend(patch.solid.holes(chunk.rect));
     for (mesh, sheet) in lod.parts().into_iter().filter(|(mesh, _)| !mesh.triangles.is_empty()) {
         let (positions, snow): (Vec<_>, Vec<_>) =
             mesh.vertices.iter().map(|vertex| (vertex.position, vertex.snow)).unzip();

@@ -2,8 +2,8 @@
 
 use crate::geometry::{Mesh, TriangleBvh};
 use crate::level::{Chunk, Level};
-use crate::mesh::Lod;
 use crate::scatter::{Scattered, Spawn};
+use anyhow::Result;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -43,7 +43,10 @@ impl<'a> Floors<'a> {
 }
 
 /// `None` unless the triangle faces up, and is straight under or over the point.
-fn height_over(corners: [Vec3; 3], point: Vec3) -> Option<f32> {
+fn height_over(mut corners: [Vec3; 3], point: Vec3) -> Option<f32> {
+    // A file may start the triangle at another corner, and must give the same result.
+    let first = (0..3).min_by_key(|&corner| corners[corner].to_array().map(f32::to_bits));
+    corners.rotate_left(first.unwrap_or(0));
     let [a, b, c] = corners.map(|corner| corner.as_dvec3() - point.as_dvec3());
     let area = |from: DVec3, to: DVec3| to.xz().perp_dot(from.xz());
     let weights = DVec3::new(area(b, c), area(c, a), area(a, b));
@@ -91,15 +94,20 @@ impl GroundSnap {
         Self { chunks, counts, reach: (lattice.cell + STEEPEST * level.mesh.max_error) as f32 }
     }
 
-    pub fn settle(&self, chunk: Chunk, lod: &Lod) {
+    /// The `floors` of the chunk are asked for only if props stand on it.
+    pub fn settle(&self, chunk: Chunk, floors: impl FnOnce() -> Result<Mesh>) -> Result<()> {
         if let Some(ChunkProps { places, gaps }) = self.chunks.get(&chunk.index.to_array()) {
-            let mut mesh = lod.mesh.clone();
-            mesh.append(&lod.snow);
+            let mesh = floors()?;
             let floors = Floors::of(&mesh);
             gaps.get_or_init(|| {
                 places.iter().map(|&(.., place)| floors.gap(place, self.reach)).collect()
             });
         }
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.chunks.is_empty()
     }
 
     /// Metres, for each point of each layer.

@@ -1,9 +1,9 @@
 //! The stage that writes the maps for an engine's own terrain.
 
 use crate::formats::height_pictures;
-use crate::formats::manifest::{HeightsEntry, Manifest};
+use crate::formats::manifest::HeightsEntry;
 use crate::formats::picture::encode_png;
-use crate::level::Level;
+use crate::level::{Level, MapSettings};
 use crate::maps::{Heightfield, Heights};
 use crate::paths::{Elevation, Output, list};
 use crate::raster::Raster;
@@ -11,12 +11,12 @@ use crate::store::Outputs;
 use anyhow::Result;
 use rayon::prelude::*;
 
-pub fn is_wanted(level: &Level) -> bool {
-    level.maps.as_ref().is_some_and(|maps| maps.heights.is_some() || maps.weights)
-}
-
-pub fn bake(level: &Level, outputs: &Outputs, manifest: &mut Manifest) -> Result<()> {
-    let Some(settings) = &level.maps else { return Ok(()) };
+/// Returns how to read the heights, if there are any.
+pub fn bake(
+    level: &Level,
+    settings: &MapSettings,
+    outputs: &Outputs,
+) -> Result<Option<HeightsEntry>> {
     let field = Heightfield::new(level, settings);
     let files = list::weights(level);
     let (heights, weights) = field.sample(settings.heights.is_some(), files.len());
@@ -24,10 +24,7 @@ pub fn bake(level: &Level, outputs: &Outputs, manifest: &mut Manifest) -> Result
         .par_iter()
         .zip(weights)
         .try_for_each(|(&file, picture)| outputs.put(file, &encode_png(&picture)?))?;
-    if settings.weights {
-        manifest.weights = level.materials.iter().map(|material| material.name.clone()).collect();
-    }
-    let Some(Heights { top, ground, holes }) = heights else { return Ok(()) };
+    let Some(Heights { top, ground, holes }) = heights else { return Ok(None) };
     let depths = top.values.iter().zip(&ground.values).map(|(top, ground)| top - ground);
     let depths = Raster { values: depths.collect(), ..top };
     // Neither range may be empty.
@@ -48,12 +45,11 @@ pub fn bake(level: &Level, outputs: &Outputs, manifest: &mut Manifest) -> Result
         };
         outputs.put(file, &bytes?)
     })?;
-    manifest.heights = Some(HeightsEntry {
+    Ok(Some(HeightsEntry {
         range,
         depth: depth[1],
         spacing: field.spacing().into(),
         origin: field.origin().into(),
         size: [top.width, top.height],
-    });
-    Ok(())
+    }))
 }

@@ -1,7 +1,7 @@
 //! Writes encoded chunks and their textures as glTF files.
 
 use crate::formats::gltf::{EncodedChunk, Image, Textures, TilingImages, terrain_document};
-use crate::formats::picture::encode;
+use crate::formats::picture::{decode_own_png, encode};
 use crate::geometry::TilingPicture;
 use crate::level::{Container, Level, PictureFormat};
 use crate::maps::{Surface, TilePictures};
@@ -25,21 +25,56 @@ impl EncodedTile {
         textures: Vec<Output<'static>>,
         pictures: &TilePictures,
     ) -> Result<Self> {
-        let image = |output: Output<'static>| {
-            let Output::Texture { chunk, texture, format, .. } = output else {
-                bail!("{output:?} is no texture")
-            };
-            let bytes = match (texture, &pictures.surface) {
+        Self::of_files(level_name, number, textures, |_, texture, format| {
+            match (texture, &pictures.surface) {
                 (Texture::Color, _) => encode(&pictures.color, format),
                 (Texture::Normal { lod }, _) => encode(&pictures.normals[lod], format),
                 (_, Surface::Occlusion(picture)) => encode(picture, format),
                 (_, Surface::OcclusionAndRoughness(picture)) => encode(picture, format),
-            }?;
+            }
+        })
+    }
+
+    /// `file` gives the bytes of each, by its path.
+    pub fn of_files(
+        level_name: &str,
+        number: usize,
+        textures: Vec<Output<'static>>,
+        file: impl Fn(&str, Texture, PictureFormat) -> Result<Vec<u8>> + Sync,
+    ) -> Result<Self> {
+        let image = |output: Output<'static>| {
+            let Output::Texture { chunk, texture, format, .. } = output else {
+                bail!("{output:?} is no texture")
+            };
             let buffer = Output::Buffer { chunk, layer: Layer::Lod(0) }.path(level_name);
-            let path = paths::relative_to(&buffer, &output.path(level_name)).into();
+            let path: String = paths::relative_to(&buffer, &output.path(level_name)).into();
+            let bytes = file(&path, texture, format)?;
             Ok((texture, output, Image { path, format, bytes }))
         };
         Ok(Self { number, images: textures.into_par_iter().map(image).collect::<Result<_>>()? })
+    }
+
+    /// The pictures again, unless JPEG has lost some of them.
+    pub fn decoded(&self) -> Option<TilePictures> {
+        let [(_, _, color), (_, _, surface), normals @ ..] = &self.images[..] else { return None };
+        let first = || {
+            let plain = decode_own_png(&surface.bytes).map(Surface::Occlusion);
+            let surface = plain
+                .or_else(|| decode_own_png(&surface.bytes).map(Surface::OcclusionAndRoughness));
+            decode_own_png(&color.bytes).zip(surface)
+        };
+        let normals = || {
+            normals
+                .par_iter()
+                .map(|(.., image)| decode_own_png(&image.bytes))
+                .collect::<Option<_>>()
+        };
+        let (first, normals) = rayon::join(first, normals);
+        first.zip(normals).map(|((color, surface), normals)| TilePictures {
+            color,
+            surface,
+            normals,
+        })
     }
 
     /// The textures that a layer is drawn with, if it is drawn.

@@ -1,6 +1,7 @@
 //! Runs the stages of a bake, and reports progress and figures.
 
 mod atlas;
+mod baker;
 mod batch;
 mod chunk;
 mod chunks;
@@ -8,7 +9,11 @@ mod godot;
 mod ground_snap;
 mod heightfield;
 mod inspect;
+mod joined;
+mod ledger;
 mod level;
+mod make;
+mod maps;
 mod mesh_files;
 mod model;
 mod needs;
@@ -22,8 +27,10 @@ mod report;
 mod scenery;
 mod sheets;
 mod sounding;
+mod split;
 mod sprites;
 mod structure;
+mod tasks;
 mod views;
 
 pub use atlas::Gathered;

@@ -72,7 +72,7 @@ fn check_chunks(level: &Level) -> Result<()> {
         let for_engines = f64::from(maps.heights.is_some()) * HEIGHT_PIXEL
             + list::weights(level).len() as f64 * WEIGHT_PIXEL;
         let for_engines = pixels(Heightfield::new(level, maps).layout) * for_engines;
-        for_engines.max(pixels(Overview::layout(level, maps)) * MAP_PIXEL)
+        for_engines.max(pixels(Overview::layout(lattice, maps)) * MAP_PIXEL)
     });
     let textures = mesh.textures.map_or(0.0, |settings| {
         let all = pixels(Layout::of_textures(lattice, settings.size));

@@ -14,6 +14,8 @@ pub struct Report {
     /// What its outputs hold.
     #[serde(flatten)]
     pub stats: Stats,
+    /// The chunks whose meshes were kept from the last bake.
+    pub kept_chunks: u64,
     /// Wall time of each stage.
     pub seconds: BTreeMap<String, f64>,
     /// Budgets that it passes, and what a check found.
@@ -53,6 +55,7 @@ impl Report {
             name: name.into(),
             status,
             stats,
+            kept_chunks: 0,
             seconds: BTreeMap::new(),
             failed_checks: Vec::new(),
             planned_files: Vec::new(),

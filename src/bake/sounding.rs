@@ -34,7 +34,7 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
     let mut recipe = Recipe::assemble(input, None, &[], &disk)?;
     // This is how a view's eye is found, so a wrong one must not be in the way.
     recipe.remove("views");
-    let Subject::Terrain(level) = recipe.lower(&disk)?.subject else {
+    let Subject::Terrain(level) = recipe.lower(&disk, &())?.subject else {
         bail!("{} is a model, which has no columns; name a level's recipe", input.path().display())
     };
     let column = level

@@ -5,7 +5,7 @@ use super::progress::Stages;
 use super::prop_scene::PropScene;
 use super::scenery::{self, Pose};
 use super::sheets;
-use crate::formats::manifest::{Extent, Stats};
+use crate::formats::manifest::Extent;
 use crate::formats::picture::encode_png;
 use crate::job::{Job, Subject};
 use crate::level::{FrameState, Pivot, Scale, SpriteSettings};
@@ -18,24 +18,21 @@ use anyhow::Result;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
+/// `bounds` are those of the mesh. Returns any warning.
 pub fn bake(
     job: &Job,
+    settings: &SpriteSettings,
     scattered: &Scattered,
+    bounds: &Extent,
     outputs: &Outputs,
     stages: &Stages,
-    stats: &mut Stats,
-) -> Result<()> {
-    let Some(settings) = &job.sprites else { return Ok(()) };
-    let pixel = finest_pixel(settings, &stats.bounds);
+) -> Result<Option<String>> {
+    let pixel = finest_pixel(settings, bounds);
     let prop_scene =
         PropScene::new(scattered, job.subject.origin(), "sprites and the preview", |_| pixel);
-    stats
-        .warnings
-        .extend(prop_scene.warning.iter().inspect(|warning| stages.warn(warning)).cloned());
     let (still, renderer) =
-        stages.run("scene", 1, || set_up(&job.subject, &prop_scene, settings, &stats.bounds))?;
-    stats.frames = settings.frame_count() as u64;
-    stages.run("sprites", stats.frames as usize, || {
+        stages.run("scene", 1, || set_up(&job.subject, &prop_scene, settings, bounds))?;
+    stages.run("sprites", settings.frame_count(), || {
         settings.clips.iter().try_for_each(|clip| {
             let draw = |state| {
                 let posed = Some(Pose::of(state)).filter(|&pose| pose != Pose::STILL);
@@ -48,13 +45,13 @@ pub fn bake(
             sheets::write(&job.name, settings, clip, drawn, outputs)
         })
     })?;
-    let Some(side) = settings.preview else { return Ok(()) };
-    stages.run("preview", 1, || {
-        outputs.put(
-            Output::Preview,
-            &encode_png(&sprites::preview(&still, &settings.preview_sun, side))?,
-        )
-    })
+    if let Some(side) = settings.preview {
+        stages.run("preview", 1, || {
+            let preview = sprites::preview(&still, &settings.preview_sun, side);
+            outputs.put(Output::Preview, &encode_png(&preview)?)
+        })?;
+    }
+    Ok(prop_scene.warning.clone())
 }
 
 /// About the metres across a pixel of the sprites or the preview, whichever is less.

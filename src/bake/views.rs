@@ -3,9 +3,9 @@
 use super::progress::Stages;
 use super::prop_scene::PropScene;
 use super::scenery;
-use crate::formats::manifest::Stats;
 use crate::formats::picture::encode_png;
-use crate::job::{Job, Subject};
+use crate::job::Job;
+use crate::level::Level;
 use crate::paths::Output;
 use crate::scatter::Scattered;
 use crate::store::Outputs;
@@ -15,17 +15,15 @@ use glam::{DVec3, Vec3Swizzles};
 use std::collections::BTreeMap;
 
 /// All the views share one scene, in which each chunk is as fine as the nearest of them needs.
+/// Returns any warning.
 pub fn bake(
+    level: &Level,
     job: &Job,
     scattered: &Scattered,
     outputs: &Outputs,
     stages: &Stages,
-    stats: &mut Stats,
-) -> Result<()> {
-    let (Subject::Terrain(level), false) = (&job.subject, job.views.is_empty()) else {
-        return Ok(());
-    };
-    let mut scene = stages.run("scene", 1, || {
+) -> Result<Option<String>> {
+    let (mut scene, warning) = stages.run("scene", 1, || {
         let chunks = views::chunks_in_sight(level, &job.views);
         let lattice = &level.terrain.lattice;
         let side = lattice.spacing * f64::from(level.mesh.chunk_cells);
@@ -36,11 +34,11 @@ pub fn bake(
             pixels.get(&chunk.to_array()).copied().unwrap_or(f64::INFINITY)
         };
         let props = PropScene::new(scattered, job.subject.origin(), "views", pixel);
-        stats
-            .warnings
-            .extend(props.warning.iter().inspect(|warning| stages.warn(warning)).cloned());
         // Only a colormap has anything to show at this size.
-        Ok(scenery::terrain_scene(level, &chunks, &props, 1.0, lattice.cell / 4.0))
+        Ok((
+            scenery::terrain_scene(level, &chunks, &props, 1.0, lattice.cell / 4.0),
+            props.warning.clone(),
+        ))
     })?;
     stages.run("views", job.views.len(), || {
         job.views.iter().try_for_each(|view| {
@@ -49,5 +47,6 @@ pub fn bake(
             stages.step();
             Ok(())
         })
-    })
+    })?;
+    Ok(warning)
 }

@@ -2,9 +2,11 @@
 
 use crate::formats::heights::{self, Coloured, Encoding, Reading, Samples};
 use crate::raster::Channel;
+use crate::recipe::tiles::{self, Found, Need, Source, Tile};
 use crate::recipe::{Files, sidecars};
 use crate::store::Disk;
-use anyhow::Result;
+use crate::syntax::{self, Cursor, Node, Place};
+use anyhow::{Result, anyhow};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::path::Path;
@@ -22,9 +24,19 @@ pub struct HeightmapReport {
     pixel_size: Option<[f64; 2]>,
     coordinate_system: Option<String>,
     voids: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiles: Option<Tiles>,
     warnings: Vec<String>,
     /// The `heightmap` section that would read it.
     recipe: Value,
+}
+
+#[derive(Serialize)]
+struct Tiles {
+    /// Along X and Y.
+    count: [usize; 2],
+    size: [usize; 2],
+    overlap: usize,
 }
 
 /// Reads a file, guessing the key that a coloured picture needs and adding it to `recipe`.
@@ -82,13 +94,47 @@ fn is_splat_map(read: impl Fn(Channel) -> Result<Samples>) -> Result<bool> {
     Ok(false)
 }
 
+/// A set of tiles is read as its first one is.
+fn read_tiles(
+    at: &Cursor,
+    first: &Path,
+    recipe: &mut Value,
+) -> Result<(Found, [usize; 2], Option<Tiles>)> {
+    read(first, recipe).map_err(|error| anyhow!("{} {error:#}", first.display()))?;
+    let reading = Reading {
+        encoding: serde_json::from_value(recipe["encoding"].clone()).unwrap_or_default(),
+        channel: recipe.get("channel").map(|_| Channel::R),
+        ..Reading::default()
+    };
+    let source =
+        Source::open(at, &Disk::default(), move |file| file.samples(&reading).map(Tile::of))?;
+    let tiles = source.layout().map(|(count, size, overlap)| Tiles { count, size, overlap });
+    let size = source.size;
+    let georeference = source.georeference.clone();
+    let (_, mut found) = source.load(at, None, |_| Need::Nothing, &mut Vec::new())?;
+    found.about.georeference = georeference;
+    Ok((found, size, tiles))
+}
+
+/// `path` may be a pattern or a glob of tiles.
 pub fn survey(path: &Path) -> Result<HeightmapReport> {
     let name = path.display().to_string();
     let mut recipe = json!({ "path": name });
-    let samples = read(path, &mut recipe)?;
-    let width = samples.values.width;
-    let height = samples.values.height;
+    let place = Place::new(&syntax::Source::option(&name, ""), 0);
+    let node = Node { value: syntax::Value::Text(name.as_str().into()), place };
+    let at = Cursor::named(&node, "this");
+    let (Found { about: samples, range: (low, high), voids }, [width, height], tiles) =
+        match tiles::find(&at, &Disk::default())? {
+            Some(names) => read_tiles(&at, &names.paths[0], &mut recipe)?,
+            None => {
+                let about = read(path, &mut recipe).map_err(|error| anyhow!("{name} {error:#}"))?;
+                let size = [about.values.width, about.values.height];
+                let voids = about.voids.map_or(0, |tally| tally.count);
+                (Found { range: about.values.range(), voids, about }, size, None)
+            }
+        };
     if let Some(raw) = samples.raw {
+        let [width, height] = tiles.as_ref().map_or([width, height], |tiles| tiles.size);
         let kind = raw.kind.map(|kind| kind.to_string());
         recipe["raw"] = json!({ "width": width, "height": height, "type": kind, "endian": raw.endian.to_string() });
         if let Some(channels @ 2..) = raw.channels {
@@ -101,16 +147,19 @@ pub fn survey(path: &Path) -> Result<HeightmapReport> {
     if !samples.holds_metres {
         recipe["range"] = json!([0, (width.max(height) - 1) as f64 / 8.0]);
     }
-    if samples.voids.is_some() {
+    if let Some(tiles) = &tiles {
+        recipe["overlap"] = tiles.overlap.into();
+    }
+    if voids > 0 {
         recipe["voids"] = "fill".into();
     }
     let undeclared = samples
         .sentinels
         .iter()
         .map(|value| format!("has {value:?} for voids, though nothing declares it"));
-    let border = samples.holds_metres.then(|| samples.zero_border(samples.metres_per_unit.abs()));
+    let border = (samples.holds_metres && tiles.is_none())
+        .then(|| samples.zero_border(samples.metres_per_unit.abs()));
     let doubts = border.flatten().into_iter().chain(samples.unit_doubt.clone());
-    let (low, high) = samples.values.range();
     let ends = [low, high].map(|end| samples.metres(end) as f32);
     Ok(HeightmapReport {
         path: name,
@@ -120,7 +169,8 @@ pub fn survey(path: &Path) -> Result<HeightmapReport> {
         holds_metres: samples.holds_metres,
         pixel_size: samples.georeference.as_ref().map(|place| place.pixel_size.to_array()),
         coordinate_system: samples.georeference.as_ref().map(ToString::to_string),
-        voids: samples.voids.map_or(0, |tally| tally.count),
+        voids,
+        tiles,
         warnings: undeclared.chain(doubts).chain(samples.warnings).collect(),
         format: samples.format,
         recipe,
@@ -138,6 +188,14 @@ pub fn table(survey: &HeightmapReport) -> String {
         ),
         ("voids", survey.voids.to_string()),
     ];
+    rows.extend(survey.tiles.as_ref().map(
+        |&Tiles { count: [across, down], size: [width, height], overlap }| {
+            (
+                "tiles",
+                format!("{across} x {down}, each {width} x {height}, with an overlap of {overlap}"),
+            )
+        },
+    ));
     rows.extend(survey.pixel_size.map(|[x, z]| ("pixel size", format!("{x:.3} x {z:.3} m"))));
     rows.extend(survey.coordinate_system.clone().map(|system| ("coordinates", system)));
     rows.extend(survey.warnings.iter().map(|warning| ("warning", format!("it {warning}"))));

@@ -5,7 +5,7 @@ use super::{Exit, heightmap, print, say, stats};
 use crate::bake::{Report, inspect_folder, inspect_model};
 use crate::store::is_model;
 use crate::{formats, paths};
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -27,7 +27,7 @@ pub fn run(paths: &[PathBuf], format: Option<StatsFormat>) -> Result<Exit> {
         } else {
             match heightmap::survey(path) {
                 Ok(survey) => heightmaps.push(survey),
-                Err(error) => levels.push(failed(anyhow!("{} {error:#}", path.display()))),
+                Err(error) => levels.push(failed(error)),
             }
         }
     }

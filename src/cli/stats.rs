@@ -26,6 +26,10 @@ pub fn figures(report: &Report) -> Vec<(&'static str, String)> {
         ("triangles", count(stats.triangles)),
         ("vertices", count(stats.vertices)),
         ("chunks", count(stats.chunks)),
+        (
+            "kept chunks",
+            if report.kept_chunks > 0 { count(report.kept_chunks) } else { String::new() },
+        ),
         ("bounds", format!("{} to {} m", point(stats.bounds.min), point(stats.bounds.max))),
         ("max error", format!("{:.4} m, of {:.4} m allowed", stats.max_error, stats.error_bound)),
         ("cracks", count(stats.cracks)),

@@ -21,50 +21,38 @@ pub struct BareSolid<'a> {
     /// Row by row; empty if no edit comes near.
     tiles: Vec<PrunedEdits<'a>>,
     tiles_across: usize,
-    headroom: f64,
 }
 
 impl<'a> BareSolid<'a> {
-    /// The field can then be asked about `rect`, up to `headroom` metres over the lattice's ceiling.
-    pub fn new(terrain: &'a Terrain, rect: ColumnRect, headroom: f64) -> Self {
+    pub fn new(terrain: &'a Terrain, rect: ColumnRect) -> Self {
         let lattice = &terrain.lattice;
         let ground = terrain.ground_planes(rect);
         let signs = Signs::new(ground.map(|plane| ColumnSigns::single(plane.sign_change(lattice))));
         let tiles_across = rect.width().div_ceil(TILE as usize);
-        let mut solid = Self { terrain, ground, signs, tiles: Vec::new(), tiles_across, headroom };
+        let mut solid = Self { terrain, ground, signs, tiles: Vec::new(), tiles_across };
         solid.apply_edits();
         solid
     }
 
     fn apply_edits(&mut self) {
         let rect = self.rect();
-        let edits = PrunedEdits::new(&self.terrain.edits, &self.shaft(rect));
+        let edits = PrunedEdits::new(&self.terrain.edits, &self.lattice().shaft(rect));
         if edits.is_empty() {
             return;
         }
         self.tiles.resize(self.tile_index(rect.max) + 1, PrunedEdits::default());
         let mut scanner = Scanner::default();
         for block in rect.tiles(BLOCK) {
-            let edits = edits.overlapping(&self.shaft(block));
+            let edits = edits.overlapping(&self.lattice().shaft(block));
             for tile in block.tiles(TILE).filter(|_| !edits.is_empty()) {
                 let index = self.tile_index(tile.min);
-                self.tiles[index] = edits.overlapping(&self.shaft(tile));
+                self.tiles[index] = edits.overlapping(&self.lattice().shaft(tile));
                 if self.tiles[index].is_empty() {
                     continue;
                 }
                 scanner.scan(self.lattice(), &self.tiles[index], tile, &self.ground);
                 scanner.found().for_each(|(at, changes)| self.signs.set(at, changes));
             }
-        }
-    }
-
-    /// Holds every point that may be asked about, within two columns of `rect`.
-    fn shaft(&self, rect: ColumnRect) -> Bounds {
-        let lattice = self.lattice();
-        let rect = rect.grown(2);
-        Bounds {
-            min: lattice.point(rect.min, lattice.bottom - 2),
-            max: lattice.point(rect.max, lattice.ceiling + 2) + DVec3::Y * self.headroom,
         }
     }
 
@@ -205,6 +193,6 @@ impl<'a> BareSolid<'a> {
         let near = rect.grown(1).clipped(self.rect()).columns();
         let holes = near.filter(|&at| !self.ground[at].exists());
         let around = holes.map(|at| ColumnRect::around(at, 0)).reduce(ColumnRect::union)?;
-        Some(self.shaft(around))
+        Some(self.lattice().shaft(around))
     }
 }

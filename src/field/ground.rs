@@ -1,24 +1,23 @@
 //! The heightmap as a solid.
 
 use super::{ColumnRect, ColumnSigns, Lattice};
-use crate::raster::{Raster, Tap};
+use crate::raster::{Pixels, Tap};
 use glam::{DVec2, IVec2, Vec2, Vec3};
-use std::sync::Arc;
 
 /// Heights in metres, with the first pixel at the origin.
 #[derive(Clone, Debug)]
 pub struct Ground {
-    pub heights: Arc<Raster<f32>>,
+    pub heights: Pixels<f32>,
     /// Metres between pixels along X and Z.
     pub pixel_size: DVec2,
-    /// The lowest and highest pixel.
+    /// Holds every pixel that the bake meshes.
     pub range: (f32, f32),
     /// Pixels that have no ground. Their heights are filled in all the same.
-    pub holes: Option<Arc<Raster<bool>>>,
+    pub holes: Option<Pixels<bool>>,
     /// Metres between the pixels of the file, which are coarser if it was resampled for roads.
     pub file_pixel_size: DVec2,
     /// What roads made of each pixel.
-    pub earthworks: Option<Arc<Raster<Earthwork>>>,
+    pub earthworks: Option<Pixels<Earthwork>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,15 +78,20 @@ struct Stencil {
 }
 
 #[inline]
-fn is_hole(holes: &Raster<bool>, taps: (Tap, Tap)) -> bool {
+fn is_hole(holes: &Pixels<bool>, taps: (Tap, Tap)) -> bool {
     holes.mix(taps, f32::from) > 1e-4
 }
 
 impl Ground {
-    pub fn new(heights: Raster<f32>, pixel_size: DVec2) -> Self {
+    #[cfg(test)]
+    pub fn new(heights: crate::raster::Raster<f32>, pixel_size: DVec2) -> Self {
+        Self::within(heights.range(), heights.into(), pixel_size)
+    }
+
+    pub fn within(range: (f32, f32), heights: Pixels<f32>, pixel_size: DVec2) -> Self {
         Self {
-            range: heights.range(),
-            heights: Arc::new(heights),
+            range,
+            heights,
             pixel_size,
             holes: None,
             file_pixel_size: pixel_size,
@@ -99,27 +103,25 @@ impl Ground {
     #[must_use]
     pub fn resampled(self, gaps: IVec2) -> Self {
         let pixel_size = self.extent() / gaps.as_dvec2();
-        let size = (gaps + 1).as_usizevec2();
-        let taps = |x: usize, y: usize| {
-            let pixel = DVec2::new(x as f64, y as f64) * pixel_size / self.pixel_size;
-            self.heights.taps(pixel.x, pixel.y)
-        };
-        let heights = Raster::from_fn_parallel(size.x, size.y, |x, y| {
-            self.heights.mix(taps(x, y), |height| height)
-        });
-        let holes = self.holes.as_ref().map(|holes| {
-            Raster::from_fn_parallel(size.x, size.y, |x, y| is_hole(holes, taps(x, y))).into()
-        });
-        Self { heights: heights.into(), pixel_size, holes, ..self }
+        let size = (gaps + 1).as_usizevec2().into();
+        let before = self.pixel_size;
+        let pixel = move |x: usize, y: usize| DVec2::new(x as f64, y as f64) * pixel_size / before;
+        let heights = self
+            .heights
+            .derived(size, move |old, x, y| old.mix(old.taps(pixel(x, y)), |height| height));
+        let holes = self
+            .holes
+            .as_ref()
+            .map(|holes| holes.derived(size, move |old, x, y| is_hole(old, old.taps(pixel(x, y)))));
+        Self { heights, pixel_size, holes, ..self }
     }
 
     /// What roads made of the pixel nearest to a place.
     #[inline]
     pub fn earthwork_at(&self, place: DVec2) -> Earthwork {
         let Some(earthworks) = &self.earthworks else { return Earthwork::None };
-        let pixel = place / self.pixel_size;
-        let (x, y) = earthworks.taps(pixel.x, pixel.y);
-        earthworks[(x.nearest(), y.nearest())]
+        let (x, y) = earthworks.taps(place / self.pixel_size);
+        earthworks.get(x.nearest(), y.nearest())
     }
 
     /// Metres from the first pixel to the last.
@@ -129,8 +131,7 @@ impl Ground {
     }
 
     pub fn height_at(&self, place: DVec2) -> f32 {
-        let pixel = place / self.pixel_size;
-        self.heights.bilinear(pixel.x, pixel.y)
+        self.heights.mix(self.heights.taps(place / self.pixel_size), |height| height)
     }
 
     /// Rise over run along X and Z, between the places `reach` metres to each side.
@@ -175,12 +176,16 @@ impl Ground {
         let first = across[0].behind.first;
         let last = across[across.len() - 1].ahead.second;
         let mut rows = [Vec::new(), Vec::new(), Vec::new()];
+        let mut far = Vec::new();
         for z in stencils(1, self.heights.height) {
             for (row, tap) in rows.iter_mut().zip([z.behind, z.here, z.ahead]) {
-                let [near, far] =
-                    [tap.first, tap.second].map(|y| &self.heights.row(y)[first..=last]);
                 row.clear();
-                row.extend(near.iter().zip(far).map(|(a, b)| a + (b - a) * tap.weight));
+                self.heights.read_row(first, tap.first, last + 1 - first, row);
+                if tap.weight > 0.0 {
+                    far.clear();
+                    self.heights.read_row(first, tap.second, row.len(), &mut far);
+                    row.iter_mut().zip(&far).for_each(|(a, b)| *a += (b - *a) * tap.weight);
+                }
             }
             let read = |row: usize, tap: Tap| tap.mix(|x| rows[row][x - first]);
             for x in &across {

@@ -1,6 +1,6 @@
 //! The points at which the field is sampled.
 
-use crate::math::floor_to_int;
+use crate::math::{Bounds, floor_to_int};
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 
 /// A rectangle of lattice columns, both ends included. Its `y` is the Z index.
@@ -30,6 +30,10 @@ impl ColumnRect {
 
     pub fn grown(self, columns: i32) -> Self {
         Self { min: self.min - columns, max: self.max + columns }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.cells().min_element() < 0
     }
 
     pub fn moved(self, by: IVec2) -> Self {
@@ -100,6 +104,23 @@ impl Lattice {
     pub const MAX_INDEX: i32 = 1 << 19;
     /// The [`Self::edge_margin`] of a level near its origin.
     pub const LEAST_MARGIN: f64 = 0.01;
+
+    /// The spacing and the number of cells over a heightmap.
+    pub fn fit(extent: DVec2, pixel_size: DVec2, cell_size: Option<f64>) -> (DVec2, DVec2) {
+        let cells = |size: DVec2| (extent / size).round().max(DVec2::ONE);
+        let spacing = cell_size.map_or(pixel_size, |size| extent / cells(DVec2::splat(size)));
+        (spacing, cells(spacing))
+    }
+
+    /// Holds every point that may be asked about within two columns of `rect`. It is as high as any level
+    /// can be, so that it does not depend on far ground.
+    pub fn shaft(&self, rect: ColumnRect) -> Bounds {
+        let rect = rect.grown(2);
+        Bounds {
+            min: self.point(rect.min, -2 * Self::MAX_INDEX),
+            max: self.point(rect.max, 2 * Self::MAX_INDEX),
+        }
+    }
 
     #[inline]
     pub fn height(&self, y_index: i32) -> f64 {

@@ -7,7 +7,7 @@
 use super::edit::AIR;
 use super::{Edit, GroundPlane, Operation, Shape, Solid, upward};
 use crate::geometry::MaterialId;
-use crate::math::Bounds;
+use crate::math::{Bounds, KeyHasher};
 use glam::{DVec3, Vec3};
 
 /// In cells: well inside the margin that vertices keep.
@@ -93,6 +93,19 @@ impl<'a> PrunedEdits<'a> {
 
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
+    }
+
+    /// Hashes all that they do within the `region` that they were pruned to.
+    pub fn hash(&self, region: &Bounds, hasher: &mut KeyHasher) {
+        for &Step { edit, inner } in &self.steps {
+            match &edit.solid {
+                Solid::Shape(..) => hasher.settings(edit),
+                Solid::Group(_) => {
+                    let own = (edit.operation, edit.blend, edit.roughen, edit.material, edit.reach);
+                    hasher.settings((own, inner, edit.influence.intersection(region)))
+                }
+            };
+        }
     }
 
     /// Whether a model may shape the field at `p`.

@@ -9,9 +9,9 @@ use crate::math::Bounds;
 use anyhow::{Result, bail, ensure};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
-/// The most columns along one side of a level.
+/// The most columns along one side of a level, unless its tiles have more pixels.
 const MAX_SIDE: f64 = 32_769.0;
-/// The most columns in a level: a little over 16385².
+/// Likewise in all: a little over 16385².
 const MAX_COLUMNS: f64 = 3e8;
 /// Without a heightmap or a cell size, the longest side has this many cells.
 const DEFAULT_CELLS: f64 = 128.0;
@@ -54,10 +54,8 @@ impl Terrain {
         );
         let (spacing, first, last) = match &ground {
             Some(ground) => {
-                let cells = |size: DVec2| (ground.extent() / size).round().max(DVec2::ONE);
-                let spacing = cell_size
-                    .map_or(ground.pixel_size, |size| ground.extent() / cells(DVec2::splat(size)));
-                (spacing, DVec2::ZERO, cells(spacing))
+                let (spacing, cells) = Lattice::fit(ground.extent(), ground.pixel_size, cell_size);
+                (spacing, DVec2::ZERO, cells)
             }
             None => {
                 let cell = cell_size.unwrap_or(bounds.size().max_element() / DEFAULT_CELLS);
@@ -78,7 +76,10 @@ impl Terrain {
             floor.min(bounds.min.y - swell) / cell - 2.0,
             (bounds.max.y + swell) / cell + 2.0,
         );
-        check_size(cell, first, last, y_range)?;
+        let pixels = ground
+            .as_ref()
+            .map_or(DVec2::ZERO, |ground| (ground.extent() / ground.file_pixel_size).round() + 1.0);
+        check_size(cell, [first, last], y_range, pixels)?;
         let rect = ColumnRect { min: first.as_ivec2(), max: last.as_ivec2() };
         let IVec2 { x: bottom, y: ceiling } = y_range.floor().as_ivec2();
         // Crossings and their normals read the field up to a cell and a half from the surface.
@@ -164,10 +165,7 @@ impl Terrain {
 
     /// Whether an edit may change anything within two cells of these columns.
     pub fn is_edited(&self, rect: ColumnRect) -> bool {
-        let rect = rect.grown(2);
-        let corner = |column: IVec2, y: f64| self.lattice.point(column, 0).with_y(y);
-        let shaft = Bounds { min: corner(rect.min, f64::MIN), max: corner(rect.max, f64::MAX) };
-        !PrunedEdits::new(&self.edits, &shaft).is_empty()
+        !PrunedEdits::new(&self.edits, &self.lattice.shaft(rect)).is_empty()
     }
 
     /// The north-west and south-east corners of what a picture of the level covers.
@@ -202,14 +200,15 @@ fn edited_ground_bounds(ground: &Ground, edits: &[Edit]) -> Bounds {
     Bounds { min: shaft.min.with_y(lowest.min(solid.max.y)), max: shaft.max.with_y(solid.max.y) }
 }
 
-fn check_size(cell: f64, first: DVec2, last: DVec2, y_range: DVec2) -> Result<()> {
+fn check_size(cell: f64, [first, last]: [DVec2; 2], y_range: DVec2, pixels: DVec2) -> Result<()> {
     let columns = last - first + 1.0;
-    let excess =
-        (columns.max_element() / MAX_SIDE).max((columns.element_product() / MAX_COLUMNS).sqrt());
+    let most_side = MAX_SIDE.max(pixels.max_element());
+    let most = MAX_COLUMNS.max(pixels.element_product());
+    let excess = (columns.max_element() / most_side).max((columns.element_product() / most).sqrt());
     if excess > 1.0 || !columns.is_finite() {
         bail!(
-            "cells of {cell} m make a lattice of {:.0} x {:.0} columns, and the limit is {MAX_SIDE} a side and \
-             {MAX_COLUMNS} in all: set mesh.cell_size to {:.3} or more",
+            "cells of {cell} m make a lattice of {:.0} x {:.0} columns, and the limit is {most_side} a side and \
+             {most} in all: set mesh.cell_size to {:.3} or more",
             columns.x,
             columns.y,
             cell * excess * 1.01 + 0.0005

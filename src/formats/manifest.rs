@@ -5,6 +5,7 @@ use crate::math::Bounds;
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// The format of recipes and of manifests that this release writes, and the newest that it reads.
 pub const VERSION: u32 = 1;
@@ -27,6 +28,9 @@ pub struct Manifest {
     /// The materials of the pictures of weights, channel by channel.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub weights: Vec<String>,
+    /// For each piece of work, what the next bake needs to keep it. Only the same build can read these.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub keys: BTreeMap<String, String>,
 }
 
 /// How to read the pictures of heights. Lengths are in metres, along X and then Z.
@@ -137,13 +141,16 @@ pub struct Stats {
 impl Manifest {
     /// `None` if it is damaged, or is some other program's.
     pub fn parse(bytes: &[u8]) -> Result<Option<Self>> {
-        let json: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();
-        let version = json["version"].as_u64().unwrap_or(0);
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        let version = serde_json::from_slice(bytes).map_or(0, |Versioned { version }| version);
         ensure!(
             version <= VERSION.into(),
             "is of version {version}, but this snowbake reads up to version {VERSION}; upgrade it, or bake into another folder"
         );
-        Ok(serde_json::from_value(json).ok())
+        Ok(serde_json::from_slice(bytes).ok())
     }
 
     /// Whether bytes start as a written manifest does, as far as they go.

@@ -49,6 +49,15 @@ pub fn decode_within(bytes: &[u8], side: usize) -> Result<Picture> {
     Ok(Picture { width: width as usize, height: height as usize, values })
 }
 
+/// Undoes [`encode_png`]. `None` for any other file.
+pub fn decode_own_png<const CHANNELS: usize>(bytes: &[u8]) -> Option<Raster<[u8; CHANNELS]>> {
+    let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+    let [width, height] = [reader.info().width, reader.info().height].map(|side| side as usize);
+    let mut values = vec![[0; CHANNELS]; width * height];
+    let frame = reader.next_frame(values.as_flattened_mut()).ok()?;
+    (frame.line_size == width * CHANNELS).then_some(Raster { width, height, values })
+}
+
 /// A file of gray or RGB pixels.
 pub fn encode<const CHANNELS: usize>(
     picture: &Raster<[u8; CHANNELS]>,

@@ -1,9 +1,12 @@
 use super::Tiling;
 use crate::math::color::from_srgb;
+use crate::math::{Key, KeyHasher};
 use glam::Vec3;
 
 /// An index into a level's materials. The built-in ones come first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct MaterialId(pub u8);
 
 impl MaterialId {
@@ -59,6 +62,24 @@ impl Material {
     #[inline]
     pub fn is_drawn_from_above(&self) -> bool {
         self.kind == MaterialKind::Diffuse && self.tiling.is_none()
+    }
+
+    /// Of all but `is_masked`, which only sprites heed.
+    pub fn key(&self) -> Key {
+        let Self { name, color, roughness, kind, ior, is_masked: _, tiling } = self;
+        let mut hasher = KeyHasher::new();
+        hasher.settings((name, color, roughness, kind, ior));
+        if let Some(Tiling { size, tint, color, normal, roughness }) = tiling {
+            hasher.settings((size, tint));
+            for picture in [color, normal, roughness] {
+                let pixels = picture.as_ref().map(|own| own.mipmap.picture());
+                hasher.settings(pixels.map(|pixels| pixels.width));
+                hasher.data(pixels.map_or(&[][..], |pixels| &pixels.values));
+                hasher
+                    .data(picture.as_ref().and_then(|own| own.jpeg.as_deref()).unwrap_or_default());
+            }
+        }
+        hasher.finish()
     }
 
     pub fn snow() -> Self {

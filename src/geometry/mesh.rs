@@ -1,6 +1,7 @@
 use super::{Material, MaterialId, weld};
-use crate::math::{Bounds, lerp};
+use crate::math::{Bounds, Key, KeyHasher, lerp};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
@@ -69,7 +70,58 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
 }
 
+/// A mesh as plain numbers, to be hashed or stored.
+#[derive(Serialize, Deserialize)]
+pub struct PackedMesh(Vec<[f32; 13]>, Vec<[u32; 3]>);
+
+impl PackedMesh {
+    pub fn key(&self) -> Key {
+        KeyHasher::new().data(&self.0).data(&self.1).finish()
+    }
+
+    pub fn unpacked(self) -> Mesh {
+        let vertex = |parts: [f32; 13]| {
+            let [position, normal, color] =
+                [0, 3, 6].map(|first| Vec3::from_slice(&parts[first..]));
+            let [.., snow, lip, light, tags] = parts;
+            let [material, open, is_crease, _] = (tags as u32).to_le_bytes();
+            Vertex {
+                position,
+                normal,
+                color,
+                snow,
+                lip,
+                light,
+                material: MaterialId(material),
+                open: open > 0,
+                is_crease: is_crease > 0,
+            }
+        };
+        Mesh { vertices: self.0.into_iter().map(vertex).collect(), triangles: self.1 }
+    }
+}
+
 impl Mesh {
+    pub fn packed(&self) -> PackedMesh {
+        let parts = |&Vertex {
+                         position,
+                         normal,
+                         color,
+                         snow,
+                         lip,
+                         light,
+                         material,
+                         open,
+                         is_crease,
+                     }: &Vertex| {
+            let tags = u32::from_le_bytes([material.0, open.into(), is_crease.into(), 0]) as f32;
+            let [[x, y, z], [i, j, k], [r, g, b]] =
+                [position, normal, color].map(|vector| vector.to_array());
+            [x, y, z, i, j, k, r, g, b, snow, lip, light, tags]
+        };
+        PackedMesh(self.vertices.iter().map(parts).collect(), self.triangles.clone())
+    }
+
     #[inline]
     pub fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
         let position = |index: u32| self.vertices[index as usize].position;

@@ -13,11 +13,11 @@ mod tiling;
 pub mod triangle;
 mod winding;
 
-pub use audit::{Audit, Sheet, weld};
+pub use audit::{Audit, Sheet, Summary, weld};
 pub use bvh::TriangleBvh;
 pub use components::components;
 pub use distance_grid::DistanceGrid;
 pub use divide::{Border, divide};
 pub use material::{Material, MaterialId, MaterialKind};
-pub use mesh::{Mesh, Vertex};
+pub use mesh::{Mesh, PackedMesh, Vertex};
 pub use tiling::{Projection, Tiling, TilingPicture};

@@ -3,6 +3,7 @@ use crate::field::ColumnRect;
 use crate::surface::{Patch, occlusion};
 use anyhow::{Result, ensure};
 use glam::{DVec2, DVec3, IVec2};
+use rayon::prelude::*;
 
 /// A square of cells at full height. It shares its outer columns with its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,9 +13,33 @@ pub struct Chunk {
     pub rect: ColumnRect,
 }
 
+/// Works through items in parallel, and returns the results in their order. Each is a task of its own, since a
+/// chunk with caves may take twenty times as long as the next. They are taken along a Z-order curve of their
+/// chunks, so that few tiles of a large map are needed at once.
+pub fn each_nearby<T: Sync, R: Send, E: Send>(
+    items: &[T],
+    chunk: impl Fn(&T) -> Chunk,
+    work: impl Fn(&T) -> Result<R, E> + Sync,
+) -> Result<Vec<R>, E> {
+    let spread = |index: i32| {
+        (0..32).fold(0u64, |bits, bit| bits | u64::from(index as u32 >> bit & 1) << (2 * bit))
+    };
+    let mut order: Vec<usize> = (0..items.len()).collect();
+    order.sort_by_cached_key(|&number| {
+        let index = chunk(&items[number]).index;
+        spread(index.x) | spread(index.y) << 1
+    });
+    let results = order.into_iter().par_bridge().map(|number| Ok((number, work(&items[number])?)));
+    let mut results = results.collect::<Result<Vec<_>, E>>()?;
+    results.sort_unstable_by_key(|&(number, _)| number);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
 impl Level {
     /// The most columns by which a chunk's pixels of a map can reach outside it.
     pub const MAP_REACH: i32 = 128;
+    /// The same, with the columns that those pixels average.
+    pub const PICTURE_REACH: i32 = Self::MAP_REACH * 3 / 2 + 2;
 
     /// The chunks to bake, row by row from the north-west. Those far from any solid are left out.
     pub fn chunks(&self) -> Vec<Chunk> {

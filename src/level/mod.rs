@@ -3,13 +3,14 @@
 //! No later stage sees recipe syntax or has bad input to refuse.
 
 mod chunks;
+mod keys;
 mod materials;
 mod sheet;
 mod sprites;
 mod structure;
 mod view;
 
-pub use chunks::Chunk;
+pub use chunks::{Chunk, each_nearby};
 pub use materials::built_in_materials;
 pub use sheet::{Layout, Overlay, Pass, SheetFormat, SheetRules, Trim};
 pub use sprites::{Clip, FrameState, Pivot, Scale, SpriteSettings, Sun};

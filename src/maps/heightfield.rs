@@ -5,13 +5,13 @@ use super::canvas::Canvas;
 use super::samples::highest;
 use super::{Layout, PixelRegion};
 use crate::field::{Grid, Tops, top_surface};
-use crate::level::{Level, MapSettings};
+use crate::level::{Level, MapSettings, each_nearby};
 use crate::math::color::to_byte;
 use crate::mesh::Palette;
 use crate::raster::{Raster, Tap};
 use crate::surface::Patch;
 use glam::{DVec2, Vec3, Vec4};
-use rayon::prelude::*;
+use std::convert::Infallible;
 use std::ops::{Add, Mul, Sub};
 
 const DEFAULT_SIDE: usize = 16_385;
@@ -62,20 +62,27 @@ impl<'a> Heightfield<'a> {
         let blank = |number| [if number == 0 { u8::MAX } else { 0 }, 0, 0, 0];
         let weights: Vec<_> =
             (0..pictures).map(|number| Canvas::filled(pixels, blank(number))).collect();
-        level.chunks().into_par_iter().with_max_len(1).for_each(|chunk| {
-            let Some(region) = self.layout.region(chunk.rect, whole) else { return };
-            let patch = level.patch(region.columns);
-            if let Some((top, ground, holes)) = &heights {
-                let points = interpolated(&region, &elevations(&patch, &region));
-                top.paint(region.pixel_rect, points.iter().map(|point| point.x));
-                ground.paint(region.pixel_rect, points.iter().map(|point| point.y));
-                holes.paint(
-                    region.pixel_rect,
-                    points.iter().map(|point| [to_byte(point.z.round())]),
-                );
-            }
-            paint_weights(level, &patch, &region, &weights);
-        });
+        let Ok(_) = each_nearby(
+            &level.chunks(),
+            |&chunk| chunk,
+            |chunk| {
+                let Some(region) = self.layout.region(chunk.rect, whole) else {
+                    return Ok::<_, Infallible>(());
+                };
+                let patch = level.patch(region.columns);
+                if let Some((top, ground, holes)) = &heights {
+                    let points = interpolated(&region, &elevations(&patch, &region));
+                    top.paint(region.pixel_rect, points.iter().map(|point| point.x));
+                    ground.paint(region.pixel_rect, points.iter().map(|point| point.y));
+                    holes.paint(
+                        region.pixel_rect,
+                        points.iter().map(|point| [to_byte(point.z.round())]),
+                    );
+                }
+                paint_weights(level, &patch, &region, &weights);
+                Ok(())
+            },
+        );
         let heights = heights.map(|(top, ground, holes)| {
             let [mut top, mut ground] = [top, ground].map(Canvas::finish);
             // Where there is nothing, a terrain must still have a height.

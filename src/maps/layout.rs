@@ -76,6 +76,13 @@ impl Layout {
         self.steps.as_dvec2() / self.whole.cells().as_dvec2()
     }
 
+    /// The most columns by which those of a chunk's region reach outside it.
+    pub fn reach(&self) -> i32 {
+        ((1.5 / self.pixels_per_column().min_element()) as i32)
+            .saturating_add(2)
+            .min(Level::PICTURE_REACH)
+    }
+
     /// A column's place, in pixels.
     pub(super) fn pixel_at(&self, column: IVec2) -> DVec2 {
         (column - self.whole.min).as_dvec2() * self.steps.as_dvec2() / self.whole.cells().as_dvec2()

@@ -2,16 +2,16 @@
 
 use super::canvas::Canvas;
 use super::{ColumnSamples, Layout, PixelRegion};
-use crate::field::ColumnRect;
+use crate::field::Lattice;
 use crate::level::{Green, Level, MapSettings};
 use crate::math::color::{encode_normal, to_byte, to_srgb};
+use crate::raster::{Raster, Rect};
 use glam::Vec3;
+use rayon::prelude::*;
 
 const DEFAULT_SIDE: usize = 4096;
 
 pub struct Overview {
-    layout: Layout,
-    rect: ColumnRect,
     green: Green,
     /// Transparent over nothing.
     pub color: Canvas<[u8; 4]>,
@@ -22,19 +22,19 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub fn layout(level: &Level, settings: &MapSettings) -> Layout {
-        Layout::new(&level.terrain.lattice, settings.size, DEFAULT_SIDE)
+    pub fn layout(lattice: &Lattice, settings: &MapSettings) -> Layout {
+        Layout::new(lattice, settings.size, DEFAULT_SIDE)
+    }
+
+    /// The pixels that cover what is baked.
+    pub fn pixels(level: &Level, settings: &MapSettings) -> Rect {
+        Self::layout(&level.terrain.lattice, settings).cover(level.baked_rect())
     }
 
     pub fn new(level: &Level, settings: &MapSettings) -> Self {
-        let layout = Self::layout(level, settings);
-        let rect = level.baked_rect();
-        let green = settings.green;
-        let pixel_rect = layout.cover(rect);
+        let pixel_rect = Self::pixels(level, settings);
         Self {
-            layout,
-            rect,
-            green,
+            green: settings.green,
             color: Canvas::new(pixel_rect),
             normal: Canvas::filled(pixel_rect, encode_normal(Vec3::Z)),
             snow: Canvas::new(pixel_rect),
@@ -42,11 +42,29 @@ impl Overview {
         }
     }
 
-    pub fn region(&self, chunk: ColumnRect) -> Option<PixelRegion> {
-        self.layout.region(chunk, self.rect)
+    /// Goes on with earlier pictures.
+    pub fn resume(
+        level: &Level,
+        settings: &MapSettings,
+        color: Raster<[u8; 4]>,
+        normal: Raster<[u8; 3]>,
+        [snow, occlusion]: [Raster<[u8; 1]>; 2],
+    ) -> Option<Self> {
+        let pixel_rect = Self::pixels(level, settings);
+        Some(Self {
+            green: settings.green,
+            color: Canvas::resume(pixel_rect, color)?,
+            normal: Canvas::resume(pixel_rect, normal)?,
+            snow: Canvas::resume(pixel_rect, snow)?,
+            occlusion: Canvas::resume(pixel_rect, occlusion)?,
+        })
     }
 
     pub fn paint(&self, region: &PixelRegion, samples: &ColumnSamples) {
+        region.strips().par_iter().for_each(|strip| self.paint_strip(strip, samples));
+    }
+
+    fn paint_strip(&self, region: &PixelRegion, samples: &ColumnSamples) {
         let texels = samples.tops(region);
         let pixel_rect = region.pixel_rect;
         let colors = texels.iter().map(|texel| {

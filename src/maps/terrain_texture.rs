@@ -2,11 +2,11 @@
 
 use super::canvas::Canvas;
 use super::{ColumnSamples, Layout, Unwrap};
-use crate::level::{Chunk, Level};
+use crate::level::{Chunk, Level, each_nearby};
 use crate::render::{TerrainTexel, TerrainTexture};
 use crate::surface::Patch;
 use glam::Vec3;
-use rayon::prelude::*;
+use std::convert::Infallible;
 
 const MAX_SIDE: usize = 4096;
 
@@ -24,19 +24,27 @@ pub fn terrain_texture(level: &Level, chunks: &[Chunk], pixel: f64) -> Option<Te
     let size = level.colormap.is_some().then_some(side);
     let layout = Layout::new(lattice, size, side);
     let canvas = Canvas::new(layout.cover(rect));
-    chunks.par_iter().filter_map(|chunk| layout.region(chunk.rect, rect)).for_each(|region| {
-        let columns = region.columns.grown(1).clipped(lattice.rect);
-        let snow = level.snow.as_ref().filter(|snow| !snow.is_separate);
-        let patch = Patch::new(&level.terrain, snow, columns);
-        let samples = ColumnSamples::new(level, &patch, columns, false);
-        for strip in region.strips() {
-            let texels = samples.open_ground(&strip);
-            let texels = texels
-                .iter()
-                .map(|at| TerrainTexel::new(at.color(), at.normal.normalize_or(Vec3::Y), at.mask));
-            canvas.paint(strip.pixel_rect, texels);
-        }
-    });
+    let Ok(_) = each_nearby(
+        chunks,
+        |&chunk| chunk,
+        |chunk| {
+            let Some(region) = layout.region(chunk.rect, rect) else {
+                return Ok::<_, Infallible>(());
+            };
+            let columns = region.columns.grown(1).clipped(lattice.rect);
+            let snow = level.snow.as_ref().filter(|snow| !snow.is_separate);
+            let patch = Patch::new(&level.terrain, snow, columns);
+            let samples = ColumnSamples::new(level, &patch, columns, false);
+            for strip in region.strips() {
+                let texels = samples.open_ground(&strip);
+                let texels = texels.iter().map(|at| {
+                    TerrainTexel::new(at.color(), at.normal.normalize_or(Vec3::Y), at.mask)
+                });
+                canvas.paint(strip.pixel_rect, texels);
+            }
+            Ok(())
+        },
+    );
     let Unwrap { first, pixels_per_metre, .. } = Unwrap::new(lattice, &layout, rect);
     Some(TerrainTexture { texels: canvas.finish(), first, pixels_per_metre })
 }

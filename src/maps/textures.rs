@@ -44,7 +44,7 @@ impl Unwrap {
 pub struct Tile<'a> {
     level: &'a Level,
     layout: Layout,
-    rect: ColumnRect,
+    pub rect: ColumnRect,
     color: Canvas<[u8; 3]>,
     /// Occlusion and roughness.
     surface: Canvas<[u8; 2]>,
@@ -103,8 +103,23 @@ impl<'a> Tile<'a> {
         Unwrap::new(&self.level.terrain.lattice, &self.layout, self.rect)
     }
 
-    pub fn region(&self, chunk: ColumnRect) -> Option<PixelRegion> {
-        self.layout.region(chunk, self.rect)
+    /// Goes on with earlier pictures.
+    pub fn resume(self, pictures: TilePictures) -> Option<Self> {
+        let pixel_rect = self.layout.cover(self.rect);
+        let surface = match pictures.surface {
+            Surface::Occlusion(picture) => picture.map(|[sky]| [sky, 0]),
+            Surface::OcclusionAndRoughness(picture) => {
+                picture.map(|[sky, roughness, _]| [sky, roughness])
+            }
+        };
+        let normals =
+            pictures.normals.into_iter().map(|picture| Canvas::resume(pixel_rect, picture));
+        Some(Self {
+            color: Canvas::resume(pixel_rect, pictures.color)?,
+            surface: Canvas::resume(pixel_rect, surface)?,
+            normals: normals.collect::<Option<_>>()?,
+            ..self
+        })
     }
 
     /// Paints a chunk's region, given its mesh at each LOD.

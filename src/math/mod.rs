@@ -2,11 +2,13 @@
 
 mod bounds;
 pub mod color;
+mod key;
 pub mod noise;
 mod random;
 pub mod spline;
 
 pub use bounds::Bounds;
+pub use key::{Key, KeyHasher};
 pub use random::Seed;
 
 use glam::{DMat3, DVec2, DVec3};

@@ -19,6 +19,13 @@ impl Lod {
         [(&self.mesh, None), (&self.snow, Some(Sheet::Snow)), (&self.bed, Some(Sheet::Bed))]
     }
 
+    /// What a prop can stand on.
+    pub fn floors(&self) -> Mesh {
+        let mut floors = self.mesh.clone();
+        floors.append(&self.snow);
+        floors
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.parts().iter().map(|(mesh, _)| mesh.triangles.len()).sum()
     }

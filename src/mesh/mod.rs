@@ -32,12 +32,12 @@ pub use sounding::{Layer, sounding};
 
 use crate::field::ColumnRect;
 use crate::geometry::Mesh;
-use crate::level::{Chunk, Level};
+use crate::level::{Chunk, Level, each_nearby};
 use crate::surface::Patch;
 use lod::Purpose;
-use rayon::prelude::*;
 use simplified::Simplifier;
 use source::Source;
+use std::convert::Infallible;
 
 /// The error of a mesh for pictures, as a share of their pixels.
 const PIXEL_ERROR: f64 = 0.3;
@@ -95,9 +95,9 @@ pub fn chunks_as_solid(level: &Level, chunks: &[(Chunk, f64)]) -> Mesh {
             Some(level.baked_rect()),
         )
     };
-    let parts: Vec<Lod> = chunks.par_iter().with_max_len(1).flat_map_iter(part).collect();
+    let Ok(parts) = each_nearby(chunks, |&(chunk, _)| chunk, |own| Ok::<_, Infallible>(part(own)));
     let mut whole = Mesh::default();
-    for mut part in parts {
+    for mut part in parts.into_iter().flatten() {
         // The texture from above shows what is under it.
         part.snow.vertices.iter_mut().for_each(|vertex| vertex.open = false);
         part.parts().into_iter().for_each(|(mesh, _)| whole.append(mesh));

@@ -50,7 +50,8 @@ fn spread(level: &Level, colormap: &Draped<[u8; 4]>) -> Vec<DVec2> {
         [level.mesh.textures.and_then(|at| at.size), level.maps.as_ref().and_then(|at| at.size)];
     let texel =
         sizes.iter().flatten().map(|size| longer / (size - 1) as f64).fold(lattice.cell, f64::min);
-    let count = (texel * colormap.pixels_per_metre.max_element()).round().clamp(1.0, MAX_SAMPLES);
+    let count =
+        (texel * colormap.drape.pixels_per_metre.max_element()).round().clamp(1.0, MAX_SAMPLES);
     let steps =
         || (0..count as u8).map(move |step| ((f64::from(step) + 0.5) / count - 0.5) * texel);
     steps().flat_map(|z| steps().map(move |x| DVec2::new(x, z))).collect()

@@ -4,7 +4,7 @@ use super::clip::Floor;
 use super::decimate::{Job, Witness};
 use super::lod::Purpose;
 use super::source::Source;
-use super::tin::{Limits, OpenCells, Tin};
+use super::tin::{Limits, OpenCells, Tin, tolerance};
 use crate::field::ColumnRect;
 use crate::geometry::{Mesh, Vertex};
 use crate::surface::{self, Patch};
@@ -18,19 +18,12 @@ pub struct Simplifier<'a> {
     source: &'a Source<'a>,
     /// The tolerance of the border.
     finest: f32,
+    rounding: f64,
     /// Only if the mesh will be closed.
     floor: Option<Floor>,
     tin: Tin<'a>,
     /// The full-detail surface that the TIN does not cover.
     rest: Mesh,
-}
-
-/// The part of a bound that is left once positions are rounded to 32 bits.
-fn tolerance(patch: &Patch, bound: f64) -> f32 {
-    let lattice = patch.lattice();
-    let highest = lattice.height(lattice.bottom.abs().max(lattice.ceiling.abs()));
-    let farthest = lattice.place(lattice.rect.min.abs().max(lattice.rect.max.abs())).max_element();
-    (bound * 0.999 - 2.0 * f64::from(f32::EPSILON) * (highest + farthest)).max(bound / 2.0) as f32
 }
 
 impl<'a> Simplifier<'a> {
@@ -44,20 +37,21 @@ impl<'a> Simplifier<'a> {
         let &Source { level, patch, rect, .. } = source;
         let floor = closed.then(|| Floor::of(&level.terrain));
         let open = OpenCells::new(patch, rect, &level.materials, bound, floor);
-        let finest = tolerance(patch, bound);
-        let tin = Tin::new(source, &open, finest, purpose);
+        let rounding = patch.rounding(rect);
+        let finest = tolerance(bound, rounding);
+        let tin = Tin::new(source, &open, bound, purpose);
         let mut rest = if patch.solid.is_plain() && open.is_whole() {
             Mesh::default()
         } else {
             source.extract(closed, purpose, |cell| open.contains(cell))
         };
         floor.inspect(|floor| floor.lift(&mut rest));
-        work(&Simplifier { patch, source, finest, floor, tin, rest })
+        work(&Simplifier { patch, source, rounding, finest, floor, tin, rest })
     }
 
     /// A mesh, and its measured distance from the full surface in metres.
     pub fn mesh(&self, bound: f64, purpose: Purpose) -> (Mesh, f64) {
-        let tolerance = tolerance(self.patch, bound);
+        let tolerance = tolerance(bound, self.rounding);
         let cell = self.patch.lattice().cell as f32;
         let edge = if purpose == Purpose::Distant {
             tolerance.min(self.finest.max(FARTHEST_EDGE * cell))

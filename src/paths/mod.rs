@@ -12,9 +12,10 @@ pub use output::{Elevation, Layer, Map, Output, Role, SheetPaths, Texture, angle
 pub use pattern::{Pattern, is_output_of, stays_inside, view_name};
 
 pub const MANIFEST: &str = "manifest.json";
-/// Holds the lock file and, during a bake, its journal and temporaries.
+/// Holds the lock file, the cache and, during a bake, its journal and temporaries.
 pub const WORK_FOLDER: &str = ".snowbake";
 pub const LOCK: &str = ".snowbake/lock";
+pub const CACHE: &str = ".snowbake/cache";
 pub const JOURNAL: &str = ".snowbake/journal";
 pub const RECIPE_SUFFIX: &str = ".bake.json";
 

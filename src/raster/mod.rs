@@ -5,17 +5,20 @@ pub mod defects;
 mod draped;
 pub mod memory;
 mod mipmap;
+mod pixels;
 mod sampling;
 pub mod smoothing;
 mod tally;
 pub mod voids;
 
 pub use channel::Channel;
-pub use draped::Draped;
+pub use draped::{Drape, Draped};
 pub use mipmap::Mipmap;
+pub use pixels::{Pixel, Pixels};
 pub use sampling::Tap;
 pub use tally::Tally;
 
+use glam::DVec2;
 use rayon::prelude::*;
 use std::ops::{Index, IndexMut};
 
@@ -40,6 +43,15 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// The pixels that are read between two places, which count in pixels, on a raster of this size.
+    pub fn around(corners: [DVec2; 2], [width, height]: [usize; 2]) -> Self {
+        let last = DVec2::new(width as f64, height as f64) - 1.0;
+        let [a, b] = corners;
+        let [min, max] = [a.min(b).floor(), a.max(b).ceil()]
+            .map(|at| at.max(DVec2::ZERO).min(last).as_usizevec2());
+        Self { x: min.x, y: min.y, width: max.x - min.x + 1, height: max.y - min.y + 1 }
+    }
+
     pub fn union(self, other: Self) -> Self {
         let x = self.x.min(other.x);
         let y = self.y.min(other.y);
@@ -82,6 +94,11 @@ impl<T: Copy> Raster<T> {
 
     pub fn whole(&self) -> Rect {
         Rect { x: 0, y: 0, width: self.width, height: self.height }
+    }
+
+    /// Takes its samples, and leaves it empty.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self { width: 0, height: 0, values: Vec::new() })
     }
 
     pub fn row(&self, y: usize) -> &[T] {

@@ -83,9 +83,8 @@ mod tests {
     #[test]
     fn reading_is_bilinear_inside_and_clamped_outside() {
         let raster = Raster { width: 2, height: 2, values: vec![0.0, 10.0, 20.0, 50.0] };
-        assert_eq!(raster.bilinear(0.5, 0.5), 20.0);
-        assert_eq!(raster.bilinear(-3.0, 9.0), 20.0);
-        assert_eq!(raster.bilinear(1.0, 0.25), 20.0);
+        let read = |x, y| raster.bilinear(x, y);
+        assert_eq!([read(0.5, 0.5), read(-3.0, 9.0), read(1.0, 0.25)], [20.0; 3]);
         assert_eq!(raster.range(), (0.0, 50.0));
     }
 }

@@ -1,13 +1,31 @@
 //! `heightmap.colormap`.
 
-use super::raster_file::{Site, sidecars};
-use super::{Files, read_as};
-use crate::formats::heights::{self, Purpose, Reading, Samples};
+use super::Files;
+use super::raster_file::Site;
+use super::tiles::{File, Need, Overlap, Source, Tile};
+use crate::formats::heights::{Purpose, Reading, Samples};
 use crate::math::color::{to_byte, to_srgb};
 use crate::raster::{Channel, Draped, Picture};
 use crate::syntax::Cursor;
+use crate::syntax::values::RasterPath;
 use anyhow::Result;
 use glam::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ColormapKeys {
+    /// A picture of any size, or its tiles. It is placed as a snow map is.
+    #[serde(rename = "path")]
+    _path: RasterPath,
+    /// For tiles: the pixels that neighbours share. Default: 1 if their edges agree, or else 0.
+    #[serde(rename = "overlap")]
+    _overlap: Option<Overlap>,
+    /// For tiles: `{y}` runs north. Default false.
+    #[serde(rename = "flip_tiles")]
+    _flip_tiles: Option<bool>,
+}
 
 const ALPHA: usize = 3;
 
@@ -18,30 +36,33 @@ pub fn lower(
     site: &Site,
     warnings: &mut Vec<String>,
 ) -> Result<Draped<[u8; 4]>> {
-    let (picture, georeference) = read_as(at, files, |path, bytes| {
-        let sidecars = sidecars(path, bytes, files)?;
-        let read = |channel| {
-            let reading =
-                Reading { purpose: Purpose::Colour, channel: Some(channel), ..Reading::default() };
-            heights::decode(path, bytes, &sidecars, &reading)
-        };
-        let red = read(Channel::R)?;
-        let mut picture = Picture::try_zeroed(red.values.width, red.values.height)?;
-        let georeference = red.georeference.clone();
-        let has_alpha = red.has_alpha;
-        paint(&mut picture, 0, red);
-        paint(&mut picture, 1, read(Channel::G)?);
-        paint(&mut picture, 2, read(Channel::B)?);
-        if has_alpha {
-            paint(&mut picture, ALPHA, read(Channel::A)?);
-        }
-        Ok((picture, georeference))
-    })?;
-    site.drape(at, picture, georeference.as_ref(), warnings)
+    Ok(site.drape(at, Source::open(at, files, decode)?, |_| Need::Nothing, warnings)?.0)
+}
+
+pub fn read_channel(file: &File, channel: Channel) -> Result<Samples> {
+    file.samples(&Reading {
+        purpose: Purpose::Colour,
+        channel: Some(channel),
+        ..Reading::default()
+    })
+}
+
+fn decode(file: File) -> Result<Tile<[u8; 4]>> {
+    let mut about = read_channel(&file, Channel::R)?;
+    let mut pixels = Picture::try_zeroed(about.values.width, about.values.height)?;
+    paint(&mut pixels, 0, &about);
+    about.values.take();
+    paint(&mut pixels, 1, &read_channel(&file, Channel::G)?);
+    paint(&mut pixels, 2, &read_channel(&file, Channel::B)?);
+    if about.has_alpha {
+        paint(&mut pixels, ALPHA, &read_channel(&file, Channel::A)?);
+    }
+    about.warnings.clear();
+    Ok(Tile { about, pixels, range: (0.0, 0.0) })
 }
 
 /// Fills one channel, alpha last. A pixel stays clear only if all three colours are voids.
-fn paint(picture: &mut Picture, channel: usize, samples: Samples) {
+fn paint(picture: &mut Picture, channel: usize, samples: &Samples) {
     // Floats hold linear light.
     let is_linear = samples.step == 0.0;
     for (pixel, &value) in picture.values.iter_mut().zip(&samples.values.values) {

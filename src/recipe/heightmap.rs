@@ -1,36 +1,37 @@
 //! The `heightmap` section.
 
-use super::Files;
-use super::raster_file::{RawKeys, load};
+use super::colormap::ColormapKeys;
+use super::raster_file::RawKeys;
+use super::scope::Scope;
 use super::splat::SplatKey;
-use crate::field::Ground;
+use super::tiles::{Found, Need, Overlap, Source, Tile};
+use super::{Files, doubts};
+use crate::field::{ColumnRect, Ground};
 use crate::formats::heights::{Encoding, Georeference, Reading, Samples};
-use crate::raster::{Channel, Raster, defects, smoothing, voids};
+use crate::raster::{Channel, Pixels, Rect, defects, smoothing, voids};
 use crate::syntax::Cursor;
 use crate::syntax::values::{
-    Deferred, Either, FileKeys, FilePath, ListOr, Number, PathOr, Positive, TextOr,
+    Deferred, Either, ListOr, Number, PathOr, Positive, RasterPath, TextOr,
 };
 use anyhow::Result;
 use glam::DVec2;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::sync::Arc;
-
-/// Ground is nearly flat if its relief is under this share of its longer side.
-const FLAT: f64 = 1e-3;
-/// Ground is unlike any terrain if half of it has this rise over run (72°), or if its relief is this
-/// many times its longer side.
-const STEEP: f64 = 3.0;
-/// Metres. Wider ground is unlike any level.
-const WIDE: f64 = 1e6;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct HeightmapKeys {
-    /// The file of heights: PNG, TIFF, GeoTIFF, OpenEXR, RAW, ASCII grid, SRTM tile, JPEG or TGA.
+    /// The file of heights: PNG, TIFF, GeoTIFF, OpenEXR, RAW, ASCII grid, SRTM tile, JPEG or TGA. For
+    /// tiles: a path with `{x}` and `{y}`, or a glob or list of georeferenced files.
     #[serde(rename = "path")]
-    _path: Option<FilePath>,
+    _path: Option<RasterPath>,
+    /// For tiles: the pixels that neighbours share. Default: 1 if their edges agree, or else 0.
+    #[serde(rename = "overlap")]
+    _overlap: Option<Overlap>,
+    /// For tiles: `{y}` runs north. Default false.
+    #[serde(rename = "flip_tiles")]
+    _flip_tiles: Option<bool>,
     /// Metres between pixels: a number, or `[x, z]`. Default: the file's own, or else 1.
     pixel_size: Option<ListOr<[Positive; 2], Positive>>,
     /// World X and Z of the first pixel, or `center`. Default `[0, 0]`.
@@ -47,7 +48,7 @@ pub struct HeightmapKeys {
     smooth: Option<bool>,
     /// A picture draped over the ground in place of its material colours. Snow lies over it.
     #[serde(rename = "colormap")]
-    _colormap: Option<PathOr<FileKeys>>,
+    _colormap: Option<PathOr<ColormapKeys>>,
     /// A picture whose channels weigh up to four materials on the ground, or a list of them.
     #[serde(rename = "splat")]
     _splat: Option<Deferred<SplatKey>>,
@@ -94,6 +95,8 @@ pub struct Heightmap {
     /// World X and Z of the first pixel.
     pub origin: DVec2,
     pub georeference: Option<Georeference>,
+    /// The columns that the bake reads, if that is not all.
+    pub window: Option<ColumnRect>,
 }
 
 /// Two stored values, and the metres that they stand for.
@@ -115,10 +118,13 @@ impl HeightmapKeys {
         self,
         at: &Cursor,
         files: &dyn Files,
+        scope: &Scope,
         warnings: &mut Vec<String>,
     ) -> Result<Heightmap> {
-        let mut samples = load(at, files, &self.reading(at)?, warnings)?;
-        let Raster { width, height, .. } = samples.values;
+        let reading = self.reading(at)?;
+        let source = Source::open(at, files, move |file| file.samples(&reading).map(Tile::of))?;
+        let size @ [width, height] = source.size;
+        let georeference = source.georeference.clone();
         if width < 2 || height < 2 {
             return Err(at.error(format_args!(
                 "has {width} x {height} pixels, and ground needs at least 2 x 2"
@@ -127,39 +133,102 @@ impl HeightmapKeys {
         let pixel_size = match self.pixel_size {
             Some(Either::First([x, z])) => DVec2::new(x.0, z.0),
             Some(Either::Second(both)) => DVec2::splat(both.0),
-            None => samples.georeference.as_ref().map_or(DVec2::ONE, |place| place.pixel_size),
+            None => georeference.as_ref().map_or(DVec2::ONE, |place| place.pixel_size),
         };
         let extent = DVec2::new((width - 1) as f64, (height - 1) as f64) * pixel_size;
-        let step = self.step(&samples);
-        let scale = self.scale(&samples, extent, warnings);
-        let border =
-            self.nodata.is_none().then(|| samples.zero_border(scale.slope().abs())).flatten();
-        let doubt =
-            samples.unit_doubt.take().filter(|_| self.range.is_none() && self.exaggerate.is_none());
-        warnings
-            .extend(border.into_iter().chain(doubt).map(|doubt| format!("the heightmap {doubt}")));
-        let holes = self.settle_voids(at, &mut samples, warnings)?;
-        if self.smooth == Some(true) {
-            samples.values = smoothing::remove_terraces(&samples.values, step)
-                .map_err(|error| at.error(error))?;
-        }
-        let step_height = f64::from(step) * self.make_metres(&mut samples, scale).abs();
-        let is_coarse =
-            step > 0.0 && (samples.scale[1] - samples.scale[0]) / f64::from(step) < 257.0;
-
-        let ground = Ground { holes, ..Ground::new(samples.values, pixel_size) };
-        if is_coarse && self.smooth.is_none() && ground.range.0 < ground.range.1 {
-            warnings.push(format!(
-                "the heightmap has only 8-bit steps or coarser, each {step_height:.3} m high, which show as terraces; export 16 bits, or set heightmap.smooth"
-            ));
-        }
-        warn_of_defects(&ground, step_height, warnings);
         let origin = match self.origin {
             Some(Either::First(OriginKey::Center)) => -extent / 2.0,
             Some(Either::Second([x, z])) => DVec2::new(x.0, z.0),
             None => DVec2::ZERO,
         };
-        Ok(Heightmap { ground, origin, georeference: samples.georeference })
+        let window = scope.window(extent, pixel_size, origin)?;
+        let pixels =
+            window.map(|(_, corners)| Rect::around(corners.map(|at| at / pixel_size), size));
+        let (stored, Found { about: mut samples, range, voids }) =
+            source.load(at, pixels, self.need(), warnings)?;
+
+        let scale = self.scale(&samples, extent, warnings);
+        let doubt =
+            samples.unit_doubt.take().filter(|_| self.range.is_none() && self.exaggerate.is_none());
+        let (ground, step) = match stored.into_held() {
+            Ok(values) => {
+                samples.voids = if voids > 0 { voids::tally(&values) } else { None };
+                samples.values = values;
+                self.repaired(at, &mut samples, scale, pixel_size, warnings)?
+            }
+            Err(paged) => {
+                let metres = self.metres(scale, &|| range);
+                let [a, b] = [range.0, range.1].map(metres);
+                (Ground::within((a.min(b), a.max(b)), paged.map(metres), pixel_size), samples.step)
+            }
+        };
+        warnings.extend(doubt.map(|doubt| format!("the heightmap {doubt}")));
+        let step_height = self.step_height(step, scale);
+        let is_coarse =
+            step > 0.0 && (samples.scale[1] - samples.scale[0]) / f64::from(step) < 257.0;
+        if is_coarse && self.smooth.is_none() && ground.range.0 < ground.range.1 {
+            warnings.push(format!(
+                "the heightmap has only 8-bit steps or coarser, each {step_height:.3} m high, which show as terraces; export 16 bits, or set heightmap.smooth"
+            ));
+        }
+        Ok(Heightmap { ground, origin, georeference, window: window.map(|(columns, _)| columns) })
+    }
+
+    /// What it takes to give each pixel the height that it would have in one file.
+    fn need(&self) -> impl Fn(&Found) -> Need + use<> {
+        let is_smoothed = self.smooth == Some(true);
+        let is_based = matches!(self.base, Some(Either::First(BaseKey::Min)));
+        let is_ranged = self.range.is_some();
+        move |found| {
+            let may_hold_metres =
+                !is_ranged && found.about.step == 0.0 && !found.about.holds_metres;
+            if is_smoothed || found.voids > 0 {
+                Need::AllAtOnce
+            } else if is_based || may_hold_metres {
+                Need::EveryTile
+            } else {
+                Need::Nothing
+            }
+        }
+    }
+
+    /// The ground of a map that is held whole, without its voids and terraces, and its stored step.
+    fn repaired(
+        &self,
+        at: &Cursor,
+        samples: &mut Samples,
+        scale: Scale,
+        pixel_size: DVec2,
+        warnings: &mut Vec<String>,
+    ) -> Result<(Ground, f32)> {
+        let step = self.step(samples);
+        let border =
+            self.nodata.is_none().then(|| samples.zero_border(scale.slope().abs())).flatten();
+        warnings.extend(border.map(|doubt| format!("the heightmap {doubt}")));
+        let holes = self.settle_voids(at, samples, warnings)?;
+        let mut heights = samples.values.take();
+        if self.smooth == Some(true) {
+            heights =
+                smoothing::remove_terraces(&heights, step).map_err(|error| at.error(error))?;
+        }
+        let metres = self.metres(scale, &|| heights.range());
+        heights
+            .values
+            .par_chunks_mut(1 << 16)
+            .for_each(|values| values.iter_mut().for_each(|value| *value = metres(*value)));
+        let range = heights.range();
+        warnings.extend(doubts::of_ground(
+            &heights,
+            range,
+            pixel_size,
+            self.step_height(step, scale),
+        ));
+        Ok((Ground { holes, ..Ground::within(range, heights.into(), pixel_size) }, step))
+    }
+
+    /// The metres in a stored `step`.
+    fn step_height(&self, step: f32, scale: Scale) -> f64 {
+        f64::from(step) * (scale.slope() * self.exaggerate.map_or(1.0, |factor| factor.0)).abs()
     }
 
     fn reading(&self, at: &Cursor) -> Result<Reading> {
@@ -199,7 +268,7 @@ impl HeightmapKeys {
         at: &Cursor,
         samples: &mut Samples,
         warnings: &mut Vec<String>,
-    ) -> Result<Option<Arc<Raster<bool>>>> {
+    ) -> Result<Option<Pixels<bool>>> {
         let Some(tally) = samples.voids else { return Ok(None) };
         if tally.count == samples.values.values.len() {
             return Err(at.error("holds nothing but voids; check the file and heightmap.nodata"));
@@ -221,7 +290,7 @@ impl HeightmapKeys {
             (self.voids == Some(VoidsKey::Hole)).then(|| samples.values.try_map(f32::is_nan));
         let holes = holes.transpose().map_err(|error| at.error(error))?;
         voids::fill(&mut samples.values).map_err(|error| at.error(error))?;
-        Ok(holes.map(Arc::new))
+        Ok(holes.map(Pixels::from))
     }
 
     fn scale(&self, samples: &Samples, extent: DVec2, warnings: &mut Vec<String>) -> Scale {
@@ -239,58 +308,25 @@ impl HeightmapKeys {
         Scale { stored, metres }
     }
 
-    /// Turns stored values into world Y, and returns the metres in one stored unit.
-    fn make_metres(&self, samples: &mut Samples, scale: Scale) -> f64 {
+    /// Turns stored values, which have this `range`, into world Y.
+    fn metres(
+        &self,
+        scale: Scale,
+        range: &dyn Fn() -> (f32, f32),
+    ) -> impl Fn(f32) -> f32 + Copy + use<> {
         let Scale { stored: [black, white], metres: [low, high] } = scale;
         // Dividing first gives equal heights for equal shades at any bit depth.
-        let metres = |value: f32| low + (f64::from(value) - black) / (white - black) * (high - low);
+        let metres =
+            move |value: f32| low + (f64::from(value) - black) / (white - black) * (high - low);
         let base = match self.base {
             Some(Either::First(BaseKey::Min)) => {
-                let (least, most) = samples.values.range();
+                let (least, most) = range();
                 metres(least).min(metres(most))
             }
             Some(Either::Second(base)) => base.0,
             None => 0.0,
         };
         let factor = self.exaggerate.map_or(1.0, |factor| factor.0);
-        samples.values.values.par_chunks_mut(1 << 16).for_each(|values| {
-            values.iter_mut().for_each(|value| *value = ((metres(*value) - base) * factor) as f32);
-        });
-        scale.slope() * factor
-    }
-}
-
-/// `step_height` is the height of one stored step, in metres.
-fn warn_of_defects(ground: &Ground, step_height: f64, warnings: &mut Vec<String>) {
-    // Anything gentler than 45°, or within a few steps of rounding, could be real ground.
-    let least = ground.pixel_size.max_element().max(4.0 * step_height);
-    let lone = defects::spikes_and_pits(&ground.heights, least as f32);
-    for (tally, noun) in lone.into_iter().zip(["lone spike", "lone pit"]) {
-        warnings.extend(tally.map(|tally| {
-            format!(
-                "the heightmap has {}; repair the file, or set heightmap.nodata if that value means a void",
-                tally.describe(noun)
-            )
-        }));
-    }
-    let relief = f64::from(ground.range.1 - ground.range.0);
-    let side = ground.extent().max_element();
-    if relief < side * FLAT {
-        warnings.push(format!(
-            "the ground is nearly flat: it rises {relief:.3} m in {side:.0} m; check heightmap.range and heightmap.pixel_size, or set heightmap.exaggerate"
-        ));
-    }
-    let slope = f64::from(defects::typical_slope(&ground.heights, ground.pixel_size));
-    if slope.max(relief / side) > STEEP {
-        warnings.push(format!(
-            "the ground is far steeper than any terrain: it rises {relief:.0} m in {side:.3} m, mostly at {:.0} degrees; check heightmap.pixel_size, heightmap.range and heightmap.exaggerate",
-            libm::atan(slope).to_degrees()
-        ));
-    }
-    if side > WIDE {
-        warnings.push(format!(
-            "the ground is {:.0} km across, far wider than any level; check heightmap.pixel_size",
-            side / 1000.0
-        ));
+        move |value| ((metres(value) - base) * factor) as f32
     }
 }

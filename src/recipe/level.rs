@@ -10,12 +10,13 @@ use super::model::ModelKeys;
 use super::raster_file::Site;
 use super::roads::{self, Built, RoadKeys};
 use super::scatter;
+use super::scope::Scope;
 use super::snow::SnowKeys;
 use super::sprites::{self, SpriteKeys};
 use super::structures::{self, StructureKeys};
 use super::views::{self, ViewKeys};
 use super::volume::{self, EditKeys, Surroundings, Volume};
-use super::{Files, Recipe, colormap, splat};
+use super::{Cache, Files, Recipe, colormap, splat, weather};
 use crate::field::Terrain;
 use crate::formats::manifest::VERSION;
 use crate::job::{Job, Subject};
@@ -23,7 +24,6 @@ use crate::level::Level;
 use crate::math::Seed;
 use crate::scatter::StepKeys;
 use crate::snow::Snow;
-use crate::snow::weather::weathered;
 use crate::syntax::Cursor;
 use crate::syntax::values::{BoolOr, Deferred, FileKeys, Integer, ListOr, PathOr};
 use anyhow::Result;
@@ -89,7 +89,17 @@ struct RecipeKeys {
 
 impl Recipe {
     /// Checks every key, loads the files and fills the defaults.
-    pub fn lower(&self, files: &dyn Files) -> Result<Job> {
+    pub fn lower(&self, files: &dyn Files, cache: &dyn Cache) -> Result<Job> {
+        let job = self.lower_within(files, cache, false);
+        if files.check().is_ok() {
+            return job;
+        }
+        // Something beyond the region stands on a tile that cannot be taken by itself.
+        let job = self.lower_within(files, cache, true);
+        files.check().and(job)
+    }
+
+    fn lower_within(&self, files: &dyn Files, cache: &dyn Cache, is_whole: bool) -> Result<Job> {
         let at = Cursor::root(&self.root);
 
         let keys: RecipeKeys = at.decode()?;
@@ -108,20 +118,27 @@ impl Recipe {
         let mesh = mesh.unwrap_or_default();
 
         let snow = keys.snow.map(PathOr::keys);
-        let mut snow_warnings = Vec::new();
+        let maps = BoolOr::unless_off(keys.maps).map(MapKeys::lower);
+        let roams = ["scatter", "views"].iter().any(|key| at.key(key).node().is_some());
+        let scope = Scope {
+            at: &at,
+            mesh: &mesh,
+            snow: snow.as_ref(),
+            maps: maps.as_ref(),
+            has_sprites: sprites.is_some(),
+            is_whole: is_whole || roams || mesh.has_floor(),
+        };
         let (heightmap, depths) = rayon::join(
             || {
-                keys.heightmap
-                    .map(|keys| keys.keys().lower(&at.key("heightmap"), files, &mut warnings))
+                keys.heightmap.map(|keys| {
+                    keys.keys().lower(&at.key("heightmap"), files, &scope, &mut warnings)
+                })
             },
-            || {
-                snow.as_ref()
-                    .map_or(Ok(None), |keys| keys.read(&at.key("snow"), files, &mut snow_warnings))
-            },
+            || snow.as_ref().map_or(Ok(None), |keys| keys.open(&at.key("snow"), files)),
         );
-        let (mut ground, origin, georeference) = match heightmap.transpose()? {
-            Some(map) => (Some(map.ground), map.origin, map.georeference),
-            None => (None, DVec2::ZERO, None),
+        let (mut ground, origin, georeference, window) = match heightmap.transpose()? {
+            Some(map) => (Some(map.ground), map.origin, map.georeference, map.window),
+            None => (None, DVec2::ZERO, None, None),
         };
         let Materials { list: mut materials, snow: on_materials } =
             materials::lower(&at.key("materials"), keys.materials.unwrap_or_default(), files)?;
@@ -145,7 +162,8 @@ impl Recipe {
             Terrain::new(ground, edits, mesh.cell_size(), mesh.floor()).map_err(unbakeable)?;
         warnings.extend(thicknesses.warnings(terrain.lattice.cell, "mesh.cell_size"));
         warnings.extend(volume::lost_parts(&terrain.edits, origin));
-        let site = Site { terrain: &terrain, georeference: georeference.as_ref() };
+        let corners = window.map(|rect| [rect.min, rect.max].map(|at| terrain.lattice.place(at)));
+        let site = Site { terrain: &terrain, georeference: georeference.as_ref(), window: corners };
         let picture = at.key("heightmap").key("colormap");
         let colormap = picture
             .node()
@@ -159,7 +177,6 @@ impl Recipe {
         if colormap.is_some() && materials[..2].iter().any(|material| material.tiling.is_some()) {
             warnings.push("heightmap.colormap does not show on a material that has a `texture`; remove one of them".into());
         }
-        warnings.append(&mut snow_warnings);
         let snow = snow.map(|keys| keys.lower(&at.key("snow"), depths?, &site, &mut warnings));
         let snow = snow.transpose()?.map(|snow| Snow { on_materials, ..snow });
         terrain.splat = splat.unwrap_or_default();
@@ -176,7 +193,7 @@ impl Recipe {
             structures: Vec::new(),
             snow,
             mesh: mesh.lower(&at.key("mesh"), written, &terrain, origin)?,
-            maps: BoolOr::unless_off(keys.maps).map(MapKeys::lower),
+            maps,
             terrain,
         };
         let is_for_godot = engines::lower(&at, &keys.engines.unwrap_or_default(), &level.mesh)?;
@@ -188,17 +205,21 @@ impl Recipe {
             keys.structures.unwrap_or_default(),
             &mut level,
             files,
+            cache,
             &mut warnings,
         )?;
         // Structures stand in its way, and views and props stand on what it leaves.
-        level.snow = level.snow.map(|snow| weathered(snow, &level.terrain));
+        let read = window.unwrap_or(level.terrain.lattice.rect);
+        let weathered = |snow| weather::apply(&at.key("snow"), snow, &level.terrain, read);
+        level.snow = level.snow.map(weathered).transpose()?;
         level.snow.iter().try_for_each(|snow| snow.check_depth(cell)).map_err(unbakeable)?;
         let most_snow =
             level.snow.as_ref().map(|snow| Snow::MAX_CELLS * cell / f64::from(snow.deepest()));
         let moving = sprites::Subject { most_snow, animations: &[] };
         let views =
             views::lower(&at.key("views"), keys.views.unwrap_or_default(), &level, &mut warnings)?;
-        let scatter = scatter::lower(&at, &level, files, georeference.as_ref(), &mut warnings)?;
+        let scatter =
+            scatter::lower(&at, &level, files, cache, georeference.as_ref(), &mut warnings)?;
         let sprites =
             sprites.map(|keys| keys.lower(&at.key("sprites"), files, &moving)).transpose()?;
         Ok(Job {

@@ -122,6 +122,33 @@ impl MeshKeys {
         self.floor.map(|floor| floor.0)
     }
 
+    /// Whether it has a floor, which must lie under all the ground.
+    pub fn has_floor(&self) -> bool {
+        self.closed == Some(true) || self.floor.is_some()
+    }
+
+    pub fn texture_size(&self) -> Option<usize> {
+        let Some(Either::Second(keys)) = &self.textures else { return None };
+        keys.size.map(|size| size.0)
+    }
+
+    fn chunk_cells(&self) -> i32 {
+        self.chunk_cells.map_or(128, |cells| cells.0 as i32)
+    }
+
+    /// The columns of the chunks that `region` overlaps, if there is one.
+    pub fn region(
+        &self,
+        at: &Cursor,
+        lattice: &Lattice,
+        origin: DVec2,
+    ) -> Result<Option<ColumnRect>> {
+        let Some(region) = self.region else { return Ok(None) };
+        let cells = self.chunk_cells();
+        let chunks = overlapped(&at.key("region"), region, cells, lattice, origin)?;
+        Ok(Some(ColumnRect { min: chunks.min * cells, max: (chunks.max + 1) * cells }))
+    }
+
     pub fn lower(
         self,
         at: &Cursor,
@@ -130,8 +157,7 @@ impl MeshKeys {
         origin: DVec2,
     ) -> Result<MeshSettings> {
         let lattice = &terrain.lattice;
-        let mut settings =
-            MeshSettings::full(lattice.rect, self.chunk_cells.map_or(128, |cells| cells.0 as i32));
+        let mut settings = MeshSettings::full(lattice.rect, self.chunk_cells());
         settings.written = written;
         settings.closed = self.closed.unwrap_or(false);
         settings.sharp = self.sharp.unwrap_or(true);
@@ -167,7 +193,8 @@ impl MeshKeys {
             if settings.max_triangles.is_some() {
                 return Err(at.key("max_triangles").error("would give each `region` its own error, and cracks; set mesh.max_error instead"));
             }
-            settings.chunks = overlapped(&at.key("region"), region, &settings, lattice, origin)?;
+            settings.chunks =
+                overlapped(&at.key("region"), region, settings.chunk_cells, lattice, origin)?;
         }
         Ok(settings)
     }
@@ -177,7 +204,7 @@ impl MeshKeys {
 fn overlapped(
     at: &Cursor,
     region: [Number; 4],
-    whole: &MeshSettings,
+    chunk_cells: i32,
     lattice: &Lattice,
     origin: DVec2,
 ) -> Result<ColumnRect> {
@@ -194,7 +221,7 @@ fn overlapped(
             from.x, from.y, to.x, to.y
         )));
     }
-    let cells = f64::from(whole.chunk_cells);
+    let cells = f64::from(chunk_cells);
     Ok(ColumnRect {
         min: (min / cells).floor().as_ivec2(),
         max: (max / cells).ceil().as_ivec2() - 1,

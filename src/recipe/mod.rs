@@ -5,9 +5,11 @@
 
 mod assemble;
 mod budgets;
+mod cache;
 mod colormap;
 mod declared;
 mod digest;
+mod doubts;
 mod engines;
 mod graphs;
 mod heightmap;
@@ -21,10 +23,12 @@ mod params;
 mod raster_file;
 mod roads;
 mod scatter;
+mod scope;
 mod snow;
 mod splat;
 mod sprites;
 mod structures;
+pub mod tiles;
 mod tiling;
 mod views;
 mod volume;
@@ -32,10 +36,11 @@ mod weather;
 
 pub use assemble::{Input, Recipe, Setting};
 
+pub use cache::Cache;
 pub use level::schema;
-pub use raster_file::sidecars;
 
 use crate::formats::gltf::{Asset, Beside, files_beside};
+use crate::formats::heights::Sidecars;
 use crate::geometry::model::ModelFiles;
 use crate::syntax;
 use anyhow::{Result, ensure};
@@ -47,7 +52,7 @@ const MAX_NESTING: usize = 32;
 const MAX_JSON_BYTES: usize = 64 << 20;
 
 /// Where recipes get the files that they name.
-pub trait Files: Sync {
+pub trait Files: Send + Sync {
     /// A file's bytes. The error says what is wrong, without the path.
     fn read(&self, path: &Path) -> Result<Arc<Vec<u8>>>;
 
@@ -56,6 +61,20 @@ pub trait Files: Sync {
 
     /// The same for any two paths to one file.
     fn identity(&self, path: &Path) -> PathBuf;
+
+    /// The files that a glob matches, in order.
+    fn matching(&self, pattern: &str) -> Vec<PathBuf>;
+
+    fn has_read(&self, path: &Path) -> bool;
+
+    /// The same files, for tiles that are read once the recipe has been lowered.
+    fn shared(&self) -> Arc<dyn Files>;
+
+    /// Notes why such a tile could not be read. What was made since is worthless.
+    fn fail(&self, error: anyhow::Error);
+
+    /// Takes the first such note, if there is one.
+    fn check(&self) -> Result<()>;
 }
 
 /// Reads the file that a key names, and makes something of its bytes.
@@ -69,6 +88,11 @@ fn read_as<T>(
     let path = at.file()?;
     let made = files.read(&path).and_then(|bytes| decode(&path, &bytes));
     made.map_err(|error| at.error(format_args!("names {}, which {error:#}", path.display())))
+}
+
+/// The files beside a raster that change its meaning.
+pub fn sidecars(path: &Path, bytes: &[u8], files: &dyn Files) -> Result<Sidecars> {
+    Sidecars::gather(path, bytes, |name| files.exists(name).then(|| files.read(name)))
 }
 
 fn read_json(at: &syntax::Cursor, files: &dyn Files) -> Result<syntax::Node> {

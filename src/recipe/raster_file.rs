@@ -1,20 +1,16 @@
-//! What `heightmap` and `snow` share: reading a file of samples, and laying one over the level.
+//! What the sections that name a raster share: the layout of RAW files, and laying a map over the level.
 
-use super::{Files, read_as};
+use super::tiles::{Found, Need, Source};
 use crate::field::Terrain;
-use crate::formats::heights::{
-    self, Endian, Georeference, MAX_SIDE, RawLayout, RawType, Reading, Samples, Sidecars, System,
-};
-use crate::raster::Draped;
-use crate::raster::Raster;
+use crate::formats::heights::{Endian, Georeference, MAX_SIDE, RawLayout, RawType, System};
+use crate::raster::{Drape, Draped, Pixel};
 use crate::syntax::Cursor;
 use crate::syntax::values::Integer;
 use anyhow::Result;
+use bytemuck::Pod;
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::path::Path;
-use std::sync::Arc;
 
 type Side = Integer<1, { MAX_SIDE as u64 }>;
 
@@ -46,48 +42,43 @@ impl RawKeys {
     }
 }
 
-/// The files beside a raster that change its meaning.
-pub fn sidecars(path: &Path, bytes: &[u8], files: &dyn Files) -> Result<Sidecars> {
-    Sidecars::gather(path, bytes, |name| files.exists(name).then(|| files.read(name)))
-}
-
-/// Reads the file that a section names. Warnings name the section, since no path may reach a manifest.
-pub fn load(
-    at: &Cursor,
-    files: &dyn Files,
-    reading: &Reading,
-    warnings: &mut Vec<String>,
-) -> Result<Samples> {
-    let samples = read_as(at, files, |path, bytes| {
-        heights::decode(path, bytes, &sidecars(path, bytes, files)?, reading)
-    })?;
-    warnings
-        .extend(samples.warnings.iter().map(|warning| format!("the {} file {warning}", at.path())));
-    Ok(samples)
-}
-
 /// The level as something to lay rasters over.
 pub struct Site<'a> {
     pub terrain: &'a Terrain,
     /// The heightmap's.
     pub georeference: Option<&'a Georeference>,
+    /// The corners of the part that the bake reads, if that is not all.
+    pub window: Option<[DVec2; 2]>,
 }
 
 impl Site<'_> {
-    /// Places the raster that `at` names by its georeference, if the heightmap has one too, or else
-    /// corner pixel on corner pixel.
-    pub fn drape<T: Copy>(
+    /// Loads the map that `at` names, as far as the bake or its own `need` calls for, and places it.
+    pub fn drape<T: Pixel + Pod>(
         &self,
         at: &Cursor,
-        raster: Raster<T>,
+        source: Source<T>,
+        need: impl Fn(&Found) -> Need + Send + Sync + 'static,
+        warnings: &mut Vec<String>,
+    ) -> Result<(Draped<T>, Found)> {
+        let drape = self.place(at, source.size, source.georeference.as_ref(), warnings)?;
+        let window = self.window.map(|corners| drape.under(corners, source.size));
+        let (raster, found) = source.load(at, window, need, warnings)?;
+        Ok((Draped { raster, drape }, found))
+    }
+
+    /// By its georeference, if the heightmap has one too, or else corner pixel on corner pixel.
+    fn place(
+        &self,
+        at: &Cursor,
+        size @ [width, height]: [usize; 2],
         georeference: Option<&Georeference>,
         warnings: &mut Vec<String>,
-    ) -> Result<Draped<T>> {
+    ) -> Result<Drape> {
         let (Some(own), Some(heightmap), Some(ground)) =
             (georeference, self.georeference, &self.terrain.ground)
         else {
             let (min, max) = self.terrain.footprint();
-            return Ok(Draped::covering(raster, min, max));
+            return Ok(Drape::covering(size, min, max));
         };
         let target = match heightmap.system {
             System::Epsg(_) => heightmap.to_string(),
@@ -104,7 +95,7 @@ impl Site<'_> {
         let first_pixel = (own.first_pixel - heightmap.first_pixel) * metres_per_unit;
         let pixel_size = own.step * metres_per_unit;
         let near = first_pixel - pixel_size / 2.0;
-        let far = near + DVec2::new(raster.width as f64, raster.height as f64) * pixel_size;
+        let far = near + DVec2::new(width as f64, height as f64) * pixel_size;
         if far.cmplt(DVec2::ZERO).any() || near.cmpgt(ground.extent()).any() {
             if !own.both_known(heightmap) {
                 return Err(at.error(format_args!(
@@ -113,6 +104,6 @@ impl Site<'_> {
             }
             warnings.push(format!("the {} file lies wholly outside the heightmap; check that they show the same place", at.path()));
         }
-        Ok(Draped { raster: Arc::new(raster), first_pixel, pixels_per_metre: pixel_size.recip() })
+        Ok(Drape { first_pixel, pixels_per_metre: pixel_size.recip() })
     }
 }

@@ -1,13 +1,16 @@
 //! Loads what the steps of `scatter` name.
 
-use super::raster_file::{self, Site};
+use super::raster_file::Site;
+use super::tiles::{self, Need, Source, Tile};
 use super::volume::{self, Surroundings};
-use super::{Files, read_model, read_model_files};
+use super::{Cache, Files, cache, read_model, read_model_files};
 use crate::field::Edit;
 use crate::formats::heights::{Georeference, Purpose, Reading};
+use crate::geometry::model::Model;
 use crate::level::Level;
 use crate::raster::{Channel, Draped};
 use crate::scatter::{Plan, Prop, Resources};
+use crate::snow::cap::{CapSettings, snowed};
 use crate::syntax::Cursor;
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -17,6 +20,7 @@ use std::sync::Arc;
 struct Loader<'a> {
     level: &'a Level,
     files: &'a dyn Files,
+    cache: &'a dyn Cache,
     georeference: Option<&'a Georeference>,
     warnings: &'a mut Vec<String>,
     props: BTreeMap<PathBuf, Arc<Prop>>,
@@ -27,11 +31,12 @@ pub fn lower(
     at: &Cursor,
     level: &Level,
     files: &dyn Files,
+    cache: &dyn Cache,
     georeference: Option<&Georeference>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Plan>> {
     let section = at.key("scatter");
-    let mut loader = Loader { level, files, georeference, warnings, props: BTreeMap::new() };
+    let mut loader = Loader { level, files, cache, georeference, warnings, props: BTreeMap::new() };
     section.node().map(|_| Plan::new(&section, &at.key("params"), level, &mut loader)).transpose()
 }
 
@@ -59,19 +64,22 @@ impl Resources for Loader<'_> {
     }
 
     fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>> {
-        let mut samples = raster_file::load(
-            at,
-            self.files,
-            &Reading { purpose: Purpose::Mask, channel, ..Reading::default() },
-            self.warnings,
-        )?;
-        samples.normalise(1.0);
-        Site { terrain: &self.level.terrain, georeference: self.georeference }.drape(
-            at,
-            samples.values,
-            samples.georeference.as_ref(),
-            self.warnings,
-        )
+        if tiles::find(at, self.files)?.is_some() {
+            return Err(at.error("names tiles, and a mask must be one file; join them"));
+        }
+        let reading = Reading { purpose: Purpose::Mask, channel, ..Reading::default() };
+        let source = Source::open(at, self.files, move |file| {
+            let mut samples = file.samples(&reading)?;
+            samples.normalise(1.0);
+            Ok(Tile::of(samples))
+        })?;
+        let site =
+            Site { terrain: &self.level.terrain, georeference: self.georeference, window: None };
+        Ok(site.drape(at, source, |_| Need::Nothing, self.warnings)?.0)
+    }
+
+    fn snowed(&self, model: &Model, settings: &CapSettings) -> Model {
+        snowed(model, settings, |parts, settings| cache::caps(self.cache, parts, settings))
     }
 
     fn warnings(&mut self) -> &mut Vec<String> {

@@ -1,14 +1,15 @@
 //! The `snow` section.
 
 use super::Files;
-use super::raster_file::{RawKeys, Site, load};
+use super::raster_file::{RawKeys, Site};
+use super::tiles::{Found, Need, Overlap, Source, Tile};
 use super::weather::{self, MeltKeys};
-use crate::field::Tops;
+use crate::field::{Lattice, Tops};
 use crate::formats::heights::{Purpose, Reading, Samples};
 use crate::raster::Channel;
-use crate::snow::{Snow, WindKeys};
+use crate::snow::{Snow, Weather, WindKeys};
 use crate::syntax::Cursor;
-use crate::syntax::values::{FilePath, NotNegative, Number};
+use crate::syntax::values::{NotNegative, Number, RasterPath};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -21,7 +22,13 @@ const DEEPEST_LIKELY: f64 = 30.0;
 #[serde(deny_unknown_fields)]
 pub struct SnowKeys {
     /// A picture of depths, of any size. Without one, snow is `depth` deep everywhere.
-    path: Option<FilePath>,
+    path: Option<RasterPath>,
+    /// For tiles: the pixels that neighbours share. Default: 1 if their edges agree, or else 0.
+    #[serde(rename = "overlap")]
+    _overlap: Option<Overlap>,
+    /// For tiles: `{y}` runs north. Default false.
+    #[serde(rename = "flip_tiles")]
+    _flip_tiles: Option<bool>,
     /// Metres at white; a factor on `classes` and on files that hold metres. Default 1.
     depth: Option<NotNegative>,
     /// For masks: pixel value to metres, such as `{"100": 0.8}`. Other values are bare.
@@ -73,14 +80,10 @@ enum SurfaceKey {
 
 impl SnowKeys {
     /// The file's factors on `depth`, if there is a file.
-    pub fn read(
-        &self,
-        at: &Cursor,
-        files: &dyn Files,
-        warnings: &mut Vec<String>,
-    ) -> Result<Option<Samples>> {
+    pub fn open(&self, at: &Cursor, files: &dyn Files) -> Result<Option<Source<f32>>> {
         if self.path.is_none() {
-            let keys = ["classes", "channel", "nodata", "raw", "flip_y"].map(|key| at.key(key));
+            let keys = ["classes", "channel", "nodata", "raw", "flip_y", "overlap", "flip_tiles"]
+                .map(|key| at.key(key));
             return match keys.iter().find(|key| key.node().is_some()) {
                 Some(key) => Err(key.error("describes a file, but there is none; set snow.path")),
                 None => Ok(None),
@@ -94,23 +97,32 @@ impl SnowKeys {
             flip_y: self.flip_y == Some(true),
             ..Reading::default()
         };
-        let mut samples = load(at, files, &reading, warnings)?;
-        match &self.classes {
-            Some(classes) => classify(&at.key("classes"), classes, &mut samples, warnings)?,
-            None => {
-                samples.normalise(f32::MAX);
-                warnings.extend(self.doubt(&samples));
+        let classes =
+            self.classes.as_ref().map(|given| classes(&at.key("classes"), given)).transpose()?;
+        let source = Source::open(at, files, move |file| {
+            let mut samples = file.samples(&reading)?;
+            match &classes {
+                Some(classes) => classify(classes, &mut samples),
+                None => samples.normalise(f32::MAX),
             }
-        }
-        Ok(Some(samples))
+            Ok(Tile::of(samples))
+        });
+        source.map(Some)
+    }
+
+    pub fn weather(&self, at: &Cursor, lattice: &Lattice) -> Result<Weather> {
+        weather::lower(at, self.wind, self.slide, self.settle, self.melt, lattice)
     }
 
     /// A warning, if what was taken for metres is more likely classes or shades.
-    fn doubt(&self, depths: &Samples) -> Option<String> {
-        if !depths.holds_metres {
+    fn doubt(&self, Found { about: depths, range, .. }: &Found) -> Option<String> {
+        if let Some(classes) = &self.classes {
+            let is_unused = range.1 == 0.0 && classes.values().all(|depth| depth.0 > 0.0);
+            return is_unused.then(|| "no pixel has a value in snow.classes, so there is no snow; `snowbake inspect` shows the file's range".into());
+        } else if !depths.holds_metres {
             return None;
         }
-        let deepest = f64::from(depths.values.range().1) * self.depth.map_or(1.0, |depth| depth.0);
+        let deepest = f64::from(range.1) * self.depth.map_or(1.0, |depth| depth.0);
         // Nobody surveys snow in whole metres.
         let is_whole = f64::from(depths.step) * depths.metres_per_unit >= 1.0;
         (deepest > DEEPEST_LIKELY || (is_whole && self.depth.is_none() && deepest > 1.0)).then(|| {
@@ -120,11 +132,11 @@ impl SnowKeys {
         })
     }
 
-    /// `depths` are what [`Self::read`] gave.
+    /// `depths` are what [`Self::open`] gave.
     pub fn lower(
         self,
         at: &Cursor,
-        depths: Option<Samples>,
+        depths: Option<Source<f32>>,
         site: &Site,
         warnings: &mut Vec<String>,
     ) -> Result<Snow> {
@@ -139,8 +151,7 @@ impl SnowKeys {
                     .error(format_args!("must rise, but goes from {from} to {to}; swap them")));
             }
         }
-        snow.weather =
-            weather::lower(at, self.wind, self.slide, self.settle, self.melt, site.terrain)?;
+        snow.weather = self.weather(at, &site.terrain.lattice)?;
         if let Some(TopsKey::Heightmap) = self.tops {
             if site.terrain.ground.is_none() {
                 return Err(at
@@ -149,37 +160,34 @@ impl SnowKeys {
             }
             snow.tops = Tops::Heightmap;
         }
-        if let Some(samples) = depths {
-            snow.map_peak = samples.values.range().1;
-            snow.map =
-                Some(site.drape(at, samples.values, samples.georeference.as_ref(), warnings)?);
+        if let Some(source) = depths {
+            let plain = snow.clone();
+            let need = move |found: &Found| {
+                let is_thin = Snow { map_peak: found.range.1, ..plain.clone() }.is_all_thin();
+                if is_thin { Need::EveryTile } else { Need::Nothing }
+            };
+            let (map, found) = site.drape(at, source, need, warnings)?;
+            warnings.extend(self.doubt(&found));
+            snow.map_peak = found.range.1;
+            snow.map = Some(map);
         }
         Ok(snow)
     }
 }
 
-/// Turns each stored value into its class's metres.
-fn classify(
-    at: &Cursor,
-    classes: &BTreeMap<String, NotNegative>,
-    samples: &mut Samples,
-    warnings: &mut Vec<String>,
-) -> Result<()> {
+/// Each stored value, with its metres.
+fn classes(at: &Cursor, classes: &BTreeMap<String, NotNegative>) -> Result<Vec<(f32, f32)>> {
     let class = |(key, depth): (&String, &NotNegative)| match key.trim().parse::<f32>() {
         Ok(value) if value.is_finite() => Ok((value, depth.0 as f32)),
         _ => Err(at
             .key(key)
             .error("is not a pixel value; write a number in quotes, such as \"100\"")),
     };
-    let classes = classes.iter().map(class).collect::<Result<Vec<_>>>()?;
-    let mut is_used = false;
+    classes.iter().map(class).collect()
+}
+
+fn classify(classes: &[(f32, f32)], samples: &mut Samples) {
     for value in &mut samples.values.values {
-        let found = classes.iter().find(|(class, _)| class == value);
-        is_used |= found.is_some();
-        *value = found.map_or(0.0, |&(_, depth)| depth);
+        *value = classes.iter().find(|(class, _)| class == value).map_or(0.0, |&(_, depth)| depth);
     }
-    if !is_used {
-        warnings.push("no pixel has a value in snow.classes, so there is no snow; `snowbake inspect` shows the file's range".into());
-    }
-    Ok(())
 }

@@ -1,14 +1,15 @@
 //! `heightmap.splat`.
 
-use super::raster_file::{Site, sidecars};
-use super::{Files, materials, read_as};
+use super::colormap::read_channel;
+use super::raster_file::Site;
+use super::tiles::{File, Need, Overlap, Source, Tile};
+use super::{Files, materials};
 use crate::field::{Splat, SplatLayer};
-use crate::formats::heights::{self, Purpose, Reading};
 use crate::geometry::Material;
 use crate::math::color::to_byte;
-use crate::raster::Channel;
+use crate::raster::{Channel, Draped, Picture};
 use crate::syntax::Cursor;
-use crate::syntax::values::{Either, FilePath, ListOr};
+use crate::syntax::values::{Either, ListOr, RasterPath};
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -18,9 +19,15 @@ pub type SplatKey = ListOr<Vec<SplatKeys>, SplatKeys>;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SplatKeys {
-    /// A picture of any size, placed as a snow map is.
+    /// A picture of any size, or its tiles. It is placed as a snow map is.
     #[serde(rename = "path")]
-    _path: FilePath,
+    _path: RasterPath,
+    /// For tiles: the pixels that neighbours share. Default: 1 if their edges agree, or else 0.
+    #[serde(rename = "overlap")]
+    _overlap: Option<Overlap>,
+    /// For tiles: `{y}` runs north. Default false.
+    #[serde(rename = "flip_tiles")]
+    _flip_tiles: Option<bool>,
     /// The materials that red, green, blue and alpha weigh, in that order. `""` skips a channel.
     #[schemars(length(min = 1, max = 4))]
     materials: Vec<String>,
@@ -43,41 +50,50 @@ pub fn lower(
         if !(1..=4).contains(&keys.materials.len()) {
             return Err(names.error("must name 1 to 4 materials, one a channel; for more, make `splat` a list of pictures"));
         }
-        let mut is_blank = true;
-        let channels = [Channel::R, Channel::G, Channel::B, Channel::A];
-        for ((name, key), channel) in keys
+        let used = keys
             .materials
             .iter()
             .zip(names.items())
-            .zip(channels)
-            .filter(|((name, _), _)| !name.is_empty())
-        {
-            let material = materials::find(&key, name, known)?;
-            let samples = read_as(&at, files, |path, bytes| {
-                let sidecars = sidecars(path, bytes, files)?;
-                let read = |channel: Channel| {
-                    let reading = Reading {
-                        purpose: Purpose::Colour,
-                        channel: Some(channel),
-                        ..Reading::default()
-                    };
-                    heights::decode(path, bytes, &sidecars, &reading)
-                };
-                ensure!(
-                    channel != Channel::A || read(Channel::R)?.has_alpha,
-                    "has no alpha to weigh {name:?}; save it as RGBA, or name three materials"
-                );
-                read(channel)
-            })?;
-            // A void is NaN, which weighs nothing.
-            let weights = samples.values.map(|value| to_byte(value / samples.scale[1] as f32));
-            is_blank &= weights.values.iter().all(|&weight| weight == 0);
-            let weights = site.drape(&at, weights, samples.georeference.as_ref(), warnings)?;
-            splat.0.push(SplatLayer { material, weights, is_on_top: false });
-        }
-        if is_blank {
+            .enumerate()
+            .filter(|(_, (name, _))| !name.is_empty());
+        let used = used.map(|(lane, (name, key))| Ok((lane, materials::find(&key, name, known)?)));
+        let used = used.collect::<Result<Vec<_>>>()?;
+        let source = Source::open(&at, files, move |file| decode(&file, &keys.materials))?;
+        let (Draped { raster, drape }, found) =
+            site.drape(&at, source, |_| Need::Nothing, warnings)?;
+        splat.0.extend(used.into_iter().map(|(lane, material)| {
+            let weights = Draped { raster: raster.map(move |pixel| pixel[lane]), drape };
+            SplatLayer { material, weights, is_on_top: false }
+        }));
+        if found.range.1 == 0.0 {
             warnings.push(format!("the {} file weighs nothing anywhere, so the ground keeps its own materials; check its channels", at.path()));
         }
     }
     Ok(splat)
+}
+
+/// The weights of the channels that have names.
+fn decode(file: &File, names: &[String]) -> Result<Tile<[u8; 4]>> {
+    let mut about = read_channel(file, Channel::R)?;
+    let mut pixels = Picture::try_zeroed(about.values.width, about.values.height)?;
+    let mut most = 0;
+    let channels = [Channel::R, Channel::G, Channel::B, Channel::A];
+    for (lane, (name, channel)) in
+        names.iter().zip(channels).enumerate().filter(|(_, (name, _))| !name.is_empty())
+    {
+        ensure!(
+            channel != Channel::A || about.has_alpha,
+            "has no alpha to weigh {name:?}; save it as RGBA, or name three materials"
+        );
+        let values =
+            if lane == 0 { about.values.take() } else { read_channel(file, channel)?.values };
+        for (pixel, value) in pixels.values.iter_mut().zip(values.values) {
+            // A void is NaN, which weighs nothing.
+            pixel[lane] = to_byte(value / about.scale[1] as f32);
+            most = most.max(pixel[lane]);
+        }
+    }
+    about.values.take();
+    about.warnings.clear();
+    Ok(Tile { about, pixels, range: (0.0, most.into()) })
 }

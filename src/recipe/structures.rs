@@ -1,11 +1,11 @@
 //! The `structures` section.
 
 use super::volume::{self, Surroundings};
-use super::{Files, materials, read_model, read_model_files};
+use super::{Cache, Files, cache, materials, read_model, read_model_files};
 use crate::field::{Terrain, solid_bounds};
 use crate::geometry::{MaterialId, Mesh};
 use crate::level::{Body, Level, MeshSettings, Structure};
-use crate::math::{Bounds, rotation};
+use crate::math::{Bounds, Key, rotation};
 use crate::paths::check_structure_names;
 use crate::snow::cap::{CapKeys, CapSettings, CapValue};
 use crate::snow::fallen_at;
@@ -68,6 +68,7 @@ pub fn lower(
     given: BTreeMap<String, StructureKeys>,
     level: &mut Level,
     files: &dyn Files,
+    cache: &dyn Cache,
     warnings: &mut Vec<String>,
 ) -> Result<()> {
     check_structure_names(given.keys())
@@ -78,7 +79,7 @@ pub fn lower(
     let plans = plans.collect::<Result<Vec<_>>>()?;
     let build = |((name, keys), plan): ((&String, &StructureKeys), Plan)| {
         let mut warnings = Vec::new();
-        let structure = keys.build(&at.key(name), name, plan, level, &mut warnings)?;
+        let structure = keys.build(&at.key(name), name, plan, level, cache, &mut warnings)?;
         Ok((structures::shelter(&structure, &level.terrain), structure, warnings))
     };
     let planned: Vec<_> = given.iter().zip(plans).collect();
@@ -204,12 +205,15 @@ impl StructureKeys {
         name: &str,
         plan: Plan,
         level: &Level,
+        cache: &dyn Cache,
         warnings: &mut Vec<String>,
     ) -> Result<Structure> {
         let (body, bare) = match plan {
             Plan::Ready(body, bare) => (body, bare),
             Plan::Volume(own) => {
-                let lods = structures::solid(&own, level.mesh.lods);
+                let solid = (own.surface_key(), own.key_of(own.terrain.lattice.rect));
+                let key = Key::of((solid, own.mesh.sharp, level.mesh.lods));
+                let lods = cache::meshes(cache, key, || structures::solid(&own, level.mesh.lods));
                 let bare = lods[0].0.clone();
                 (Body::Meshed { lods, is_solid: true }, bare)
             }
@@ -230,7 +234,14 @@ impl StructureKeys {
             // Snow falls in the level's frame. A turn about Y must change nothing, not even by rounding.
             let sky = turn.inverse() * settings.sky;
             let sky = if sky.abs_diff_eq(Vec3::Y, 1e-5) { Vec3::Y } else { sky };
-            structures::snow_on(&bare, &CapSettings { sky, ..settings }, &level.materials)
+            let settings = CapSettings { sky, ..settings };
+            let key = Key::of((
+                bare.packed().key(),
+                settings,
+                MaterialId::SNOW.of(&level.materials).color,
+            ));
+            let make = || vec![(structures::snow_on(&bare, &settings, &level.materials), 0.0)];
+            cache::meshes(cache, key, make).remove(0).0
         });
         Ok(Structure::new(
             name.into(),

@@ -1,9 +1,9 @@
 //! The keys of `snow` that make weather.
 
-use crate::field::Terrain;
+use crate::field::{ColumnRect, Lattice, Terrain};
 use crate::raster::memory::ensure_room;
-use crate::snow::weather::WORKING_BYTES;
-use crate::snow::{Melt, Weather, WindKeys};
+use crate::snow::weather::{WORKING_BYTES, weathered};
+use crate::snow::{Melt, Snow, Weather, WindKeys};
 use crate::syntax::Cursor;
 use crate::syntax::values::{Azimuth, NotNegative, Number};
 use anyhow::Result;
@@ -28,27 +28,30 @@ pub fn lower(
     slide: Option<Number>,
     settle: Option<NotNegative>,
     melt: Option<MeltKeys>,
-    terrain: &Terrain,
+    lattice: &Lattice,
 ) -> Result<Weather> {
-    let rect = terrain.lattice.rect;
-    let longer_side = terrain.lattice.place(rect.cells()).max_element();
+    let longer_side = lattice.place(lattice.rect.cells()).max_element();
     let slide = slide.map(|slope| {
         acute(slope, &at.key("slide"), "it is the steepest slope that snow rests on, such as 40")
     });
-    let weather = Weather {
+    Ok(Weather {
         wind: wind.map(WindKeys::lower).filter(|wind| wind.strength > 0.0),
         slide: slide.transpose()?,
         settle: settle.map(|distance| distance.0.min(longer_side)).filter(|&metres| metres > 0.0),
         melt: melt.map(|keys| keys.lower(&at.key("melt"))).transpose()?,
-    };
+    })
+}
+
+/// Runs the weather on some columns. `at` is the `snow` section.
+pub fn apply(at: &Cursor, snow: Snow, terrain: &Terrain, rect: ColumnRect) -> Result<Snow> {
     let bytes = rect.width() * rect.height() * WORKING_BYTES;
-    if weather != Weather::default() && ensure_room(bytes).is_err() {
+    if snow.weather != Weather::default() && ensure_room(bytes).is_err() {
         return Err(at.error(format_args!(
-            "needs {} MB for its weather, which is more than is free; raise mesh.cell_size",
+            "needs {} MB for its weather, which is more than is free; raise mesh.cell_size, or bake a mesh.region at a time",
             bytes.div_ceil(1_000_000)
         )));
     }
-    Ok(weather)
+    Ok(weathered(snow, terrain, rect))
 }
 
 impl MeltKeys {

@@ -5,11 +5,10 @@ use super::network::Network;
 use crate::field::{Earthwork, Ground, Splat, SplatLayer};
 use crate::math::color::to_byte;
 use crate::math::{ramp, smoothstep};
-use crate::raster::{Draped, Raster};
+use crate::raster::Draped;
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Pixels along the side of the squares that share a list of stretches.
 const TILE: i32 = 8;
@@ -40,25 +39,22 @@ pub fn dig(ground: &mut Ground, roads: &[Road], network: &Network, heights: &[f6
         .map(|(&tile, stretches)| site.tile(tile.into(), stretches))
         .collect();
 
-    let pixels = Arc::make_mut(&mut ground.heights);
-    let mut earthworks = Raster::filled(pixels.width, pixels.height, Earthwork::None);
-    let mut beds = BTreeMap::new();
-    for Dug { at, height, earthwork, bed: (road, cover) } in tiles.into_iter().flatten() {
-        pixels[at] = height;
-        earthworks[at] = earthwork;
-        if let Some(material) = roads[road].material {
-            beds.entry(material)
-                .or_insert_with(|| Raster::filled(pixels.width, pixels.height, 0))[at] = cover;
-        }
-    }
-    ground.range = pixels.range();
-    ground.earthworks = Some(earthworks.into());
-    let layer = |(material, weights)| SplatLayer {
-        material,
-        weights: Draped::covering(weights, DVec2::ZERO, ground.extent()),
-        is_on_top: true,
+    let dug = || tiles.iter().flatten();
+    ground.heights.set(dug().map(|pixel| (pixel.at, pixel.height)));
+    ground.range =
+        dug().fold(ground.range, |(low, high), at| (low.min(at.height), high.max(at.height)));
+    let mut earthworks = ground.heights.blank(Earthwork::None);
+    earthworks.set(dug().map(|pixel| (pixel.at, pixel.earthwork)));
+    ground.earthworks = Some(earthworks);
+    let material_of = |pixel: &Dug| roads[pixel.bed.0].material;
+    let layer = |material| {
+        let mut weights = ground.heights.blank(0);
+        let own = dug().filter(|pixel| material_of(pixel) == Some(material));
+        weights.set(own.map(|pixel| (pixel.at, pixel.bed.1)));
+        let weights = Draped::covering(weights, DVec2::ZERO, ground.extent());
+        SplatLayer { material, weights, is_on_top: true }
     };
-    Splat(beds.into_iter().map(layer).collect())
+    Splat(dug().filter_map(material_of).collect::<BTreeSet<_>>().into_iter().map(layer).collect())
 }
 
 struct Site<'a> {
@@ -151,7 +147,7 @@ impl Site<'_> {
                 bed = (number, cover);
             }
         }
-        let natural = self.ground.heights[at];
+        let natural = self.ground.heights.get(at.0, at.1);
         let height = if strongest > 0.0 {
             natural + ((sum.x / sum.y) as f32 - natural) * strongest
         } else {

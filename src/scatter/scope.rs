@@ -3,10 +3,11 @@
 use super::variable::{BUILT_IN, Variable};
 use super::{Attribute, Kind, MAX_POINTS, Prop, Step, sequence};
 use crate::field::Edit;
+use crate::geometry::model::Model;
 use crate::level::Level;
 use crate::math::Seed;
 use crate::raster::{Channel, Draped};
-use crate::snow::cap::{CapKeys, CapSettings, snowed};
+use crate::snow::cap::{CapKeys, CapSettings};
 use crate::syntax::values::Deferred;
 use crate::syntax::{Cursor, Node, Value, nearest};
 use anyhow::Result;
@@ -24,6 +25,7 @@ pub trait Resources {
     fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>>;
     /// A list of edits, in level coordinates.
     fn edits(&mut self, at: &Cursor) -> Result<Vec<Edit>>;
+    fn snowed(&self, model: &Model, settings: &CapSettings) -> Model;
     fn warnings(&mut self) -> &mut Vec<String>;
 }
 
@@ -289,7 +291,7 @@ impl Scope<'_> {
         {
             return Ok(known);
         }
-        let model = snowed(&prop.model, &settings);
+        let model = self.resources.snowed(&prop.model, &settings);
         props.push(
             Prop {
                 label: prop.label.clone(),

@@ -93,7 +93,7 @@ mod tests {
             let (terrain, snow) = samples::random_snowy_terrain(seed);
             let whole = terrain.lattice.rect;
             let laid = |rules: &[Rule], rect: ColumnRect| {
-                let solid = BareSolid::new(&terrain, rect, snow.deepest().into());
+                let solid = BareSolid::new(&terrain, rect);
                 let tops = top_surface(&solid, snow.tops);
                 apply(rules, &Site { snow: &snow, solid: &solid, tops: &tops })
             };

@@ -23,7 +23,7 @@ pub fn random_snowy_terrain(number: u64) -> (Terrain, Snow) {
     }
     if dice.one_in(4.0) {
         snow.weather = random_weather(&mut dice, terrain.lattice.cell);
-        snow = weathered(snow, &terrain);
+        snow = weathered(snow, &terrain, terrain.lattice.rect);
     }
     (terrain, snow)
 }

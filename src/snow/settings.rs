@@ -86,7 +86,7 @@ impl Snow {
 
     /// The same, but for drifts and piles.
     fn deepest_fall(&self) -> f32 {
-        self.deepest().min(self.scaled(self.depth * self.map_peak))
+        self.scaled(self.depth * self.map_peak)
     }
 
     fn scaled(&self, depth: f32) -> f32 {
@@ -96,6 +96,11 @@ impl Snow {
     /// Metres of snow that hide what is under it. A level whose snow is all thin still shows it.
     pub fn opaque_depth(&self) -> f32 {
         (0.4 * self.deepest_fall()).clamp(f32::MIN_POSITIVE, OPAQUE)
+    }
+
+    /// Whether deeper snow elsewhere would change how this looks.
+    pub fn is_all_thin(&self) -> bool {
+        self.opaque_depth() < OPAQUE
     }
 
     /// Metres of snow that a thaw hides, on average. Thinner snow is just as white, so without this

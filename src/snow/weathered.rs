@@ -2,7 +2,7 @@
 
 use crate::field::{Grid, Lattice};
 use crate::math::{ramp, smoothstep};
-use crate::raster::{Draped, Raster};
+use crate::raster::{Drape, Draped, Pixel, Pixels, Raster};
 use glam::{DVec2, IVec2, Vec2};
 
 /// The stored sun of open level ground.
@@ -13,23 +13,21 @@ const FIRST_BARE: f32 = 0.7;
 #[derive(Debug)]
 pub struct Weathered {
     /// Metres on each column.
-    depths: Draped<f32>,
+    pub depths: Draped<f32>,
     /// The direct sun that each gets over a day, if snow melts.
-    sun: Option<Raster<u8>>,
+    pub sun: Option<Pixels<u8>>,
     pub deepest: f32,
 }
 
 impl Weathered {
     pub fn new(lattice: &Lattice, depths: Grid<f32>, sun: Option<Grid<u8>>) -> Self {
-        fn raster<T>(Grid { rect, values }: Grid<T>) -> Raster<T> {
-            Raster { width: rect.width(), height: rect.height(), values }
-        }
-        let depths = Draped {
-            first_pixel: lattice.place(depths.rect.min),
+        let deepest = depths.values.iter().copied().fold(0.0, f32::max);
+        let drape = Drape {
+            first_pixel: lattice.place(lattice.rect.min),
             pixels_per_metre: lattice.spacing.recip(),
-            raster: raster(depths).into(),
         };
-        Self { deepest: depths.raster.range().1, depths, sun: sun.map(raster) }
+        let depths = Draped { raster: on_lattice(lattice, depths), drape };
+        Self { deepest, depths, sun: sun.map(|sun| on_lattice(lattice, sun)) }
     }
 
     /// Metres at a place, under so many times the snow. A thaw takes it from sunny ground first.
@@ -50,11 +48,26 @@ impl Weathered {
     #[inline]
     pub fn eased(&self, lattice: &Lattice, at: IVec2, bare: Vec2) -> Vec2 {
         let depth = |to: IVec2| {
-            let pixel = to - lattice.rect.min;
-            self.depths.raster.clamped(pixel.x as isize, pixel.y as isize)
+            let pixel = (lattice.rect.nearest(to) - lattice.rect.min).as_usizevec2();
+            self.depths.raster.get(pixel.x, pixel.y)
         };
         let deepening = Vec2::from(IVec2::AXES.map(|step| depth(at + step) - depth(at - step)));
         let snowy = bare + deepening / (2.0 * lattice.spacing.as_vec2());
         if snowy.length_squared() < bare.length_squared() { snowy } else { bare }
     }
+}
+
+/// A pixel for each column of the lattice. Those beyond the grid repeat its edge.
+fn on_lattice<T: Pixel>(lattice: &Lattice, grid: Grid<T>) -> Pixels<T> {
+    let whole = lattice.rect;
+    if grid.rect == whole {
+        return Raster { width: whole.width(), height: whole.height(), values: grid.values }.into();
+    }
+    Pixels::paged([whole.width(), whole.height()], move |rect| {
+        Raster::from_fn(rect.width, rect.height, |x, y| {
+            grid[grid
+                .rect
+                .nearest(whole.min + IVec2::new((rect.x + x) as i32, (rect.y + y) as i32))]
+        })
+    })
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 /// What changes when a file is saved. `None` where there is no file.
@@ -24,19 +24,28 @@ impl Stamp {
 }
 
 /// The file system as one level's recipe sees it. It remembers what was asked for.
+#[derive(Clone, Default)]
+pub struct Disk(Arc<Mutex<Notes>>);
+
 #[derive(Default)]
-pub struct Disk(Mutex<BTreeMap<PathBuf, Stamp>>);
+struct Notes {
+    stamps: BTreeMap<PathBuf, Stamp>,
+    failure: Option<anyhow::Error>,
+}
 
 impl Disk {
+    fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Each path that was read or missed, as it was just before.
     pub fn into_stamps(self) -> BTreeMap<PathBuf, Stamp> {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+        std::mem::take(&mut self.notes().stamps)
     }
 
     /// How a path was when it was first asked for.
     fn first_stamp(&self, path: &Path) -> Stamp {
-        let mut stamps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        *stamps.entry(path.into()).or_insert_with(|| Stamp::of(path))
+        *self.notes().stamps.entry(path.into()).or_insert_with(|| Stamp::of(path))
     }
 }
 
@@ -64,6 +73,33 @@ impl Files for Disk {
 
     fn identity(&self, path: &Path) -> PathBuf {
         fs::canonicalize(path).unwrap_or_else(|_| path.into())
+    }
+
+    fn matching(&self, pattern: &str) -> Vec<PathBuf> {
+        let options =
+            glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+        glob::glob_with(pattern, options)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|path| path.is_file())
+            .collect()
+    }
+
+    fn has_read(&self, path: &Path) -> bool {
+        self.notes().stamps.contains_key(path)
+    }
+
+    fn shared(&self) -> Arc<dyn Files> {
+        Arc::new(self.clone())
+    }
+
+    fn fail(&self, error: anyhow::Error) {
+        self.notes().failure.get_or_insert(error);
+    }
+
+    fn check(&self) -> Result<()> {
+        self.notes().failure.take().map_or(Ok(()), Err)
     }
 }
 

@@ -111,6 +111,21 @@ impl Outputs {
             .filter(is_whole)
     }
 
+    /// The last bake's manifest, if any of its work may be kept.
+    pub fn earlier(&self) -> Option<&Manifest> {
+        self.earlier.as_ref().filter(|_| self.access != Access::Force)
+    }
+
+    /// Counts files that the folder holds among this bake's.
+    pub fn keep(&self, files: Vec<FileEntry>) {
+        self.made().extend(files.into_iter().map(|file| (file.path.to_lowercase(), (file, false))));
+    }
+
+    /// A file that has been put or kept.
+    pub fn file(&self, path: &str) -> Option<FileEntry> {
+        self.made().get(&path.to_lowercase()).map(|(file, _)| file.clone())
+    }
+
     pub fn folder(&self) -> &Folder {
         &self.folder
     }
@@ -218,7 +233,7 @@ impl Outputs {
             .collect()
     }
 
-    /// Each way in which committing would change the folder, the manifest's digest aside.
+    /// Each way in which committing would change the folder, the manifest's digest and keys aside.
     pub fn changes(&self, manifest: &Manifest) -> Vec<String> {
         let mut changes: Vec<String> = self
             .made()
@@ -232,10 +247,11 @@ impl Outputs {
                 .filter(|file| self.folder.holds(file))
                 .map(|file| file.path.clone()),
         );
-        let redigested = self
-            .earlier
-            .clone()
-            .map(|earlier| Manifest { digest: manifest.digest.clone(), ..earlier });
+        let redigested = self.earlier.clone().map(|earlier| Manifest {
+            digest: manifest.digest.clone(),
+            keys: manifest.keys.clone(),
+            ..earlier
+        });
         if redigested.as_ref() != Some(manifest) || self.folder.journal().is_some() {
             changes.push(paths::MANIFEST.into());
         }
@@ -282,8 +298,8 @@ impl Outputs {
             whole.collect::<BTreeSet<_>>().into_iter().chain([paths::MANIFEST.into()]).collect();
         if self.access != Access::Check {
             self.remove(own)?;
-            for path in
-                [paths::JOURNAL, paths::MANIFEST, paths::LOCK].map(|path| self.folder.locate(path))
+            for path in [paths::CACHE, paths::JOURNAL, paths::MANIFEST, paths::LOCK]
+                .map(|path| self.folder.locate(path))
             {
                 let place = path?;
                 if place.exists() {

@@ -28,7 +28,7 @@ pub fn shelter(structure: &Structure, terrain: &Terrain) -> Option<Shelter> {
     let [min, max] =
         [around.min, around.max].map(|corner| (corner.xz() / lattice.spacing).as_ivec2());
     let rect = ColumnRect { min, max }.clipped(lattice.rect);
-    if rect.cells().min_element() < 0 {
+    if rect.is_empty() {
         return None;
     }
     let tops = Patch::new(terrain, None, rect).tops;

@@ -24,7 +24,7 @@ impl<'a> Patch<'a> {
     /// Its values are right on `wanted` and one column around it, as far as the level goes.
     pub fn new(terrain: &'a Terrain, settings: Option<&'a Snow>, wanted: ColumnRect) -> Self {
         let rect = wanted.grown(1 + snow::reach()).clipped(terrain.lattice.rect);
-        let solid = BareSolid::new(terrain, rect, settings.map_or(0.0, Snow::deepest).into());
+        let solid = BareSolid::new(terrain, rect);
         let tops = top_surface(&solid, settings.map_or(Tops::Volume, |snow| snow.tops));
         let snow = match settings {
             Some(snow) => snow::lay(&Site { snow, solid: &solid, tops: &tops }),
@@ -32,6 +32,11 @@ impl<'a> Patch<'a> {
         };
         let signs = snowy_signs(&solid, &tops, &snow);
         Self { solid: solid.into(), tops, snow, signs, settings }
+    }
+
+    /// The columns whose ground, edits and maps decide a patch.
+    pub fn reads(wanted: ColumnRect) -> ColumnRect {
+        wanted.grown(3 + snow::reach())
     }
 
     /// The same columns without their snow, if that is a surface of its own.
@@ -72,6 +77,20 @@ impl<'a> Patch<'a> {
     pub fn heights(&self, from: IVec2, count: usize) -> impl Iterator<Item = f32> {
         let columns = self.tops.row(from, count).iter().zip(self.snow.columns.row(from, count));
         columns.map(|(top, snow)| top.height + snow.depth)
+    }
+
+    /// The most metres by which 32-bit positions move the surface on some columns.
+    pub fn rounding(&self, rect: ColumnRect) -> f64 {
+        let lattice = self.lattice();
+        let rows = (rect.min.y..=rect.max.y).map(|z| rect.min.with_y(z));
+        let columns = rows.flat_map(|start| self.signs.columns.row(start, rect.width()));
+        let extreme = |signs: &ColumnSigns| {
+            let underside = if signs.has_overhang() { signs.underside.abs() } else { 0 };
+            if signs.has_solid() { signs.highest.abs().max(underside) } else { 0 }
+        };
+        let highest = lattice.height(columns.map(extreme).fold(0, i32::max) + 1);
+        let farthest = lattice.place(lattice.rect.min.abs().max(lattice.rect.max.abs()));
+        2.0 * f64::from(f32::EPSILON) * (highest + farthest.max_element())
     }
 
     /// The material under a column's snow.

@@ -287,6 +287,23 @@ inline_schema!([const IS_LABEL: bool] FilePath<IS_LABEL>, |_| {
     json_schema!({ "type": "string", FILE_KEYWORD: if IS_LABEL { LABELLED } else { "contents" } })
 });
 
+/// The value of [`FILE_KEYWORD`] for a raster, which may be in tiles.
+pub const TILED: &str = "tiles";
+
+/// The path of a raster, a pattern or glob of tiles, or a list of them.
+#[derive(Default)]
+pub struct RasterPath;
+
+impl<'de> Deserialize<'de> for RasterPath {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        ListOr::<Vec<String>, String>::deserialize(input).map(|_| Self)
+    }
+}
+
+inline_schema!([] RasterPath, |_| {
+    json_schema!({ "type": ["string", "array"], "items": { "type": "string" }, FILE_KEYWORD: TILED })
+});
+
 /// A file, and nothing else.
 #[derive(Default, serde::Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

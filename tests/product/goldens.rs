@@ -18,7 +18,7 @@ const KEPT_SIDE: u32 = 192;
 struct Record {
     /// The level's digest when its hashes last changed.
     digest: String,
-    /// By path. The manifest's leaves out the digest.
+    /// By path. The manifest's leaves out the digest and the keys, which differ in each build.
     hashes: BTreeMap<String, String>,
 }
 
@@ -40,7 +40,8 @@ impl Record {
         let hash = |bytes: &[u8]| blake3::hash(bytes).to_hex()[..32].to_owned();
         let mut hashes: BTreeMap<_, _> =
             files.iter().map(|(path, bytes)| (path.clone(), hash(bytes))).collect();
-        hashes.insert("manifest.json".into(), hash(manifest.replace(&digest, "").as_bytes()));
+        let (lasting, _) = manifest.split_once(",\n  \"keys\"").unwrap_or((&manifest, ""));
+        hashes.insert("manifest.json".into(), hash(lasting.replace(&digest, "").as_bytes()));
         Self { digest, hashes }
     }
 

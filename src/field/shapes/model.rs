@@ -1,8 +1,9 @@
 use super::form::Form;
 use crate::geometry::{DistanceGrid, triangle};
-use crate::math::Bounds;
+use crate::math::{Bounds, Key, KeyHasher};
 use glam::{DVec3, Vec3};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Less than this many square voxels are lost unseen.
@@ -17,8 +18,10 @@ pub struct LostPart<'a> {
 }
 
 /// Triangles taken as a solid. Clones share the triangles and their sampled distances.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Model {
+    /// Of the triangles, and of the voxels that they are sampled with.
+    key: Arc<Key>,
     triangles: Arc<[[Vec3; 3]]>,
     /// What warnings call each run of the triangles, and its length.
     parts: Arc<[(String, usize)]>,
@@ -29,13 +32,21 @@ pub struct Model {
     grid: Option<Arc<DistanceGrid>>,
 }
 
+/// All that decides its distances.
+impl fmt::Debug for Model {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.key.fmt(out)
+    }
+}
+
 impl Model {
     pub fn new(parts: Vec<(String, Vec<[Vec3; 3]>)>) -> Self {
         let triangles: Vec<[Vec3; 3]> =
             parts.iter().flat_map(|(_, triangles)| triangles).copied().collect();
         let parts = parts.into_iter().map(|(name, triangles)| (name, triangles.len())).collect();
         let bounds = Bounds::around(triangles.as_flattened().iter().map(|p| p.as_dvec3()));
-        Self { triangles: triangles.into(), parts, bounds, grids: Arc::default(), grid: None }
+        let key = KeyHasher::new().data(&triangles).finish().into();
+        Self { key, triangles: triangles.into(), parts, bounds, grids: Arc::default(), grid: None }
     }
 
     /// Samples the distance finely enough for cells of this size, in the model's own units.
@@ -50,6 +61,7 @@ impl Model {
             .unwrap_or_else(|| Arc::new(DistanceGrid::new(&self.triangles, &self.bounds, voxel)));
         grids().insert(step, grid.clone());
         self.grid = Some(grid);
+        self.key = Key::of((&self.key, step)).into();
     }
 
     /// The same for models that were sampled alike.

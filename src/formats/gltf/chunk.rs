@@ -100,6 +100,13 @@ impl EncodedChunk {
         Ok(Self { primitives: vec![primitive], ..Self::default() })
     }
 
+    /// Those of its primitives, in the order of a file, which has separate snow last.
+    pub fn materials(&self) -> Vec<Option<MaterialKey>> {
+        let mut parts: Vec<_> = self.primitives.iter().collect();
+        parts.sort_by_key(|part| part.sheet == Some(Sheet::Snow));
+        parts.into_iter().map(|part| part.material).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.primitives.is_empty() && self.structure.is_none()
     }

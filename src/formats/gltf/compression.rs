@@ -91,6 +91,16 @@ where
 }
 
 impl PackedView {
+    /// What [`Self::new`] was given: the packing, and the stride.
+    pub fn form(&self) -> (Packing, usize) {
+        let packing = match (self.mode, self.filter) {
+            (Mode::Triangles, _) => Packing::Triangles,
+            (_, Some(Filter::Octahedral)) => Packing::Octahedral,
+            _ => Packing::Attributes,
+        };
+        (packing, self.byte_stride)
+    }
+
     /// For `count` elements of `stride` bytes, packed into a range of the first buffer.
     pub fn new(
         packing: Packing,

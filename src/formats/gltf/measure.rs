@@ -16,14 +16,21 @@ use std::collections::BTreeSet;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Extras {
+pub(super) struct Extras {
     holes: Vec<Extent>,
     structure: Option<String>,
-    bed: bool,
+    pub bed: bool,
 }
 
 impl Extras {
-    fn of(raw: &gltf_json::Extras) -> Self {
+    pub fn holes(self) -> Vec<Bounds> {
+        self.holes
+            .into_iter()
+            .map(|hole| Bounds { min: hole.min.into(), max: hole.max.into() })
+            .collect()
+    }
+
+    pub fn of(raw: &gltf_json::Extras) -> Self {
         raw.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
     }
 }
@@ -69,12 +76,7 @@ impl Asset<'_> {
                     audit.join(Audit::of(&positions, &triangles, &snow, sheet));
                 }
             }
-            audit.holes.extend(
-                extras
-                    .holes
-                    .into_iter()
-                    .map(|hole| Bounds { min: hole.min.into(), max: hole.max.into() }),
-            );
+            audit.holes.extend(extras.holes());
             match audits.last_mut() {
                 Some(chunk) if is_snow => chunk.join(audit),
                 _ => audits.extend(Some(audit).filter(|audit| audit.triangles > 0)),

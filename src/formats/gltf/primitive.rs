@@ -10,7 +10,9 @@ use gltf_json::accessor::{ComponentType, Type};
 use gltf_json::mesh::Semantic;
 
 /// What a primitive is drawn with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum MaterialKey {
     /// The textures of the tile with this number.
     Textured(usize),

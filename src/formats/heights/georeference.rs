@@ -21,6 +21,7 @@ pub struct Georeference {
     axes: Option<Axes>,
     /// Metres of ground between pixels, at the middle row.
     pub pixel_size: DVec2,
+    crs: Option<Crs>,
 }
 
 impl Georeference {
@@ -59,7 +60,16 @@ impl Georeference {
             first_pixel.y
         );
         let system = crs.map_or(System::Unknown, |crs| crs.system.clone());
-        Ok(Self { first_pixel, step, system, axes, pixel_size })
+        Ok(Self { first_pixel, step, system, axes, pixel_size, crs: crs.cloned() })
+    }
+
+    /// That of a raster of another size with the same first pixel.
+    pub fn resized(&self, size: [usize; 2]) -> Result<Self> {
+        Self::new(
+            Placement { first_pixel: self.first_pixel, step: self.step },
+            size,
+            self.crs.as_ref(),
+        )
     }
 
     /// Describes the raster with row 0 to the north, and says whether its rows must flip for that.

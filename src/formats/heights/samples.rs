@@ -12,7 +12,7 @@ pub const MAX_SIDE: usize = 16_385;
 const OVERSHOOT: f32 = 0.1;
 
 /// One value a pixel, with row 0 to the north.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Samples {
     /// NaN marks a void.
     pub values: Raster<f32>,
@@ -63,6 +63,25 @@ impl Samples {
             warnings: Vec::new(),
             metadata: Metadata::default(),
             band: 0,
+        }
+    }
+
+    /// Takes in what another tile of the same map says of itself.
+    pub fn join(&mut self, other: Self) {
+        // Floats of low ground could be shades, until some higher ones are seen.
+        if other.holds_metres && !self.holds_metres {
+            self.holds_metres = true;
+            self.metres_per_unit = other.metres_per_unit;
+            self.metres_at_zero = other.metres_at_zero;
+        }
+        self.unit_doubt = self.unit_doubt.take().or(other.unit_doubt);
+        if self.sentinels.is_empty() {
+            self.sentinels = other.sentinels;
+        }
+        for warning in other.warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
         }
     }
 

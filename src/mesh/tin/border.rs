@@ -4,11 +4,14 @@
 //! both sides choose the same ones, even in different processes.
 
 use super::OpenCells;
-use super::target::{Limits, Target};
+use super::target::{Limits, Target, tolerance};
 use crate::field::ColumnRect;
 use crate::surface::Patch;
 use glam::IVec2;
 use std::ops::RangeInclusive;
+
+/// The share of the tolerance that a border gets. Both sides must live with it, so they need room.
+const SHARE: f32 = 0.85;
 
 /// A border edge longer than this many columns makes slivers with any points beside it. So it is
 /// allowed only on flat ground, which needs no such points: within `STRAIGHT` of the tolerance.
@@ -22,11 +25,10 @@ pub fn columns(
     open: &OpenCells,
     target: &Target,
     rect: ColumnRect,
-    tolerance: f32,
+    bound: f64,
 ) -> Vec<IVec2> {
     let north_east = rect.min.with_x(rect.max.x);
     let south_west = rect.max.with_x(rect.min.x);
-    let limits = Limits { height: tolerance, edge: tolerance };
     let mut kept = Vec::new();
     for (min, max) in [
         (rect.min, north_east),
@@ -34,6 +36,8 @@ pub fn columns(
         (rect.min, south_west),
         (north_east, rect.max),
     ] {
+        let tolerance = SHARE * tolerance(bound, patch.rounding(ColumnRect { min, max }));
+        let limits = Limits { height: tolerance, edge: tolerance };
         let side: Vec<IVec2> = ColumnRect { min, max }.columns().collect();
         for stretch in
             side.chunk_by(|&from, &to| open.flanks(from, to)).filter(|stretch| stretch.len() > 1)

@@ -20,7 +20,7 @@ mod triangle;
 mod zones;
 
 pub use open_cells::OpenCells;
-pub use target::Limits;
+pub use target::{Limits, tolerance};
 
 use super::Palette;
 use super::lod::Purpose;
@@ -38,9 +38,6 @@ use target::Target;
 use triangle::{Triangle, area};
 use zones::Zones;
 
-/// The share of the tolerance that a border gets. Both sides must live with it, so they need room.
-const BORDER_SHARE: f32 = 0.85;
-
 /// The cells of gap that wholly wrong shade counts as: the default bound allows a twelfth.
 const SHADE_CELLS: f32 = 1.2;
 
@@ -56,8 +53,8 @@ pub struct Tin<'a> {
 }
 
 impl<'a> Tin<'a> {
-    /// `tolerance` is that of LOD 0.
-    pub fn new(source: &'a Source, open: &'a OpenCells, tolerance: f32, purpose: Purpose) -> Self {
+    /// `bound` is that of LOD 0.
+    pub fn new(source: &'a Source, open: &'a OpenCells, bound: f64, purpose: Purpose) -> Self {
         let &Source { level, patch, ref palette, rect, .. } = source;
         let heights = Heights::new(patch, rect);
         let cell = patch.lattice().cell as f32;
@@ -65,11 +62,8 @@ impl<'a> Tin<'a> {
         let has_plain_splat = !level.terrain.splat.0.is_empty() && level.mesh.textures.is_none();
         let shows_zones = (purpose != Purpose::Collision && level.has_tilings())
             || (purpose.is_exported() && has_plain_splat);
-        let is_sheltered = level
-            .terrain
-            .shelters
-            .iter()
-            .any(|shelter| shelter.rect.clipped(rect).cells().min_element() >= 0);
+        let is_sheltered =
+            level.terrain.shelters.iter().any(|shelter| !shelter.rect.clipped(rect).is_empty());
         let shows_shade = is_sheltered && purpose.is_exported() && level.is_for_close_up();
         let mut target = Target {
             cover: shows_cover.then(|| Cover::new(patch, palette, rect)).flatten(),
@@ -87,7 +81,7 @@ impl<'a> Tin<'a> {
             }),
             heights,
         };
-        let mut outline = border::columns(patch, open, &target, rect, tolerance * BORDER_SHARE);
+        let mut outline = border::columns(patch, open, &target, rect, bound);
         for at in open.boundary(rect) {
             let height = boundary_vertex(patch, palette, at).position.y;
             target.set_height(at - rect.min, height);

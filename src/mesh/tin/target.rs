@@ -16,6 +16,11 @@ pub struct Limits {
     pub edge: f32,
 }
 
+/// The part of a bound that is left once positions have moved by their `rounding`.
+pub fn tolerance(bound: f64, rounding: f64) -> f32 {
+    (bound * 0.999 - rounding).max(bound / 2.0) as f32
+}
+
 pub struct Target {
     pub heights: Heights,
     /// Where vertices must show merged snow.

@@ -24,4 +24,4 @@ mod trim;
 pub use keys::{CapKeys, CapValue};
 pub use model::{MATERIAL, snowed};
 pub use settings::CapSettings;
-pub use shape::cap;
+pub use shape::{cap, caps};

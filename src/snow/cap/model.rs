@@ -1,7 +1,6 @@
 //! Gives a model its snow, as a child of each node that carries some.
 
 use super::CapSettings;
-use super::shape::caps;
 use crate::geometry::model::{Model, Node, PbrMaterial, Primitive, turn_normal};
 use crate::geometry::{Material, Mesh};
 use glam::{Mat4, Vec3};
@@ -23,8 +22,12 @@ pub(super) fn rigid_parts(model: &Model) -> Vec<(usize, Vec<[Vec3; 3]>)> {
     parts.into_iter().collect()
 }
 
-/// The model as it was, with further nodes and meshes after its own.
-pub fn snowed(model: &Model, settings: &CapSettings) -> Model {
+/// The model as it was, with further nodes and meshes after its own. `caps` makes or recalls their snow.
+pub fn snowed(
+    model: &Model,
+    settings: &CapSettings,
+    caps: impl FnOnce(&[Vec<[Vec3; 3]>], &CapSettings) -> Vec<Mesh>,
+) -> Model {
     let (nodes, parts): (Vec<usize>, Vec<_>) = rigid_parts(model).into_iter().unzip();
     let transforms = model.rest_transforms();
     let mut snowy = model.clone();

@@ -1,6 +1,6 @@
 //! Weather: the rules that move snow over long distances, or melt it.
 //!
-//! They reach much farther than a chunk is wide, so they run once, on the whole level, and leave a
+//! They reach much farther than a chunk is wide, so they run once, on all that is baked, and leave a
 //! map that stands for the fall. Lengths are in metres, so the cell size decides only the detail.
 
 mod bell;
@@ -22,14 +22,13 @@ mod wind;
 
 use super::settings::{Snow, Weather};
 use super::weathered::Weathered;
-use crate::field::{Grid, Lattice, Terrain};
+use crate::field::{ColumnRect, Grid, Lattice, Terrain};
 use relief::Relief;
 
 /// Bytes a column that the rules hold at once, at most.
 pub const WORKING_BYTES: usize = 20;
 
 /// The most columns by which anything can be from a column, and still change its weather.
-#[cfg_attr(not(test), expect(dead_code))]
 pub fn reach(weather: &Weather, lattice: &Lattice) -> i32 {
     let rules = [
         weather.wind.map(|_| wind::reach(lattice.spacing.max_element())),
@@ -40,12 +39,12 @@ pub fn reach(weather: &Weather, lattice: &Lattice) -> i32 {
     rules.iter().flatten().map(|metres| (metres / lattice.cell).ceil().min(1e6) as i32).sum()
 }
 
-/// The same snow, after its weather.
-pub fn weathered(mut snow: Snow, terrain: &Terrain) -> Snow {
+/// The same snow, after its weather. That is right on the columns whose [`reach`] is within `rect`.
+pub fn weathered(mut snow: Snow, terrain: &Terrain, rect: ColumnRect) -> Snow {
     if snow.weather == Weather::default() {
         return snow;
     }
-    let (relief, mut depths) = survey::survey(&snow, terrain);
+    let (relief, mut depths) = survey::survey(&snow, terrain, rect);
     // It has fallen, and its memory is needed.
     snow.map = None;
     let sun = apply(&snow.weather, &relief, &mut depths);

@@ -73,7 +73,7 @@ fn swept(rect: ColumnRect, hops: &[Hop]) -> ColumnRect {
 
 fn raise(to: &mut Grid<f32>, from: &Grid<f32>, hop: Hop) {
     let rect = to.rect.clipped(from.rect.moved(-hop.offset));
-    if rect.cells().min_element() < 0 {
+    if rect.is_empty() {
         return;
     }
     for start in (rect.min.y..=rect.max.y).map(|z| rect.min.with_y(z)) {

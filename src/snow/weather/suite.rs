@@ -33,7 +33,11 @@ fn basin(dice: &mut Dice) -> Terrain {
 }
 
 fn surveyed(snow: &Snow, weather: Weather, terrain: &Terrain) -> (Relief, Grid<f32>) {
-    survey::survey(&Snow { weather, weathered: None, ..snow.clone() }, terrain)
+    survey::survey(
+        &Snow { weather, weathered: None, ..snow.clone() },
+        terrain,
+        terrain.lattice.rect,
+    )
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Samples a whole level for the weather: its relief, and the snow that falls on it.
+//! Samples a level for the weather: its relief, and the snow that falls on it.
 
 use super::relief::Relief;
 use super::{slide, tiles};
@@ -12,8 +12,7 @@ struct Layers {
     depths: Grid<f32>,
 }
 
-pub fn survey(snow: &Snow, terrain: &Terrain) -> (Relief, Grid<f32>) {
-    let rect = terrain.lattice.rect;
+pub fn survey(snow: &Snow, terrain: &Terrain, rect: ColumnRect) -> (Relief, Grid<f32>) {
     let has_skyline = snow.tops == Tops::Heightmap || !terrain.shelters.is_empty();
     let zeros = || Grid::filled(rect, 0.0);
     let mut all = Layers {
@@ -40,7 +39,7 @@ pub fn survey(snow: &Snow, terrain: &Terrain) -> (Relief, Grid<f32>) {
 
 fn sample(snow: &Snow, terrain: &Terrain, tile: ColumnRect, has_skyline: bool) -> Layers {
     let lattice = &terrain.lattice;
-    let solid = BareSolid::new(terrain, tile, 0.0);
+    let solid = BareSolid::new(terrain, tile);
     let tops = top_surface(&solid, snow.tops);
     let without_top = |at| match &terrain.ground {
         Some(ground) => ground.height_at(lattice.place(at)),

@@ -58,6 +58,21 @@ impl Project {
         picture.iter().map(|&stored| f64::from(stored) / 65_535.0).collect()
     }
 
+    /// Writes a map as `count` by `count` tiles of `side` pixels, named `STEM_xX_yY.png`.
+    pub fn tiles(
+        &self,
+        stem: &str,
+        [count, side, overlap]: [u32; 3],
+        value: impl Fn(f64, f64) -> f64,
+    ) {
+        for (x, y) in (0..count).flat_map(|y| (0..count).map(move |x| (x, y))) {
+            let [west, north] = [x, y].map(|tile| f64::from(tile * (side - overlap)));
+            self.gray(&format!("{stem}_x{x}_y{y}.png"), [side; 2], |x, z| {
+                value(west + x, north + z)
+            });
+        }
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_snowbake"));
         command.current_dir(self.0.path()).args(args);

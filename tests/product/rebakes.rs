@@ -1,0 +1,177 @@
+//! A rebake keeps what a change does not touch, and gives the bytes of a bake from nothing.
+
+use crate::support::{Project, hills, slabs};
+use serde_json::{Value, json};
+use std::fs;
+
+/// A stream of draws from one seed.
+struct Dice(u64);
+
+impl Dice {
+    fn under(&mut self, limit: usize) -> usize {
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) as usize % limit
+    }
+
+    fn edit(&mut self) -> Value {
+        let shapes =
+            [json!({ "sphere": { "radius": 4 } }), json!({ "box": { "size": [5, 7, 4] } })];
+        let operation = ["add", "subtract", "subtract", "paint"][self.under(4)];
+        json!({
+            operation: shapes[self.under(2)], "material": (["rock", "ice", "tar"][self.under(3)]),
+            "at": [self.under(192), ([-25, -2, 0, 2, 25][self.under(5)]), self.under(192)], "on_ground": true,
+        })
+    }
+}
+
+fn level(project: &Project, mesh: Value) -> Value {
+    project.tiles("h", [3, 65, 1], hills);
+    project.write("hut.gltf", slabs(&[("walls", [0.0, 1.0, 0.0], [2.0; 3])]).to_string());
+    let mut recipe = json!({
+        "heightmap": { "path": "h_x{x}_y{y}.png", "range": [0, 24] },
+        "snow": { "depth": 0.6, "shed": [30, 50] },
+        "materials": { "tar": { "color": "#202020" } },
+        "volume": [{ "subtract": { "sphere": { "radius": 4 } }, "at": [20, 0, 20], "on_ground": true }],
+        "roads": [{ "points": [[150, 10], [185, 40]], "material": "tar" }],
+        "structures": { "post": { "volume": [{ "add": { "box": { "size": [2, 4, 2] } } }], "cell_size": 0.4, "at": [20, 1, 170], "on_ground": true } },
+        "scatter": { "huts": [{ "surface": { "per_m2": 0.001 } }, { "spawn": { "models": ["hut.gltf"], "snow": true } }] },
+        "maps": { "heights": "png" },
+        "sprites": { "size": 12, "directions": 1, "preview": false },
+        "mesh": mesh,
+    });
+    recipe["mesh"]["chunk_cells"] = 48.into();
+    recipe["mesh"]["max_error"] = 0.3.into();
+    recipe
+}
+
+/// Rebakes, and returns how many chunks were kept.
+fn rebake(project: &Project, recipe: &Value) -> u64 {
+    let kept = project.bake(recipe)["kept_chunks"].as_u64().unwrap();
+    drop(fs::remove_dir_all(project.path("clean")));
+    project.succeed(&["bake", "level.bake.json", "-o", "clean"]);
+    let [found, clean] = ["baked", "clean"].map(|folder| project.tree(folder));
+    let differing: Vec<_> = found
+        .keys()
+        .chain(clean.keys())
+        .filter(|&path| found.get(path) != clean.get(path))
+        .collect();
+    assert!(differing.is_empty(), "{differing:?} after {recipe}");
+    kept
+}
+
+fn change(project: &Project, recipe: &mut Value, kind: usize, dice: &mut Dice) {
+    let edits = recipe["volume"].as_array_mut().unwrap();
+    let amount = 1 + dice.under(9);
+    match kind {
+        0 | 1 => edits.insert(dice.under(edits.len() + 1), dice.edit()),
+        2 => edits[0]["at"] = dice.edit()["at"].take(),
+        3 if edits.len() > 1 => drop(edits.remove(dice.under(edits.len()))),
+        3 | 4 => {
+            let [x, y] = [dice.under(3), dice.under(3)];
+            let bump = |x: f64, z: f64| {
+                (1.0 - libm::hypot(x - 12.0, z - 50.0) / 9.0).max(0.0) * amount as f64 / 20.0
+            };
+            let height = |own, z| {
+                (hills(64.0 * x as f64 + own, 64.0 * y as f64 + z) + bump(own, z)).min(1.0)
+            };
+            project.gray(&format!("h_x{x}_y{y}.png"), [65; 2], height);
+        }
+        5 => recipe["materials"]["tar"]["snow"] = json!(amount as f64 / 10.0),
+        6 => recipe["roads"][0]["width"] = json!(3 + amount),
+        7 => recipe["scatter"]["huts"][0]["surface"]["per_m2"] = json!(amount as f64 / 3000.0),
+        8 => recipe["structures"]["post"]["at"][0] = json!(20 * amount),
+        _ => recipe["snow"]["melt"] = json!({ "amount": amount as f64 / 40.0 }),
+    }
+}
+
+/// What a kill, a checkout or a bad disk may leave.
+fn spoil(project: &Project, dice: &mut Dice) {
+    let files: Vec<String> =
+        project.tree("baked/level").into_keys().filter(|path| path != "manifest.json").collect();
+    match dice.under(5) {
+        0 => fs::remove_dir_all(project.path("baked/level/.snowbake")).unwrap(),
+        1 => {
+            let mut cache = project.read("baked/level/.snowbake/cache");
+            let index = dice.under(cache.len());
+            cache[index] ^= 1;
+            project.write("baked/level/.snowbake/cache", cache);
+        }
+        2 => drop(project.write(&format!("baked/level/{}", files[dice.under(files.len())]), "")),
+        3 => {
+            let mut bake = project
+                .command(&["bake", "-q", "level.bake.json", "--set=seed=5"])
+                .spawn()
+                .unwrap();
+            std::thread::sleep(std::time::Duration::from_millis(dice.under(400) as u64));
+            bake.kill().and_then(|()| bake.wait()).unwrap();
+        }
+        _ => {}
+    }
+}
+
+/// `SEED` varies the changes.
+fn random_changes(number: u64, mesh: Value, snow: &str) {
+    let mut dice =
+        Dice(number + 100 * std::env::var("SEED").map_or(0, |seed| seed.parse().unwrap()));
+    let project = Project::new();
+    let mut recipe = level(&project, mesh);
+    recipe["snow"]["surface"] = snow.into();
+    project.bake(&recipe);
+    let mut kinds: Vec<usize> = (0..10).collect();
+    let mut kept = 0;
+    while !kinds.is_empty() {
+        spoil(&project, &mut dice);
+        change(&project, &mut recipe, kinds.swap_remove(dice.under(kinds.len())), &mut dice);
+        kept += rebake(&project, &recipe);
+    }
+    assert!(kept > 16, "{kept}");
+}
+
+#[test]
+fn random_changes_to_split_files() {
+    random_changes(1, json!({ "split": true, "compress": true }), "separate");
+}
+
+#[test]
+fn random_changes_to_one_file() {
+    random_changes(2, json!({ "lods": 2, "collision": true }), "merged");
+}
+
+#[test]
+fn one_file_of_any_kind_is_patched() {
+    for mesh in [
+        json!({ "compress": true, "snow_attribute": "TEXCOORD_1", "closed": true, "floor": -9 }),
+        json!({ "format": "gltf", "textures": { "size": 120 } }),
+        json!({ "textures": false }),
+    ] {
+        let project = Project::new();
+        let mut recipe = level(&project, mesh);
+        recipe["snow"]["surface"] = "separate".into();
+        recipe["materials"]["tar"]["roughness"] = 0.3.into();
+        recipe["sprites"] = false.into();
+        project.bake(&recipe);
+        recipe["volume"][0]["at"][0] = 24.into();
+        assert_eq!(rebake(&project, &recipe), 12, "{recipe}");
+    }
+}
+
+#[test]
+fn pictures_budgets_and_scatter_make_no_mesh_again() {
+    for split in [false, true] {
+        let project = Project::new();
+        let mut recipe = level(&project, json!({ "split": split }));
+        assert_eq!(project.bake(&recipe)["kept_chunks"], 0);
+        recipe["sprites"]["mask"] = json!(["tar"]);
+        recipe["views"] = json!({ "v": { "eye": [9, 9], "target": [50, 50], "size": [16, 16] } });
+        recipe["scatter"]["huts"][0]["surface"]["per_m2"] = 0.002.into();
+        assert_eq!(rebake(&project, &recipe), 16);
+        recipe["budgets"] = json!({ "triangles": 1_000_000 });
+        let stats = project.bake(&recipe);
+        assert!(stats["status"] == "baked" && stats["kept_chunks"] == 16, "{stats}");
+        assert!(
+            ["sprites", "views", "heights"].iter().all(|stage| stats["seconds"][stage].is_null()),
+            "{stats}"
+        );
+    }
+}
