@@ -131,7 +131,8 @@ impl Mesh {
     /// The material of most of a triangle's corners, or the last defined of three.
     #[inline]
     pub fn material_of(&self, triangle: [u32; 3]) -> MaterialId {
-        match triangle.map(|index| self.vertices[index as usize].material) {
+        let material = |corner: usize| self.vertices[triangle[corner] as usize].material;
+        match [material(0), material(1), material(2)] {
             [a, b, c] if a == b || a == c => a,
             [_, b, c] if b == c => b,
             [a, b, c] => a.max(b).max(c),
@@ -180,7 +181,12 @@ impl Mesh {
     /// Some triangles as a mesh of their own, with vertices in order of first use.
     pub fn select(&self, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
         let mut renamed = vec![u32::MAX; self.vertices.len()];
-        let mut part = Self::default();
+        let triangles = triangles.into_iter();
+        let count = triangles.size_hint().0;
+        let mut part = Self {
+            vertices: Vec::with_capacity(self.vertices.len().min(3 * count)),
+            triangles: Vec::with_capacity(count),
+        };
         for mut triangle in triangles {
             for index in &mut triangle {
                 let new = &mut renamed[*index as usize];

@@ -5,7 +5,7 @@ use super::texel::Texel;
 use crate::field::{ColumnRect, Lattice};
 use crate::geometry::Mesh;
 use crate::math::color::encode_normal;
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// Columns by which a pixel may miss a triangle, through rounding, and still be on it.
 const SLACK: f32 = 0.02;
@@ -41,41 +41,87 @@ pub(super) fn bake(
             (place.as_vec2(), vertex.normal, tangent(vertex.normal))
         })
         .collect();
-    let within = |places: &[f32], low: f32, high: f32| {
-        places.partition_point(|&at| at < low - SLACK)
-            ..places.partition_point(|&at| at <= high + SLACK)
-    };
-    let mut pixels = vec![encode_normal(Vec3::Z); texels.len()];
+    // For each vertex and axis: the first pixel that is not before it, and the first that is after it.
+    let spans: Vec<[UVec2; 2]> = frames
+        .iter()
+        .map(|&(place, ..)| {
+            let before =
+                |places: &[f32], own: f32| places.partition_point(|&at| at < own - SLACK) as u32;
+            let up_to =
+                |places: &[f32], own: f32| places.partition_point(|&at| at <= own + SLACK) as u32;
+            [
+                UVec2::new(before(&across, place.x), before(&down, place.y)),
+                UVec2::new(up_to(&across, place.x), up_to(&down, place.y)),
+            ]
+        })
+        .collect();
+
+    // Finding each pixel's triangle first leaves the costly part without a branch.
+    let mut faces = Vec::with_capacity(mesh.triangles.len());
+    let mut owners = vec![u32::MAX; texels.len()];
     for &triangle in mesh.triangles.iter().filter(|&&triangle| mesh.is_open(triangle)) {
-        let [a, b, c] = triangle.map(|index| frames[index as usize]);
-        let min = a.0.min(b.0).min(c.0);
-        let max = a.0.max(b.0).max(c.0);
+        let [a, b, c] = [triangle[0] as usize, triangle[1] as usize, triangle[2] as usize];
+        let face = Face::new(triangle, [frames[a].0, frames[b].0, frames[c].0]);
         // Negative where the triangle faces up.
-        let area = (b.0 - a.0).perp_dot(c.0 - a.0);
-        if area > -1e-6 {
+        if face.area > -1e-6 {
             continue;
         }
-        let columns = within(&across, min.x, max.x);
-        let per_area = 1.0 / area;
-        let least = [c.0 - b.0, a.0 - c.0, b.0 - a.0].map(|side| side.abs().max_element());
-        let least = (Vec3::from(least) * SLACK * per_area).max(Vec3::splat(-0.05));
-        for y in within(&down, min.y, max.y) {
-            for x in columns.clone() {
-                let place = Vec2::new(across[x], down[y]) - a.0;
-                let v = place.perp_dot(c.0 - a.0);
-                let w = (b.0 - a.0).perp_dot(place);
-                let weights = Vec3::new(area - v - w, v, w) * per_area;
-                if weights.cmpge(least).all() {
-                    let mix =
-                        |a: Vec3, b: Vec3, c: Vec3| a * weights.x + b * weights.y + c * weights.z;
-                    let index = y * across.len() + x;
-                    pixels[index] =
-                        in_frame(texels[index].normal, mix(a.1, b.1, c.1), mix(a.2, b.2, c.2));
-                }
+        let first = spans[a][0].min(spans[b][0]).min(spans[c][0]).as_usizevec2();
+        let end = spans[a][1].max(spans[b][1]).max(spans[c][1]).as_usizevec2();
+        let length = |side: Vec2| side.abs().max_element();
+        let sides =
+            Vec3::new(length(frames[c].0 - frames[b].0), length(face.to_c), length(face.to_b));
+        let least = (sides * SLACK * face.per_area).max(Vec3::splat(-0.05));
+        let number = faces.len() as u32;
+        for (y, &z) in (first.y..).zip(&down[first.y..end.y]) {
+            let row = &mut owners[y * across.len()..][first.x..end.x];
+            for (owner, &x) in row.iter_mut().zip(&across[first.x..end.x]) {
+                let is_inside = (face.weights(Vec2::new(x, z)) - least).min_element() >= 0.0;
+                *owner = std::hint::select_unpredictable(is_inside, number, *owner);
             }
+        }
+        faces.push(face);
+    }
+    let mut pixels = vec![encode_normal(Vec3::Z); texels.len()];
+    for (y, &z) in down.iter().enumerate() {
+        for (index, &x) in (y * across.len()..).zip(&across) {
+            let Some(face) = faces.get(owners[index] as usize) else { continue };
+            let weights = face.weights(Vec2::new(x, z));
+            let [a, b, c] = [
+                &frames[face.corners[0] as usize],
+                &frames[face.corners[1] as usize],
+                &frames[face.corners[2] as usize],
+            ];
+            let mix = |a: Vec3, b: Vec3, c: Vec3| a * weights.x + b * weights.y + c * weights.z;
+            pixels[index] = in_frame(texels[index].normal, mix(a.1, b.1, c.1), mix(a.2, b.2, c.2));
         }
     }
     pixels
+}
+
+/// A triangle, seen from above.
+struct Face {
+    corners: [u32; 3],
+    a: Vec2,
+    to_b: Vec2,
+    to_c: Vec2,
+    area: f32,
+    per_area: f32,
+}
+
+impl Face {
+    #[inline]
+    fn new(corners: [u32; 3], [a, b, c]: [Vec2; 3]) -> Self {
+        let area = (b - a).perp_dot(c - a);
+        Self { corners, a, to_b: b - a, to_c: c - a, area, per_area: 1.0 / area }
+    }
+
+    #[inline]
+    fn weights(&self, place: Vec2) -> Vec3 {
+        let v = (place - self.a).perp_dot(self.to_c);
+        let w = self.to_b.perp_dot(place - self.a);
+        Vec3::new(self.area - v - w, v, w) * self.per_area
+    }
 }
 
 /// Undoes what a shader does with an interpolated normal and tangent, which are not quite square.

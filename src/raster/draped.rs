@@ -44,14 +44,42 @@ impl<T: Pixel> Draped<T> {
     /// The pixels around a place, or `None` beyond the outer edge of the outer pixels.
     #[inline]
     pub fn taps(&self, place: DVec2) -> Option<(Tap, Tap)> {
-        let pixel = self.drape.pixel(place);
-        let size = DVec2::new(self.raster.width as f64, self.raster.height as f64);
-        let inside = (pixel + 0.5).cmpge(DVec2::ZERO).all() && (pixel + 0.5).cmple(size).all();
+        self.tap(0, place.x).zip(self.tap(1, place.y))
+    }
+
+    /// The same along one axis.
+    #[inline]
+    fn tap(&self, axis: usize, place: f64) -> Option<Tap> {
+        let pixel = (place - self.drape.first_pixel[axis]) * self.drape.pixels_per_metre[axis];
+        let size = self.raster.size()[axis];
         // Rounding must not leak a neighbour's snow onto a bare pixel.
-        let snap = |at: f64| {
-            let whole = f64::from((at + 0.5) as i32);
-            if (at - whole).abs() < 1e-6 { whole } else { at }
-        };
-        inside.then(|| self.raster.taps(DVec2::new(snap(pixel.x), snap(pixel.y))))
+        let whole = f64::from((pixel + 0.5) as i32);
+        let snapped = if (pixel - whole).abs() < 1e-6 { whole } else { pixel };
+        (0.0..=size as f64).contains(&(pixel + 0.5)).then(|| Tap::new(snapped, size))
+    }
+}
+
+impl Draped<f32> {
+    /// Its values at each of some X, for each of some Z. They are 0 beyond it.
+    pub fn rows(
+        &self,
+        across: impl Iterator<Item = f64>,
+        down: impl Iterator<Item = f64>,
+    ) -> Vec<f32> {
+        let across: Vec<_> = across.map(|x| self.tap(0, x)).collect();
+        let first = across.iter().flatten().map(|tap| tap.first).min().unwrap_or(0);
+        let count = across.iter().flatten().map(|tap| tap.second + 1 - first).max().unwrap_or(0);
+        let mut values = Vec::with_capacity(across.len() * down.size_hint().0);
+        let mut rows = Vec::new();
+        for z in down.map(|z| self.tap(1, z)) {
+            rows.clear();
+            z.iter()
+                .flat_map(|z| z.first..=z.second)
+                .for_each(|y| self.raster.read_row(first, y, count, &mut rows));
+            let value =
+                |(x, z): (Tap, Tap)| z.mix(|y| x.mix(|x| rows[(y - z.first) * count + x - first]));
+            values.extend(across.iter().map(|x| x.zip(z).map_or(0.0, value)));
+        }
+        values
     }
 }

@@ -3,6 +3,7 @@
 
 use super::rule::{Rule, Site};
 use super::{Brink, NearWall, SnowLayer, SnowPlane, foot};
+use crate::field::Grid;
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 /// By itself it reads three columns away.
@@ -19,7 +20,12 @@ fn apply(site: &Site, layer: &mut SnowLayer) {
     }
     let lattice = site.solid.lattice();
     let cell = lattice.cell as f32;
-    let columns = site.tops.rect.columns();
+    // Most edits are far under the ground, and open ground has no brink unless an edit shows beside it.
+    let mut is_near_edit = Grid::filled(site.tops.rect, false);
+    for edited in site.tops.rect.columns().filter(|&at| !site.tops[at].is_open) {
+        site.around(edited, 2).for_each(|at| is_near_edit[at] = true);
+    }
+    let columns = site.tops.rect.columns().filter(|&at| is_near_edit[at]);
     let brinks: Vec<_> = columns.filter_map(|at| Some((at, brink_at(site, layer, at)?))).collect();
     for &(at, brink) in &brinks {
         let depth = brink.plane.top - site.tops[at].height + brink.depth(cell);

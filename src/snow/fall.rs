@@ -8,13 +8,29 @@ use glam::DVec2;
 pub const RULE: Rule = Rule { reach: 0, apply };
 
 fn apply(site: &Site, layer: &mut SnowLayer) {
+    let Site { snow, tops, .. } = site;
     let lattice = site.solid.lattice();
-    let columns = layer.columns.values.iter_mut().zip(&site.tops.values);
-    for ((column, top), at) in columns.zip(site.tops.rect.columns()) {
-        if top.exists() {
-            column.depth = depth(site.snow, lattice.place(at), top.height);
-        }
+    // The map is read a row at a time, which is far quicker than column by column.
+    let along = |axis: usize| {
+        (tops.rect.min[axis]..tops.rect.max[axis] + 1)
+            .map(move |at| f64::from(at) * lattice.spacing[axis])
+    };
+    let shares = snow.map.as_ref().map(|map| map.rows(along(0), along(1)));
+    let columns = layer.columns.values.iter_mut().zip(&tops.values).enumerate();
+    for ((index, (column, top)), at) in
+        columns.zip(tops.rect.columns()).filter(|((_, (_, top)), _)| top.exists())
+    {
+        column.depth = match &shares {
+            Some(shares) => at_white(snow, top.height) * shares[index],
+            None => depth(snow, lattice.place(at), top.height),
+        };
     }
+}
+
+/// Metres that fall at a height, where the map is white.
+#[inline]
+fn at_white(snow: &Snow, height: f32) -> f32 {
+    snow.depth * snow.factor * snow.line.map_or(1.0, |[from, to]| ramp(from, to, height))
 }
 
 /// Metres of snow that fall on a top at `height`.
@@ -23,10 +39,7 @@ pub fn depth(snow: &Snow, place: DVec2, height: f32) -> f32 {
     if let Some(weathered) = &snow.weathered {
         return weathered.depth(place, snow.factor);
     }
-    let mut depth = snow.depth * snow.factor;
-    if let Some([from, to]) = snow.line {
-        depth *= ramp(from, to, height);
-    }
+    let mut depth = at_white(snow, height);
     if let Some(map) = &snow.map
         && depth > 0.0
     {

@@ -13,8 +13,8 @@ WORK = ROOT / "target" / "bench"
 Heights = NDArray[np.float32]
 
 
-def fractal(side: int, seed: int = 1) -> Heights:
-    """Mountains from 0 to 1: octaves of smooth noise, each half as wide and half as high."""
+def fractal(side: int, seed: int = 1, gain: float = 0.5) -> Heights:
+    """Mountains from 0 to 1: octaves of smooth noise, each half as wide and `gain` times as high."""
     random = np.random.default_rng(seed)
     total = np.zeros((side, side), np.float32)
     knots, height = 4, 1.0
@@ -22,17 +22,17 @@ def fractal(side: int, seed: int = 1) -> Heights:
         coarse = random.uniform(-1, 1, (knots + 1, knots + 1)).astype(np.float32)
         smooth = Image.fromarray(coarse).resize((side, side), Image.Resampling.BICUBIC)
         total += height * np.asarray(smooth)
-        knots, height = knots * 2, height / 2
+        knots, height = knots * 2, height * gain
     total -= total.min()
     total /= total.max()
     return total
 
 
-def gray16(name: str, side: int, seed: int) -> str:
+def gray16(name: str, side: int, seed: int, gain: float = 0.5) -> str:
     path = WORK / f"{name}{side}.png"
     if not path.exists():
         WORK.mkdir(parents=True, exist_ok=True)
-        stored = np.round(fractal(side, seed) * 65535).astype(np.uint16)
+        stored = np.round(fractal(side, seed, gain) * 65535).astype(np.uint16)
         Image.fromarray(stored).save(path, compress_level=3)
     return path.name
 
@@ -40,6 +40,10 @@ def gray16(name: str, side: int, seed: int) -> str:
 def heightmap(side: int) -> dict[str, Any]:
     """Metre pixels, with a relief of nearly a quarter of the side."""
     return {"path": gray16("height", side, 1), "range": [4, 4 + (side - 1) * 0.24]}
+
+
+def smooth_heightmap(side: int) -> dict[str, Any]:
+    return {**heightmap(side), "path": gray16("smooth", side, 1, 0.45)}
 
 
 def snow(side: int) -> dict[str, Any]:

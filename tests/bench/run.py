@@ -15,6 +15,7 @@ import scattering
 import simplifying
 import weather
 import winter
+import worlds
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "speed": simplifying.speed,
@@ -39,6 +40,8 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "weather": weather.all_rules,
     "storm": weather.memory,
     "engines": engines.scene_and_maps,
+    "rebake": worlds.rebake,
+    "world": worlds.world,
     "winter": winter.snow_on_models,
 }
 

@@ -64,7 +64,12 @@ def with_caves() -> None:
 
 
 def speed() -> None:
-    heightmap, mesh = inputs.heightmap(2049), {"max_error": 0.25}
+    race("rough", inputs.heightmap(2049), 6)
+    race("smooth", inputs.smooth_heightmap(2049), 4.5)
+
+
+def race(name: str, heightmap: dict[str, Any], target: float) -> None:
+    mesh = {"max_error": 0.25}
     heights, volume = inputs.metres(heightmap), [inputs.tunnel(2049), inputs.arch(2049)]
     bare = inputs.recipe(
         "bare", heightmap=heightmap, mesh={**mesh, "textures": False}, **GEOMETRY_ONLY
@@ -83,8 +88,9 @@ def speed() -> None:
         lambda: bake(bare, 1).seconds,
         lambda: bake(dressed).seconds,
         lambda: bake(dressed, 1).seconds,
+        runs=3,
     )
-    row("Delatin / snowbake, 2049² geometry", peer, own[0], "3 or more")
+    row(f"Delatin / snowbake, {name} 2049² geometry", peer, own[0], f"{target} or more")
     row("  one thread / two", own[1], own[0], "1.6 or more")
-    row("Delatin / snowbake with snow, caves, textures and maps", peer, own[2], "1 or more")
+    row("Delatin / snowbake with snow, caves, textures and maps", peer, own[2], "2 or more")
     row("  one thread / two", own[3], own[2], "1.6 or more")

@@ -96,26 +96,31 @@ impl<'a> Tin<'a> {
         let (mut points, triangles) = refine::refine(&self.target, &self.outline, is_open, limits);
         let triangles = thin::thin(&self.target, &mut points, triangles, limits);
 
-        let mut mesh = Mesh::default();
+        let mut mesh = Mesh {
+            vertices: Vec::with_capacity(triangles.len() / 2 + self.outline.len()),
+            triangles: Vec::with_capacity(triangles.len()),
+        };
         let mut made = vec![u32::MAX; points.len()];
+        triangles.as_flattened().iter().for_each(|&point| made[point as usize] = 0);
+        for (index, &point) in made.iter_mut().zip(&points).filter(|(index, _)| **index == 0) {
+            let at = self.rect.min + point;
+            *index = mesh.push(if self.open.is_on_boundary(at) {
+                boundary_vertex(self.patch, self.palette, at)
+            } else {
+                self.palette.vertex(&surface::top_crossing(self.patch, at))
+            });
+        }
         let mut error = 0.0f32;
         for [a, b, c] in triangles {
+            let place = |point: u32| points[point as usize];
+            let corner = |point: u32| (made[point as usize], Some(self.rect.min + place(point)));
+            error = error.max(self.target.error([place(a), place(b), place(c)]));
             // From X towards Z is clockwise from above.
-            let corners = [a, c, b].map(|point| {
-                let at = self.rect.min + points[point as usize];
-                let index = &mut made[point as usize];
-                if *index == u32::MAX {
-                    let is_on_boundary = self.open.is_on_boundary(at);
-                    *index = mesh.push(if is_on_boundary {
-                        boundary_vertex(self.patch, self.palette, at)
-                    } else {
-                        self.palette.vertex(&surface::top_crossing(self.patch, at))
-                    });
-                }
-                (*index, Some(at))
-            });
-            error = error.max(self.target.error([a, b, c].map(|point| points[point as usize])));
-            self.stitch(&mut mesh, corners);
+            if self.open.is_whole() {
+                mesh.triangles.push([corner(a).0, corner(c).0, corner(b).0]);
+            } else {
+                self.stitch(&mut mesh, [corner(a), corner(c), corner(b)]);
+            }
         }
         self.source.lay_snow(&mut mesh);
         (mesh, error)
@@ -123,7 +128,7 @@ impl<'a> Tin<'a> {
 
     /// Adds a triangle, split at the vertices that marching cubes puts along its sides on the stitch boundary.
     fn stitch(&self, mesh: &mut Mesh, mut corners: [(u32, Option<IVec2>); 3]) {
-        for _ in 0..if self.open.is_whole() { 0 } else { 3 } {
+        for _ in 0..3 {
             corners.rotate_left(1);
             let [(_, Some(from)), (_, Some(to)), apex] = corners else { continue };
             let highest = [from, to].map(|at| self.patch.signs[at].highest);

@@ -1,14 +1,17 @@
-//! Greedy insertion: Garland and Heckbert, "Fast Polygonal Approximation of Terrains and Height
+//! Greedy insertion, after Garland and Heckbert, "Fast Polygonal Approximation of Terrains and Height
 //! Fields" (1995).
+//!
+//! Triangles take their turns in a plain queue, and not worst first. Most are then gone before they are ever
+//! scanned, and the few more points that this inserts are thinned out afterwards.
 
 use super::Triangle;
 use super::delaunay::Delaunay;
 use super::target::{Limits, Target};
 use glam::IVec2;
-use std::collections::BinaryHeap;
+use std::collections::VecDeque;
 
-/// Adds the worst column to `outline` until none is beyond the limit, and returns the points and
-/// the open triangles. The outline keeps the borders well within it, so none of theirs is added.
+/// Adds the worst column of each triangle to `outline` until none is beyond the limit, and returns the points
+/// and the open triangles. The outline keeps the borders well within it, so none of theirs is added.
 pub fn refine(
     target: &Target,
     outline: &[IVec2],
@@ -19,35 +22,22 @@ pub fn refine(
     for &point in outline {
         plane.insert(point, plane.triangles.len() as u32 - 1);
     }
-    // For each triangle: how many points there were when it was scanned, and its gap's bits and column.
-    let mut scans: Vec<(usize, u32, IVec2)> = Vec::new();
-    // A gap's bits, which order as the gap does, above its triangle.
-    let mut queue = BinaryHeap::<u64>::new();
+    let mut is_waiting = Vec::new();
+    let mut queue = VecDeque::new();
     loop {
-        scans.resize(plane.triangles.len(), (0, 0, IVec2::ZERO));
-        while let Some(triangle) = plane.changed.pop() {
-            let corners = plane.corners(triangle);
-            let scan = &mut scans[triangle as usize];
-            if scan.0 != plane.points.len() {
-                let (gap, at) = if is_open(corners) {
-                    target.misfit(corners, limits)
-                } else {
-                    (0.0, IVec2::ZERO)
-                };
-                *scan = (plane.points.len(), gap.to_bits(), at);
-                if gap > limits.height {
-                    queue.push(u64::from(gap.to_bits()) << 32 | u64::from(triangle));
-                }
+        is_waiting.resize(plane.triangles.len(), false);
+        for triangle in plane.changed.drain(..) {
+            if !std::mem::replace(&mut is_waiting[triangle as usize], true) {
+                queue.push_back(triangle);
             }
         }
-        let Some(entry) = queue.pop() else { break };
-        let (_, gap, at) = scans[entry as u32 as usize];
+        let Some(triangle) = queue.pop_front() else { break };
+        is_waiting[triangle as usize] = false;
+        let corners = plane.corners(triangle);
+        let (gap, at) = if is_open(corners) { target.misfit(corners, limits) } else { continue };
         // With a tolerance near rounding, a border column could still come up.
-        if gap == (entry >> 32) as u32
-            && at.min_element() > 0
-            && at.cmplt(target.heights.last).all()
-        {
-            plane.insert(at, entry as u32);
+        if gap > limits.height && at.min_element() > 0 && at.cmplt(target.heights.last).all() {
+            plane.insert(at, triangle);
         }
     }
     let open =

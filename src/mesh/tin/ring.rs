@@ -10,22 +10,33 @@ pub struct Ring {
     pub count: u32,
 }
 
+/// A place in a ring of `count`, given one that is under twice that.
+#[inline]
+pub fn wrapped(place: usize, count: usize) -> usize {
+    if place < count { place } else { place - count }
+}
+
 impl Ring {
     pub fn points(&self) -> &[u32] {
         &self.points[..self.count as usize]
     }
 
-    pub fn starting_at(mut self, first: usize) -> Self {
-        self.points[..self.count as usize].rotate_left(first);
-        self
+    pub fn starting_at(&self, first: usize) -> Self {
+        let mut turned = *self;
+        let count = self.count as usize;
+        (0..count).for_each(|n| turned.points[n] = self.points[wrapped(first + n, count)]);
+        turned
     }
 
     /// Puts `new` in place of one neighbour.
+    #[inline]
     pub fn replace(&mut self, old: u32, new: &[u32]) {
-        if let Some(at) = self.points().iter().position(|&point| point == old) {
-            self.points.copy_within(at + 1..self.count as usize, at + new.len());
-            self.points[at..at + new.len()].copy_from_slice(new);
-            self.count = self.count + new.len() as u32 - 1;
+        let Some(at) = self.points().iter().position(|&point| point == old) else { return };
+        let before = *self;
+        self.count = at as u32;
+        for &point in new.iter().chain(&before.points()[at + 1..]) {
+            self.points[self.count as usize] = point;
+            self.count += 1;
         }
     }
 

@@ -43,11 +43,11 @@ impl Target {
 
     /// The greatest vertical gap at any column of a triangle, under separate snow or on it.
     pub fn error(&self, triangle @ [a, b, c]: Triangle) -> f32 {
-        let mut error = self.heights.worst(triangle).0;
+        let mut error = self.heights.gap(triangle);
         if let Some(snow) = self.snow.as_ref().filter(|_| area(a, b, c) > 1) {
             match snow.holds(bounds(triangle)) {
                 Holds::NoSnow => {}
-                Holds::WholeDepth => error = error.max(snow.tops.worst(triangle).0),
+                Holds::WholeDepth => error = error.max(snow.tops.gap(triangle)),
                 Holds::Edge => {
                     let gaps = snow.gaps(&self.heights, triangle);
                     each_column(triangle, |at, weights| error = error.max(gaps(at, weights)[0]))
@@ -55,6 +55,17 @@ impl Target {
             }
         }
         error
+    }
+
+    /// The gap of [`Self::misfit`] alone.
+    #[inline]
+    pub fn gap(&self, triangle: Triangle, limits: Limits) -> f32 {
+        match self {
+            Self { cover: None, snow: None, zones: None, beds: None, shade: None, heights } => {
+                heights.gap(triangle)
+            }
+            _ => self.misfit(triangle, limits).0,
+        }
     }
 
     /// A triangle's gap and its worst column. It may stop at the first that is beyond the limit.

@@ -1,6 +1,6 @@
-//! Removes the points that greedy insertion turned out not to need, which is about a third.
+//! Removes the points that greedy insertion turned out not to need, which is over a third.
 
-use super::ring::{MAX_NEIGHBOURS, Ring, rings};
+use super::ring::{MAX_NEIGHBOURS, Ring, rings, wrapped};
 use super::target::{Limits, Target};
 use super::{Triangle, area};
 use crate::field::ColumnRect;
@@ -31,21 +31,17 @@ pub fn thin(
     };
     triangles.into_iter().for_each(|triangle| thinner.settle(triangle));
     let count = thinner.points.len();
-    thinner.remove_needless(vec![true; count]);
-    let changed = thinner.merge_pairs();
-    thinner.remove_needless(changed);
-    (0..count).for_each(|point| thinner.ease_slivers(point));
-    let Thinner { rings, mut settled, .. } = thinner;
-    for (point, ring) in (0..).zip(&rings) {
-        let comes_later = |other: u32| other > point || rings[other as usize].count == 0;
-        let sides = ring.points().iter().zip(ring.points().iter().cycle().skip(1));
-        settled.extend(
-            sides
-                .filter(|&(&b, &c)| comes_later(b) && comes_later(c))
-                .map(|(&b, &c)| [point, b, c]),
-        );
+    let mut pending = vec![true; count];
+    thinner.remove_needless(&mut pending);
+    thinner.merge_pairs(&mut pending);
+    thinner.remove_needless(&mut pending);
+    let kept = thinner.triangles();
+    for &triangle in &kept {
+        if thinner.is_sliver(triangle.map(|point| thinner.points[point as usize])) {
+            triangle.into_iter().for_each(|point| thinner.ease_slivers(point as usize));
+        }
     }
-    settled
+    kept
 }
 
 impl Thinner<'_> {
@@ -55,49 +51,63 @@ impl Thinner<'_> {
         }
     }
 
-    /// Early points were chosen knowing least, and go first. A point is tried again if its ring changes.
-    fn remove_needless(&mut self, mut pending: Vec<bool>) {
-        while pending.contains(&true) {
-            for point in 0..pending.len() {
-                if std::mem::take(&mut pending[point])
-                    && let Some(ring) = self.best_fan(point)
-                {
-                    self.collapse(point as u32, ring.points());
-                    ring.points().iter().for_each(|&neighbour| pending[neighbour as usize] = true);
-                }
+    fn triangles(&mut self) -> Vec<[u32; 3]> {
+        let mut triangles = std::mem::take(&mut self.settled);
+        for (point, ring) in (0..).zip(&self.rings) {
+            let comes_later = |other: u32| other > point || self.rings[other as usize].count == 0;
+            let count = ring.count as usize;
+            let sides = (0..count).map(|n| [ring.points[n], ring.points[wrapped(n + 1, count)]]);
+            triangles.extend(
+                sides
+                    .filter(|&[b, c]| comes_later(b) && comes_later(c))
+                    .map(|[b, c]| [point, b, c]),
+            );
+        }
+        triangles
+    }
+
+    /// Early points were chosen knowing least, and go first. A point is pending again if its ring changes.
+    fn remove_needless(&mut self, pending: &mut [bool]) {
+        for point in 0..pending.len() {
+            if std::mem::take(&mut pending[point])
+                && self.rings[point].count > 0
+                && let Some(ring) = self.fan(point)
+            {
+                self.collapse(point as u32, ring.points());
+                ring.points().iter().for_each(|&neighbour| pending[neighbour as usize] = true);
             }
         }
     }
 
-    /// The point's ring, starting from the neighbour whose fan best covers it, if any fan will do.
-    fn best_fan(&self, point: usize) -> Option<Ring> {
+    /// The point's ring, starting from a neighbour whose fan covers it, if any fan will do.
+    fn fan(&self, point: usize) -> Option<Ring> {
         let ring = &self.rings[point];
-        let here = self.points[point];
         let count = ring.count as usize;
-        // Twice round, so that each fan is a plain slice.
-        let mut around = [IVec2::ZERO; 2 * MAX_NEIGHBOURS];
-        for (n, &neighbour) in ring.points().iter().enumerate() {
-            around[n] = self.points[neighbour as usize];
-            around[n + count] = self.points[neighbour as usize];
-        }
-        let mut best = (self.limits.height, None);
-        for first in 0..count {
-            let fan = &around[first..first + count];
+        let mut around = [IVec2::ZERO; MAX_NEIGHBOURS];
+        around
+            .iter_mut()
+            .zip(ring.points())
+            .for_each(|(at, &other)| *at = self.points[other as usize]);
+        let mut gaps = self.target.heights.fan_gaps(&around[..count], self.points[point]);
+        // Those that pass nearest to the point are the likeliest.
+        loop {
+            let least = |best: usize, hub: usize| if gaps[hub] < gaps[best] { hub } else { best };
+            let first = (1..count).fold(0, least);
+            if std::mem::replace(&mut gaps[first], f32::INFINITY) > self.limits.height {
+                return None;
+            }
             let has_room = self.rings[ring.points[first] as usize].count as usize + count
                 <= MAX_NEIGHBOURS + 4;
-            if has_room
-                && self.covers(fan, here, best.0)
-                && let Some(gap) = self.gap(fan, best.0)
+            let side = |n: usize| around[wrapped(first + n, count)];
+            if has_room && self.fits(around[first], (1..count - 1).map(|n| [side(n), side(n + 1)]))
             {
-                best = (gap, Some(first));
+                return Some(ring.starting_at(first));
             }
         }
-        best.1.map(|first| ring.starting_at(first))
     }
 
-    /// Tries to merge the ends of each edge, and returns which points have a new ring.
-    fn merge_pairs(&mut self) -> Vec<bool> {
-        let mut changed = vec![false; self.points.len()];
+    /// Tries to merge the ends of each edge.
+    fn merge_pairs(&mut self, pending: &mut [bool]) {
         for point in 0..self.points.len() as u32 {
             let ring = self.rings[point as usize];
             let merges = |&(first, &other): &(usize, &u32)| {
@@ -107,65 +117,69 @@ impl Thinner<'_> {
                 self.rings[merged as usize]
                     .points()
                     .iter()
-                    .for_each(|&near| changed[near as usize] = true);
+                    .for_each(|&near| pending[near as usize] = true);
             }
         }
-        changed
     }
 
     /// Replaces a point and neighbour number `first` with one column between them, if that will do.
     fn merge(&mut self, point: u32, first: usize) -> bool {
-        let ring = self.rings[point as usize];
-        let here = self.points[point as usize];
+        let ring = &self.rings[point as usize];
         let other = ring.points[first];
-        let other_ring = self.rings[other as usize];
-        let there = self.points[other as usize];
+        let other_ring = &self.rings[other as usize];
+        let [here, there] = [point, other].map(|end| self.points[end as usize]);
+        let middle = (here + there) / 2;
+        // A neighbour as the hub has been tried.
+        if middle == here
+            || middle == there
+            || (ring.count + other_ring.count) as usize > MAX_NEIGHBOURS + 4
+        {
+            return false;
+        }
         let back =
             other_ring.points().iter().position(|&neighbour| neighbour == point).unwrap_or(0);
-        let rings = [ring.starting_at(first), other_ring.starting_at(back)];
-        let middle = (here + there) / 2;
-        let fans = rings.map(|ring| {
-            let mut fan = [middle; MAX_NEIGHBOURS];
-            (1..ring.count as usize).for_each(|n| fan[n] = self.points[ring.points[n] as usize]);
-            fan
-        });
-        let fans = [&fans[0][..ring.count as usize], &fans[1][..other_ring.count as usize]];
-        let will_do = (ring.count + other_ring.count) as usize <= MAX_NEIGHBOURS + 4
-            && self.covers(fans[0], here, self.limits.height)
-            && self.covers(fans[1], there, self.limits.height)
-            && fans.iter().all(|fan| self.gap(fan, self.limits.height).is_some());
+        let will_do = self.covers(middle, self.sides(ring, first), here)
+            && self.covers(middle, self.sides(other_ring, back), there)
+            && self.fits(middle, self.sides(ring, first).chain(self.sides(other_ring, back)));
         if will_do {
+            let ring = ring.starting_at(first);
             self.points[other as usize] = middle;
-            self.collapse(point, rings[0].points());
+            self.collapse(point, ring.points());
         }
         will_do
     }
 
-    /// The cheap tests: no triangle of the fan folds over, and the point itself is within `limit`.
+    /// Those of a ring that do not touch neighbour number `first`.
     #[inline]
-    fn covers(&self, fan: &[IVec2], point: IVec2, limit: f32) -> bool {
-        let hub = fan[0];
-        fan[1..].windows(2).all(|side| {
-            let whole = area(hub, side[0], side[1]);
-            let at_first = area(hub, point, side[1]);
-            let at_second = area(hub, side[0], point);
-            let rise = |p: IVec2| self.target.heights.at(p) - self.target.heights.at(hub);
-            let gap = || {
-                (rise(side[0]) * at_first as f32 + rise(side[1]) * at_second as f32
-                    - rise(point) * whole as f32)
-                    .abs()
-            };
-            whole > 0 && (at_first < 0 || at_second < 0 || gap() <= limit * whole as f32)
+    fn sides(&self, ring: &Ring, first: usize) -> impl Iterator<Item = [IVec2; 2]> + Clone {
+        let count = ring.count as usize;
+        let corner = move |n: usize| self.points[ring.points[wrapped(first + n, count)] as usize];
+        (1..count - 1).map(move |n| [corner(n), corner(n + 1)])
+    }
+
+    /// The cheap tests: no triangle of a fan folds over, and the point itself is within the limit.
+    #[inline]
+    fn covers(&self, hub: IVec2, sides: impl Iterator<Item = [IVec2; 2]>, point: IVec2) -> bool {
+        let base = self.target.heights.at(hub);
+        let rise = |p: IVec2| self.target.heights.at(p) - base;
+        let own = rise(point);
+        sides.fold(true, |is_good, [from, to]| {
+            let whole = area(hub, from, to);
+            let at_from = area(hub, point, to);
+            let at_to = area(hub, from, point);
+            let gap = rise(from) * at_from as f32 + rise(to) * at_to as f32 - own * whole as f32;
+            is_good
+                & (whole > 0)
+                & ((at_from < 0) | (at_to < 0) | (gap.abs() <= self.limits.height * whole as f32))
         })
     }
 
-    /// The fan's greatest gap, unless that is beyond `limit` or the fan has a sliver.
-    fn gap(&self, fan: &[IVec2], limit: f32) -> Option<f32> {
-        fan[1..].windows(2).try_fold(0.0f32, |most, side| {
-            let corners = [fan[0], side[0], side[1]];
-            let gap = self.target.misfit(corners, self.limits).0;
-            (gap <= limit && !self.is_sliver(corners)).then(|| most.max(gap))
-        })
+    /// Whether a fan is within the limit, and has no sliver.
+    #[inline]
+    fn fits(&self, hub: IVec2, sides: impl Iterator<Item = [IVec2; 2]> + Clone) -> bool {
+        let mut triangles = sides.map(|[from, to]| [hub, from, to]);
+        triangles.clone().all(|corners| self.target.gap(corners, self.limits) <= self.limits.height)
+            && triangles.all(|corners| !self.is_sliver(corners))
     }
 
     /// Moves a point to a column nearby, if that leaves fewer slivers around it.
@@ -189,12 +203,12 @@ impl Thinner<'_> {
         let better = inside.filter(|&hub| {
             slivers(hub) < before
                 && fan(hub)
-                    .all(|corners| self.target.misfit(corners, self.limits).0 <= self.limits.height)
+                    .all(|corners| self.target.gap(corners, self.limits) <= self.limits.height)
         });
         self.points[point] = better.min_by_key(|&hub| slivers(hub)).unwrap_or(here);
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_sliver(&self, [a, b, c]: Triangle) -> bool {
         triangle::sharpness([
             self.target.heights.position(a),

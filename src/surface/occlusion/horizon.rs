@@ -4,6 +4,7 @@
 use super::rays::{REACH, rays};
 use crate::field::ColumnRect;
 use crate::surface::Patch;
+use fearless_simd::{Level as SimdLevel, dispatch};
 use glam::{IVec2, Vec2};
 
 /// The height of a column that hides nothing.
@@ -34,6 +35,12 @@ pub fn open_sky(
     heights: &[f32],
     slopes: &[Vec<f32>; 2],
 ) -> Vec<f32> {
+    // The same sums, in the widest vectors that the machine has.
+    dispatch!(SimdLevel::new(), _simd => horizons(patch, rect, heights, slopes))
+}
+
+#[inline(always)]
+fn horizons(patch: &Patch, rect: ColumnRect, heights: &[f32], slopes: &[Vec<f32>; 2]) -> Vec<f32> {
     let lattice = patch.lattice();
     let around = rect.grown(REACH);
     let width = rect.width();
