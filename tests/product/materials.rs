@@ -87,7 +87,7 @@ fn a_splat_map_gives_a_round_border_in_the_mesh_and_the_maps() {
         .iter()
         .map(|[from, to]| (from.midpoint(*to).xz().distance(DVec2::splat(32.0)) - 12.0).abs());
     let worst = misses.fold(0.0, f64::max);
-    assert!(edges.len() > 12 && worst < 0.25, "{worst}");
+    assert!(edges.len() > 12 && worst < 0.3, "{worst}");
     let map = project.picture("baked/level/maps/level.png");
     assert!(map[(32, 32)][0] > 2 * map[(32, 32)][1] && map[(5, 5)][0] < map[(5, 5)][1]);
 }

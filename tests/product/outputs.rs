@@ -80,7 +80,10 @@ fn the_sample_level_bakes_and_its_manifest_lists_every_file() {
             (json!(bytes.len()), json!(format!("blake3:{}", blake3::hash(&bytes))))
         );
     }
-    assert_eq!(files.keys().collect::<Vec<_>>(), [".snowbake/lock", "manifest.json"]);
+    assert_eq!(
+        files.keys().collect::<Vec<_>>(),
+        [".snowbake/cache", ".snowbake/lock", "manifest.json"]
+    );
     let level = &serde_json::from_str::<serde_json::Value>(&stats).unwrap()["levels"][0];
     assert!(manifest["stats"].as_object().unwrap().iter().all(|(key, value)| level[key] == *value));
     assert_eq!((&level["warnings"], &level["cracks"]), (&json!([]), &json!(0)));

@@ -47,7 +47,7 @@ fn level(project: &Project, mesh: Value) -> Value {
 
 /// Rebakes, and returns how many chunks were kept.
 fn rebake(project: &Project, recipe: &Value) -> u64 {
-    let kept = project.bake(recipe)["kept_chunks"].as_u64().unwrap();
+    let stats = project.bake(recipe);
     drop(fs::remove_dir_all(project.path("clean")));
     project.succeed(&["bake", "level.bake.json", "-o", "clean"]);
     let [found, clean] = ["baked", "clean"].map(|folder| project.tree(folder));
@@ -55,9 +55,11 @@ fn rebake(project: &Project, recipe: &Value) -> u64 {
         .keys()
         .chain(clean.keys())
         .filter(|&path| found.get(path) != clean.get(path))
+        // A fresh level is left alone, whatever has become of its cache.
+        .filter(|path| stats["status"] != "fresh" || !path.contains(".snowbake/"))
         .collect();
     assert!(differing.is_empty(), "{differing:?} after {recipe}");
-    kept
+    stats["kept_chunks"].as_u64().unwrap()
 }
 
 fn change(project: &Project, recipe: &mut Value, kind: usize, dice: &mut Dice) {
@@ -90,9 +92,10 @@ fn spoil(project: &Project, dice: &mut Dice) {
     let files: Vec<String> =
         project.tree("baked/level").into_keys().filter(|path| path != "manifest.json").collect();
     match dice.under(5) {
-        0 => fs::remove_dir_all(project.path("baked/level/.snowbake")).unwrap(),
+        0 => drop(fs::remove_dir_all(project.path("baked/level/.snowbake"))),
         1 => {
-            let mut cache = project.read("baked/level/.snowbake/cache");
+            let mut cache =
+                fs::read(project.path("baked/level/.snowbake/cache")).unwrap_or(vec![0]);
             let index = dice.under(cache.len());
             cache[index] ^= 1;
             project.write("baked/level/.snowbake/cache", cache);

@@ -72,9 +72,10 @@ fn open_ground_keeps_its_bound_beside_caves_and_the_genus_stays() {
             .filter(|&(n, _)| (full_tops[n] - heights[n]).abs() < 1e-3);
         // A simplified arch or cave roof may come to hang over a column beside it.
         assert!(
-            open.clone().count() > 10_000 && open.clone().all(|(n, top)| top >= heights[n] - bound)
+            open.clone().count() > 10_000
+                && open.clone().all(|(n, top)| top >= full_tops[n] - bound)
         );
-        assert!(open.filter(|&(n, top)| top > heights[n] + bound).count() < 20);
+        assert!(open.filter(|&(n, top)| top > full_tops[n] + bound).count() < 20);
         assert_eq!(mesh.euler_characteristic(), full.euler_characteristic());
         assert!(mesh.triangles.len() * 4 < full.triangles.len());
     }
