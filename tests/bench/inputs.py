@@ -14,7 +14,7 @@ Heights = NDArray[np.float32]
 
 
 def fractal(side: int, seed: int = 1, gain: float = 0.5) -> Heights:
-    """Mountains from 0 to 1: octaves of smooth noise, each half as wide and `gain` times as high."""
+    """Mountains from 0 to 1: octaves of smooth noise, each half as wide, `gain` times as high."""
     random = np.random.default_rng(seed)
     total = np.zeros((side, side), np.float32)
     knots, height = 4, 1.0

@@ -110,7 +110,8 @@ test("rays meet the surface, and a character walks the road and the tunnel", () 
   assert.ok(rays.hit === 1000 && rays.within + rays.near === 1000, JSON.stringify(rays));
   const [{ reached, fastest_fall, steps_roofed }] = walks;
   assert.equal(reached, road.length + tunnel.length, JSON.stringify(walks));
-  assert.ok(fastest_fall < 8 && steps_roofed > 300, JSON.stringify(walks));
+  // In metres a second. The road ends with a drop of 5 m into the tunnel's mouth.
+  assert.ok(fastest_fall < 11 && steps_roofed > 300, JSON.stringify(walks));
 });
 
 test("without a collision mesh, the drawn one collides, and hidden snow does not", () => {

@@ -67,9 +67,12 @@ func _walk(route: Array) -> Dictionary:
 				fall = HOP
 			body.velocity = way.normalized() * SPEED + Vector3.UP * fall
 			body.move_and_slide()
-			result.fastest_fall = maxf(result.fastest_fall, -fall)
-			result.steps_roofed += int(top(body.position.x, body.position.z).y > body.position.y + 3)
-			way = Vector3(point[0], body.position.y, point[1]) - body.position
+			var at := body.position
+			if -fall > result.fastest_fall:
+				result.fastest_fall = -fall
+				result.fell_at = [at.x, at.y, at.z]
+			result.steps_roofed += int(top(at.x, at.z).y > at.y + 3)
+			way = Vector3(point[0], at.y, point[1]) - at
 			steps_left -= 1
 		if steps_left == 0:
 			break
