@@ -29,6 +29,8 @@ pub const RUN: f64 = 500.0;
 pub const RATE: f32 = 0.12;
 /// Between these excesses of rise over run, snow counts as still running.
 pub const RUNNING: [f32; 2] = [0.03, 0.15];
+/// Columns that meet each neighbour in turn. Plain runs vectorise, and short ones stay in the cache.
+const BLOCK: usize = 512;
 
 /// The height of what loose snow lies on.
 pub type Bed<'a> = &'a (dyn Fn(IVec2) -> f32 + Sync);
@@ -168,18 +170,17 @@ impl Pile {
             *surface = bed + loose;
         }
         let inner = self.inner();
-        let count = inner.len();
-        let own = &self.surface[inner.clone()];
-        let beside = self
-            .links
-            .map(|(on, ..)| &self.surface[inner.start.wrapping_add_signed(on)..][..count]);
-        let outflow = &mut self.outflow[inner];
-        for index in 0..count {
-            let mut sum = 0.0;
-            for (beside, (_, rest, rate)) in beside.iter().zip(self.links) {
-                sum += positive(own[index] - beside[index] - rest) * rate;
+        for (start, sums) in inner.clone().step_by(BLOCK).zip(self.outflow[inner].chunks_mut(BLOCK))
+        {
+            sums.fill(0.0);
+            for (on, rest, rate) in self.links {
+                let beside = &self.surface[start.wrapping_add_signed(on)..];
+                for (sum, (own, beside)) in
+                    sums.iter_mut().zip(self.surface[start..].iter().zip(beside))
+                {
+                    *sum += positive(own - beside - rest) * rate;
+                }
             }
-            outflow[index] = sum;
         }
     }
 
@@ -192,18 +193,19 @@ impl Pile {
             *outflow = moved / outflow.max(f32::MIN_POSITIVE);
         }
         let inner = self.inner();
-        let count = inner.len();
-        let own = &self.surface[inner.clone()];
-        let start = |on: isize| inner.start.wrapping_add_signed(on);
-        let beside = self.links.map(|(on, ..)| &self.surface[start(on)..][..count]);
-        let shares = self.links.map(|(on, ..)| &self.outflow[start(on)..][..count]);
-        let loose = &mut self.loose.values[inner.clone()];
-        for index in 0..count {
-            let mut sum = 0.0;
-            for ((beside, shares), (_, rest, rate)) in beside.iter().zip(shares).zip(self.links) {
-                sum += positive(beside[index] - own[index] - rest) * rate * shares[index];
+        for (start, loose) in
+            inner.clone().step_by(BLOCK).zip(self.loose.values[inner].chunks_mut(BLOCK))
+        {
+            let mut sums = [0.0; BLOCK];
+            let own = &self.surface[start..][..loose.len()];
+            for (on, rest, rate) in self.links {
+                let from = start.wrapping_add_signed(on);
+                let beside = self.surface[from..].iter().zip(&self.outflow[from..]);
+                for ((sum, own), (beside, share)) in sums.iter_mut().zip(own).zip(beside) {
+                    *sum += positive(beside - own - rest) * rate * share;
+                }
             }
-            loose[index] += sum;
+            loose.iter_mut().zip(&sums).for_each(|(loose, sum)| *loose += sum);
         }
     }
 
