@@ -36,7 +36,8 @@ impl<'a> BareSolid<'a> {
 
     fn apply_edits(&mut self) {
         let rect = self.rect();
-        let edits = PrunedEdits::new(&self.terrain.edits, &self.lattice().shaft(rect));
+        let shaft = self.lattice().shaft(rect);
+        let edits = PrunedEdits::new(&self.terrain.edits, &shaft).overlapping(&shaft);
         if edits.is_empty() {
             return;
         }

@@ -147,13 +147,8 @@ impl Ground {
         Vec2::new(along(0), along(1))
     }
 
-    /// Visits the plane at each column of `rect`, in order.
-    pub(super) fn planes(
-        &self,
-        lattice: &Lattice,
-        rect: ColumnRect,
-        mut visit: impl FnMut(GroundPlane),
-    ) {
+    /// The plane at each column of `rect`, in order.
+    pub(super) fn planes(&self, lattice: &Lattice, rect: ColumnRect) -> Vec<GroundPlane> {
         let stencils = |axis: usize, pixels: usize| -> Vec<Stencil> {
             let pixels_per_cell = lattice.spacing[axis] / self.pixel_size[axis];
             // At least a pixel, or a fine lattice would show the facets of bilinear reading.
@@ -177,6 +172,7 @@ impl Ground {
         let last = across[across.len() - 1].ahead.second;
         let mut rows = [Vec::new(), Vec::new(), Vec::new()];
         let mut far = Vec::new();
+        let mut planes = Vec::with_capacity(rect.width() * rect.height());
         for z in stencils(1, self.heights.height) {
             for (row, tap) in rows.iter_mut().zip([z.behind, z.here, z.ahead]) {
                 row.clear();
@@ -187,21 +183,24 @@ impl Ground {
                     row.iter_mut().zip(&far).for_each(|(a, b)| *a += (b - *a) * tap.weight);
                 }
             }
-            let read = |row: usize, tap: Tap| tap.mix(|x| rows[row][x - first]);
-            for x in &across {
-                if self.holes.as_ref().is_some_and(|holes| is_hole(holes, (x.here, z.here))) {
-                    visit(GroundPlane::NONE);
-                    continue;
-                }
+            let [north, here, south] = rows.each_ref().map(|row| &row[..last + 1 - first]);
+            let read = |row: &[f32], tap: Tap| tap.mix(|x| row[x - first]);
+            let start = planes.len();
+            planes.extend(across.iter().map(|x| {
                 let rise = Vec2::new(
-                    read(1, x.ahead) - read(1, x.behind),
-                    read(2, x.here) - read(0, x.here),
+                    read(here, x.ahead) - read(here, x.behind),
+                    read(south, x.here) - read(north, x.here),
                 );
-                visit(GroundPlane {
-                    height: read(1, x.here),
-                    slope: rise * Vec2::new(x.per_metre, z.per_metre),
-                });
+                let slope = rise * Vec2::new(x.per_metre, z.per_metre);
+                GroundPlane { height: read(here, x.here), slope }
+            }));
+            let Some(holes) = &self.holes else { continue };
+            for (plane, x) in planes[start..].iter_mut().zip(&across) {
+                if is_hole(holes, (x.here, z.here)) {
+                    *plane = GroundPlane::NONE;
+                }
             }
         }
+        planes
     }
 }

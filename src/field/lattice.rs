@@ -1,6 +1,6 @@
 //! The points at which the field is sampled.
 
-use crate::math::{Bounds, floor_to_int};
+use crate::math::{Bounds, floor_to_int, nearest_int};
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 
 /// A rectangle of lattice columns, both ends included. Its `y` is the Z index.
@@ -164,9 +164,9 @@ impl Lattice {
     /// The lowest Y index at or above `y`: the first that is air over a surface there.
     #[inline]
     pub fn y_index_above(&self, y: f64) -> i32 {
-        // The division may round across an index, so the products decide.
-        let guess = floor_to_int(y / self.cell);
-        guess + i32::from(self.height(guess) < y) + i32::from(self.height(guess + 1) < y)
+        // The division may round across an index, so the product decides.
+        let (nearest, rounded) = nearest_int(y / self.cell);
+        nearest.saturating_add(i32::from(rounded * self.cell < y))
     }
 
     /// The share of an edge that a vertex keeps from its ends, so that no triangle is degenerate

@@ -5,7 +5,7 @@
 //! equal the reference's bit for bit.
 
 use super::edit::AIR;
-use super::{Edit, GroundPlane, Operation, Shape, Solid, upward};
+use super::{Edit, GroundPlane, Operation, Placement, Shape, Solid, upward};
 use crate::geometry::MaterialId;
 use crate::math::{Bounds, KeyHasher};
 use glam::{DVec3, Vec3};
@@ -53,6 +53,23 @@ fn matters(edit: &Edit, region: &Bounds) -> bool {
     edit.influence.overlaps(region) || edit.operation == Operation::Intersect
 }
 
+/// The range of a shape's smooth distance inside a box.
+#[inline]
+fn distances(shape: &Shape, placement: &Placement, region: &Bounds) -> Interval {
+    let middle = placement.distance(shape, region.center());
+    // The slack covers rounding in the distance functions.
+    let spread = region.size().length() * 0.500_001 * shape.lipschitz_bound();
+    (middle - spread, middle + spread)
+}
+
+/// Whether a shape is out of reach of a box that its bounds overlap. Those of a long, slanting one
+/// hold mostly air.
+fn passes_by(edit: &Edit, region: &Bounds) -> bool {
+    let Solid::Shape(shape, placement) = &edit.solid else { return false };
+    let (near, _) = distances(shape, placement, &edit.influence.intersection(region));
+    near - edit.displacement() >= edit.reach && edit.operation != Operation::Intersect
+}
+
 impl<'a> PrunedEdits<'a> {
     pub fn new(edits: &'a [Edit], region: &Bounds) -> Self {
         let mut pruned = Self::default();
@@ -71,9 +88,9 @@ impl<'a> PrunedEdits<'a> {
         }
     }
 
-    /// The edits whose bounds reach a smaller box.
+    /// The edits that may reach into a box.
     pub fn overlapping(&self, region: &Bounds) -> Self {
-        self.filtered(&|edit| matters(edit, region))
+        self.filtered(&|edit| matters(edit, region) && !passes_by(edit, region))
     }
 
     /// The edits that are `wanted`, in groups too.
@@ -84,6 +101,10 @@ impl<'a> PrunedEdits<'a> {
                 kept.push(Step { edit, inner: 0 });
                 keep(inner, wanted, kept);
                 kept[start].inner = kept.len() - start - 1;
+                let is_air = matches!(edit.solid, Solid::Group(_)) && kept[start].inner == 0;
+                if is_air && edit.operation != Operation::Intersect {
+                    kept.pop();
+                }
             }
         }
         let mut steps = Vec::new();
@@ -191,20 +212,13 @@ fn narrow<'a>(
     start: Interval,
     kept: &mut Vec<Step<'a>>,
 ) -> Interval {
-    // The slack covers rounding in the distance functions.
-    let center = region.center();
-    let radius = region.size().length() * 0.500_001;
     outermost(steps).filter(|(edit, _)| matters(edit, region)).fold(
         start,
         |(low, high), (edit, inner)| {
             let first = kept.len();
             kept.push(Step { edit, inner: 0 });
             let (near, far) = match &edit.solid {
-                Solid::Shape(shape, placement) => {
-                    let middle = placement.distance(shape, center);
-                    let spread = radius * shape.lipschitz_bound();
-                    (middle - spread, middle + spread)
-                }
+                Solid::Shape(shape, placement) => distances(shape, placement, region),
                 Solid::Group(_) => narrow(inner, region, (AIR, AIR), kept),
             };
             let near = near - edit.displacement();

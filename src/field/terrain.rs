@@ -98,8 +98,7 @@ impl Terrain {
 
     pub(super) fn ground_planes(&self, rect: ColumnRect) -> Grid<GroundPlane> {
         let Some(ground) = &self.ground else { return Grid::filled(rect, GroundPlane::NONE) };
-        let mut values = Vec::with_capacity(rect.width() * rect.height());
-        ground.planes(&self.lattice, rect, |plane| values.push(plane));
+        let mut values = ground.planes(&self.lattice, rect);
         if ground.file_pixel_size != ground.pixel_size {
             // A road is finer than the file's pixels, over which other slopes are taken.
             for (plane, at) in values.iter_mut().zip(rect.columns()) {

@@ -82,10 +82,15 @@ pub(super) fn bake(
         }
         faces.push(face);
     }
-    let mut pixels = vec![encode_normal(Vec3::Z); texels.len()];
-    for (y, &z) in down.iter().enumerate() {
-        for (index, &x) in (y * across.len()..).zip(&across) {
-            let Some(face) = faces.get(owners[index] as usize) else { continue };
+    // Short passes over each row let the roots and divisions of several pixels overlap.
+    let mut pixels = Vec::with_capacity(texels.len());
+    let mut row = Vec::with_capacity(across.len());
+    let mut local = Vec::with_capacity(across.len());
+    let rows = owners.chunks(across.len()).zip(texels.chunks(across.len()));
+    for (&z, (owners, texels)) in down.iter().zip(rows) {
+        row.clear();
+        row.extend(owners.iter().zip(&across).map(|(&owner, &x)| {
+            let face: &Face = faces.get(owner as usize)?;
             let weights = face.weights(Vec2::new(x, z));
             let [a, b, c] = [
                 &frames[face.corners[0] as usize],
@@ -93,8 +98,17 @@ pub(super) fn bake(
                 &frames[face.corners[2] as usize],
             ];
             let mix = |a: Vec3, b: Vec3, c: Vec3| a * weights.x + b * weights.y + c * weights.z;
-            pixels[index] = in_frame(texels[index].normal, mix(a.1, b.1, c.1), mix(a.2, b.2, c.2));
-        }
+            Some([mix(a.1, b.1, c.1), mix(a.2, b.2, c.2)])
+        }));
+        row.iter_mut().flatten().flatten().for_each(|axis| *axis *= axis.length_recip());
+        local.clear();
+        local.extend(
+            row.iter()
+                .zip(texels)
+                .map(|(frame, texel)| frame.map_or(Vec3::Z, |frame| in_frame(texel.normal, frame))),
+        );
+        local.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Z));
+        pixels.extend(local.iter().map(|&normal| encode_normal(normal)));
     }
     pixels
 }
@@ -126,13 +140,10 @@ impl Face {
 
 /// Undoes what a shader does with an interpolated normal and tangent, which are not quite square.
 #[inline]
-fn in_frame(wanted: Vec3, normal: Vec3, tangent: Vec3) -> [u8; 3] {
-    let normal = normal * normal.length_recip();
-    let tangent = tangent * tangent.length_recip();
+fn in_frame(wanted: Vec3, [normal, tangent]: [Vec3; 2]) -> Vec3 {
     let north = normal.cross(tangent);
     let east = wanted.dot(tangent);
     let up = wanted.dot(normal);
     let skew = normal.dot(tangent);
-    let local = Vec3::new(east - skew * up, wanted.dot(north), (up - skew * east).max(0.0));
-    encode_normal(local.normalize_or(Vec3::Z))
+    Vec3::new(east - skew * up, wanted.dot(north), (up - skew * east).max(0.0))
 }

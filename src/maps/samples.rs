@@ -35,19 +35,23 @@ impl<'a> ColumnSamples<'a> {
         let count = rect.width() * rect.height();
         let mut samples =
             Self { level, patch, palette, rect, columns: Vec::new(), is_all_open: true };
-        let mut columns =
-            vec![Texel { normal: Vec3::Y, sky: 1.0, light: 1.0, ..Texel::default() }; count];
-        let mut heights = vec![1e30; count];
-        let mut slopes = [vec![0.0; count], vec![0.0; count]];
+        let mut columns = Vec::with_capacity(count);
+        let mut heights = Vec::with_capacity(count);
+        let mut slopes = [Vec::with_capacity(count), Vec::with_capacity(count)];
+        let nothing = Texel { normal: Vec3::Y, sky: 1.0, light: 1.0, ..Texel::default() };
+        let mut row = Vec::with_capacity(rect.width());
         for z in rect.min.y..=rect.max.y {
-            for at in (rect.min.x..rect.max.x + 1).map(|x| IVec2::new(x, z)) {
-                samples.is_all_open &= patch.tops[at].is_open;
-                let (Some(top), index) = (highest(patch, at), rect.index(at)) else { continue };
-                let per_rise = -1.0 / top.normal.y.max(0.05);
-                columns[index] = samples.texel(&top);
-                heights[index] = top.position.y as f32;
-                slopes[0][index] = top.normal.x * per_rise;
-                slopes[1][index] = top.normal.z * per_rise;
+            let first = rect.min.with_y(z);
+            samples.is_all_open &=
+                patch.tops.row(first, rect.width()).iter().all(|top| top.is_open);
+            row.clear();
+            row.extend((first.x..rect.max.x + 1).map(|x| highest(patch, first.with_x(x))));
+            let tops = || row.iter().map(Option::as_ref);
+            columns.extend(tops().map(|top| top.map_or(nothing, |top| samples.texel(top))));
+            heights.extend(tops().map(|top| top.map_or(1e30, |top| top.position.y as f32)));
+            for (slopes, axis) in slopes.iter_mut().zip([0, 2]) {
+                let slope = |top: &Crossing| top.normal[axis] * (-1.0 / top.normal.y.max(0.05));
+                slopes.extend(tops().map(|top| top.map_or(0.0, slope)));
             }
         }
         if occluded {

@@ -70,16 +70,45 @@ pub fn lerp(a: f32, b: f32, t: f32) -> f32 {
     a + (b - a) * t
 }
 
-/// `floor` as an integer, without the library call that baseline x86-64 makes for it.
+/// The nearest integer that an `i32` holds, and the same as a float. Baseline x86-64 would call a library
+/// for `round`, and a cast does not vectorise.
+#[inline]
+pub fn nearest_int(value: f64) -> (i32, f64) {
+    /// A sum with this has no fraction, and the integer in its low bits.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    let shifted = value.clamp(i32::MIN.into(), i32::MAX.into()) + SHIFT;
+    (shifted.to_bits() as i32, shifted - SHIFT)
+}
+
+/// `floor` as an integer.
 #[inline]
 pub fn floor_to_int(value: f64) -> i32 {
-    let truncated = value as i32;
-    truncated.saturating_sub(i32::from(f64::from(truncated) > value))
+    let (nearest, rounded) = nearest_int(value);
+    nearest.saturating_sub(i32::from(rounded > value))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn floors_are_the_librarys_up_to_the_ends_of_the_integers() {
+        let values = [
+            0.0,
+            1e-300,
+            0.5,
+            1.0 - f64::EPSILON,
+            1.5,
+            2.5,
+            7.0,
+            2147483647.5,
+            1e30,
+            f64::INFINITY,
+        ];
+        for value in values.into_iter().flat_map(|value| [value, -value]) {
+            assert_eq!(floor_to_int(value), value.floor() as i32, "{value}");
+        }
+    }
 
     #[test]
     fn right_angles_are_exact() {

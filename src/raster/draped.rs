@@ -72,13 +72,16 @@ impl Draped<f32> {
         let mut values = Vec::with_capacity(across.len() * down.size_hint().0);
         let mut rows = Vec::new();
         for z in down.map(|z| self.tap(1, z)) {
+            let start = values.len();
+            values.resize(start + across.len(), 0.0);
+            let Some(z) = z else { continue };
             rows.clear();
-            z.iter()
-                .flat_map(|z| z.first..=z.second)
-                .for_each(|y| self.raster.read_row(first, y, count, &mut rows));
-            let value =
-                |(x, z): (Tap, Tap)| z.mix(|y| x.mix(|x| rows[(y - z.first) * count + x - first]));
-            values.extend(across.iter().map(|x| x.zip(z).map_or(0.0, value)));
+            (z.first..=z.second).for_each(|y| self.raster.read_row(first, y, count, &mut rows));
+            for (value, x) in values[start..].iter_mut().zip(&across) {
+                if let Some(x) = x {
+                    *value = z.mix(|y| x.mix(|x| rows[(y - z.first) * count + x - first]));
+                }
+            }
         }
         values
     }

@@ -16,14 +16,17 @@ fn apply(site: &Site, layer: &mut SnowLayer) {
             .map(move |at| f64::from(at) * lattice.spacing[axis])
     };
     let shares = snow.map.as_ref().map(|map| map.rows(along(0), along(1)));
-    let columns = layer.columns.values.iter_mut().zip(&tops.values).enumerate();
-    for ((index, (column, top)), at) in
-        columns.zip(tops.rect.columns()).filter(|((_, (_, top)), _)| top.exists())
-    {
-        column.depth = match &shares {
-            Some(shares) => at_white(snow, top.height) * shares[index],
-            None => depth(snow, lattice.place(at), top.height),
-        };
+    let columns = layer.columns.values.iter_mut().zip(&tops.values);
+    if let Some(shares) = shares {
+        for ((column, top), share) in columns.zip(shares).filter(|((_, top), _)| top.exists()) {
+            column.depth = at_white(snow, top.height) * share;
+        }
+    } else {
+        for ((column, top), at) in
+            columns.zip(tops.rect.columns()).filter(|((_, top), _)| top.exists())
+        {
+            column.depth = depth(snow, lattice.place(at), top.height);
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::snow::NearWall;
 use glam::{IVec2, Vec2};
 
 /// Metres of depth gained in a metre along X and Z, among columns that share a top surface.
-#[inline]
+#[inline(always)]
 pub fn snow_slope(patch: &Patch, at: IVec2) -> Vec2 {
     if patch.settings.is_none() {
         return Vec2::ZERO;
@@ -15,13 +15,12 @@ pub fn snow_slope(patch: &Patch, at: IVec2) -> Vec2 {
     let spacing = patch.lattice().spacing.as_vec2();
     if at.cmpgt(rect.min).all() && at.cmplt(rect.max).all() {
         let index = rect.index(at);
-        let cross = [index, index - 1, index + 1, index - rect.width(), index + rect.width()];
         let is_plain = |to: IVec2| patch.tops[to].is_open && !patch.snow.is_near_wall(to);
         let steps = [IVec2::ZERO, IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
         if patch.solid.is_plain() || steps.into_iter().all(|step| is_plain(at + step)) {
-            let [_, west, east, north, south] =
-                cross.map(|index| patch.snow.columns.values[index].depth);
-            return Vec2::new(east - west, south - north) / (spacing + spacing);
+            let columns = &patch.snow.columns.values;
+            let gain = |step: usize| columns[index + step].depth - columns[index - step].depth;
+            return Vec2::new(gain(1), gain(rect.width())) / (spacing + spacing);
         }
     }
     Vec2::new(along(patch, at, IVec2::X, spacing.x), along(patch, at, IVec2::Y, spacing.y))

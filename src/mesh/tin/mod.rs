@@ -8,6 +8,7 @@ mod beds;
 mod border;
 mod cover;
 mod delaunay;
+mod fans;
 mod heights;
 mod open_cells;
 mod refine;
@@ -93,8 +94,8 @@ impl<'a> Tin<'a> {
     /// A mesh that meets marching cubes along the stitch boundary, and its greatest gap at any column.
     pub fn mesh(&self, limits: Limits) -> (Mesh, f32) {
         let is_open = |[a, b, c]: Triangle| self.open.contains(self.rect.min + (a + b + c) / 3);
-        let (mut points, triangles) = refine::refine(&self.target, &self.outline, is_open, limits);
-        let triangles = thin::thin(&self.target, &mut points, triangles, limits);
+        let plane = refine::refine(&self.target, &self.outline, is_open, limits);
+        let (points, triangles) = thin::thin(&self.target, plane, is_open, limits);
 
         let mut mesh = Mesh {
             vertices: Vec::with_capacity(triangles.len() / 2 + self.outline.len()),
@@ -114,7 +115,7 @@ impl<'a> Tin<'a> {
         for [a, b, c] in triangles {
             let place = |point: u32| points[point as usize];
             let corner = |point: u32| (made[point as usize], Some(self.rect.min + place(point)));
-            error = error.max(self.target.error([place(a), place(b), place(c)]));
+            error = self.target.error(error, [place(a), place(b), place(c)]);
             // From X towards Z is clockwise from above.
             if self.open.is_whole() {
                 mesh.triangles.push([corner(a).0, corner(c).0, corner(b).0]);

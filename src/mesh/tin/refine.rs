@@ -10,22 +10,22 @@ use super::target::{Limits, Target};
 use glam::IVec2;
 use std::collections::VecDeque;
 
-/// Adds the worst column of each triangle to `outline` until none is beyond the limit, and returns the points
-/// and the open triangles. The outline keeps the borders well within it, so none of theirs is added.
+/// Adds the worst column of each open triangle to `outline` until none is beyond the limit. The outline keeps
+/// the borders well within it, so none of theirs is added.
 pub fn refine(
     target: &Target,
     outline: &[IVec2],
     is_open: impl Fn(Triangle) -> bool,
     limits: Limits,
-) -> (Vec<IVec2>, Vec<[u32; 3]>) {
+) -> Delaunay {
     let mut plane = Delaunay::new(target.heights.last);
     for &point in outline {
-        plane.insert(point, plane.triangles.len() as u32 - 1);
+        plane.insert(point, plane.count() - 1);
     }
     let mut is_waiting = Vec::new();
     let mut queue = VecDeque::new();
     loop {
-        is_waiting.resize(plane.triangles.len(), false);
+        is_waiting.resize(plane.count() as usize, false);
         for triangle in plane.changed.drain(..) {
             if !std::mem::replace(&mut is_waiting[triangle as usize], true) {
                 queue.push_back(triangle);
@@ -40,8 +40,5 @@ pub fn refine(
             plane.insert(at, triangle);
         }
     }
-    let open =
-        (0..plane.triangles.len()).filter(|&triangle| is_open(plane.corners(triangle as u32)));
-    let triangles = open.map(|triangle| plane.triangles[triangle]).collect();
-    (plane.points, triangles)
+    plane
 }

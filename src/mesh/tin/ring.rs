@@ -1,5 +1,7 @@
 //! The neighbours of a point in a triangulation.
 
+use super::delaunay::Delaunay;
+
 /// A point with more neighbours than this stays.
 pub const MAX_NEIGHBOURS: usize = 15;
 
@@ -31,39 +33,40 @@ impl Ring {
     /// Puts `new` in place of one neighbour.
     #[inline]
     pub fn replace(&mut self, old: u32, new: &[u32]) {
-        let Some(at) = self.points().iter().position(|&point| point == old) else { return };
-        let before = *self;
-        self.count = at as u32;
-        for &point in new.iter().chain(&before.points()[at + 1..]) {
-            self.points[self.count as usize] = point;
-            self.count += 1;
+        // Whole arrays, without a branch: the places are not to be foreseen.
+        let found =
+            (0..MAX_NEIGHBOURS).fold(0u32, |bits, n| bits | u32::from(self.points[n] == old) << n);
+        let at = found.trailing_zeros() as usize;
+        if at >= self.count as usize {
+            return;
         }
+        let mut long = [0; 3 * MAX_NEIGHBOURS];
+        long[..MAX_NEIGHBOURS].copy_from_slice(&self.points);
+        long.copy_within(at + 1..at + 1 + MAX_NEIGHBOURS, at + new.len());
+        long[at..].iter_mut().zip(new).for_each(|(slot, &point)| *slot = point);
+        self.points.copy_from_slice(&long[..MAX_NEIGHBOURS]);
+        self.count = self.count + new.len() as u32 - 1;
     }
 
-    /// Chains the far sides of a point's triangles. They close up unless it is on the outline.
-    fn from_sides(sides: &[[u32; 2]]) -> Option<Self> {
-        let mut ring = Self { count: sides.len() as u32, ..Self::default() };
-        let mut next = sides.first()?[0];
-        for slot in ring.points.get_mut(..sides.len())? {
-            *slot = next;
-            next = sides.iter().find(|side| side[0] == next)?[1];
+    /// Walks around the start of a half-edge. That closes up unless it is on the outline.
+    fn around(plane: &Delaunay, is_open: &[bool], first: u32) -> Option<Self> {
+        let mut ring = Self::default();
+        let mut edge = first;
+        for slot in &mut ring.points {
+            let (triangle, end, next) = plane.spoke(edge);
+            *slot = end;
+            ring.count += 1;
+            edge = next.filter(|_| is_open[triangle as usize])?;
+            if edge == first {
+                return Some(ring);
+            }
         }
-        (next == ring.points[0]).then_some(ring)
+        None
     }
 }
 
-/// The ring of each of `count` points.
-pub fn rings(count: usize, triangles: &[[u32; 3]]) -> Vec<Ring> {
-    let mut sides = vec![([[0; 2]; MAX_NEIGHBOURS], 0); count];
-    for &[a, b, c] in triangles {
-        for (point, side) in [(a, [b, c]), (b, [c, a]), (c, [a, b])] {
-            let (list, used) = &mut sides[point as usize];
-            list[(*used).min(MAX_NEIGHBOURS - 1)] = side;
-            *used += 1;
-        }
-    }
-    sides
-        .iter()
-        .map(|(list, used)| list.get(..*used).and_then(Ring::from_sides).unwrap_or_default())
-        .collect()
+/// The ring of each point, among the triangles that are open.
+pub fn rings(plane: &Delaunay, is_open: &[bool]) -> Vec<Ring> {
+    let ring = |first: u32| Ring::around(plane, is_open, first).unwrap_or_default();
+    plane.first_spokes().into_iter().map(ring).collect()
 }

@@ -41,13 +41,19 @@ impl Target {
         self.heights.set(at, height);
     }
 
-    /// The greatest vertical gap at any column of a triangle, under separate snow or on it.
-    pub fn error(&self, triangle @ [a, b, c]: Triangle) -> f32 {
-        let mut error = self.heights.gap(triangle);
+    /// The greater of `error` and the vertical gap at any column of a triangle, under separate snow or on it.
+    #[inline]
+    pub fn error(&self, mut error: f32, triangle @ [a, b, c]: Triangle) -> f32 {
+        let mut measure = |heights: &Heights| {
+            if !heights.is_within(triangle, error) {
+                error = error.max(heights.worst(triangle).0);
+            }
+        };
+        measure(&self.heights);
         if let Some(snow) = self.snow.as_ref().filter(|_| area(a, b, c) > 1) {
             match snow.holds(bounds(triangle)) {
                 Holds::NoSnow => {}
-                Holds::WholeDepth => error = error.max(snow.tops.gap(triangle)),
+                Holds::WholeDepth => measure(&snow.tops),
                 Holds::Edge => {
                     let gaps = snow.gaps(&self.heights, triangle);
                     each_column(triangle, |at, weights| error = error.max(gaps(at, weights)[0]))
@@ -57,14 +63,14 @@ impl Target {
         error
     }
 
-    /// The gap of [`Self::misfit`] alone.
+    /// Whether the gap of [`Self::misfit`] is within the limit.
     #[inline]
-    pub fn gap(&self, triangle: Triangle, limits: Limits) -> f32 {
+    pub fn fits(&self, triangle: Triangle, limits: Limits) -> bool {
         match self {
             Self { cover: None, snow: None, zones: None, beds: None, shade: None, heights } => {
-                heights.gap(triangle)
+                heights.is_within(triangle, limits.height)
             }
-            _ => self.misfit(triangle, limits).0,
+            _ => self.misfit(triangle, limits).0 <= limits.height,
         }
     }
 

@@ -1,35 +1,44 @@
 //! Removes the points that greedy insertion turned out not to need, which is over a third.
 
+use super::delaunay::Delaunay;
+use super::fans::{Fans, spot};
 use super::ring::{MAX_NEIGHBOURS, Ring, rings, wrapped};
 use super::target::{Limits, Target};
 use super::{Triangle, area};
 use crate::field::ColumnRect;
 use crate::geometry::triangle;
-use glam::IVec2;
+use glam::{IVec2, Vec3};
 
 struct Thinner<'a> {
     target: &'a Target,
-    points: &'a mut [IVec2],
+    points: Vec<IVec2>,
+    /// The [`spot`] of each point.
+    spots: Vec<Vec3>,
     limits: Limits,
     rings: Vec<Ring>,
     /// Triangles that no ring holds, because all their points stay.
     settled: Vec<[u32; 3]>,
 }
 
+/// Returns the points, some of them unused, and the open triangles.
 pub fn thin(
     target: &Target,
-    points: &mut [IVec2],
-    triangles: Vec<[u32; 3]>,
+    plane: Delaunay,
+    is_open: impl Fn(Triangle) -> bool,
     limits: Limits,
-) -> Vec<[u32; 3]> {
+) -> (Vec<IVec2>, Vec<[u32; 3]>) {
+    let is_open: Vec<bool> = (0..plane.count()).map(|own| is_open(plane.corners(own))).collect();
     let mut thinner = Thinner {
         target,
-        rings: rings(points.len(), &triangles),
-        points,
+        points: plane.points.clone(),
+        spots: plane.points.iter().map(|&at| spot(&target.heights, at)).collect(),
         limits,
+        rings: rings(&plane, &is_open),
         settled: Vec::new(),
     };
-    triangles.into_iter().for_each(|triangle| thinner.settle(triangle));
+    for triangle in (0..plane.count()).filter(|&triangle| is_open[triangle as usize]) {
+        thinner.settle(plane.triangle(triangle));
+    }
     let count = thinner.points.len();
     let mut pending = vec![true; count];
     thinner.remove_needless(&mut pending);
@@ -41,7 +50,7 @@ pub fn thin(
             triangle.into_iter().for_each(|point| thinner.ease_slivers(point as usize));
         }
     }
-    kept
+    (thinner.points, kept)
 }
 
 impl Thinner<'_> {
@@ -68,10 +77,11 @@ impl Thinner<'_> {
 
     /// Early points were chosen knowing least, and go first. A point is pending again if its ring changes.
     fn remove_needless(&mut self, pending: &mut [bool]) {
+        let mut fans = Fans::new(&self.target.heights);
         for point in 0..pending.len() {
             if std::mem::take(&mut pending[point])
                 && self.rings[point].count > 0
-                && let Some(ring) = self.fan(point)
+                && let Some(ring) = self.fan(point, &mut fans)
             {
                 self.collapse(point as u32, ring.points());
                 ring.points().iter().for_each(|&neighbour| pending[neighbour as usize] = true);
@@ -80,15 +90,11 @@ impl Thinner<'_> {
     }
 
     /// The point's ring, starting from a neighbour whose fan covers it, if any fan will do.
-    fn fan(&self, point: usize) -> Option<Ring> {
+    fn fan(&self, point: usize, fans: &mut Fans) -> Option<Ring> {
         let ring = &self.rings[point];
         let count = ring.count as usize;
-        let mut around = [IVec2::ZERO; MAX_NEIGHBOURS];
-        around
-            .iter_mut()
-            .zip(ring.points())
-            .for_each(|(at, &other)| *at = self.points[other as usize]);
-        let mut gaps = self.target.heights.fan_gaps(&around[..count], self.points[point]);
+        fans.load(&self.spots, point as u32, ring);
+        let mut gaps = fans.gaps();
         // Those that pass nearest to the point are the likeliest.
         loop {
             let least = |best: usize, hub: usize| if gaps[hub] < gaps[best] { hub } else { best };
@@ -98,9 +104,8 @@ impl Thinner<'_> {
             }
             let has_room = self.rings[ring.points[first] as usize].count as usize + count
                 <= MAX_NEIGHBOURS + 4;
-            let side = |n: usize| around[wrapped(first + n, count)];
-            if has_room && self.fits(around[first], (1..count - 1).map(|n| [side(n), side(n + 1)]))
-            {
+            let hub = self.points[ring.points[first] as usize];
+            if has_room && self.fits(hub, self.sides(ring, first)) {
                 return Some(ring.starting_at(first));
             }
         }
@@ -108,10 +113,15 @@ impl Thinner<'_> {
 
     /// Tries to merge the ends of each edge.
     fn merge_pairs(&mut self, pending: &mut [bool]) {
+        let heights = &self.target.heights;
+        let mut fans = [Fans::new(heights), Fans::new(heights)];
         for point in 0..self.points.len() as u32 {
             let ring = self.rings[point as usize];
+            fans[0].load(&self.spots, point, &ring);
             let merges = |&(first, &other): &(usize, &u32)| {
-                other > point && self.rings[other as usize].count > 0 && self.merge(point, first)
+                other > point
+                    && self.rings[other as usize].count > 0
+                    && self.merge(point, first, &mut fans)
             };
             if let Some((_, &merged)) = ring.points().iter().enumerate().find(merges) {
                 self.rings[merged as usize]
@@ -123,7 +133,8 @@ impl Thinner<'_> {
     }
 
     /// Replaces a point and neighbour number `first` with one column between them, if that will do.
-    fn merge(&mut self, point: u32, first: usize) -> bool {
+    /// The first of the fans is the point's.
+    fn merge(&mut self, point: u32, first: usize, [own, others]: &mut [Fans; 2]) -> bool {
         let ring = &self.rings[point as usize];
         let other = ring.points[first];
         let other_ring = &self.rings[other as usize];
@@ -136,14 +147,19 @@ impl Thinner<'_> {
         {
             return false;
         }
+        let hub = spot(&self.target.heights, middle);
+        if !own.covers(hub - self.spots[point as usize], first, self.limits.height) {
+            return false;
+        }
         let back =
             other_ring.points().iter().position(|&neighbour| neighbour == point).unwrap_or(0);
-        let will_do = self.covers(middle, self.sides(ring, first), here)
-            && self.covers(middle, self.sides(other_ring, back), there)
+        others.load(&self.spots, other, other_ring);
+        let will_do = others.covers(hub - self.spots[other as usize], back, self.limits.height)
             && self.fits(middle, self.sides(ring, first).chain(self.sides(other_ring, back)));
         if will_do {
             let ring = ring.starting_at(first);
             self.points[other as usize] = middle;
+            self.spots[other as usize] = hub;
             self.collapse(point, ring.points());
         }
         will_do
@@ -157,28 +173,11 @@ impl Thinner<'_> {
         (1..count - 1).map(move |n| [corner(n), corner(n + 1)])
     }
 
-    /// The cheap tests: no triangle of a fan folds over, and the point itself is within the limit.
-    #[inline]
-    fn covers(&self, hub: IVec2, sides: impl Iterator<Item = [IVec2; 2]>, point: IVec2) -> bool {
-        let base = self.target.heights.at(hub);
-        let rise = |p: IVec2| self.target.heights.at(p) - base;
-        let own = rise(point);
-        sides.fold(true, |is_good, [from, to]| {
-            let whole = area(hub, from, to);
-            let at_from = area(hub, point, to);
-            let at_to = area(hub, from, point);
-            let gap = rise(from) * at_from as f32 + rise(to) * at_to as f32 - own * whole as f32;
-            is_good
-                & (whole > 0)
-                & ((at_from < 0) | (at_to < 0) | (gap.abs() <= self.limits.height * whole as f32))
-        })
-    }
-
     /// Whether a fan is within the limit, and has no sliver.
     #[inline]
     fn fits(&self, hub: IVec2, sides: impl Iterator<Item = [IVec2; 2]> + Clone) -> bool {
         let mut triangles = sides.map(|[from, to]| [hub, from, to]);
-        triangles.clone().all(|corners| self.target.gap(corners, self.limits) <= self.limits.height)
+        triangles.clone().all(|corners| self.target.fits(corners, self.limits))
             && triangles.all(|corners| !self.is_sliver(corners))
     }
 
@@ -187,7 +186,7 @@ impl Thinner<'_> {
         let ring = self.rings[point].points();
         let here = self.points[point];
         let fan = |hub: IVec2| {
-            let points = &*self.points;
+            let points = &self.points;
             (0..ring.len()).map(move |n| {
                 [hub, points[ring[n] as usize], points[ring[(n + 1) % ring.len()] as usize]]
             })
@@ -201,9 +200,7 @@ impl Thinner<'_> {
             .columns()
             .filter(|&hub| fan(hub).all(|[a, b, c]| area(a, b, c) > 0));
         let better = inside.filter(|&hub| {
-            slivers(hub) < before
-                && fan(hub)
-                    .all(|corners| self.target.gap(corners, self.limits) <= self.limits.height)
+            slivers(hub) < before && fan(hub).all(|corners| self.target.fits(corners, self.limits))
         });
         self.points[point] = better.min_by_key(|&hub| slivers(hub)).unwrap_or(here);
     }

@@ -4,11 +4,20 @@
 use super::rays::{REACH, rays};
 use crate::field::ColumnRect;
 use crate::surface::Patch;
-use fearless_simd::{Level as SimdLevel, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level as SimdLevel, dispatch, f32x8};
 use glam::{IVec2, Vec2};
 
 /// The height of a column that hides nothing.
 const NOTHING: f32 = -1e30;
+const LANES: usize = 8;
+
+/// One direction to look in.
+struct Ray {
+    heading: Vec2,
+    /// For each sample: how far on it is among the walls, and one over its distance in metres.
+    samples: Vec<(isize, f32)>,
+}
 
 /// The height up to which a column blocks the sky. Light passes under a bridge.
 #[inline]
@@ -35,52 +44,68 @@ pub fn open_sky(
     heights: &[f32],
     slopes: &[Vec<f32>; 2],
 ) -> Vec<f32> {
-    // The same sums, in the widest vectors that the machine has.
-    dispatch!(SimdLevel::new(), _simd => horizons(patch, rect, heights, slopes))
-}
-
-#[inline(always)]
-fn horizons(patch: &Patch, rect: ColumnRect, heights: &[f32], slopes: &[Vec<f32>; 2]) -> Vec<f32> {
     let lattice = patch.lattice();
     let around = rect.grown(REACH);
-    let width = rect.width();
     let held = around.clipped(lattice.rect);
-    let mut walls = vec![NOTHING; around.width() * around.height()];
+    let mut walls = vec![NOTHING; around.width() * around.height() + LANES];
     for first in (held.min.y..=held.max.y).map(|z| IVec2::new(held.min.x, z)) {
         for (x, wall) in (first.x..held.max.x + 1).zip(&mut walls[around.index(first)..]) {
             *wall = wall_height(patch, first.with_x(x));
         }
     }
-    let rays: Vec<_> = rays().collect();
-    let weight = 1.0 / rays.len() as f32;
-    let mut sky = vec![1.0; heights.len()];
-    let mut ground = vec![0.0; width];
-    let mut horizon = vec![0.0; width];
-    for (row, sky) in sky.chunks_exact_mut(width).enumerate() {
-        let first = rect.min + IVec2::new(0, row as i32);
-        let [heights, east, south] =
-            [heights, &slopes[0], &slopes[1]].map(|values| &values[row * width..][..width]);
-        for &(step, multiples) in &rays {
-            let (heading, run): (Vec2, f32) =
-                (step.as_dvec2() * lattice.spacing).as_vec2().normalize_and_length();
-            for ((ground, east), south) in ground.iter_mut().zip(east).zip(south) {
-                *ground = east * heading.x + south * heading.y;
-            }
-            horizon.copy_from_slice(&ground);
-            for &multiple in multiples {
-                let walls = &walls[around.index(first + step * multiple)..][..width];
-                let per_metre = 1.0 / (run * multiple as f32);
-                for ((horizon, wall), height) in horizon.iter_mut().zip(walls).zip(heights) {
-                    let slope = (wall - height) * per_metre;
-                    *horizon = if slope > *horizon { slope } else { *horizon };
-                }
-            }
-            // The sine of the angle from the ground up to the horizon.
-            for ((sky, horizon), ground) in sky.iter_mut().zip(&horizon).zip(&ground) {
-                let lengths = ((1.0 + horizon * horizon) * (1.0 + ground * ground)).sqrt();
-                *sky -= weight * (horizon - ground) / lengths;
-            }
+    let ray = |(step, multiples): (IVec2, &[i32])| {
+        let (heading, run) = lattice.place(step).as_vec2().normalize_and_length();
+        let on = step.y as isize * around.width() as isize + step.x as isize;
+        let sample = |&times: &i32| (on * times as isize, 1.0 / (run * times as f32));
+        Ray { heading, samples: multiples.iter().map(sample).collect() }
+    };
+    let rays: Vec<_> = rays().map(ray).collect();
+    let simd = SimdLevel::new();
+    let mut sky = Vec::with_capacity(heights.len());
+    for z in rect.min.y..=rect.max.y {
+        for first in (rect.min.x..=rect.max.x).step_by(LANES).map(|x| IVec2::new(x, z)) {
+            let own = [heights, &slopes[0], &slopes[1]].map(|values| &values[rect.index(first)..]);
+            let shares =
+                dispatch!(simd, simd => look(simd, &rays, &walls, around.index(first), own));
+            sky.extend(shares.into_iter().take((rect.max.x + 1 - first.x) as usize));
         }
     }
     sky
+}
+
+/// The sky of the columns from number `first` among the walls, given their heights and slopes.
+#[inline(always)]
+fn look<S: Simd>(
+    simd: S,
+    rays: &[Ray],
+    walls: &[f32],
+    first: usize,
+    [heights, east, south]: [&[f32]; 3],
+) -> [f32; LANES] {
+    let heights = leading(simd, heights);
+    let east = leading(simd, east);
+    let south = leading(simd, south);
+    let weight = 1.0 / rays.len() as f32;
+    let mut sky = f32x8::splat(simd, 1.0);
+    for Ray { heading, samples } in rays {
+        let ground = east * heading.x + south * heading.y;
+        let mut horizon = ground;
+        for &(on, per_metre) in samples {
+            let walls = f32x8::from_slice(simd, &walls[first.wrapping_add_signed(on)..][..LANES]);
+            horizon = ((walls - heights) * per_metre).max(horizon);
+        }
+        // The sine of the angle from the ground up to the horizon.
+        let lengths = ((horizon * horizon + 1.0) * (ground * ground + 1.0)).sqrt();
+        sky -= (horizon - ground) * weight / lengths;
+    }
+    sky.into()
+}
+
+/// The first values, and 0 where there are too few.
+#[inline(always)]
+fn leading<S: Simd>(simd: S, values: &[f32]) -> f32x8<S> {
+    match values.get(..LANES) {
+        Some(whole) => f32x8::from_slice(simd, whole),
+        None => f32x8::from_fn(simd, |lane| values.get(lane).copied().unwrap_or(0.0)),
+    }
 }
