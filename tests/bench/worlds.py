@@ -50,7 +50,7 @@ def tiled(count: int) -> dict[str, Any]:
 
 
 def world() -> None:
-    mesh = {"max_error": 1, "split": True, "textures": False}
+    mesh = {"max_error": 0.25, "split": True}
     run = bake(inputs.recipe("world", **tiled(32), mesh=mesh, maps=False, sprites=False))
     print(
         f"32769² in tiles with snow, split: {run.megabytes:.0f} MiB at most (under 1 GB),"
