@@ -10,7 +10,7 @@ GDSCRIPT := src/formats/godot tests/conformance/godot
 export GODOT ?= $(CURDIR)/target/godot/godot
 SNOWBAKE := $(CURDIR)/target/release/snowbake
 
-.PHONY: demo test goldens lint release bench conformance corpus lidar
+.PHONY: demo test goldens tools lint release bench conformance corpus lidar
 
 # Builds the tool, and bakes the sample level into baked/demo.
 demo:
@@ -25,6 +25,9 @@ test:
 # Records what the recipes in fixtures/goldens bake now.
 goldens:
 	REWRITE_GOLDENS=1 cargo test --locked --test product every_golden_bakes
+
+# Installs what `lint` and `conformance` need.
+tools: $(VENV)/lint $(NODE_MODULES) $(GODOT)
 
 lint: $(VENV)/lint $(NODE_MODULES)
 	cargo fmt --check

@@ -52,13 +52,28 @@ fn first_shard(job: &str) {
     assert!(project.path("baked/a/a.glb").exists(), "{line}");
 }
 
+/// The sample level, with pictures small enough to draw again for each example.
+#[cfg(unix)]
+fn small_sample() -> Project {
+    let project = Project::new();
+    project.succeed(&["init"]);
+    let view = serde_json::json!({"size": [96, 54]});
+    let small = serde_json::json!({
+        "extends": "sample.json",
+        "sprites": {"size": 32},
+        "views": {"arch": view, "tunnel": view},
+    });
+    project.write("sample.json", project.read("demo.bake.json"));
+    project.write("demo.bake.json", small.to_string());
+    project
+}
+
 #[cfg(unix)]
 #[test]
 fn every_example_in_the_manual_runs() {
     let mut ran = 0;
     for (name, page) in pages() {
-        let project = Project::new();
-        project.succeed(&["init"]);
+        let project = small_sample();
         for (language, text) in blocks(&page) {
             match language {
                 "sh" if text.starts_with("parallel") => first_shard(text),
