@@ -26,7 +26,7 @@ use pixel::Traced;
 use rayon::prelude::*;
 
 /// Pixels traced before they are filtered and let go, which bounds the memory of a large picture.
-const STRIP_PIXELS: usize = 1 << 18;
+const STRIP_PIXELS: usize = 1 << 15;
 
 /// Takes the shot, keeping what `store` makes of each pixel.
 pub fn render<T: Send>(scene: &Scene, shot: &Shot, store: impl Fn(Pixel) -> T + Sync) -> Raster<T> {
@@ -35,12 +35,18 @@ pub fn render<T: Send>(scene: &Scene, shot: &Shot, store: impl Fn(Pixel) -> T + 
     let offsets = pixel::ray_offsets(shot);
     let mut values = Vec::with_capacity(width * height);
     let mut strip = Raster::filled(width, 0, Traced::default());
+    // The row of the picture that the strip starts at.
+    let mut first = 0;
     for top in (0..height).step_by(strip_rows) {
         let bottom = (top + strip_rows).min(height);
-        let first = top.saturating_sub(filter::RADIUS);
+        // The rows that the filter still needs are kept.
+        let spent = top.saturating_sub(filter::RADIUS) - first;
+        strip.values.drain(..spent * width);
+        first += spent;
+        let kept = strip.height - spent;
         strip.height = (bottom + filter::RADIUS).min(height) - first;
         strip.values.resize(width * strip.height, Traced::default());
-        strip.values.par_chunks_mut(width).enumerate().for_each(|(row, pixels)| {
+        strip.values.par_chunks_mut(width).enumerate().skip(kept).for_each(|(row, pixels)| {
             for (x, pixel) in pixels.iter_mut().enumerate() {
                 *pixel = pixel::trace(scene, shot, &offsets, x, first + row);
             }

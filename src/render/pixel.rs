@@ -78,37 +78,35 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
     // Sky paths start from the first surfaces seen.
     let mut starts: Option<[Surface; SKY_PATHS]> = None;
     for (bundle, offsets) in offsets.iter().enumerate() {
-        let mut directions = [camera.direction; BUNDLE];
+        let mut directions = [camera.direction.unit; BUNDLE];
         let hits = match camera.lens {
             None => scene.hits(offsets.map(|offset| offset + corner), &camera.direction),
             Some(lens) => std::array::from_fn(|ray| {
                 let sample = bundle * BUNDLE + ray;
                 let pixel =
                     Vec2::new(x as f32, y as f32) + sampling::subpixel(sample, *supersample);
-                directions[ray] = RayDirection::new(camera.toward(pixel));
-                scene.hit(lens.eye, &directions[ray])
+                directions[ray] = camera.toward(pixel);
+                scene.hit(lens.eye, &RayDirection::new(directions[ray]))
             }),
         };
         let mut shadow = ShadowVotes::default();
         for ray in DIAGONAL_FIRST.into_iter().filter(|ray| bundle * BUNDLE + ray < samples) {
-            let direction = &directions[ray];
-            let section = camera.lens.and_then(|lens| scene.section(lens.eye, direction.unit));
+            let direction = directions[ray];
+            let section = camera.lens.and_then(|lens| scene.section(lens.eye, direction));
             let (mut surface, distance) = match (section, &hits[ray]) {
                 (Some(section), _) => section,
-                (None, Some(hit)) => (scene.surface(hit, direction.unit), hit.distance),
+                (None, Some(hit)) => (scene.surface(hit, direction), hit.distance),
                 (None, None) => continue,
             };
             if surface.opacity == 0.0 {
-                let Some(next) = scene.cast_visible(scene.behind(&surface), direction) else {
+                let onward = RayDirection::new(direction);
+                let Some(next) = scene.cast_visible(scene.behind(&surface), &onward) else {
                     continue;
                 };
                 surface = next;
             }
-            scene.add_tiling(
-                &mut surface,
-                direction.unit,
-                camera.pixel_at(distance) / *supersample as f32,
-            );
+            let width = || camera.pixel_at(distance) / *supersample as f32;
+            scene.add_tiling(&mut surface, direction, width);
             let Surface { normal, mask, .. } = surface;
             let emission = if surface.is_unlit { Vec3::ZERO } else { surface.emission };
             let mut cover = 1.0;
@@ -119,7 +117,7 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
             } else {
                 let seed =
                     Seed::new(x as u64).with(y as i64).with(!((bundle * BUNDLE + ray) as i64));
-                let seen = Follower::follow(scene, lights, &surface, direction.unit, ray, seed);
+                let seen = Follower::follow(scene, lights, &surface, direction, ray, seed);
                 cover = 1.0 - seen.clear;
                 surface = seen.main.map_or(surface, |(main, _)| main);
                 if cover < 1e-4 {
