@@ -88,7 +88,7 @@ def race(name: str, heightmap: dict[str, Any], target: float) -> None:
         lambda: bake(bare, 1).seconds,
         lambda: bake(dressed).seconds,
         lambda: bake(dressed, 1).seconds,
-        runs=3,
+        runs=9,
     )
     row(f"Delatin / snowbake, {name} 2049² geometry", peer, own[0], f"{target} or more")
     row("  one thread / two", own[1], own[0], "1.6 or more")
