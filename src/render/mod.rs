@@ -35,15 +35,10 @@ pub fn render<T: Send>(scene: &Scene, shot: &Shot, store: impl Fn(Pixel) -> T + 
     let offsets = pixel::ray_offsets(shot);
     let mut values = Vec::with_capacity(width * height);
     let mut strip = Raster::filled(width, 0, Traced::default());
-    // The row of the picture that the strip starts at.
-    let mut first = 0;
     for top in (0..height).step_by(strip_rows) {
         let bottom = (top + strip_rows).min(height);
-        // The rows that the filter still needs are kept.
-        let spent = top.saturating_sub(filter::RADIUS) - first;
-        strip.values.drain(..spent * width);
-        first += spent;
-        let kept = strip.height - spent;
+        let first = top.saturating_sub(filter::RADIUS);
+        let kept = strip.values.len() / width;
         strip.height = (bottom + filter::RADIUS).min(height) - first;
         strip.values.resize(width * strip.height, Traced::default());
         strip.values.par_chunks_mut(width).enumerate().skip(kept).for_each(|(row, pixels)| {
@@ -59,6 +54,8 @@ pub fn render<T: Send>(scene: &Scene, shot: &Shot, store: impl Fn(Pixel) -> T + 
             }
             store(traced.lit(filter::sky_light(&strip, index % width, index / width), shot))
         }));
+        // The rows that the next strip's filter needs are kept.
+        strip.values.drain(..(bottom.saturating_sub(filter::RADIUS) - first) * width);
     }
     Raster { width, height, values }
 }

@@ -105,7 +105,7 @@ pub fn trace(scene: &Scene, shot: &Shot, offsets: &[[Vec3; BUNDLE]], x: usize, y
                 };
                 surface = next;
             }
-            let width = || camera.pixel_at(distance) / *supersample as f32;
+            let width = camera.pixel_at(distance) / *supersample as f32;
             scene.add_tiling(&mut surface, direction, width);
             let Surface { normal, mask, .. } = surface;
             let emission = if surface.is_unlit { Vec3::ZERO } else { surface.emission };

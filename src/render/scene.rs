@@ -218,19 +218,14 @@ impl Scene {
 
     /// Lays a tiling material's pictures on a surface that a ray `width` metres wide has reached.
     #[inline]
-    pub(super) fn add_tiling(
-        &self,
-        surface: &mut Surface,
-        direction: Vec3,
-        width: impl Fn() -> f32,
-    ) {
+    pub(super) fn add_tiling(&self, surface: &mut Surface, direction: Vec3, width: f32) {
         let Some(material) = surface.material.map(|id| id.of(&self.materials)) else { return };
         let Some(tiling) = &material.tiling else { return };
         let projection = Projection::facing(surface.facet);
         let place = projection.place(surface.position + self.center) / tiling.size;
         // A glancing ray covers a long strip. This is the side of a square of its area.
         let footprint =
-            width() / (tiling.size as f32 * direction.dot(surface.facet).abs().max(0.01).sqrt());
+            width / (tiling.size as f32 * direction.dot(surface.facet).abs().max(0.01).sqrt());
         if let Some(color) = &tiling.color {
             let own = material.color.max(Vec3::splat(f32::MIN_POSITIVE));
             surface.albedo *= color.mipmap.sample(place, footprint) * tiling.tint / own;
