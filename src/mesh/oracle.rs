@@ -303,6 +303,34 @@ fn vertices_have_the_place_normal_material_and_snow_of_the_plain_surface() {
 }
 
 #[test]
+fn separate_snow_has_the_plain_depth_on_open_ground_and_rests_on_the_solid() {
+    let mut checked = 0;
+    for seed in 0..150 {
+        let mut level = Level::random(seed, 64);
+        level.snow.as_mut().unwrap().is_separate = true;
+        let oracle = Oracle::new(&level);
+        let PlainSnow { tops, .. } = &oracle.plain;
+        let Lattice { rect, cell, .. } = *oracle.lattice;
+        let lod = super::lods(&level, &level.patch(rect), level.chunks()[0]).remove(0);
+        for vertex in &lod.snow.vertices {
+            assert!((0.0..=level.snow.as_ref().unwrap().deepest() + 1e-4).contains(&vertex.snow));
+            let Some(probe) = oracle.probe(vertex).filter(|probe| probe.axis == 1) else {
+                continue;
+            };
+            let at = probe.columns[0];
+            let is_covered =
+                |at| tops[at].is_open && tops[at].slope.length() < 0.6 && oracle.depths[at] > 0.15;
+            if vertex.open && oracle.around(&probe, 4).all(is_covered) {
+                let gap = f64::from(vertex.position.y - oracle.height(at)).abs();
+                assert!(gap < SLACK * cell, "seed {seed} at {at}: {vertex:?}");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 1000, "{checked}");
+}
+
+#[test]
 fn vertices_on_creases_lie_on_the_plain_surface() {
     let mut misses = Vec::new();
     for seed in 0..150 {

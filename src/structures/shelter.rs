@@ -86,3 +86,30 @@ fn add_edges(exposures: &mut Grid<Exposure>, structure: &Structure, lattice: &La
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::field::Ground;
+    use crate::geometry::{Mesh, Vertex};
+    use crate::level::Body;
+    use crate::raster::Raster;
+    use glam::{DVec2, Quat};
+
+    #[test]
+    fn a_roof_hides_snow_and_sky_from_the_ground_under_it_alone() {
+        let ground = Ground::new(Raster::filled(41, 41, 0.0), DVec2::ONE);
+        let terrain = Terrain::new(Some(ground), Vec::new(), None, None).unwrap();
+        let corners = [(-9.0, -9.0), (9.0, -9.0), (0.0, 9.0)];
+        let vertices = corners.map(|(x, z)| Vertex::plain(Vec3::new(x, 0.0, z), Vec3::NEG_Y));
+        let roof = Mesh { vertices: vertices.into(), triangles: vec![[0, 1, 2]] };
+        let body = Body::Meshed { lods: Vec::new(), is_solid: false };
+        let position = Vec3::new(20.0, 2.0, 20.0);
+        let roof =
+            Structure::new("roof".into(), Quat::IDENTITY, position, body, [roof, Mesh::default()]);
+        let shelter = shelter(&roof, &terrain).unwrap();
+        let [under, beside] = [20, 28].map(|x| shelter[IVec2::new(x, 18)]);
+        assert!(under.snow == 0.0 && under.sky < 0.5 && under.top == 2.0, "{under:?}");
+        assert!(beside.snow == 1.0 && beside.sky > 0.7, "{beside:?}");
+    }
+}

@@ -137,7 +137,7 @@ fn every_golden_bakes_the_recorded_bytes() {
     assert!(names.len() >= 12, "{names:?}");
     let faults = names.iter().filter_map(|name| {
         let mut files = project.tree(&format!("baked/{name}"));
-        files.remove(".snowbake/lock");
+        files.retain(|path, _| !path.starts_with(".snowbake/"));
         compare(name, &files)
     });
     let faults: Vec<String> = faults.collect();
@@ -151,9 +151,10 @@ fn a_dry_run_lists_what_each_golden_writes() {
     for plan in plans["levels"].as_array().unwrap() {
         let name = plan["name"].as_str().unwrap();
         let written = Record::kept(name).hashes.into_keys();
-        // Further pages cannot be known beforehand.
-        let is_first_page = |path: &String| !path.contains("_p2") && !path.contains("_p3");
-        let written: serde_json::Value = written.filter(is_first_page).collect();
+        // Further pages cannot be known beforehand, and import settings are the user's.
+        let is_planned =
+            |path: &String| ["_p2", "_p3", ".import"].iter().all(|part| !path.contains(part));
+        let written: serde_json::Value = written.filter(is_planned).collect();
         assert_eq!(plan["planned_files"], written, "{name}");
     }
 }

@@ -20,6 +20,7 @@ mod occlusion;
 mod outputs;
 mod passes;
 mod props;
+mod random_rebakes;
 mod rasters;
 mod rebakes;
 mod recipes;

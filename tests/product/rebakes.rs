@@ -1,28 +1,16 @@
 //! A rebake keeps what a change does not touch, and gives the bytes of a bake from nothing.
 
-use crate::support::{Project, hills, slabs};
+use crate::support::{Dice, Project, hills, slabs};
 use serde_json::{Value, json};
 use std::fs;
 
-/// A stream of draws from one seed.
-struct Dice(u64);
-
-impl Dice {
-    fn under(&mut self, limit: usize) -> usize {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % limit
-    }
-
-    fn edit(&mut self) -> Value {
-        let shapes =
-            [json!({ "sphere": { "radius": 4 } }), json!({ "box": { "size": [5, 7, 4] } })];
-        let operation = ["add", "subtract", "subtract", "paint"][self.under(4)];
-        json!({
-            operation: shapes[self.under(2)], "material": (["rock", "ice", "tar"][self.under(3)]),
-            "at": [self.under(192), ([-25, -2, 0, 2, 25][self.under(5)]), self.under(192)], "on_ground": true,
-        })
-    }
+fn random_edit(dice: &mut Dice) -> Value {
+    let operation = dice.pick(["add", "subtract", "subtract", "paint"]);
+    let shapes = [json!({ "sphere": { "radius": 4 } }), json!({ "box": { "size": [5, 7, 4] } })];
+    json!({
+        operation: dice.pick(shapes), "material": dice.pick(["rock", "ice", "tar"]),
+        "at": [dice.under(192), dice.pick([-25, -2, 0, 2, 25]), dice.under(192)], "on_ground": true,
+    })
 }
 
 fn level(project: &Project, mesh: Value) -> Value {
@@ -50,14 +38,9 @@ fn rebake(project: &Project, recipe: &Value) -> u64 {
     let stats = project.bake(recipe);
     drop(fs::remove_dir_all(project.path("clean")));
     project.succeed(&["bake", "level.bake.json", "-o", "clean"]);
-    let [found, clean] = ["baked", "clean"].map(|folder| project.tree(folder));
-    let differing: Vec<_> = found
-        .keys()
-        .chain(clean.keys())
-        .filter(|&path| found.get(path) != clean.get(path))
-        // A fresh level is left alone, whatever has become of its cache.
-        .filter(|path| stats["status"] != "fresh" || !path.contains(".snowbake/"))
-        .collect();
+    let mut differing = project.differences("baked", "clean");
+    // A fresh level is left alone, whatever has become of its cache.
+    differing.retain(|path| stats["status"] != "fresh" || !path.contains(".snowbake/"));
     assert!(differing.is_empty(), "{differing:?} after {recipe}");
     stats["kept_chunks"].as_u64().unwrap()
 }
@@ -66,8 +49,8 @@ fn change(project: &Project, recipe: &mut Value, kind: usize, dice: &mut Dice) {
     let edits = recipe["volume"].as_array_mut().unwrap();
     let amount = 1 + dice.under(9);
     match kind {
-        0 | 1 => edits.insert(dice.under(edits.len() + 1), dice.edit()),
-        2 => edits[0]["at"] = dice.edit()["at"].take(),
+        0 | 1 => edits.insert(dice.under(edits.len() + 1), random_edit(dice)),
+        2 => edits[0]["at"] = random_edit(dice)["at"].take(),
         3 if edits.len() > 1 => drop(edits.remove(dice.under(edits.len()))),
         3 | 4 => {
             let [x, y] = [dice.under(3), dice.under(3)];
@@ -116,7 +99,7 @@ fn spoil(project: &Project, dice: &mut Dice) {
 /// `SEED` varies the changes.
 fn random_changes(number: u64, mesh: Value, snow: &str) {
     let mut dice =
-        Dice(number + 100 * std::env::var("SEED").map_or(0, |seed| seed.parse().unwrap()));
+        Dice::new(number + 100 * std::env::var("SEED").map_or(0, |seed| seed.parse().unwrap()));
     let project = Project::new();
     let mut recipe = level(&project, mesh);
     recipe["snow"]["surface"] = snow.into();

@@ -95,3 +95,18 @@ impl Miss {
         (rise + self.excess[0]).abs().max((rise + self.excess[1]).abs())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_triangle_across_the_edge_ramps_from_its_cut_to_its_snowy_corner() {
+        let lying = |lip| Lying { depth: 0.5, lip };
+        let triangle = SnowTriangle::new([2.0, -2.0, -2.0].map(lying));
+        // Half way from the corner to the cut, the triangle has half of the true depth.
+        assert_eq!(triangle.miss(Vec3::new(0.75, 0.25, 0.0), lying(1.0)).excess, [-0.25; 2]);
+        let beyond = triangle.miss(Vec3::Y, lying(0.4));
+        assert_eq!((beyond.excess, beyond.wrong_side), ([-0.4; 2], 0.4 / LIP_SLOPE));
+    }
+}

@@ -33,3 +33,12 @@ impl CapSettings {
         Self { depth, cover: self.cover * factor.min(1.0), ..self }
     }
 }
+
+#[cfg(test)]
+impl CapSettings {
+    /// The defaults, at a depth.
+    pub fn plain(depth: f32) -> Self {
+        let (shed, seed) = ([60.0, 85.0], Seed::new(0));
+        Self { depth, shed, cover: 1.0, sky: Vec3::Y, max_triangles: 600, seed, is_masked: false }
+    }
+}

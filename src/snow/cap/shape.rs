@@ -66,3 +66,31 @@ pub fn caps(parts: &[Vec<[Vec3; 3]>], settings: &CapSettings) -> Vec<Mesh> {
     }
     caps
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A level square at a height, with sides of twice `half`.
+    fn square(half: f32, y: f32) -> Vec<[Vec3; 3]> {
+        let [a, b, c, d] = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)]
+            .map(|(x, z)| Vec3::new(half * x, y, half * z));
+        vec![[a, b, c], [a, c, d]]
+    }
+
+    #[test]
+    fn a_level_top_has_the_depth_within_the_budget_at_any_scale() {
+        for scale in [1.0, 1000.0] {
+            let snow = cap(square(scale, 0.0), &CapSettings::plain(0.1 * scale));
+            let top = snow.bounds().max.as_vec3() / scale;
+            assert!((0.09..0.12).contains(&top.y) && (0.95..1.12).contains(&top.x), "{top}");
+            assert!(snow.triangles.len() <= 600);
+        }
+    }
+
+    #[test]
+    fn a_roof_keeps_the_snow_off_another_part() {
+        let snow = caps(&[square(0.3, 0.0), square(1.0, 0.3)], &CapSettings::plain(0.1));
+        assert!(snow[0].triangles.is_empty() && !snow[1].triangles.is_empty());
+    }
+}

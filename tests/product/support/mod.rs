@@ -1,15 +1,17 @@
 //! A scratch project to bake in, and readers of its outputs that share no code with the product.
 
+mod dice;
 mod glb;
 mod model;
 mod tiff;
 
+pub use dice::Dice;
 pub use glb::Glb;
 pub use model::{ball_model, slabs};
 pub use tiff::Tiff;
 
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -134,6 +136,13 @@ impl Project {
         let mut files = BTreeMap::new();
         walk(&self.path(folder), "", &mut files);
         files
+    }
+
+    /// The paths of the files that are in only one of two folders, or differ between them.
+    pub fn differences(&self, first: &str, second: &str) -> BTreeSet<String> {
+        let [first, second] = [first, second].map(|folder| self.tree(folder));
+        let paths = first.keys().chain(second.keys());
+        paths.filter(|&path| first.get(path) != second.get(path)).cloned().collect()
     }
 }
 

@@ -1,0 +1,265 @@
+//! Random levels with many features, changed at random: each rebake gives the bytes of a bake from nothing.
+//!
+//! A level is a long, narrow valley, so that most chunks are out of reach of a change at one end. Half of
+//! the changes aim at what reaches far all the same: the lowest and highest point, a lake's bank and the
+//! deepest snow.
+
+use crate::support::{Dice, Project, hills, slabs};
+use serde_json::{Value, json};
+
+const SIZE: [u32; 2] = [145, 17];
+const CHANGES: usize = 3;
+
+struct RandomLevel {
+    project: Project,
+    dice: Dice,
+    recipe: Value,
+    /// The X of each dent in the heightmap's middle row, and the gray that it has there.
+    dents: Vec<(f64, f64)>,
+}
+
+impl RandomLevel {
+    fn new(seed: u64) -> Self {
+        let recipe = json!({
+            "heightmap": { "path": "h.png", "range": [0, 40] },
+            "materials": { "tar": { "color": "#202020" } },
+            "volume": [],
+            "mesh": { "chunk_cells": 16 },
+            "maps": false,
+            "sprites": false,
+        });
+        let mut level =
+            Self { project: Project::new(), dice: Dice::new(seed), recipe, dents: Vec::new() };
+        level.project.write("hut.gltf", slabs(&[("walls", [0.0, 1.0, 0.0], [2.0; 3])]).to_string());
+        level.project.gray("spots.png", [9, 3], |x, z| hills(40.0 * x, 40.0 * z));
+        level.write_heights();
+        level.write_snow_map(0.3);
+        for (odds, feature) in FEATURES {
+            if level.dice.one_in(odds) {
+                feature(&mut level);
+            }
+        }
+        level
+    }
+
+    /// A valley whose floor is about 16 m up, and whose banks rise to over 20 m all round.
+    fn write_heights(&self) {
+        self.project.gray("h.png", SIZE, |x, z| {
+            let inset = x.min(144.0 - x).min(z).min(16.0 - z);
+            let dent = self.dents.iter().rfind(|(at, _)| libm::hypot(x - at, z - 8.0) < 2.5);
+            dent.map_or(0.36 + 0.08 * hills(x, z) + 0.04 * (5.0 - inset).max(0.0), |dent| dent.1)
+        });
+    }
+
+    fn write_snow_map(&self, peak: f64) {
+        self.project.gray("s.png", [19, 3], |x, _| if x == 18.0 { peak } else { 0.1 + x / 90.0 });
+    }
+
+    fn dent(&mut self, x: f64, gray: f64) {
+        self.dents.push((x, gray));
+        self.write_heights();
+    }
+
+    fn edit(&mut self, edit: Value) {
+        self.recipe["volume"].as_array_mut().unwrap().push(edit);
+    }
+
+    fn place(&mut self, y: i32) -> Value {
+        json!([4 + self.dice.under(137), y, 4 + self.dice.under(9)])
+    }
+
+    fn lake(&mut self) {
+        self.recipe["materials"]["ice"] = json!({ "snow": 0 });
+        let size = [140, 4, 12];
+        self.edit(
+            json!({ "add": { "box": { "size": size } }, "at": [72, 16, 8], "material": "ice" }),
+        );
+    }
+
+    /// Takes off the west end, and leaves a wall that runs down to the bottom of the level.
+    fn wall(&mut self) {
+        self.edit(json!({ "subtract": { "plane": { "normal": [1, 0, 0] } }, "at": [9.3, 0, 0] }));
+    }
+
+    fn shape(&mut self) {
+        let shape = self.dice.pick([
+            json!({ "sphere": { "radius": 3 } }),
+            json!({ "box": { "size": [5, 7, 4] } }),
+            json!({ "tube": { "points": [[-20, 0, 0], [0, -1, 1], [25, 0, 0]], "radius": 2 } }),
+        ]);
+        let operation = self.dice.pick(["add", "subtract", "subtract", "paint"]);
+        let y = self.dice.pick([-30, -2, 0, 2, 30]);
+        let mut edit = json!({ operation: shape, "at": self.place(y), "on_ground": true });
+        edit["material"] = self.dice.pick(["rock", "ice", "tar"]).into();
+        if operation != "paint" && self.dice.one_in(3) {
+            edit["blend"] = 1.5.into();
+        }
+        self.edit(edit);
+    }
+
+    fn holes(&mut self) {
+        self.recipe["heightmap"]["nodata"] = 0.into();
+        self.recipe["heightmap"]["voids"] = "hole".into();
+        let x = self.dice.under(144) as f64;
+        self.dent(x, 0.0);
+    }
+
+    fn snow(&mut self) {
+        let surface = self.dice.pick(["merged", "separate"]);
+        let depth = self.dice.pick([0.3, 1.5]);
+        let mut snow = json!({ "depth": depth, "surface": surface });
+        let keys = [
+            ("path", json!("s.png")),
+            ("shed", json!([30, 50])),
+            ("wind", json!({ "from": "w" })),
+            ("slide", json!(35)),
+            ("settle", json!(3)),
+            ("melt", json!({ "amount": 0.05 })),
+        ];
+        for (key, value) in keys.into_iter().filter(|_| self.dice.one_in(3)) {
+            snow[key] = value;
+        }
+        self.recipe["snow"] = snow;
+    }
+
+    fn look(&mut self) {
+        let (section, key, value) = self.dice.pick([
+            ("heightmap", "colormap", json!("spots.png")),
+            ("heightmap", "splat", json!({ "path": "spots.png", "materials": ["tar"] })),
+            ("heightmap", "splat", json!({ "path": "spots.png", "materials": ["ice"] })),
+            ("materials", "rock", json!({ "texture": { "color": "spots.png" } })),
+            ("materials", "ground", json!({ "color": "#405020" })),
+            ("materials", "tar", json!({ "color": "#303040", "snow": 0.2 })),
+        ]);
+        self.recipe[section][key] = value;
+    }
+
+    fn road(&mut self) {
+        let x = self.dice.under(120);
+        let points = json!([[x, 7], [x + 20, 6 + self.dice.under(4)]]);
+        self.recipe["roads"] = json!([{ "points": points, "material": "tar" }]);
+    }
+
+    fn structure(&mut self) {
+        let mut structure = self.dice.pick([
+            json!({ "volume": [{ "add": { "box": { "size": [2, 4, 2] } } }], "cell_size": 0.5 }),
+            json!({ "model": "hut.gltf" }),
+        ]);
+        structure["at"] = self.place(1);
+        structure["on_ground"] = true.into();
+        structure["snow"] = self.dice.pick([json!(false), json!(0.5)]);
+        self.recipe["structures"] = json!({ "hut": structure });
+    }
+
+    fn scatter(&mut self) {
+        let per_m2 = self.dice.pick([0.004, 0.01]);
+        let surface = json!({ "surface": { "per_m2": per_m2, "on": ["ground", "built"] } });
+        let spawn = json!({ "spawn": { "models": ["hut.gltf"] } });
+        self.recipe["scatter"] = json!({ "huts": [surface, spawn] });
+    }
+
+    fn mesh(&mut self) {
+        let mut mesh = json!({ "chunk_cells": self.dice.pick([16, 24]), "max_error": 0.2 });
+        let extent = [("region", json!([30, 0, 120, 16])), ("max_triangles", json!(20_000))];
+        let keys = [
+            ("split", json!(true)),
+            ("closed", json!(true)),
+            ("lods", json!(2)),
+            ("collision", json!(true)),
+            ("compress", json!(true)),
+            ("format", json!("gltf")),
+            ("textures", self.dice.pick([json!(false), json!({ "format": "jpeg" })])),
+            self.dice.pick(extent),
+        ];
+        for (key, value) in keys.into_iter().filter(|_| self.dice.one_in(4)) {
+            mesh[key] = value;
+        }
+        let is_for_godot = mesh["compress"].is_null() && self.dice.one_in(4);
+        self.recipe["engines"] = if is_for_godot { json!(["godot"]) } else { json!([]) };
+        self.recipe["mesh"] = mesh;
+    }
+
+    fn maps(&mut self) {
+        self.recipe["maps"] = self.dice.pick([
+            json!(true),
+            json!({ "size": 40 }),
+            json!({ "heights": "png", "weights": true }),
+        ]);
+    }
+
+    /// The larger sprites are fine enough to be drawn from the bake's own meshes.
+    fn sprites(&mut self) {
+        let size = self.dice.pick([[12, 12], [100, 8]]);
+        self.recipe["sprites"] = json!({ "size": size, "directions": 1, "preview": false });
+    }
+
+    fn view(&mut self) {
+        let eye = [10 + self.dice.under(60), 8];
+        self.recipe["views"] = json!({ "v": { "eye": eye, "target": [130, 8], "size": [12, 8] } });
+    }
+
+    fn change(&mut self) {
+        let amount = self.dice.under(10) as f64;
+        match self.dice.under(12) {
+            0 | 1 => self.dent(136.0, 0.02 + amount / 40.0),
+            2 => self.dent(136.0, 0.7 + amount / 40.0),
+            3 | 4 => self.dent(142.0, 0.4),
+            5 => self.write_snow_map(0.1 + amount / 10.0),
+            6 => drop(self.recipe["volume"].as_array_mut().unwrap().pop()),
+            _ => self.dice.pick(FEATURES).1(self),
+        }
+    }
+
+    /// Returns how many chunks were kept.
+    fn rebake(&self, seed: u64) -> u64 {
+        let stats = self.project.bake(&self.recipe);
+        drop(std::fs::remove_dir_all(self.project.path("clean")));
+        self.project.succeed(&["bake", "level.bake.json", "-o", "clean", "--jobs", "1"]);
+        let differing = self.project.differences("baked", "clean");
+        // The settings of Godot's importer are the user's once they are written, and so they stay.
+        let differing: Vec<_> =
+            differing.iter().filter(|path| !path.ends_with(".import")).collect();
+        assert!(differing.is_empty(), "seed {seed}: {differing:?} after {}", self.recipe);
+        stats["kept_chunks"].as_u64().filter(|_| stats["status"] == "baked").unwrap_or(0)
+    }
+}
+
+/// Adds a feature, or replaces it with another of its kind.
+type Feature = fn(&mut RandomLevel);
+
+/// One level in so many starts with each.
+const FEATURES: [(usize, Feature); 14] = [
+    (2, RandomLevel::lake),
+    (3, RandomLevel::wall),
+    (2, RandomLevel::shape),
+    (3, RandomLevel::shape),
+    (8, RandomLevel::holes),
+    (1, RandomLevel::snow),
+    (2, RandomLevel::look),
+    (3, RandomLevel::road),
+    (4, RandomLevel::structure),
+    (3, RandomLevel::scatter),
+    (1, RandomLevel::mesh),
+    (3, RandomLevel::maps),
+    (4, RandomLevel::sprites),
+    (4, RandomLevel::view),
+];
+
+/// `SEEDS=100..200` tries others.
+#[test]
+fn a_rebake_gives_the_bytes_of_a_bake_from_nothing() {
+    let seeds = std::env::var("SEEDS").unwrap_or("0..16".into());
+    let (first, end) = seeds.split_once("..").unwrap();
+    let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
+    let mut kept = 0;
+    for seed in seeds.clone() {
+        let mut level = RandomLevel::new(seed);
+        level.project.bake(&level.recipe);
+        for _ in 0..CHANGES {
+            level.change();
+            kept += level.rebake(seed);
+        }
+    }
+    // It must not pass because nothing is ever kept.
+    assert!(kept >= seeds.count() as u64, "{kept}");
+}
