@@ -6,7 +6,7 @@
 
 VENV := target/venv
 NODE_MODULES := tests/conformance/node_modules
-GDSCRIPT := src/formats/godot tests/conformance/godot
+GDSCRIPT := src/write/godot tests/conformance/godot
 export GODOT ?= $(CURDIR)/target/godot/godot
 SNOWBAKE := $(CURDIR)/target/release/snowbake
 

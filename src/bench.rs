@@ -1,11 +1,11 @@
 //! Stages run on their own, for `make bench` to time. Not part of the stable interface.
 
-use crate::job::Subject;
-use crate::level::{Chunk, Level};
-use crate::mesh;
+use crate::parts::mesh;
 use crate::recipe::{Input, Recipe};
-use crate::snow::reference::PlainSnow;
+use crate::spec::Subject;
 use crate::store::Disk;
+use crate::terrain::level::{Chunk, Level};
+use crate::terrain::snow::reference::PlainSnow;
 use anyhow::{Result, anyhow};
 use isomesh::marching_cubes::MarchingCubes;
 use isomesh::{MeshBuffer, RuntimeShape3};

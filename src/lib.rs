@@ -14,35 +14,25 @@
 #![warn(missing_docs)]
 
 mod bake;
+mod base;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bench;
 mod cli;
-mod field;
-mod formats;
-mod geometry;
-mod job;
-mod level;
-mod maps;
-mod math;
-mod mesh;
-mod paths;
-mod patterns;
-mod raster;
+mod export;
+mod parts;
+mod pictures;
+mod read;
 mod recipe;
-mod render;
-mod roads;
 mod scatter;
-mod snow;
-mod sprites;
+mod spec;
 mod store;
-mod structures;
-mod surface;
-mod syntax;
-mod views;
+mod terrain;
+mod world;
+mod write;
 
 pub use bake::{Options, Report, Status, bake};
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-pub use formats::manifest::{Extent, Stats};
-pub use snow::{ColumnGrid, SnowyField};
+pub use export::manifest::{Extent, Stats};
+pub use terrain::snow::{ColumnGrid, SnowyField};

@@ -1,13 +1,14 @@
 //! Packs the sheets of baked levels onto shared pages.
 
-use crate::formats::atlas::{Description, Entry};
-use crate::formats::sheet::{Run, Sheet, SheetFrame};
-use crate::formats::{describe, picture};
-use crate::level::{Clip, Pass, SheetFormat, SheetRules, Sun};
-use crate::paths::{self, Pattern, SheetPaths};
-use crate::raster::{Picture, Rect};
-use crate::sprites::{Frame, atlas};
+use crate::base::raster::{Picture, Rect};
+use crate::export::paths::{self, Pattern, SheetPaths};
+use crate::pictures::sprites::{Frame, Page, atlas};
+use crate::read::picture::decode;
+use crate::spec::{Clip, Pass, SheetFormat, SheetRules, Sun};
 use crate::store::Folder;
+use crate::write::atlas::{Description, Entry};
+use crate::write::sheet::{Run, Sheet, SheetFrame};
+use crate::write::{describe, picture};
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -63,7 +64,7 @@ impl Gathered {
                 .chain(first.meta.further_pages.iter().filter_map(named).map(|(_, page)| page))
             {
                 let [color, normal] = [&page.meta.image, &page.meta.normal_map].map(|name| {
-                    picture::decode(&read(&paths::beside(path, name))?)
+                    decode(&read(&paths::beside(path, name))?)
                         .map_err(|error| anyhow!("{place}: {name} {error}"))
                 });
                 self.add_page(page, [color?, normal?]).with_context(|| {
@@ -159,21 +160,20 @@ impl Gathered {
         let paths = SheetPaths { level: stem, clip: &Clip::still(Sun::DEFAULT) };
         let pages = packed.pages.iter().map(|page| page.size).collect();
         let sheet = Sheet { paths, passes: &Pass::ALWAYS, pages, frames, runs, shared: None };
-        let of_page =
-            |(number, page): (usize, &crate::sprites::Page)| -> Result<Vec<(String, Vec<u8>)>> {
-                let painted = Pass::ALWAYS.map(|pass| {
-                    Ok((
-                        sheet.paths.picture(number, pass),
-                        picture::encode_pass(&page.paint(&pictures, pass, rules.extrude), pass)?,
-                    ))
-                });
-                let described =
-                    formats.iter().filter(|&&format| number == 0 || format != SheetFormat::Godot);
-                let described = described.map(|&format| {
-                    Ok((sheet.paths.description(format, number), describe(&sheet, format, number)?))
-                });
-                painted.into_iter().chain(described).collect()
-            };
+        let of_page = |(number, page): (usize, &Page)| -> Result<Vec<(String, Vec<u8>)>> {
+            let painted = Pass::ALWAYS.map(|pass| {
+                Ok((
+                    sheet.paths.picture(number, pass),
+                    picture::encode_pass(&page.paint(&pictures, pass, rules.extrude), pass)?,
+                ))
+            });
+            let described =
+                formats.iter().filter(|&&format| number == 0 || format != SheetFormat::Godot);
+            let described = described.map(|&format| {
+                Ok((sheet.paths.description(format, number), describe(&sheet, format, number)?))
+            });
+            painted.into_iter().chain(described).collect()
+        };
         let files = packed.pages.par_iter().enumerate().map(of_page).collect::<Result<Vec<_>>>()?;
         Ok(files
             .into_iter()

@@ -7,11 +7,11 @@ use super::maps::Maps;
 use super::mesh_files::EncodedTile;
 use super::progress::Stages;
 use super::tasks::Task;
-use crate::formats::gltf::{EncodedChunk, TilingImages};
-use crate::level::Level;
-use crate::maps::Tile;
-use crate::math::Key;
-use crate::paths::Output;
+use crate::base::math::Key;
+use crate::export::paths::Output;
+use crate::parts::maps::TextureTile;
+use crate::terrain::level::Level;
+use crate::write::gltf::{EncodedChunk, TilingImages};
 use anyhow::Result;
 
 pub struct Baker<'a> {
@@ -36,11 +36,15 @@ impl<'a> Baker<'a> {
         Key::of((self.mesh_key, task))
     }
 
-    pub fn blank_tile(&self, task: &Task) -> Option<Tile<'a>> {
-        self.level.mesh.textures.map(|wanted| Tile::new(self.level, &wanted, task.tile.1))
+    pub fn blank_tile(&self, task: &Task) -> Option<TextureTile<'a>> {
+        self.level.mesh.textures.map(|wanted| TextureTile::new(self.level, &wanted, task.tile.1))
     }
 
-    pub fn bake(&self, task: &Task, tile: Option<&Tile>) -> Result<(Done, Vec<EncodedChunk>)> {
+    pub fn bake(
+        &self,
+        task: &Task,
+        tile: Option<&TextureTile>,
+    ) -> Result<(Done, Vec<EncodedChunk>)> {
         let overview = self.maps.filter(|maps| maps.lacks(task)).map(|maps| &maps.overview);
         let tile = tile.map(|tile| (task.tile.0, tile));
         let (measured, meshes) =
@@ -61,7 +65,7 @@ impl<'a> Baker<'a> {
     /// `None` if none of the `meshes` uses the tile.
     pub fn encode<'m>(
         &self,
-        tile: Option<Tile>,
+        tile: Option<TextureTile>,
         number: usize,
         textures: Vec<Output<'static>>,
         mut meshes: impl Iterator<Item = &'m EncodedChunk>,

@@ -2,14 +2,14 @@
 
 use super::ground_snap::GroundSnap;
 use super::needs;
-use crate::field::ColumnRect;
-use crate::formats::gltf::EncodedChunk;
-use crate::geometry::{Audit, Summary};
-use crate::level::{Chunk, Level};
-use crate::maps::{ColumnSamples, Layout, Overview, PixelRegion, Tile};
-use crate::mesh::{self, Lod};
-use crate::paths;
-use crate::surface::Patch;
+use crate::base::geometry::{Audit, Summary};
+use crate::export::paths;
+use crate::parts::maps::{ColumnSamples, Overview, PixelGrid, PixelRegion, TextureTile};
+use crate::parts::mesh::{self, Lod};
+use crate::terrain::field::ColumnRect;
+use crate::terrain::level::{Chunk, Level};
+use crate::terrain::surface::Patch;
+use crate::write::gltf::EncodedChunk;
 use anyhow::Result;
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -42,7 +42,8 @@ impl Footprint {
     /// `tile` holds the columns of its textures, if they are painted.
     pub fn of(level: &Level, chunk: Chunk, tile: Option<ColumnRect>) -> Self {
         let lattice = &level.terrain.lattice;
-        let textures = level.mesh.textures.map(|wanted| Layout::of_textures(lattice, wanted.size));
+        let textures =
+            level.mesh.textures.map(|wanted| PixelGrid::of_textures(lattice, wanted.size));
         let texture = textures.zip(tile).and_then(|(layout, tile)| layout.region(chunk.rect, tile));
         let maps = level.maps.as_ref().map(|wanted| Overview::layout(lattice, wanted));
         let map = maps.and_then(|layout| layout.region(chunk.rect, level.baked_rect()));
@@ -70,7 +71,7 @@ pub fn paint(level: &Level, chunk: Chunk, tile: ColumnRect, overview: &Overview)
 pub fn bake(
     level: &Level,
     chunk: Chunk,
-    tile: Option<(usize, &Tile)>,
+    tile: Option<(usize, &TextureTile)>,
     overview: Option<&Overview>,
     ground_snap: Option<&GroundSnap>,
 ) -> Result<(Measured, Vec<EncodedChunk>)> {

@@ -9,10 +9,10 @@ use super::progress::Stages;
 use super::structure::{self, Encoded};
 use super::tasks::{Task, Tasks, mesh_key};
 use super::{chunk, mesh_files, split};
-use crate::formats::manifest::{ChunkEntry, Extent, LodEntry, Manifest};
-use crate::geometry::{Audit, Summary};
-use crate::level::{Level, each_nearby};
-use crate::paths::{self, Layer, list};
+use crate::base::geometry::{Audit, Summary};
+use crate::export::manifest::{ChunkEntry, Extent, LodEntry, Manifest};
+use crate::export::paths::{self, MeshVariant, list};
+use crate::terrain::level::{Level, each_nearby};
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
@@ -78,7 +78,8 @@ pub fn bake(
 fn entry(level: &Level, task: &Task, Done { measured, .. }: &Done, origin: DVec3) -> ChunkEntry {
     let index = task.chunk.index;
     let lod = |(number, &(triangles, max_error)): (usize, &(u64, f64))| {
-        let files = list::mesh_files(level, level.mesh.split.then_some(index), Layer::Lod(number));
+        let files =
+            list::mesh_files(level, level.mesh.split.then_some(index), MeshVariant::Lod(number));
         LodEntry { file: files[0].path(&level.name), triangles, max_error }
     };
     ChunkEntry {

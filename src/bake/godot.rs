@@ -1,12 +1,12 @@
 //! The stage that writes a scene for Godot, and readies the folder for its importer.
 
-use crate::formats::gltf::models_document;
-use crate::formats::godot::{self, import};
-use crate::formats::manifest::Manifest;
-use crate::level::Level;
-use crate::paths::Output;
+use crate::export::manifest::Manifest;
+use crate::export::paths::Output;
 use crate::scatter::Scattered;
 use crate::store::{Folder, Outputs};
+use crate::terrain::level::Level;
+use crate::write::gltf::models_document;
+use crate::write::godot::{self, import};
 use anyhow::Result;
 use std::collections::BTreeSet;
 

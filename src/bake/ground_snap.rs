@@ -1,8 +1,8 @@
 //! Stands props on a simplified mesh. Points lie on the full-detail surface, which may be higher.
 
-use crate::geometry::{Mesh, TriangleBvh};
-use crate::level::{Chunk, Level};
+use crate::base::geometry::{Mesh, TriangleBvh};
 use crate::scatter::{Scattered, Spawn};
+use crate::terrain::level::{Chunk, Level};
 use anyhow::Result;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use std::collections::BTreeMap;

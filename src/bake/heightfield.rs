@@ -1,13 +1,13 @@
 //! The stage that writes the maps for an engine's own terrain.
 
-use crate::formats::height_pictures;
-use crate::formats::manifest::HeightsEntry;
-use crate::formats::picture::encode_png;
-use crate::level::{Level, MapSettings};
-use crate::maps::{Heightfield, Heights};
-use crate::paths::{Elevation, Output, list};
-use crate::raster::Raster;
+use crate::base::raster::Raster;
+use crate::export::manifest::HeightsEntry;
+use crate::export::paths::{Elevation, Output, list};
+use crate::parts::maps::{Heightfield, Heights};
 use crate::store::Outputs;
+use crate::terrain::level::{Level, MapSettings};
+use crate::write::height_pictures;
+use crate::write::picture::encode_png;
 use anyhow::Result;
 use rayon::prelude::*;
 

@@ -1,12 +1,12 @@
 //! Measures what a bake wrote, from the files alone.
 
 use super::{Report, Status};
-use crate::formats::gltf::Asset;
-use crate::formats::manifest::Stats;
-use crate::formats::points;
-use crate::paths::{self, Output, Pattern};
+use crate::export::manifest::Stats;
+use crate::export::paths::{self, Output, Pattern};
+use crate::read::gltf::Asset;
 use crate::recipe::Files;
 use crate::store::{Disk, Folder};
+use crate::write::points;
 use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
 use std::collections::BTreeSet;

@@ -6,12 +6,12 @@ use super::ledger::Ledger;
 use super::mesh_files::{self, EncodedTile};
 use super::needs;
 use super::tasks::{Task, Tasks};
-use crate::formats::gltf::{EncodedChunk, MaterialKey, TilingImages, Written, check_size};
-use crate::level::{Level, each_nearby};
-use crate::maps::Tile;
-use crate::math::Key;
-use crate::paths::{self, Layer, Output, Texture, list};
+use crate::base::math::Key;
+use crate::export::paths::{self, MeshVariant, Output, Texture, list};
+use crate::parts::maps::TextureTile;
 use crate::store::Folder;
+use crate::terrain::level::{Level, each_nearby};
+use crate::write::gltf::{EncodedChunk, MaterialKey, TilingImages, Written, check_size};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -95,7 +95,7 @@ pub fn bake(baker: &Baker, tasks: &Tasks, structures: Vec<Vec<EncodedChunk>>) ->
     }
 
     let mut contents = Contents::default();
-    let count = level.mesh.textures.map_or(1, |wanted| Tile::plan(level, &wanted).len());
+    let count = level.mesh.textures.map_or(1, |wanted| TextureTile::plan(level, &wanted).len());
     let mut textures = Vec::new();
     for group in tasks.all.chunk_by(|a, b| a.tile == b.tile) {
         let own = list::textures(level, None, group[0].tile.0, count);
@@ -211,9 +211,10 @@ impl Earlier<'_> {
 
     fn meshes(&self, task: &Task, record: &ChunkRecord) -> Result<Vec<EncodedChunk>> {
         let index = task.chunk.index;
-        let mesh = |(number, (layer, materials)): (usize, (Layer, &Vec<_>))| {
+        let mesh = |(number, (layer, materials)): (usize, (MeshVariant, &Vec<_>))| {
             let name = paths::chunk_node(index);
-            let name = if layer == Layer::Collision { paths::collider_of(&name) } else { name };
+            let name =
+                if layer == MeshVariant::Collision { paths::collider_of(&name) } else { name };
             if materials.is_empty() {
                 Some(EncodedChunk::default())
             } else {
@@ -251,7 +252,7 @@ fn refuse_what_cannot_fit(level: &Level) -> Result<()> {
     // Chosen at random, so that they do not line up.
     let sample = (0..SAMPLES).into_par_iter().map(|number| {
         let chunk = chunks[level.seed.with(number as i64).bits() as usize % chunks.len()];
-        let tile = level.mesh.textures.map(|wanted| Tile::new(level, &wanted, chunk.rect));
+        let tile = level.mesh.textures.map(|wanted| TextureTile::new(level, &wanted, chunk.rect));
         let (_, meshes) =
             chunk::bake(level, chunk, tile.as_ref().map(|tile| (0, tile)), None, None)?;
         Ok(meshes[0].bytes())

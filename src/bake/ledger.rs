@@ -3,8 +3,8 @@
 //! The manifest has a record of each piece: its files, its figures, and a seal over those and its key. So a
 //! piece is kept only if its inputs, its record and its files are all as they were.
 
-use crate::formats::manifest::FileEntry;
-use crate::math::{Key, KeyHasher};
+use crate::base::math::{Key, KeyHasher};
+use crate::export::manifest::FileEntry;
 use crate::store::Outputs;
 use anyhow::Result;
 use base64::Engine;

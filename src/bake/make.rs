@@ -5,15 +5,15 @@ use super::ledger::Ledger;
 use super::progress::Stages;
 use super::tasks::Tasks;
 use super::{chunks, godot, heightfield, model, needs, props, sprites, views};
-use crate::field::Lattice;
-use crate::formats::manifest::{Manifest, Stats, VERSION};
-use crate::job::{Job, Subject};
-use crate::level::Level;
-use crate::math::{Key, KeyHasher};
-use crate::mesh;
-use crate::paths::list;
-use crate::scatter::{Plan, Scattered};
+use crate::base::math::{Key, KeyHasher};
+use crate::export::manifest::{Manifest, Stats, VERSION};
+use crate::export::paths::list;
+use crate::parts::mesh;
+use crate::scatter::{ScatterPlan, Scattered};
+use crate::spec::{Spec, Subject};
 use crate::store::Outputs;
+use crate::terrain::field::Lattice;
+use crate::terrain::level::Level;
 use anyhow::Result;
 
 /// What the stages of a terrain leave for its pictures.
@@ -27,7 +27,7 @@ struct Made {
 
 /// Returns the manifest, and how many chunks were kept.
 pub fn make(
-    mut job: Job,
+    mut job: Spec,
     digest: String,
     outputs: &Outputs,
     stages: &Stages,
@@ -76,7 +76,7 @@ pub fn make(
 
 fn terrain(
     level: &mut Level,
-    scatter: Option<&Plan>,
+    scatter: Option<&ScatterPlan>,
     is_for_godot: bool,
     ledger: &Ledger,
     stages: &Stages,

@@ -2,13 +2,14 @@
 
 use super::ledger::Ledger;
 use super::tasks::{Task, Tasks};
-use crate::formats::picture::{decode_own_png, encode_png};
-use crate::level::{Level, MapSettings};
-use crate::maps::Overview;
-use crate::math::Key;
-use crate::paths::{Map, Output, list};
-use crate::raster::Raster;
+use crate::base::math::Key;
+use crate::base::raster::Raster;
+use crate::export::paths::{Map, Output, list};
+use crate::parts::maps::Overview;
+use crate::read::picture::decode_own_png;
 use crate::store::Outputs;
+use crate::terrain::level::{Level, MapSettings};
+use crate::write::picture::encode_png;
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 use std::collections::BTreeMap;

@@ -1,12 +1,13 @@
 //! Writes encoded chunks and their textures as glTF files.
 
-use crate::formats::gltf::{EncodedChunk, Image, Textures, TilingImages, terrain_document};
-use crate::formats::picture::{decode_own_png, encode};
-use crate::geometry::TilingPicture;
-use crate::level::{Container, Level, PictureFormat};
-use crate::maps::{Surface, TilePictures};
-use crate::paths::{self, Layer, Output, Texture, list};
+use crate::base::geometry::TilingPicture;
+use crate::export::paths::{self, MeshVariant, Output, Texture, list};
+use crate::parts::maps::{SurfacePicture, TilePictures};
+use crate::read::picture::decode_own_png;
 use crate::store::Outputs;
+use crate::terrain::level::{Container, Level, PictureFormat};
+use crate::write::gltf::{EncodedChunk, Image, Textures, TilingImages, terrain_document};
+use crate::write::picture::encode;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -29,8 +30,8 @@ impl EncodedTile {
             match (texture, &pictures.surface) {
                 (Texture::Color, _) => encode(&pictures.color, format),
                 (Texture::Normal { lod }, _) => encode(&pictures.normals[lod], format),
-                (_, Surface::Occlusion(picture)) => encode(picture, format),
-                (_, Surface::OcclusionAndRoughness(picture)) => encode(picture, format),
+                (_, SurfacePicture::Occlusion(picture)) => encode(picture, format),
+                (_, SurfacePicture::OcclusionAndRoughness(picture)) => encode(picture, format),
             }
         })
     }
@@ -46,7 +47,7 @@ impl EncodedTile {
             let Output::Texture { chunk, texture, format, .. } = output else {
                 bail!("{output:?} is no texture")
             };
-            let buffer = Output::Buffer { chunk, layer: Layer::Lod(0) }.path(level_name);
+            let buffer = Output::Buffer { chunk, layer: MeshVariant::Lod(0) }.path(level_name);
             let path: String = paths::relative_to(&buffer, &output.path(level_name)).into();
             let bytes = file(&path, texture, format)?;
             Ok((texture, output, Image { path, format, bytes }))
@@ -58,9 +59,10 @@ impl EncodedTile {
     pub fn decoded(&self) -> Option<TilePictures> {
         let [(_, _, color), (_, _, surface), normals @ ..] = &self.images[..] else { return None };
         let first = || {
-            let plain = decode_own_png(&surface.bytes).map(Surface::Occlusion);
-            let surface = plain
-                .or_else(|| decode_own_png(&surface.bytes).map(Surface::OcclusionAndRoughness));
+            let plain = decode_own_png(&surface.bytes).map(SurfacePicture::Occlusion);
+            let surface = plain.or_else(|| {
+                decode_own_png(&surface.bytes).map(SurfacePicture::OcclusionAndRoughness)
+            });
             decode_own_png(&color.bytes).zip(surface)
         };
         let normals = || {
@@ -78,8 +80,8 @@ impl EncodedTile {
     }
 
     /// The textures that a layer is drawn with, if it is drawn.
-    fn of_layer(&self, layer: Layer, embedded: bool) -> Option<Textures<'_>> {
-        let Layer::Lod(lod) = layer else { return None };
+    fn of_layer(&self, layer: MeshVariant, embedded: bool) -> Option<Textures<'_>> {
+        let MeshVariant::Lod(lod) = layer else { return None };
         let find = |wanted: Texture| {
             self.images.iter().find(|(texture, ..)| *texture == wanted).map(|(.., image)| image)
         };
@@ -93,7 +95,8 @@ impl EncodedTile {
 
     /// What it adds to the file of LOD 0.
     pub fn bytes(&self) -> u64 {
-        let images = self.of_layer(Layer::Lod(0), true).map(|at| [at.color, at.surface, at.normal]);
+        let images =
+            self.of_layer(MeshVariant::Lod(0), true).map(|at| [at.color, at.surface, at.normal]);
         images.iter().flatten().map(|image| image.bytes.len() as u64).sum()
     }
 }
@@ -123,7 +126,7 @@ pub fn tilings(level: &Level, outputs: &Outputs) -> Result<TilingImages> {
 pub fn write<'a>(
     level: &Level,
     outputs: &Outputs,
-    files: impl Fn(Layer) -> Vec<Output<'a>> + Sync,
+    files: impl Fn(MeshVariant) -> Vec<Output<'a>> + Sync,
     meshes: &[Vec<EncodedChunk>],
     tiles: &[EncodedTile],
     tilings: &TilingImages,

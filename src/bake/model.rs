@@ -1,11 +1,11 @@
 //! The stage that puts snow on a model, and writes it.
 
 use super::progress::Stages;
-use crate::formats::gltf::rewrite;
-use crate::formats::manifest::{Extent, Stats};
-use crate::job::Authored;
-use crate::paths::list;
+use crate::export::manifest::{Extent, Stats};
+use crate::export::paths::list;
+use crate::spec::Authored;
 use crate::store::Outputs;
+use crate::write::gltf::rewrite;
 use anyhow::{Result, anyhow};
 
 pub fn bake(

@@ -1,14 +1,14 @@
 //! Works out the memory that each stage needs, so that too large a request is refused before any of it
 //! is made. The sizes are in bytes, and were found by measuring peaks.
 
-use crate::field::ColumnRect;
-use crate::job::{Job, Subject};
-use crate::level::{Chunk, Level, Scale, SpriteSettings, View};
-use crate::maps::{Heightfield, Layout, Overview};
-use crate::paths::list;
+use crate::export::paths::list;
+use crate::parts::maps::{Heightfield, Overview, PixelGrid};
+use crate::pictures::views::chunks_in_sight;
+use crate::spec::{Scale, Spec, SpriteSettings, Subject, View};
 use crate::store::ensure_memory;
-use crate::surface::Patch;
-use crate::views::chunks_in_sight;
+use crate::terrain::field::ColumnRect;
+use crate::terrain::level::{Chunk, Level};
+use crate::terrain::surface::Patch;
 use anyhow::Result;
 
 /// The entries of one layer of a chunk, in the manifest and in glTF.
@@ -36,7 +36,7 @@ fn threads(tasks: usize) -> f64 {
 }
 
 /// Checks all that is known from the job alone.
-pub fn check(job: &Job) -> Result<()> {
+pub fn check(job: &Spec) -> Result<()> {
     if let Subject::Terrain(level) = &job.subject {
         check_chunks(level)?;
         check_views(level, &job.views)?;
@@ -61,7 +61,7 @@ fn check_chunks(level: &Level) -> Result<()> {
     let mesh = &level.mesh;
     let lattice = &level.terrain.lattice;
     let chunks = level.chunk_count();
-    let pixels = |layout: Layout| {
+    let pixels = |layout: PixelGrid| {
         let cover = layout.cover(level.baked_rect());
         cover.width as f64 * cover.height as f64
     };
@@ -75,7 +75,7 @@ fn check_chunks(level: &Level) -> Result<()> {
         for_engines.max(pixels(Overview::layout(lattice, maps)) * MAP_PIXEL)
     });
     let textures = mesh.textures.map_or(0.0, |settings| {
-        let all = pixels(Layout::of_textures(lattice, settings.size));
+        let all = pixels(PixelGrid::of_textures(lattice, settings.size));
         let tile = if mesh.split { all / chunks as f64 * threads(chunks) } else { all };
         let largest = threads(chunks) * 4096.0 * 4096.0;
         (2 + mesh.lods) as f64 * (tile.min(largest) * TEXEL + tile * ENCODED_TEXEL)

@@ -1,13 +1,13 @@
 //! What a bake would write, for `--dry-run`.
 
 use super::{Report, Status, chunk, props};
-use crate::formats::manifest::Stats;
-use crate::job::{Job, Subject};
-use crate::level::{HeightFormat, Level, Scale, SpriteSettings};
-use crate::mesh;
-use crate::paths::{self, list};
+use crate::export::manifest::Stats;
+use crate::export::paths::{self, list};
+use crate::parts::mesh;
+use crate::pictures::sprites::{SpriteRenderer, reach_all_round};
 use crate::scatter::Scattered;
-use crate::sprites::{SpriteRenderer, reach_all_round};
+use crate::spec::{Scale, Spec, SpriteSettings, Subject};
+use crate::terrain::level::{HeightFormat, Level};
 use anyhow::Result;
 use rayon::prelude::*;
 
@@ -25,7 +25,7 @@ const TILING_BYTES: f64 = 1.6;
 
 /// `stats.bytes` is an estimate. Chunks that turn out empty, and further pages of sheets, cannot be
 /// known beforehand.
-pub fn report(job: &Job) -> Result<Report> {
+pub fn report(job: &Spec) -> Result<Report> {
     let mut scattered = Scattered::default();
     let mut bytes = 0.0;
     let mut stats = Stats { warnings: job.warnings.clone(), ..Stats::default() };

@@ -1,8 +1,8 @@
 //! The props that pictures show.
 
 use super::ground_snap::Floors;
-use crate::geometry::Mesh;
-use crate::geometry::model::PosedMesh;
+use crate::base::geometry::Mesh;
+use crate::base::geometry::model::PosedMesh;
 use crate::scatter::{Instance, Scattered, Spawn};
 use glam::{DVec3, Mat4, Vec3};
 

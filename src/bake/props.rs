@@ -1,11 +1,11 @@
 //! Writes what a scatter came to.
 
-use crate::formats::gltf::props_document;
-use crate::formats::points;
-use crate::level::Level;
-use crate::paths::{Output, list};
+use crate::export::paths::{Output, list};
 use crate::scatter::{Scattered, Spawn};
 use crate::store::Outputs;
+use crate::terrain::level::Level;
+use crate::write::gltf::props_document;
+use crate::write::points;
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 

@@ -1,4 +1,4 @@
-use crate::formats::manifest::Stats;
+use crate::export::manifest::Stats;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,11 +1,11 @@
 //! What there is to draw, at each frame of a clip.
 
 use super::prop_scene::{PropScene, THAWED};
-use crate::geometry::Mesh;
-use crate::job::Subject;
-use crate::level::{Body, Chunk, FrameState, Level};
-use crate::render::Scene;
-use crate::{maps, mesh};
+use crate::base::geometry::Mesh;
+use crate::parts::{maps, mesh};
+use crate::pictures::render::TracedScene;
+use crate::spec::{FrameState, Subject};
+use crate::terrain::level::{Body, Chunk, Level};
 use std::borrow::Cow;
 
 /// The part of a frame's state that changes the triangles.
@@ -24,10 +24,10 @@ impl Pose {
 }
 
 /// A scene for pictures whose pixels are `pixel` metres wide.
-pub fn scene(subject: &Subject, prop_scene: &PropScene, pose: Pose, pixel: f64) -> Scene {
+pub fn scene(subject: &Subject, prop_scene: &PropScene, pose: Pose, pixel: f64) -> TracedScene {
     match subject {
         Subject::Model(model) => {
-            Scene::new(Mesh::default(), &[], model.under(pose.snow).pose(pose.animation))
+            TracedScene::new(Mesh::default(), &[], model.under(pose.snow).pose(pose.animation))
         }
         Subject::Terrain(level) => {
             let level = &*snowed(level, pose.snow);
@@ -44,7 +44,7 @@ pub fn terrain_scene(
     prop_scene: &PropScene,
     snow_factor: f64,
     texel: f64,
-) -> Scene {
+) -> TracedScene {
     let solid = || {
         let mut ground = mesh::chunks_as_solid(level, chunks);
         let mut props = prop_scene.standing_on(&ground, snow_factor);
@@ -59,7 +59,7 @@ pub fn terrain_scene(
                 ground.append(&structure.in_level(&structure.snow));
             }
         }
-        Scene::new(ground, &level.materials, props)
+        TracedScene::new(ground, &level.materials, props)
     };
     let drawn: Vec<Chunk> = chunks.iter().map(|&(chunk, _)| chunk).collect();
     match rayon::join(solid, || maps::terrain_texture(level, &drawn, texel)) {

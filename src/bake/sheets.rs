@@ -1,12 +1,12 @@
 //! Writes a clip's drawn frames as a sheet, its descriptions and loose files.
 
-use crate::formats::describe;
-use crate::formats::picture::encode_pass;
-use crate::formats::sheet::{Run, Shared, Sheet, SheetFrame};
-use crate::level::{Clip, Pass, SpriteSettings};
-use crate::paths::{Output, SheetPaths, angle_folder, list};
-use crate::sprites::{self, Placement, Turnaround};
+use crate::export::paths::{Output, SheetPaths, angle_folder, list};
+use crate::pictures::sprites::{self, Placement, Turnaround};
+use crate::spec::{Clip, Pass, SpriteSettings};
 use crate::store::Outputs;
+use crate::write::describe;
+use crate::write::picture::encode_pass;
+use crate::write::sheet::{Run, Shared, Sheet, SheetFrame};
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 

@@ -1,11 +1,11 @@
 //! What a recipe's level has at one place, for `inspect --at`.
 
-use crate::geometry::MaterialId;
-use crate::job::Subject;
-use crate::level::Body;
-use crate::mesh;
+use crate::base::geometry::MaterialId;
+use crate::parts::mesh;
 use crate::recipe::{Input, Recipe};
+use crate::spec::Subject;
 use crate::store::Disk;
+use crate::terrain::level::Body;
 use anyhow::{Result, anyhow, bail};
 use glam::DVec2;
 use serde::Serialize;
@@ -16,11 +16,11 @@ pub struct Sounding {
     /// World X and Z of the lattice column that is nearest to the place asked about.
     pub at: [f64; 2],
     /// From the highest down.
-    pub surfaces: Vec<Surface>,
+    pub surfaces: Vec<SoundedSurface>,
 }
 
 #[derive(Serialize)]
-pub struct Surface {
+pub struct SoundedSurface {
     /// `floor` or `ceiling`.
     pub kind: &'static str,
     /// Of the bare solid.
@@ -42,7 +42,7 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
         .map_err(|error| anyhow!("{}: --at {error}", input.path().display()))?;
     let millimetres = |metres: f64| (metres * 1e3).round() / 1e3;
     let kind = |is_floor: bool| if is_floor { "floor" } else { "ceiling" };
-    let surface = |layer: mesh::Layer| Surface {
+    let surface = |layer: mesh::ColumnSurface| SoundedSurface {
         kind: kind(layer.is_floor),
         height: millimetres(layer.height),
         material: layer.material.of(&level.materials).name.clone(),
@@ -60,7 +60,7 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
                 continue;
             }
             let is_authored = matches!(structure.body, Body::Authored { .. });
-            surfaces.push(Surface {
+            surfaces.push(SoundedSurface {
                 kind: kind(found.normal.y > 0.0),
                 height: millimetres(height),
                 material: if is_authored {

@@ -3,9 +3,9 @@
 use super::baker::{Baker, Done};
 use super::mesh_files::{self, EncodedTile};
 use super::tasks::Task;
-use crate::formats::gltf::{EncodedChunk, Written, check_size};
-use crate::level::each_nearby;
-use crate::paths::{self, Layer, list};
+use crate::export::paths::{self, MeshVariant, list};
+use crate::terrain::level::each_nearby;
+use crate::write::gltf::{EncodedChunk, Written, check_size};
 use anyhow::Result;
 
 /// `structures` have their names, and a mesh for each layer.
@@ -34,7 +34,7 @@ fn chunk(baker: &Baker, task: &Task) -> Result<Done> {
         if level.mesh.written && done.measured.summary.triangles > 0 {
             baker.ground_snap.settle(task.chunk, || {
                 let folder = ledger.outputs.folder();
-                let path = files(Layer::Lod(0))[0].path(&level.name);
+                let path = files(MeshVariant::Lod(0))[0].path(&level.name);
                 let beside = |name: &str| folder.read(&paths::beside(&path, name));
                 Written::open(&folder.read(&path)?, &beside)?.floors(index)
             })?;

@@ -1,26 +1,24 @@
 //! The stage that draws the sprites and the preview.
 
-use super::needs;
 use super::progress::Stages;
 use super::prop_scene::PropScene;
 use super::scenery::{self, Pose};
-use super::sheets;
-use crate::formats::manifest::Extent;
-use crate::formats::picture::encode_png;
-use crate::job::{Job, Subject};
-use crate::level::{FrameState, Pivot, Scale, SpriteSettings};
-use crate::paths::Output;
-use crate::render::Scene;
+use super::{needs, sheets};
+use crate::export::manifest::Extent;
+use crate::export::paths::Output;
+use crate::pictures::render::TracedScene;
+use crate::pictures::sprites::{self, Reach, SpriteRenderer};
 use crate::scatter::Scattered;
-use crate::sprites::{self, Reach, SpriteRenderer};
+use crate::spec::{FrameState, Pivot, Scale, Spec, SpriteSettings, Subject};
 use crate::store::Outputs;
+use crate::write::picture::encode_png;
 use anyhow::Result;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 /// `bounds` are those of the mesh. Returns any warning.
 pub fn bake(
-    job: &Job,
+    job: &Spec,
     settings: &SpriteSettings,
     scattered: &Scattered,
     bounds: &Extent,
@@ -69,7 +67,7 @@ fn set_up<'a>(
     prop_scene: &PropScene,
     settings: &'a SpriteSettings,
     bounds: &Extent,
-) -> Result<(Scene, SpriteRenderer<'a>)> {
+) -> Result<(TracedScene, SpriteRenderer<'a>)> {
     let pixel = finest_pixel(settings, bounds);
     let still = scenery::scene(subject, prop_scene, Pose::STILL, pixel);
     let middle = (DVec3::from(bounds.min).midpoint(bounds.max.into()) - subject.origin()).as_vec3();

@@ -1,11 +1,11 @@
 //! Encodes and measures one structure.
 
-use crate::formats::gltf::{EncodedChunk, Placed};
-use crate::formats::manifest::{Extent, LodEntry, StructureEntry};
-use crate::geometry::{Audit, Mesh, Sheet};
-use crate::level::{Body, Level, Structure};
-use crate::paths::{self, Layer, list};
+use crate::base::geometry::{Audit, Mesh, Sheet};
+use crate::export::manifest::{Extent, LodEntry, StructureEntry};
+use crate::export::paths::{self, MeshVariant, list};
 use crate::scatter::Prop;
+use crate::terrain::level::{Body, Level, Structure};
+use crate::write::gltf::{EncodedChunk, Placed};
 use anyhow::Result;
 use glam::DVec3;
 
@@ -37,8 +37,8 @@ pub fn encode(level: &Level, structure: &Structure, origin: DVec3) -> Result<Enc
             model: None,
         };
         let mut encoded = match layer {
-            Layer::Collision => EncodedChunk::collider(level, bare)?,
-            Layer::Lod(lod) => {
+            MeshVariant::Collision => EncodedChunk::collider(level, bare)?,
+            MeshVariant::Lod(lod) => {
                 let (mesh, max_error) = match body {
                     Body::Meshed { lods, .. } => (&lods[lod].0, lods[lod].1),
                     Body::Authored { model, source } => {
@@ -63,7 +63,7 @@ pub fn encode(level: &Level, structure: &Structure, origin: DVec3) -> Result<Enc
             }
         };
         encoded.name =
-            if layer == Layer::Collision { paths::collider_of(name) } else { name.clone() };
+            if layer == MeshVariant::Collision { paths::collider_of(name) } else { name.clone() };
         encoded.snow_name = format!("{name}_snow");
         encoded.structure = Some(placed);
         meshes.push(encoded);

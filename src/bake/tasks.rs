@@ -1,12 +1,12 @@
 //! The chunks of a bake, each with its keys.
 
 use super::chunk::Footprint;
-use crate::field::ColumnRect;
-use crate::geometry::Material;
-use crate::level::{Chunk, Level, MeshSettings, each_nearby};
-use crate::maps::Tile;
-use crate::math::Key;
-use crate::surface::Patch;
+use crate::base::geometry::Material;
+use crate::base::math::Key;
+use crate::parts::maps::TextureTile;
+use crate::terrain::field::ColumnRect;
+use crate::terrain::level::{Chunk, Level, MeshSettings, each_nearby};
+use crate::terrain::surface::Patch;
 use anyhow::Result;
 use glam::IVec2;
 use rayon::prelude::*;
@@ -39,7 +39,7 @@ impl Tasks {
             let tiles = level
                 .mesh
                 .textures
-                .map_or(vec![level.mesh.chunks], |wanted| Tile::plan(level, &wanted));
+                .map_or(vec![level.mesh.chunks], |wanted| TextureTile::plan(level, &wanted));
             for (number, tile) in tiles.into_iter().enumerate() {
                 let members = || chunks.iter().filter(|chunk| tile.contains(chunk.index));
                 let rect = members().map(|chunk| chunk.rect).reduce(ColumnRect::union);

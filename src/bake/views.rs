@@ -3,13 +3,13 @@
 use super::progress::Stages;
 use super::prop_scene::PropScene;
 use super::scenery;
-use crate::formats::picture::encode_png;
-use crate::job::Job;
-use crate::level::Level;
-use crate::paths::Output;
+use crate::export::paths::Output;
+use crate::pictures::views;
 use crate::scatter::Scattered;
+use crate::spec::Spec;
 use crate::store::Outputs;
-use crate::views;
+use crate::terrain::level::Level;
+use crate::write::picture::encode_png;
 use anyhow::Result;
 use glam::{DVec3, Vec3Swizzles};
 use std::collections::BTreeMap;
@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 /// Returns any warning.
 pub fn bake(
     level: &Level,
-    job: &Job,
+    job: &Spec,
     scattered: &Scattered,
     outputs: &Outputs,
     stages: &Stages,

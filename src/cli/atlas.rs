@@ -3,8 +3,8 @@
 use super::args::{AtlasArgs, AtlasFormat};
 use super::{Exit, say};
 use crate::bake::Gathered;
-use crate::level::{Layout, SheetFormat, SheetRules};
-use crate::paths;
+use crate::export::paths;
+use crate::spec::{SheetFormat, SheetLayout, SheetRules};
 use crate::store::{Folder, baked_levels, replace_file};
 use anyhow::{Result, anyhow, ensure};
 use std::collections::BTreeSet;
@@ -32,7 +32,7 @@ pub fn run(args: &AtlasArgs) -> Result<Exit> {
         }
     }
     let rules = SheetRules {
-        layout: Layout::Packed,
+        layout: SheetLayout::Packed,
         max_size: args.max_size.into(),
         padding: args.padding.into(),
         ..SheetRules::DEFAULT

@@ -1,11 +1,11 @@
 //! What `snowbake inspect` says of a heightmap.
 
-use crate::formats::heights::{self, Coloured, Encoding, Reading, Samples};
-use crate::raster::Channel;
-use crate::recipe::tiles::{self, Found, Need, Source, Tile};
+use crate::base::raster::Channel;
+use crate::base::syntax::{self, Cursor, Node, Place};
+use crate::read::heights::{self, Coloured, Encoding, Reading, Samples};
+use crate::recipe::tiles::{self, Found, MapSource, MapTile, Need};
 use crate::recipe::{Files, sidecars};
 use crate::store::Disk;
-use crate::syntax::{self, Cursor, Node, Place};
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -107,7 +107,7 @@ fn read_tiles(
         ..Reading::default()
     };
     let source =
-        Source::open(at, &Disk::default(), move |file| file.samples(&reading).map(Tile::of))?;
+        MapSource::open(at, &Disk::default(), move |file| file.samples(&reading).map(MapTile::of))?;
     let tiles = source.layout().map(|(count, size, overlap)| Tiles { count, size, overlap });
     let size = source.size;
     let georeference = source.georeference.clone();
@@ -120,7 +120,7 @@ fn read_tiles(
 pub fn survey(path: &Path) -> Result<HeightmapReport> {
     let name = path.display().to_string();
     let mut recipe = json!({ "path": name });
-    let place = Place::new(&syntax::Source::option(&name, ""), 0);
+    let place = Place::new(&syntax::SourceText::option(&name, ""), 0);
     let node = Node { value: syntax::Value::Text(name.as_str().into()), place };
     let at = Cursor::named(&node, "this");
     let (Found { about: samples, range: (low, high), voids }, [width, height], tiles) =

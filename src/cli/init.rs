@@ -1,7 +1,7 @@
 //! `snowbake init`.
 
 use super::{Exit, say};
-use crate::{formats, recipe};
+use crate::{recipe, write};
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::Path;
@@ -37,7 +37,7 @@ pub fn run(folder: &Path) -> Result<Exit> {
         );
     }
     // The recipe links the schema, which is this release's own and may replace an older one.
-    let schema = formats::json(&recipe::schema())?;
+    let schema = write::json(&recipe::schema())?;
     for (name, bytes) in files.into_iter().chain([("snowbake.schema.json", &schema[..])]) {
         let path = folder.join(name);
         let written = fs::create_dir_all(path.parent().unwrap_or(folder))

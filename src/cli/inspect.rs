@@ -3,8 +3,9 @@
 use super::args::StatsFormat;
 use super::{Exit, heightmap, print, say, stats};
 use crate::bake::{Report, inspect_folder, inspect_model};
+use crate::export::paths;
 use crate::store::is_model;
-use crate::{formats, paths};
+use crate::write;
 use anyhow::Result;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -35,7 +36,7 @@ pub fn run(paths: &[PathBuf], format: Option<StatsFormat>) -> Result<Exit> {
     let measured = levels.iter().filter(|level| !level.is_broken());
     print(&match format {
         Some(StatsFormat::Json) => {
-            formats::json(&json!({ "levels": levels, "heightmaps": heightmaps }))?
+            write::json(&json!({ "levels": levels, "heightmaps": heightmaps }))?
         }
         _ => measured
             .map(stats::table)

@@ -1,10 +1,11 @@
 //! `snowbake matte`.
 
 use super::{Exit, say};
-use crate::formats::picture::{decode, encode_png};
+use crate::pictures::sprites::matte::{are_swapped, matte};
+use crate::read::picture::decode;
 use crate::recipe::Files;
-use crate::sprites::matte::{are_swapped, matte};
 use crate::store::{Disk, replace_file};
+use crate::write::picture::encode_png;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 use std::collections::BTreeSet;

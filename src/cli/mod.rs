@@ -14,7 +14,7 @@ mod sounding;
 mod stats;
 mod terminal;
 
-use crate::{formats, recipe};
+use crate::{recipe, write};
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
 use exit::Exit;
@@ -29,7 +29,7 @@ pub fn run() -> ExitCode {
         Command::Init { dir } => init::run(&dir),
         Command::Matte { black, white, out } => matte::run(&black, &white, &out),
         Command::Schema => {
-            formats::json(&recipe::schema()).and_then(|json| print(&json)).map(|()| Exit::Done)
+            write::json(&recipe::schema()).and_then(|json| print(&json)).map(|()| Exit::Done)
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,8 +3,8 @@
 use super::args::StatsFormat;
 use super::{Exit, print};
 use crate::bake::{Sounding, sound};
-use crate::formats;
 use crate::recipe::Input;
+use crate::write;
 use anyhow::{Result, ensure};
 use glam::DVec2;
 use serde_json::json;
@@ -22,7 +22,7 @@ pub fn run(paths: &[PathBuf], place: DVec2, format: Option<StatsFormat>) -> Resu
     };
     let columns = paths.iter().map(of_recipe).collect::<Result<Vec<_>>>()?;
     print(&match format {
-        Some(StatsFormat::Json) => formats::json(&json!({ "columns": columns }))?,
+        Some(StatsFormat::Json) => write::json(&json!({ "columns": columns }))?,
         _ => columns.iter().map(table).collect::<Vec<_>>().join("\n").into_bytes(),
     })?;
     Ok(Exit::Done)

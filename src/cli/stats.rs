@@ -2,13 +2,13 @@
 
 use super::args::StatsFormat;
 use crate::bake::{Report, Status};
-use crate::formats;
+use crate::write;
 use anyhow::Result;
 use indicatif::{HumanBytes, HumanCount};
 
 pub fn render(reports: &[Report], format: StatsFormat) -> Result<Vec<u8>> {
     match format {
-        StatsFormat::Json => formats::json(&serde_json::json!({ "levels": reports })),
+        StatsFormat::Json => write::json(&serde_json::json!({ "levels": reports })),
         StatsFormat::Text => {
             Ok(reports.iter().map(table).collect::<Vec<_>>().join("\n").into_bytes())
         }

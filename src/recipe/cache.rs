@@ -1,8 +1,8 @@
 //! Keeps the meshes of structures and of snow on props from one bake to the next.
 
-use crate::geometry::{Mesh, PackedMesh};
-use crate::math::{Key, KeyHasher};
-use crate::snow::cap::{self, CapSettings};
+use crate::base::geometry::{Mesh, PackedMesh};
+use crate::base::math::{Key, KeyHasher};
+use crate::terrain::snow::cap::{self, CapSettings};
 use glam::Vec3;
 
 pub trait Cache: Sync {

@@ -1,31 +1,31 @@
 //! The top level of a recipe.
 
-use super::budgets::Budgets;
-use super::engines::{self, EngineKey};
-use super::heightmap::HeightmapKeys;
-use super::maps::MapKeys;
+use super::ground::heightmap::HeightmapKeys;
+use super::ground::raster_file::MapTarget;
+use super::ground::roads::{self, Built, RoadKeys};
+use super::ground::scope::ReadScope;
+use super::ground::{colormap, splat};
 use super::materials::{self, MaterialKeys, Materials};
-use super::mesh::MeshKeys;
 use super::model::ModelKeys;
-use super::raster_file::Site;
-use super::roads::{self, Built, RoadKeys};
-use super::scatter;
-use super::scope::Scope;
+use super::outputs::budgets::Budgets;
+use super::outputs::engines::{self, EngineKey};
+use super::outputs::maps::MapKeys;
+use super::outputs::mesh::MeshKeys;
+use super::outputs::sprites::{self, SpriteKeys};
+use super::outputs::views::{self, ViewKeys};
 use super::snow::SnowKeys;
-use super::sprites::{self, SpriteKeys};
 use super::structures::{self, StructureKeys};
-use super::views::{self, ViewKeys};
 use super::volume::{self, EditKeys, Surroundings, Volume};
-use super::{Cache, Files, Recipe, colormap, splat, weather};
-use crate::field::Terrain;
-use crate::formats::manifest::VERSION;
-use crate::job::{Job, Subject};
-use crate::level::Level;
-use crate::math::Seed;
+use super::{Cache, Files, Recipe, scatter, weather};
+use crate::base::math::Seed;
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{BoolOr, Deferred, FileKeys, Integer, ListOr, PathOr};
+use crate::export::manifest::VERSION;
 use crate::scatter::StepKeys;
-use crate::snow::Snow;
-use crate::syntax::Cursor;
-use crate::syntax::values::{BoolOr, Deferred, FileKeys, Integer, ListOr, PathOr};
+use crate::spec::{Spec, Subject};
+use crate::terrain::field::Terrain;
+use crate::terrain::level::Level;
+use crate::terrain::snow::Snow;
 use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;
@@ -89,7 +89,7 @@ struct RecipeKeys {
 
 impl Recipe {
     /// Checks every key, loads the files and fills the defaults.
-    pub fn lower(&self, files: &dyn Files, cache: &dyn Cache) -> Result<Job> {
+    pub fn lower(&self, files: &dyn Files, cache: &dyn Cache) -> Result<Spec> {
         let job = self.lower_within(files, cache, false);
         if files.check().is_ok() {
             return job;
@@ -99,7 +99,7 @@ impl Recipe {
         files.check().and(job)
     }
 
-    fn lower_within(&self, files: &dyn Files, cache: &dyn Cache, is_whole: bool) -> Result<Job> {
+    fn lower_within(&self, files: &dyn Files, cache: &dyn Cache, is_whole: bool) -> Result<Spec> {
         let at = Cursor::root(&self.root);
 
         let keys: RecipeKeys = at.decode()?;
@@ -120,7 +120,7 @@ impl Recipe {
         let snow = keys.snow.map(PathOr::keys);
         let maps = BoolOr::unless_off(keys.maps).map(MapKeys::lower);
         let roams = ["scatter", "views"].iter().any(|key| at.key(key).node().is_some());
-        let scope = Scope {
+        let scope = ReadScope {
             at: &at,
             mesh: &mesh,
             snow: snow.as_ref(),
@@ -146,7 +146,7 @@ impl Recipe {
             let masked = materials::find(&at, &name, &materials)?;
             materials[usize::from(masked.0)].is_masked = true;
         }
-        let site = roads::Site { origin, cell_size: mesh.cell_size(), materials: &materials };
+        let site = roads::RoadSite { origin, cell_size: mesh.cell_size(), materials: &materials };
         let Built { roads, beds } = roads::lower(
             &at.key("roads"),
             keys.roads.unwrap_or_default(),
@@ -163,7 +163,8 @@ impl Recipe {
         warnings.extend(thicknesses.warnings(terrain.lattice.cell, "mesh.cell_size"));
         warnings.extend(volume::lost_parts(&terrain.edits, origin));
         let corners = window.map(|rect| [rect.min, rect.max].map(|at| terrain.lattice.place(at)));
-        let site = Site { terrain: &terrain, georeference: georeference.as_ref(), window: corners };
+        let site =
+            MapTarget { terrain: &terrain, georeference: georeference.as_ref(), window: corners };
         let picture = at.key("heightmap").key("colormap");
         let colormap = picture
             .node()
@@ -222,7 +223,7 @@ impl Recipe {
             scatter::lower(&at, &level, files, cache, georeference.as_ref(), &mut warnings)?;
         let sprites =
             sprites.map(|keys| keys.lower(&at.key("sprites"), files, &moving)).transpose()?;
-        Ok(Job {
+        Ok(Spec {
             name: self.name.clone(),
             subject: Subject::Terrain(level.into()),
             scatter,

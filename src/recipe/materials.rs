@@ -2,10 +2,10 @@
 
 use super::Files;
 use super::tiling::{TextureKey, Tilings};
-use crate::geometry::{Material, MaterialId, MaterialKind};
-use crate::level::built_in_materials;
-use crate::syntax::values::{Color, Fraction, NotNegative, Positive};
-use crate::syntax::{Cursor, nearest};
+use crate::base::geometry::{Material, MaterialId, MaterialKind};
+use crate::base::syntax::values::{Color, Fraction, NotNegative, Positive};
+use crate::base::syntax::{Cursor, nearest};
+use crate::terrain::level::built_in_materials;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;

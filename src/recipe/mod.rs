@@ -1,48 +1,32 @@
-//! Recipes: their syntax, their keys, and their lowering to a [`Level`](crate::level::Level).
+//! Recipes: their syntax, their keys, and their lowering to a [`Level`](crate::terrain::level::Level).
 //!
 //! Each section has one file, which holds its keys and lowers them. The doc comments on keys are
 //! the descriptions in the JSON Schema.
 
-mod assemble;
-mod budgets;
 mod cache;
-mod colormap;
-mod declared;
-mod digest;
-mod doubts;
-mod engines;
-mod graphs;
-mod heightmap;
-mod includes;
+mod ground;
 mod level;
-mod maps;
 mod materials;
-mod mesh;
 mod model;
-mod params;
-mod raster_file;
-mod roads;
+mod outputs;
 mod scatter;
-mod scope;
 mod snow;
-mod splat;
-mod sprites;
+mod source;
 mod structures;
-pub mod tiles;
 mod tiling;
-mod views;
 mod volume;
 mod weather;
 
-pub use assemble::{Input, Recipe, Setting};
+pub use source::assemble::{Input, Recipe, Setting};
 
 pub use cache::Cache;
+pub use ground::tiles;
 pub use level::schema;
 
-use crate::formats::gltf::{Asset, Beside, files_beside};
-use crate::formats::heights::Sidecars;
-use crate::geometry::model::ModelFiles;
-use crate::syntax;
+use crate::base::geometry::model::ModelFiles;
+use crate::base::syntax;
+use crate::read::gltf::{Asset, Beside, files_beside};
+use crate::read::heights::Sidecars;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -102,7 +86,7 @@ fn read_json(at: &syntax::Cursor, files: &dyn Files) -> Result<syntax::Node> {
             "has over {} MiB, too much for a recipe or volume; check the path",
             MAX_JSON_BYTES >> 20
         );
-        Ok(syntax::Source::file(path, bytes))
+        Ok(syntax::SourceText::file(path, bytes))
     })?)
 }
 

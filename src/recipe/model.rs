@@ -1,13 +1,13 @@
 //! The top-level `model`.
 
-use super::sprites::{self, SpriteKeys};
+use super::outputs::sprites::{self, SpriteKeys};
 use super::{Files, read_model, read_model_files};
-use crate::geometry::model::Model;
-use crate::job::{Authored, Job, Subject};
-use crate::math::Seed;
-use crate::snow::cap::{self, CapKeys, CapValue};
-use crate::syntax::values::{FilePath, Positive};
-use crate::syntax::{Cursor, Value};
+use crate::base::geometry::model::Model;
+use crate::base::math::Seed;
+use crate::base::syntax::values::{FilePath, Positive};
+use crate::base::syntax::{Cursor, Value};
+use crate::spec::{Authored, Spec, Subject};
+use crate::terrain::snow::cap::{self, CapKeys, CapValue};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -36,7 +36,7 @@ impl ModelKeys {
         files: &dyn Files,
         seed: Seed,
         sprites: Option<SpriteKeys>,
-    ) -> Result<Job> {
+    ) -> Result<Spec> {
         let has = |key: &Cursor| key.node().is_some();
         if let Some(terrain) =
             [at.key("heightmap").key("path"), at.key("volume")].into_iter().find(has)
@@ -110,7 +110,7 @@ impl ModelKeys {
             sprites.map(|keys| keys.lower(&at.key("sprites"), files, &moving)).transpose()?;
         let source = is_written.then(|| read_model_files(&own, files)).transpose()?;
         let model = Authored { bare, snow, source, snowy: OnceLock::new() };
-        Ok(Job {
+        Ok(Spec {
             name: name.into(),
             subject: Subject::Model(model.into()),
             scatter: None,

@@ -1,17 +1,17 @@
 //! Loads what the steps of `scatter` name.
 
-use super::raster_file::Site;
-use super::tiles::{self, Need, Source, Tile};
+use super::ground::raster_file::MapTarget;
+use super::ground::tiles::{self, MapSource, MapTile, Need};
 use super::volume::{self, Surroundings};
 use super::{Cache, Files, cache, read_model, read_model_files};
-use crate::field::Edit;
-use crate::formats::heights::{Georeference, Purpose, Reading};
-use crate::geometry::model::Model;
-use crate::level::Level;
-use crate::raster::{Channel, Draped};
-use crate::scatter::{Plan, Prop, Resources};
-use crate::snow::cap::{CapSettings, snowed};
-use crate::syntax::Cursor;
+use crate::base::geometry::model::Model;
+use crate::base::raster::{Channel, Draped};
+use crate::base::syntax::Cursor;
+use crate::read::heights::{Georeference, Purpose, Reading};
+use crate::scatter::{Prop, Resources, ScatterPlan};
+use crate::terrain::field::Edit;
+use crate::terrain::level::Level;
+use crate::terrain::snow::cap::{CapSettings, snowed};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -34,16 +34,23 @@ pub fn lower(
     cache: &dyn Cache,
     georeference: Option<&Georeference>,
     warnings: &mut Vec<String>,
-) -> Result<Option<Plan>> {
+) -> Result<Option<ScatterPlan>> {
     let section = at.key("scatter");
     let mut loader = Loader { level, files, cache, georeference, warnings, props: BTreeMap::new() };
-    section.node().map(|_| Plan::new(&section, &at.key("params"), level, &mut loader)).transpose()
+    section
+        .node()
+        .map(|_| ScatterPlan::new(&section, &at.key("params"), level, &mut loader))
+        .transpose()
 }
 
 /// What the outputs call a prop, given its path as written. No output may hold an absolute path.
 pub fn label(written: &str) -> String {
     let path = written.replace('\\', "/");
-    if Path::new(&path).is_absolute() { crate::paths::file_name(&path).into() } else { path }
+    if Path::new(&path).is_absolute() {
+        crate::export::paths::file_name(&path).into()
+    } else {
+        path
+    }
 }
 
 impl Resources for Loader<'_> {
@@ -68,13 +75,16 @@ impl Resources for Loader<'_> {
             return Err(at.error("names tiles, and a mask must be one file; join them"));
         }
         let reading = Reading { purpose: Purpose::Mask, channel, ..Reading::default() };
-        let source = Source::open(at, self.files, move |file| {
+        let source = MapSource::open(at, self.files, move |file| {
             let mut samples = file.samples(&reading)?;
             samples.normalise(1.0);
-            Ok(Tile::of(samples))
+            Ok(MapTile::of(samples))
         })?;
-        let site =
-            Site { terrain: &self.level.terrain, georeference: self.georeference, window: None };
+        let site = MapTarget {
+            terrain: &self.level.terrain,
+            georeference: self.georeference,
+            window: None,
+        };
         Ok(site.drape(at, source, |_| Need::Nothing, self.warnings)?.0)
     }
 

@@ -1,15 +1,15 @@
 //! The `snow` section.
 
 use super::Files;
-use super::raster_file::{RawKeys, Site};
-use super::tiles::{Found, Need, Overlap, Source, Tile};
+use super::ground::raster_file::{MapTarget, RawKeys};
+use super::ground::tiles::{Found, MapSource, MapTile, Need, Overlap};
 use super::weather::{self, MeltKeys};
-use crate::field::{Lattice, Tops};
-use crate::formats::heights::{Purpose, Reading, Samples};
-use crate::raster::Channel;
-use crate::snow::{Snow, Weather, WindKeys};
-use crate::syntax::Cursor;
-use crate::syntax::values::{NotNegative, Number, RasterPath};
+use crate::base::raster::Channel;
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{NotNegative, Number, RasterPath};
+use crate::read::heights::{Purpose, Reading, Samples};
+use crate::terrain::field::{Lattice, Tops};
+use crate::terrain::snow::{Snow, Weather, WindKeys};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -80,7 +80,7 @@ enum SurfaceKey {
 
 impl SnowKeys {
     /// The file's factors on `depth`, if there is a file.
-    pub fn open(&self, at: &Cursor, files: &dyn Files) -> Result<Option<Source<f32>>> {
+    pub fn open(&self, at: &Cursor, files: &dyn Files) -> Result<Option<MapSource<f32>>> {
         if self.path.is_none() {
             let keys = ["classes", "channel", "nodata", "raw", "flip_y", "overlap", "flip_tiles"]
                 .map(|key| at.key(key));
@@ -99,13 +99,13 @@ impl SnowKeys {
         };
         let classes =
             self.classes.as_ref().map(|given| classes(&at.key("classes"), given)).transpose()?;
-        let source = Source::open(at, files, move |file| {
+        let source = MapSource::open(at, files, move |file| {
             let mut samples = file.samples(&reading)?;
             match &classes {
                 Some(classes) => classify(classes, &mut samples),
                 None => samples.normalise(f32::MAX),
             }
-            Ok(Tile::of(samples))
+            Ok(MapTile::of(samples))
         });
         source.map(Some)
     }
@@ -136,8 +136,8 @@ impl SnowKeys {
     pub fn lower(
         self,
         at: &Cursor,
-        depths: Option<Source<f32>>,
-        site: &Site,
+        depths: Option<MapSource<f32>>,
+        site: &MapTarget,
         warnings: &mut Vec<String>,
     ) -> Result<Snow> {
         let mut snow = Snow::uniform(self.depth.map_or(1.0, |depth| depth.0 as f32));

@@ -2,16 +2,16 @@
 
 use super::volume::{self, Surroundings};
 use super::{Cache, Files, cache, materials, read_model, read_model_files};
-use crate::field::{Terrain, solid_bounds};
-use crate::geometry::{MaterialId, Mesh};
-use crate::level::{Body, Level, MeshSettings, Structure};
-use crate::math::{Bounds, Key, rotation};
-use crate::paths::check_structure_names;
-use crate::snow::cap::{CapKeys, CapSettings, CapValue};
-use crate::snow::fallen_at;
-use crate::structures;
-use crate::syntax::Cursor;
-use crate::syntax::values::{Deferred, Edits, FileKeys, PathOr, Positive, Vector, vector};
+use crate::base::geometry::{MaterialId, Mesh};
+use crate::base::math::{Bounds, Key, rotation};
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{Deferred, Edits, FileKeys, PathOr, Positive, Vector, vector};
+use crate::export::paths::check_structure_names;
+use crate::terrain::field::{Terrain, solid_bounds};
+use crate::terrain::level::{Body, Level, MeshSettings, Structure};
+use crate::terrain::snow::cap::{CapKeys, CapSettings, CapValue};
+use crate::terrain::snow::fallen_at;
+use crate::world::structures;
 use anyhow::Result;
 use glam::{DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 use rayon::prelude::*;

@@ -1,14 +1,14 @@
 //! A material's `texture`.
 
 use super::{Files, read_as};
-use crate::formats::picture;
-use crate::geometry::{Material, Tiling, TilingPicture};
-use crate::level::TextureSettings;
-use crate::paths::Role;
-use crate::patterns::{Drawn, Pattern};
-use crate::raster::{Mipmap, Raster};
-use crate::syntax::Cursor;
-use crate::syntax::values::{Either, FilePath, TextOr};
+use crate::base::geometry::{Material, Tiling, TilingPicture};
+use crate::base::raster::{Mipmap, Raster};
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{Either, FilePath, TextOr};
+use crate::export::paths::TextureRole;
+use crate::read::picture;
+use crate::terrain::level::TextureSettings;
+use crate::terrain::patterns::{Drawn, Pattern};
 use anyhow::Result;
 use glam::Vec3;
 use schemars::JsonSchema;
@@ -95,9 +95,9 @@ impl<'a> Tilings<'a> {
         };
         let drawn = self.drawn.entry(pattern).or_insert_with(|| pattern.draw());
         let pictures = [
-            (Role::Color, drawn.colored(color)),
-            (Role::Normal, drawn.normal.clone()),
-            (Role::Roughness, drawn.roughness.map(|[gray]| [gray; 3])),
+            (TextureRole::Color, drawn.colored(color)),
+            (TextureRole::Normal, drawn.normal.clone()),
+            (TextureRole::Roughness, drawn.roughness.map(|[gray]| [gray; 3])),
         ];
         let [color, normal, roughness] =
             pictures.map(|(role, pixels)| Some(self.share(role, pixels, None)));
@@ -108,23 +108,23 @@ impl<'a> Tilings<'a> {
         if [&keys.color, &keys.normal, &keys.roughness].iter().all(|key| key.is_none()) {
             return Err(at.error("names no picture; give it a `color`, `normal` or `roughness`, or name a pattern such as \"rock\""));
         }
-        let mut read = |key: &str, role: Role| {
+        let mut read = |key: &str, role: TextureRole| {
             let at = at.key(key);
             at.node().map(|_| self.read(&at, role)).transpose()
         };
         Ok(Tiling {
             size: DEFAULT_SIZE,
             tint,
-            color: read("color", Role::Color)?,
-            normal: read("normal", Role::Normal)?,
-            roughness: read("roughness", Role::Roughness)?,
+            color: read("color", TextureRole::Color)?,
+            normal: read("normal", TextureRole::Normal)?,
+            roughness: read("roughness", TextureRole::Roughness)?,
         })
     }
 
-    fn read(&mut self, at: &Cursor, role: Role) -> Result<Arc<TilingPicture>> {
+    fn read(&mut self, at: &Cursor, role: TextureRole) -> Result<Arc<TilingPicture>> {
         let (pixels, jpeg) = read_as(at, self.files, |_, bytes| {
             let pixels = picture::decode_within(bytes, TextureSettings::MAX_SIDE)?;
-            let is_kept = picture::is_jpeg(bytes) && role != Role::Roughness;
+            let is_kept = picture::is_jpeg(bytes) && role != TextureRole::Roughness;
             Ok((
                 pixels.map(|[red, green, blue, _]| [red, green, blue]),
                 is_kept.then(|| bytes.to_vec()),
@@ -132,7 +132,7 @@ impl<'a> Tilings<'a> {
         })?;
         let picture = self.share(role, pixels, jpeg);
         let mean = picture.mipmap.mean();
-        if role == Role::Normal
+        if role == TextureRole::Normal
             && (mean.z < 0.7 || (mean.truncate() - 0.5).abs().max_element() > 0.2)
         {
             return Err(at.error("is no tangent-space normal map, which is mostly light blue; if it is a bump or height map, convert it"));
@@ -142,14 +142,15 @@ impl<'a> Tilings<'a> {
 
     fn share(
         &mut self,
-        role: Role,
+        role: TextureRole,
         mut pixels: Raster<[u8; 3]>,
         jpeg: Option<Vec<u8>>,
     ) -> Arc<TilingPicture> {
-        if role == Role::Roughness {
+        if role == TextureRole::Roughness {
             pixels = pixels.map(|[_, green, _]| [u8::MAX, green, u8::MAX]);
         }
-        let picture = TilingPicture { mipmap: Mipmap::new(pixels, role == Role::Color), jpeg };
+        let picture =
+            TilingPicture { mipmap: Mipmap::new(pixels, role == TextureRole::Color), jpeg };
         let known = self.pictures.iter().position(|other| **other == picture);
         let number = known.unwrap_or(self.pictures.len());
         self.pictures.extend(known.is_none().then(|| picture.into()));

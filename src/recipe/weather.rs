@@ -1,11 +1,11 @@
 //! The keys of `snow` that make weather.
 
-use crate::field::{ColumnRect, Lattice, Terrain};
-use crate::raster::memory::ensure_room;
-use crate::snow::weather::{WORKING_BYTES, weathered};
-use crate::snow::{Melt, Snow, Weather, WindKeys};
-use crate::syntax::Cursor;
-use crate::syntax::values::{Azimuth, NotNegative, Number};
+use crate::base::raster::memory::ensure_room;
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{Azimuth, NotNegative, Number};
+use crate::terrain::field::{ColumnRect, Lattice, Terrain};
+use crate::terrain::snow::weather::{WORKING_BYTES, weathered};
+use crate::terrain::snow::{Melt, Snow, Weather, WindKeys};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,9 +1,9 @@
 //! The splines that steps lay points along, inside or away from.
 
-use crate::level::Level;
-use crate::math::spline::polyline;
-use crate::syntax::Cursor;
-use crate::syntax::values::{Either, Integer, Number, TextOr};
+use crate::base::math::spline::polyline;
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{Either, Integer, Number, TextOr};
+use crate::terrain::level::Level;
 use anyhow::Result;
 use glam::{DVec2, DVec3, Quat, Vec3Swizzles};
 use schemars::JsonSchema;

@@ -21,12 +21,12 @@ pub use probe::surfaces_under;
 pub use scope::Resources;
 pub use steps::StepKeys;
 
-use crate::level::Level;
-use crate::syntax::Cursor;
+use crate::base::syntax::Cursor;
+use crate::terrain::level::Level;
 use anyhow::{Result, anyhow};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use point::Point;
-use scope::{Catalogue, Layer};
+use scope::{Catalogue, PlannedLayer};
 use std::sync::{Mutex, PoisonError};
 use step::{MAX_POINTS, Step, World, sequence};
 
@@ -34,13 +34,13 @@ use step::{MAX_POINTS, Step, World, sequence};
 const ON_STRUCTURE: f32 = 0.1;
 
 /// Every layer's steps, checked.
-pub struct Plan {
+pub struct ScatterPlan {
     /// Each comes after those that it reads.
-    layers: Vec<Layer>,
+    layers: Vec<PlannedLayer>,
     catalogue: Catalogue,
 }
 
-impl Plan {
+impl ScatterPlan {
     /// Checks the `scatter` section at `at`, with the recipe's `params`.
     pub fn new(
         at: &Cursor,
@@ -87,7 +87,7 @@ impl Plan {
     fn place(
         &self,
         level: &Level,
-        layer: &Layer,
+        layer: &PlannedLayer,
         mut points: Vec<Point>,
         mut splines: Vec<Vec<DVec3>>,
     ) -> PlacedLayer {

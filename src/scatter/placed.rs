@@ -1,6 +1,6 @@
 //! What a scatter comes to.
 
-use crate::geometry::model::{Model, ModelFiles};
+use crate::base::geometry::model::{Model, ModelFiles};
 use glam::{DVec3, Quat, Vec3};
 use std::fmt;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 use super::Spawn;
-use crate::geometry::MaterialId;
-use crate::math::Seed;
+use crate::base::geometry::MaterialId;
+use crate::base::math::Seed;
 use glam::{DVec3, Quat, Vec3};
 
 #[derive(Clone, Debug)]

@@ -1,11 +1,10 @@
 //! Finds the full-detail snowy surface under points.
 
 use super::point::{Point, Under};
-use crate::field::ColumnRect;
-use crate::level::Level;
-use crate::mesh::Palette;
-use crate::surface::Crossing;
-use crate::surface::{self, Patch};
+use crate::parts::mesh::Palette;
+use crate::terrain::field::ColumnRect;
+use crate::terrain::level::Level;
+use crate::terrain::surface::{self, Crossing, Patch};
 use glam::{DVec2, IVec2, Vec3Swizzles};
 use rayon::prelude::*;
 

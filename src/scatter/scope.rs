@@ -2,14 +2,14 @@
 
 use super::variable::{BUILT_IN, Variable};
 use super::{Attribute, Kind, MAX_POINTS, Prop, Step, sequence};
-use crate::field::Edit;
-use crate::geometry::model::Model;
-use crate::level::Level;
-use crate::math::Seed;
-use crate::raster::{Channel, Draped};
-use crate::snow::cap::{CapKeys, CapSettings};
-use crate::syntax::values::Deferred;
-use crate::syntax::{Cursor, Node, Value, nearest};
+use crate::base::geometry::model::Model;
+use crate::base::math::Seed;
+use crate::base::raster::{Channel, Draped};
+use crate::base::syntax::values::Deferred;
+use crate::base::syntax::{Cursor, Node, Value, nearest};
+use crate::terrain::field::Edit;
+use crate::terrain::level::Level;
+use crate::terrain::snow::cap::{CapKeys, CapSettings};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ pub struct Catalogue {
     snowy: Vec<(usize, u16, CapSettings)>,
 }
 
-pub struct Layer {
+pub struct PlannedLayer {
     pub name: String,
     pub step: Step,
     /// The slots of the named attributes that its points may have.
@@ -74,7 +74,7 @@ pub struct Scope<'a> {
     lower_step: LowerStep,
     section: Cursor<'a>,
     catalogue: Catalogue,
-    done: Vec<Layer>,
+    done: Vec<PlannedLayer>,
     /// Each is read by the one before.
     open: Vec<Open>,
 }
@@ -89,7 +89,7 @@ pub fn check_layers<'a>(
     level: &'a Level,
     resources: &'a mut dyn Resources,
     lower_step: LowerStep,
-) -> Result<(Vec<Layer>, Catalogue)> {
+) -> Result<(Vec<PlannedLayer>, Catalogue)> {
     let strings = [String::new()]
         .into_iter()
         .chain(level.materials.iter().map(|material| material.name.clone()))
@@ -168,7 +168,7 @@ impl Scope<'_> {
         let (attributes, peak) =
             self.open.pop().map(|open| (open.attributes, open.peak)).unwrap_or_default();
         let most = self.most;
-        self.done.push(Layer { name: name.into(), step, attributes, most, peak });
+        self.done.push(PlannedLayer { name: name.into(), step, attributes, most, peak });
         self.most = outer.0;
         self.seed = outer.1;
         self.length = outer.3;

@@ -3,8 +3,8 @@
 use super::point::Point;
 use super::probe::surfaces_under;
 use super::{Prop, Spawn};
-use crate::level::Level;
-use crate::math::sin_cos;
+use crate::base::math::sin_cos;
+use crate::terrain::level::Level;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! A checked step, and what it may read as it runs.
 
 use super::point::Point;
-use crate::level::Level;
+use crate::terrain::level::Level;
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use std::sync::Mutex;

@@ -2,7 +2,7 @@
 //! all three parts, so arithmetic needs no cases.
 
 use super::{Kind, Point};
-use crate::math::rotation;
+use crate::base::math::rotation;
 use glam::{DVec3, EulerRot, Quat};
 
 /// No stored number is larger.
@@ -108,7 +108,7 @@ impl Variable {
             Self::Density => point.density = value.x.clamp(0.0, 1.0) as f32,
             Self::Bounds => point.bounds = value.abs().as_vec3(),
             Self::Color => point.color = value.as_vec3(),
-            Self::Seed => point.seed = crate::math::Seed::new(value.x.to_bits()),
+            Self::Seed => point.seed = crate::base::math::Seed::new(value.x.to_bits()),
             Self::Named(slot) => point.set_value(slot, value),
             Self::Height
             | Self::Slope

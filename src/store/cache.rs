@@ -2,8 +2,8 @@
 
 use super::Folder;
 use super::disk::replace_file;
-use crate::math::Key;
-use crate::paths;
+use crate::base::math::Key;
+use crate::export::paths;
 use crate::recipe::Cache;
 use anyhow::Result;
 use std::collections::BTreeMap;

@@ -1,8 +1,8 @@
 //! Finds the levels that files, folders and globs stand for.
 
 use super::Disk;
-use crate::formats::gltf::files_beside;
-use crate::paths::{self, RECIPE_SUFFIX};
+use crate::export::paths::{self, RECIPE_SUFFIX};
+use crate::read::gltf::files_beside;
 use crate::recipe::{Files, Input};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;

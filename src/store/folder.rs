@@ -1,8 +1,8 @@
 //! A level's folder, as it is found. No path here ever follows a link out of it.
 
 use super::disk::replace_file;
-use crate::formats::manifest::{self, FileEntry, Manifest};
-use crate::paths;
+use crate::export::manifest::{self, FileEntry, Manifest};
+use crate::export::paths;
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

@@ -5,9 +5,9 @@
 //! place and the manifest last, and drops the journal. Stopped at any point, every file is whole.
 
 use super::Folder;
-use crate::formats;
-use crate::formats::manifest::{FileEntry, Manifest};
-use crate::paths::{self, Output};
+use crate::export::manifest::{FileEntry, Manifest};
+use crate::export::paths::{self, Output};
+use crate::write;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
@@ -259,11 +259,11 @@ impl Outputs {
     }
 
     pub fn commit(&self, manifest: &Manifest) -> Result<()> {
-        self.put_at(paths::MANIFEST, &[formats::json(manifest)?])?;
+        self.put_at(paths::MANIFEST, &[write::json(manifest)?])?;
         let made = self.made().clone();
         let journal: Vec<&FileEntry> =
             self.owned.values().flatten().chain(made.values().map(|(file, _)| file)).collect();
-        self.stage(paths::JOURNAL, &[formats::json(&journal)?])?;
+        self.stage(paths::JOURNAL, &[write::json(&journal)?])?;
         self.move_into_place(paths::JOURNAL)?;
 
         self.remove(self.stale(manifest))?;

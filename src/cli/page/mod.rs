@@ -2,10 +2,12 @@
 
 use super::stats;
 use crate::bake::{Report, Status};
-use crate::formats::picture;
-use crate::level::{Pass, PictureFormat};
-use crate::paths::{Map, Output, Pattern, view_name};
+use crate::export::paths::{Map, Output, Pattern, view_name};
+use crate::read::picture::decode;
+use crate::spec::Pass;
 use crate::store::Folder;
+use crate::terrain::level::PictureFormat;
+use crate::write::picture;
 use anyhow::Result;
 use base64::Engine;
 use std::io::Write;
@@ -29,7 +31,7 @@ fn image(kind: &str, bytes: &[u8], path: &str) -> String {
 
 /// An opaque picture, made small.
 fn photograph(folder: &Folder, path: &str) -> Result<String> {
-    let opaque = picture::decode(&folder.read(path)?)?.map(|[r, g, b, _]| [r, g, b]);
+    let opaque = decode(&folder.read(path)?)?.map(|[r, g, b, _]| [r, g, b]);
     Ok(image("jpeg", &picture::encode(&opaque, PictureFormat::Jpeg)?, path))
 }
 

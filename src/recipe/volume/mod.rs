@@ -7,24 +7,24 @@ mod shapes;
 mod template;
 mod vanishing;
 
-use crate::geometry::model::RestPrimitive;
+use super::{materials, read_model};
+use crate::base::geometry::MaterialId;
+use crate::base::geometry::model::RestPrimitive;
+use crate::base::math::rotation;
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{NotNegative, Positive, Vector, vector};
+use crate::terrain::field::{Edit, Model, Operation, Placement, Shape};
+use place::EditFrame;
+use shapes::{ShapeKeys, ShapeSource};
 pub use template::Surroundings;
 use template::{Body, RepeatKeys, RoughenKeys, Template};
 use vanishing::Thicknesses;
 pub use vanishing::lost_parts;
 
-use super::{materials, read_model};
-use crate::field::{Edit, Model, Operation, Placement, Shape};
-use crate::geometry::MaterialId;
-use crate::math::rotation;
-use crate::syntax::Cursor;
-use crate::syntax::values::{NotNegative, Positive, Vector, vector};
 use anyhow::Result;
 use glam::DVec3;
-use place::Site;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use shapes::{ShapeKeys, Written};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -76,7 +76,7 @@ struct Reader<'a> {
 }
 
 pub fn lower(at: &Cursor, around: &Surroundings) -> Result<Volume> {
-    read(at, around, Site::top(around), 1.0)
+    read(at, around, EditFrame::top(around), 1.0)
 }
 
 /// The volume of a structure, in its own frame. `material` is that of edits that name none.
@@ -87,10 +87,10 @@ pub fn lower_structure(
     position: DVec3,
     material: MaterialId,
 ) -> Result<Volume> {
-    read(at, around, Site::of_structure(around, scale, position, material), scale)
+    read(at, around, EditFrame::of_structure(around, scale, position, material), scale)
 }
 
-fn read(at: &Cursor, around: &Surroundings, site: Site, scale: f64) -> Result<Volume> {
+fn read(at: &Cursor, around: &Surroundings, site: EditFrame, scale: f64) -> Result<Volume> {
     let mut reader = Reader {
         around,
         models: BTreeMap::new(),
@@ -161,9 +161,11 @@ impl Reader<'_> {
         let measured = self.thicknesses.len();
         let shape_at = at.key(key);
         let body = match shape.lower(&shape_at)? {
-            Written::Body(body) => body,
-            Written::Model => Body::Shape(Shape::Model(self.model(&shape_at.key("model"))?)),
-            Written::Group => Body::Group(self.list(&shape_at.key("group"), scale * outer_scale)?),
+            ShapeSource::Body(body) => body,
+            ShapeSource::Model => Body::Shape(Shape::Model(self.model(&shape_at.key("model"))?)),
+            ShapeSource::Group => {
+                Body::Group(self.list(&shape_at.key("group"), scale * outer_scale)?)
+            }
         };
         if operation == Operation::Paint {
             self.thicknesses.truncate(measured);

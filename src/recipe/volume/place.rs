@@ -2,10 +2,10 @@
 
 use super::template::{Body, Tube};
 use super::{Surroundings, Template};
-use crate::field::{Edit, Operation, Placement, Roughen, Segment, Shape, Solid};
-use crate::geometry::MaterialId;
-use crate::math::{rotation, spline};
-use crate::syntax::values::vector;
+use crate::base::geometry::MaterialId;
+use crate::base::math::{rotation, spline};
+use crate::base::syntax::values::vector;
+use crate::terrain::field::{Edit, Operation, Placement, Roughen, Segment, Shape, Solid};
 use glam::{DVec3, Vec3Swizzles};
 
 /// A smooth tube keeps to its spline within this share of its radius.
@@ -13,7 +13,7 @@ const SPLINE_TOLERANCE: f64 = 0.01;
 
 /// The inside of a group, or of the level itself.
 #[derive(Clone, Copy)]
-pub struct Site<'a> {
+pub struct EditFrame<'a> {
     around: &'a Surroundings<'a>,
     placement: Placement,
     /// How far `on_ground` has raised it, which an edit on the ground itself must not count twice.
@@ -21,7 +21,7 @@ pub struct Site<'a> {
     material: MaterialId,
 }
 
-impl<'a> Site<'a> {
+impl<'a> EditFrame<'a> {
     pub fn top(around: &'a Surroundings<'a>) -> Self {
         let placement = Placement {
             position: -DVec3::new(around.origin.x, 0.0, around.origin.y),

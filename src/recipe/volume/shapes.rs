@@ -1,19 +1,19 @@
 //! The shapes that an edit may hold.
 
 use super::template::{Body, Tube};
-use crate::field::{Cone, Cuboid, Cylinder, Plane, Prism, Shape, Sphere, Torus};
-use crate::syntax::Cursor;
-use crate::syntax::values::{
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{
     Edits, Either, FileKeys, Fraction, ListOr, NotNegative, Number, PathOr, Positive, Vector,
     vector,
 };
+use crate::terrain::field::{Cone, Cuboid, Cylinder, Plane, Prism, Shape, Sphere, Torus};
 use anyhow::Result;
 use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// What a shape's keys come to. A model or a group has yet to be read.
-pub(super) enum Written {
+pub(super) enum ShapeSource {
     Body(Body),
     Model,
     Group,
@@ -111,7 +111,7 @@ struct PlaneKeys {
 }
 
 impl ShapeKeys {
-    pub(super) fn lower(&self, at: &Cursor) -> Result<Written> {
+    pub(super) fn lower(&self, at: &Cursor) -> Result<ShapeSource> {
         if at.node().is_none_or(|node| node.members().len() != 1) {
             return Err(
                 at.error("must hold exactly one shape, such as {\"sphere\": {\"radius\": 5}}")
@@ -126,7 +126,7 @@ impl ShapeKeys {
         } else if let Some(TorusKeys { radius, tube_radius }) = self.torus {
             Shape::Torus(Torus { radius: radius.0, tube_radius: tube_radius.0 })
         } else if let Some(keys) = &self.tube {
-            return keys.lower(&at.key("tube")).map(|tube| Written::Body(Body::Tube(tube)));
+            return keys.lower(&at.key("tube")).map(|tube| ShapeSource::Body(Body::Tube(tube)));
         } else if let Some(RoundKeys { radius, height }) = self.cone {
             Shape::Cone(Cone { radius: radius.0, half_height: height.0 / 2.0 })
         } else if let Some(keys) = &self.prism {
@@ -138,13 +138,13 @@ impl ShapeKeys {
             })?;
             Shape::Plane(Plane { normal })
         } else if self.model.is_some() {
-            return Ok(Written::Model);
+            return Ok(ShapeSource::Model);
         } else if self.group.is_some() {
-            return Ok(Written::Group);
+            return Ok(ShapeSource::Group);
         } else {
             return Err(at.error("holds a shape that is null; give it its keys"));
         };
-        Ok(Written::Body(Body::Shape(shape)))
+        Ok(ShapeSource::Body(Body::Shape(shape)))
     }
 }
 

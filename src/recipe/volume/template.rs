@@ -1,10 +1,10 @@
 //! An edit as written, checked but not yet placed.
 
-use crate::field::{Ground, Operation, Placement, Shape};
-use crate::geometry::{Material, MaterialId};
-use crate::math::Seed;
+use crate::base::geometry::{Material, MaterialId};
+use crate::base::math::Seed;
+use crate::base::syntax::values::{Integer, NotNegative, Number, Positive, Vector};
 use crate::recipe::Files;
-use crate::syntax::values::{Integer, NotNegative, Number, Positive, Vector};
+use crate::terrain::field::{Ground, Operation, Placement, Shape};
 use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::Deserialize;

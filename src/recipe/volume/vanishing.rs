@@ -1,6 +1,6 @@
 //! Warns of what the lattice is too coarse to hold.
 
-use crate::field::{Edit, Operation, Shape, Solid};
+use crate::terrain::field::{Edit, Operation, Shape, Solid};
 use glam::{DVec2, DVec3};
 use std::collections::BTreeSet;
 

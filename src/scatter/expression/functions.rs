@@ -1,6 +1,6 @@
 //! Every operator and function, with the kinds that it takes and gives.
 
-use crate::math::sin_cos;
+use crate::base::math::sin_cos;
 use crate::scatter::Kind::{self, Bool, Number, String, Vector};
 use glam::DVec3;
 

@@ -8,18 +8,18 @@ mod parse;
 mod term;
 mod tokens;
 
+use super::scope::Scope;
+use super::{Kind, Point};
+use crate::base::math::Seed;
+use crate::base::syntax::{Cursor, Node, Value};
 pub use term::Expression;
 use term::Term;
 
-use super::scope::Scope;
-use super::{Kind, Point};
-use crate::math::Seed;
-use crate::syntax::{Cursor, Node, Value};
 use anyhow::Result;
 use glam::DVec3;
 
 /// How the schema shows an expression: its text, or a plain value.
-pub type Formula = crate::syntax::values::Deferred<serde_json::Value>;
+pub type Formula = crate::base::syntax::values::Deferred<serde_json::Value>;
 
 impl Expression {
     /// From a string, or a plain number, boolean or vector. `seed` is for its random numbers.

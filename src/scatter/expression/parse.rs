@@ -3,10 +3,10 @@
 use super::functions::FUNCTIONS;
 use super::tokens::{Fault, Token, tokens};
 use super::{Expression, Term};
-use crate::math::Seed;
+use crate::base::math::Seed;
+use crate::base::syntax::nearest;
 use crate::scatter::Kind;
 use crate::scatter::scope::Scope;
-use crate::syntax::nearest;
 use glam::DVec3;
 
 /// It bounds the depth of the tree, and so of the stack.

@@ -1,6 +1,6 @@
 //! A checked expression, and its value at a point.
 
-use crate::math::Seed;
+use crate::base::math::Seed;
 use crate::scatter::Kind;
 use crate::scatter::point::Point;
 use crate::scatter::variable::Variable;

@@ -1,16 +1,15 @@
 //! What several steps share.
 
-use crate::field::{Edit, Operation, Region, Solid};
-use crate::level::Level;
-use crate::math::Seed;
-use crate::scatter::MAX_POINTS;
-use crate::scatter::Step;
+use crate::base::math::Seed;
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{Deferred, Either, ListOr, Number, StepObject, Vector, vector};
 use crate::scatter::point::Point;
 use crate::scatter::probe::reprobe;
 use crate::scatter::scope::Scope;
 use crate::scatter::variable::Variable;
-use crate::syntax::Cursor;
-use crate::syntax::values::{Deferred, Either, ListOr, Number, StepObject, Vector, vector};
+use crate::scatter::{MAX_POINTS, Step};
+use crate::terrain::field::{Edit, Operation, Region, Solid};
+use crate::terrain::level::Level;
 use anyhow::Result;
 use glam::DVec3;
 use rayon::prelude::*;

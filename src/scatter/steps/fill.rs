@@ -1,7 +1,7 @@
 use super::prelude::*;
 use super::spawn::prop;
+use crate::base::syntax::nearest;
 use crate::scatter::Spawn;
-use crate::syntax::nearest;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::raster::Channel;
+use crate::base::raster::Channel;
 
 /// A picture that covers the level, or these keys.
 pub type Keys = PathOr<MaskKeys>;

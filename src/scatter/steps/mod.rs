@@ -38,8 +38,8 @@ mod within;
 
 use super::Step;
 use super::scope::Scope;
-use crate::syntax::Cursor;
-use crate::syntax::values::Deferred;
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::Deferred;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::math::noise::craggy;
+use crate::base::math::noise::craggy;
 
 /// The noise seldom strays this far from 0, so this is stretched to the ends of the range.
 const USUAL_PEAK: f64 = 0.6;

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::scatter::Spawn;
-use crate::snow::cap::{CapKeys, CapValue};
+use crate::terrain::snow::cap::{CapKeys, CapValue};
 use std::sync::PoisonError;
 
 #[derive(Deserialize, JsonSchema)]

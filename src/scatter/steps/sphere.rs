@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::math::{GOLDEN_ANGLE, sin_cos};
+use crate::base::math::{GOLDEN_ANGLE, sin_cos};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

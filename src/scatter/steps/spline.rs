@@ -1,8 +1,8 @@
 use super::prelude::*;
 use super::surface::on_open_ground;
-use crate::field::{ColumnRect, Prism, Shape};
 use crate::scatter::curve::{CurveKeys, heading};
 use crate::scatter::probe::{Probe, blocks, cell_at};
+use crate::terrain::field::{ColumnRect, Prism, Shape};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,10 +1,10 @@
 use super::prelude::*;
-use crate::field::ColumnRect;
-use crate::geometry::triangle;
-use crate::level::Level;
-use crate::math::Seed;
+use crate::base::geometry::triangle;
+use crate::base::math::Seed;
 use crate::scatter::point::Under;
 use crate::scatter::probe::{Probe, blocks, cell_at};
+use crate::terrain::field::ColumnRect;
+use crate::terrain::level::Level;
 
 /// Ground counts as no steeper than 85°: this many times its area on the map.
 const MAX_STRETCH: f32 = 12.0;
@@ -169,7 +169,7 @@ fn on_edited_faces(
     per_m2: f64,
     seed: Seed,
 ) -> impl Iterator<Item = (Face, Point)> {
-    let mesh = crate::mesh::edited_surface(level, &probe.patch, rect);
+    let mesh = crate::parts::mesh::edited_surface(level, &probe.patch, rect);
     let lattice = &level.terrain.lattice;
     let mut points = Vec::new();
     for &triangle in &mesh.triangles {

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::math::Bounds;
+use crate::base::math::Bounds;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,0 +1,88 @@
+use super::Tiling;
+use crate::base::math::color::from_srgb;
+use crate::base::math::{Key, KeyHasher};
+use glam::Vec3;
+
+/// An index into a level's materials. The built-in ones come first.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub struct MaterialId(pub u8);
+
+impl MaterialId {
+    #[inline]
+    pub fn of<T>(self, list: &[T]) -> &T {
+        &list[usize::from(self.0)]
+    }
+
+    pub const GROUND: Self = Self(0);
+    pub const ROCK: Self = Self(1);
+    pub const SNOW: Self = Self(2);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MaterialKind {
+    Diffuse,
+    Reflective,
+    Refractive,
+    /// A hold-out: it hides what is behind it and leaves alpha 0.
+    Absorbing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    pub name: String,
+    /// With a tiling, its mean.
+    pub color: Vec3,
+    pub roughness: f32,
+    pub kind: MaterialKind,
+    pub ior: f32,
+    /// Whether it is white in the mask pass of sprites.
+    pub is_masked: bool,
+    pub tiling: Option<Tiling>,
+}
+
+impl Material {
+    /// The roughness of a reflective or refractive material that states none.
+    pub const POLISHED: f32 = 0.1;
+
+    pub fn matte(name: &str, srgb: [u8; 3]) -> Self {
+        Self {
+            name: name.into(),
+            color: from_srgb(srgb),
+            roughness: 0.9,
+            kind: MaterialKind::Diffuse,
+            ior: 1.5,
+            is_masked: false,
+            tiling: None,
+        }
+    }
+
+    /// Whether pictures laid from above can show it.
+    #[inline]
+    pub fn is_drawn_from_above(&self) -> bool {
+        self.kind == MaterialKind::Diffuse && self.tiling.is_none()
+    }
+
+    /// Of all but `is_masked`, which only sprites heed.
+    pub fn key(&self) -> Key {
+        let Self { name, color, roughness, kind, ior, is_masked: _, tiling } = self;
+        let mut hasher = KeyHasher::new();
+        hasher.settings((name, color, roughness, kind, ior));
+        if let Some(Tiling { size, tint, color, normal, roughness }) = tiling {
+            hasher.settings((size, tint));
+            for picture in [color, normal, roughness] {
+                let pixels = picture.as_ref().map(|own| own.mipmap.picture());
+                hasher.settings(pixels.map(|pixels| pixels.width));
+                hasher.data(pixels.map_or(&[][..], |pixels| &pixels.values));
+                hasher
+                    .data(picture.as_ref().and_then(|own| own.jpeg.as_deref()).unwrap_or_default());
+            }
+        }
+        hasher.finish()
+    }
+
+    pub fn snow() -> Self {
+        Self::matte("snow", [0xf0, 0xf3, 0xf7])
+    }
+}

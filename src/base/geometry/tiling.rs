@@ -1,0 +1,87 @@
+//! Pictures that repeat over a material, and how they are laid on a face.
+
+use crate::base::raster::Mipmap;
+use glam::{DVec2, Vec3};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tiling {
+    /// Metres a repeat.
+    pub size: f64,
+    /// Multiplies the colour picture.
+    pub tint: Vec3,
+    pub color: Option<Arc<TilingPicture>>,
+    /// In tangent space, green up.
+    pub normal: Option<Arc<TilingPicture>>,
+    /// In green, where glTF looks for it. Blue is full, so that metal stays metal.
+    pub roughness: Option<Arc<TilingPicture>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct TilingPicture {
+    pub mipmap: Mipmap,
+    /// The JPEG that it was read from, which is far smaller than a PNG of it.
+    pub jpeg: Option<Vec<u8>>,
+}
+
+/// One of the six ways to look along an axis. Pictures stand upright on walls, and are never mirrored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Projection(u8);
+
+impl Projection {
+    pub const COUNT: usize = 6;
+
+    /// Along the axis that is nearest to the way that a face looks.
+    #[inline]
+    pub fn facing(normal: Vec3) -> Self {
+        let axis = normal.abs().max_position();
+        Self(2 * axis as u8 + u8::from(normal[axis] < 0.0))
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// The ways rightward and upward in the picture.
+    #[inline]
+    fn axes(self) -> [Vec3; 2] {
+        [
+            [Vec3::NEG_Z, Vec3::Y],
+            [Vec3::Z, Vec3::Y],
+            [Vec3::X, Vec3::NEG_Z],
+            [Vec3::X, Vec3::Z],
+            [Vec3::X, Vec3::Y],
+            [Vec3::NEG_X, Vec3::Y],
+        ][self.index()]
+    }
+
+    /// Metres rightward and downward in the picture.
+    #[inline]
+    pub fn place(self, position: Vec3) -> DVec2 {
+        let [right, up] = self.axes();
+        DVec2::new(position.dot(right).into(), (-position.dot(up)).into())
+    }
+
+    /// The way that U grows on a surface with this normal. Its `w` is 1.
+    #[inline]
+    pub fn tangent(self, normal: Vec3) -> Vec3 {
+        let [right, up] = self.axes();
+        let along = up.cross(normal).normalize_or(right);
+        if along.dot(right) < 0.0 { -along } else { along }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn from_every_side_the_tangent_is_rightward_and_the_bitangent_upward() {
+        for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let projection = Projection::facing(normal + 0.3);
+            let tangent = projection.tangent(normal);
+            assert_eq!(projection.place(tangent), DVec2::X);
+            assert_eq!(projection.place(normal.cross(tangent)), DVec2::NEG_Y);
+        }
+    }
+}

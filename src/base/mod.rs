@@ -1,0 +1,6 @@
+//! Tools that know nothing of levels.
+
+pub mod geometry;
+pub mod math;
+pub mod raster;
+pub mod syntax;

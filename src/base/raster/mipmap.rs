@@ -1,0 +1,75 @@
+//! A picture that repeats, with ever smaller copies to read from afar.
+
+use super::{Raster, Tap};
+use crate::base::math::color::{from_srgb, to_byte, to_srgb};
+use crate::base::math::floor_to_int;
+use glam::{DVec2, Vec3};
+
+#[derive(Debug, PartialEq)]
+pub struct Mipmap {
+    /// The first is the picture, and the last one pixel.
+    levels: Vec<Raster<[u8; 3]>>,
+    is_srgb: bool,
+}
+
+impl Mipmap {
+    pub fn new(picture: Raster<[u8; 3]>, is_srgb: bool) -> Self {
+        let mut mipmap = Self { levels: vec![picture], is_srgb };
+        while let Some(last) = mipmap.levels.last().filter(|last| last.values.len() > 1) {
+            mipmap.levels.push(mipmap.halved(last));
+        }
+        mipmap
+    }
+
+    fn halved(&self, level: &Raster<[u8; 3]>) -> Raster<[u8; 3]> {
+        Raster::from_fn_parallel(level.width.div_ceil(2), level.height.div_ceil(2), |x, y| {
+            let taps = level.taps(2.0 * x as f64 + 0.5, 2.0 * y as f64 + 0.5);
+            let mean = level.mix(taps, |pixel| self.decode(pixel));
+            if self.is_srgb { to_srgb(mean) } else { mean.to_array().map(to_byte) }
+        })
+    }
+
+    #[inline]
+    fn decode(&self, pixel: [u8; 3]) -> Vec3 {
+        if self.is_srgb { from_srgb(pixel) } else { Vec3::from(pixel.map(f32::from)) / 255.0 }
+    }
+
+    pub fn picture(&self) -> &Raster<[u8; 3]> {
+        &self.levels[0]
+    }
+
+    pub fn mean(&self) -> Vec3 {
+        self.decode(self.levels[self.levels.len() - 1].values[0])
+    }
+
+    /// The linear value around a place. `footprint` is a width; both are in repeats.
+    #[inline]
+    pub fn sample(&self, place: DVec2, footprint: f32) -> Vec3 {
+        let pixels = (footprint * self.picture().width as f32) as u32;
+        let level = &self.levels[(pixels.max(1).ilog2() as usize).min(self.levels.len() - 1)];
+        let tap = |place: f64, count: usize| {
+            let pixel =
+                (place - f64::from(floor_to_int(place))).clamp(0.0, 1.0) * count as f64 + 0.5;
+            let second = pixel as usize;
+            Tap {
+                first: if second == 0 { count - 1 } else { second - 1 },
+                second: if second == count { 0 } else { second },
+                weight: (pixel - second as f64) as f32,
+            }
+        };
+        level.mix((tap(place.x, level.width), tap(place.y, level.height)), |at| self.decode(at))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stripes_repeat_close_up_and_blend_in_linear_light_from_afar() {
+        let stripes = Mipmap::new(Raster::from_fn(2, 2, |x, _| [255 * x as u8; 3]), true);
+        let close = [-0.25, 0.0, 3.25].map(|x| stripes.sample(DVec2::new(x, 0.0), 0.0).x);
+        assert_eq!(close, [1.0, 0.5, 0.0]);
+        assert!((stripes.sample(DVec2::splat(0.25), 9.0).x - 0.5).abs() < 0.01);
+    }
+}

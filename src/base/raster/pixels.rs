@@ -1,0 +1,256 @@
+//! A raster that is either held whole, or made a page at a time as it is read.
+
+use super::{Raster, Rect, Tap};
+use glam::DVec2;
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::{Add, Mul, Sub};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Pixels along a page's side, and the pages that a thread holds before it drops them all.
+const PAGE: usize = 32;
+const MOST_PAGES: usize = 2048;
+
+pub trait Pixel: Copy + Send + Sync + 'static {}
+impl<T: Copy + Send + Sync + 'static> Pixel for T {}
+
+#[derive(Clone)]
+pub struct Pixels<T> {
+    pub width: usize,
+    pub height: usize,
+    source: Storage<T>,
+}
+
+type Fill<T> = Arc<dyn Fn(Rect) -> Raster<T> + Send + Sync>;
+
+#[derive(Clone)]
+enum Storage<T> {
+    Held(Arc<Raster<T>>),
+    /// With a number that no other has.
+    Paged(u64, Fill<T>),
+}
+
+/// A source's number, and the page's place among its pages.
+type PageId = (u64, [usize; 2]);
+
+/// Each thread has pages of its own, so reading takes no lock.
+#[derive(Default)]
+struct Pages {
+    all: HashMap<PageId, Rc<dyn Any>>,
+    /// The last that was read of each source.
+    latest: Vec<(PageId, Rc<dyn Any>)>,
+}
+
+thread_local!(static PAGES: RefCell<Pages> = RefCell::default());
+
+impl Pages {
+    fn find(&mut self, id: PageId) -> Option<Rc<dyn Any>> {
+        if let Some((_, page)) = self.latest.iter().find(|(own, _)| *own == id) {
+            return Some(page.clone());
+        }
+        let page = self.all.get(&id)?.clone();
+        self.latest.retain(|(own, _)| own.0 != id.0);
+        self.latest.push((id, page.clone()));
+        Some(page)
+    }
+
+    fn add(&mut self, id: PageId, page: Rc<dyn Any>) {
+        if self.all.len() == MOST_PAGES {
+            *self = Self::default();
+        }
+        self.all.insert(id, page);
+    }
+}
+
+impl Rect {
+    /// The pages that hold it, on a raster of this size.
+    pub fn pages(self, [width, height]: [usize; 2]) -> Self {
+        let [x, y] = [self.x, self.y].map(|at| at - at % PAGE);
+        let right = (self.x + self.width).next_multiple_of(PAGE).min(width);
+        let bottom = (self.y + self.height).next_multiple_of(PAGE).min(height);
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+}
+
+impl<T> From<Raster<T>> for Pixels<T> {
+    fn from(raster: Raster<T>) -> Self {
+        Self { width: raster.width, height: raster.height, source: Storage::Held(raster.into()) }
+    }
+}
+
+impl<T> fmt::Debug for Pixels<T> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} x {} pixels", self.width, self.height)
+    }
+}
+
+impl<T: Pixel> Pixels<T> {
+    /// `fill` makes the pixels of a rectangle, and must always make the same.
+    pub fn paged(
+        [width, height]: [usize; 2],
+        fill: impl Fn(Rect) -> Raster<T> + Send + Sync + 'static,
+    ) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let number = COUNT.fetch_add(1, Ordering::Relaxed);
+        Self { width, height, source: Storage::Paged(number, Arc::new(fill)) }
+    }
+
+    pub fn size(&self) -> [usize; 2] {
+        [self.width, self.height]
+    }
+
+    /// The raster, if it is held whole.
+    pub fn into_held(self) -> Result<Raster<T>, Self> {
+        match self.source {
+            Storage::Held(raster) => Ok(Arc::unwrap_or_clone(raster)),
+            Storage::Paged(..) => Err(self),
+        }
+    }
+
+    #[inline(never)]
+    fn page(&self, number: u64, fill: &Fill<T>, x: usize, y: usize) -> Rc<Raster<T>> {
+        let place = [x / PAGE, y / PAGE];
+        let found = PAGES.with_borrow_mut(|pages| pages.find((number, place)));
+        found.and_then(|page| page.downcast().ok()).unwrap_or_else(|| {
+            let [x, y] = place.map(|pages| pages * PAGE);
+            let rect =
+                Rect { x, y, width: PAGE.min(self.width - x), height: PAGE.min(self.height - y) };
+            let page = Rc::new(fill(rect));
+            PAGES.with_borrow_mut(|pages| pages.add((number, place), page.clone()));
+            page
+        })
+    }
+
+    #[inline]
+    pub fn get(&self, x: usize, y: usize) -> T {
+        match &self.source {
+            Storage::Held(raster) => raster[(x, y)],
+            Storage::Paged(number, fill) => self.page(*number, fill, x, y)[(x % PAGE, y % PAGE)],
+        }
+    }
+
+    /// Adds `count` pixels of a row to `out`, from `(x, y)` eastwards.
+    pub fn read_row(&self, mut x: usize, y: usize, count: usize, out: &mut Vec<T>) {
+        let end = x + count;
+        match &self.source {
+            Storage::Held(raster) => out.extend_from_slice(&raster.row(y)[x..end]),
+            Storage::Paged(number, fill) => {
+                while x < end {
+                    let count = (PAGE - x % PAGE).min(end - x);
+                    let page = self.page(*number, fill, x, y);
+                    out.extend_from_slice(&page.row(y % PAGE)[x % PAGE..][..count]);
+                    x += count;
+                }
+            }
+        }
+    }
+
+    pub fn part(&self, Rect { x, y, width, height }: Rect) -> Raster<T> {
+        let mut values = Vec::with_capacity(width * height);
+        (y..y + height).for_each(|y| self.read_row(x, y, width, &mut values));
+        Raster { width, height, values }
+    }
+
+    #[inline]
+    pub fn taps(&self, pixel: DVec2) -> (Tap, Tap) {
+        (Tap::new(pixel.x, self.width), Tap::new(pixel.y, self.height))
+    }
+
+    /// As [`Raster::mix`].
+    #[inline]
+    pub fn mix<V>(&self, taps @ (x, y): (Tap, Tap), value: impl Fn(T) -> V) -> V
+    where
+        V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f32, Output = V>,
+    {
+        match &self.source {
+            Storage::Held(raster) => raster.mix(taps, value),
+            Storage::Paged(..) => y.mix(|row| x.mix(|column| value(self.get(column, row)))),
+        }
+    }
+
+    /// Other pixels, which are held if these are.
+    pub fn derived<U: Pixel>(
+        &self,
+        [width, height]: [usize; 2],
+        value: impl Fn(&Self, usize, usize) -> U + Send + Sync + 'static,
+    ) -> Pixels<U> {
+        if let Storage::Held(_) = self.source {
+            return Raster::from_fn_parallel(width, height, |x, y| value(self, x, y)).into();
+        }
+        let own = self.clone();
+        Pixels::paged([width, height], move |rect| {
+            Raster::from_fn(rect.width, rect.height, |x, y| value(&own, rect.x + x, rect.y + y))
+        })
+    }
+
+    pub fn map<U: Pixel>(&self, convert: impl Fn(T) -> U + Send + Sync + 'static) -> Pixels<U> {
+        match self.source.clone() {
+            Storage::Held(raster) => raster.map(convert).into(),
+            Storage::Paged(_, fill) => {
+                Pixels::paged(self.size(), move |rect| fill(rect).map(&convert))
+            }
+        }
+    }
+
+    /// As many pixels of one value, which are held if these are.
+    pub fn blank<U: Pixel>(&self, value: U) -> Pixels<U> {
+        match self.source {
+            Storage::Held(_) => Raster::filled(self.width, self.height, value).into(),
+            Storage::Paged(..) => Pixels::paged(self.size(), move |rect| {
+                Raster::filled(rect.width, rect.height, value)
+            }),
+        }
+    }
+
+    /// Gives some pixels other values.
+    pub fn set(&mut self, changes: impl Iterator<Item = ((usize, usize), T)>) {
+        let fill = match &mut self.source {
+            Storage::Held(raster) => {
+                let raster = Arc::make_mut(raster);
+                return changes.for_each(|(at, value)| raster[at] = value);
+            }
+            Storage::Paged(_, fill) => fill.clone(),
+        };
+        let mut by_page = HashMap::<_, Vec<_>>::new();
+        for ((x, y), value) in changes {
+            by_page
+                .entry([x / PAGE, y / PAGE])
+                .or_default()
+                .push(([x, y].map(|at| (at % PAGE) as u8), value));
+        }
+        *self = Self::paged(self.size(), move |rect| {
+            let mut page = fill(rect);
+            for &([x, y], value) in
+                by_page.get(&[rect.x / PAGE, rect.y / PAGE]).into_iter().flatten()
+            {
+                page[(x.into(), y.into())] = value;
+            }
+            page
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_read_as_the_whole_does() {
+        let value = |x: usize, y: usize| (x * 31 + y * 7) as f32;
+        let size = [3000, 2600];
+        let paged = Pixels::paged(size, move |rect| {
+            Raster::from_fn(rect.width, rect.height, |x, y| value(rect.x + x, rect.y + y))
+        });
+        let [held, paged] = [Raster::from_fn(size[0], size[1], value).into(), paged].map(|all| {
+            let mut doubled = all.map(|value| 2.0 * value);
+            doubled.set([((127, 128), -1.0), ((2999, 2599), -2.0)].into_iter());
+            let between = doubled.mix(doubled.taps(DVec2::new(127.5, 127.25)), |value| value);
+            (doubled.part(Rect { x: 5, y: 3, width: 2995, height: 2597 }), between)
+        });
+        assert!(held == paged);
+    }
+}

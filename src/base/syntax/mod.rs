@@ -1,0 +1,13 @@
+//! JSON with comments, as a tree that remembers where each value was written.
+
+mod cursor;
+mod decode;
+mod node;
+mod parse;
+mod text;
+pub mod values;
+
+pub use cursor::Cursor;
+pub use decode::nearest;
+pub use node::{Node, Place, SourceText, Value};
+pub use parse::parse;

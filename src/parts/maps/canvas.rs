@@ -1,0 +1,41 @@
+//! A picture that chunks paint their regions of, from any thread.
+
+use crate::base::raster::{Raster, Rect};
+use std::sync::{Mutex, PoisonError};
+
+pub struct Canvas<T> {
+    pixel_rect: Rect,
+    pixels: Mutex<Raster<T>>,
+}
+
+impl<T: Copy + Default> Canvas<T> {
+    pub fn new(pixel_rect: Rect) -> Self {
+        Self::filled(pixel_rect, T::default())
+    }
+
+    /// `blank` stays wherever no chunk paints.
+    pub fn filled(pixel_rect: Rect, blank: T) -> Self {
+        Self {
+            pixel_rect,
+            pixels: Mutex::new(Raster::filled(pixel_rect.width, pixel_rect.height, blank)),
+        }
+    }
+
+    /// Goes on with an earlier picture, if that has its size.
+    pub fn resume(pixel_rect: Rect, pixels: Raster<T>) -> Option<Self> {
+        let fits = (pixels.width, pixels.height) == (pixel_rect.width, pixel_rect.height);
+        fits.then(|| Self { pixel_rect, pixels: Mutex::new(pixels) })
+    }
+
+    /// `rect` counts pixels as the canvas's own does, from the level's corner.
+    pub fn paint(&self, pixel_rect: Rect, values: impl Iterator<Item = T>) {
+        let piece =
+            Raster { width: pixel_rect.width, height: pixel_rect.height, values: values.collect() };
+        let mut pixels = self.pixels.lock().unwrap_or_else(PoisonError::into_inner);
+        pixels.paste(&piece, pixel_rect.x - self.pixel_rect.x, pixel_rect.y - self.pixel_rect.y);
+    }
+
+    pub fn finish(self) -> Raster<T> {
+        self.pixels.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,73 @@
+//! Cuts triangles along the true border of each material that has faces of its own: one that tiles, or
+//! is not matte. The rest blend into each other.
+
+use super::Palette;
+use crate::base::geometry::{Border, MaterialId, Mesh, Vertex, divide};
+use std::collections::HashMap;
+
+/// A border is found to within this many cells, and moves to a vertex that is as near.
+pub const PRECISION: f32 = 0.04;
+
+/// `material_at` gives the material at a point on or near the surface, under any snow. `precision` is in
+/// metres.
+pub fn cut(
+    mesh: &mut Mesh,
+    palette: &Palette,
+    precision: f32,
+    is_snow_merged: bool,
+    material_at: impl Fn(&Vertex) -> MaterialId,
+) {
+    let materials = palette.materials;
+    let own_faces = |id: MaterialId| (!id.of(materials).is_drawn_from_above()).then_some(id);
+    if mesh.vertices.iter().all(|vertex| own_faces(vertex.material).is_none()) {
+        return;
+    }
+    let border = |ends @ [a, b]: [&Vertex; 2]| {
+        let share = if is_snow_merged && a.lip * b.lip < 0.0 {
+            a.lip / (a.lip - b.lip)
+        } else {
+            let is_before =
+                |share| own_faces(material_at(&a.towards(b, share))) == own_faces(a.material);
+            bisect(is_before, precision / a.position.distance(b.position))
+        };
+        match Border::at(ends, share, precision) {
+            // It keeps the look of the side that blends, if there is one.
+            Border::Between(vertex) => {
+                let Vertex { material, color, .. } =
+                    *if own_faces(a.material).is_none() { a } else { b };
+                Border::Between(Vertex { material, color, ..vertex })
+            }
+            end => end,
+        }
+    };
+    let classes = divide(mesh, |vertex| own_faces(vertex.material), border);
+
+    let mut copies = HashMap::new();
+    for (number, class) in classes.into_iter().enumerate() {
+        let corners = mesh.triangles[number].map(|index| mesh.vertices[index as usize]);
+        let model = corners.iter().find(|corner| own_faces(corner.material) == class);
+        let Some(material) = class.or(model.map(|model| model.material)) else { continue };
+        for (corner, vertex) in
+            corners.iter().enumerate().filter(|(_, vertex)| own_faces(vertex.material) != class)
+        {
+            let copy = Vertex { material, color: model.unwrap_or(vertex).color, ..*vertex };
+            let copies = copies.entry((mesh.triangles[number][corner], class.map(|id| id.0)));
+            mesh.triangles[number][corner] = *copies.or_insert_with(|| mesh.push(copy));
+        }
+    }
+    *mesh = mesh.select(mesh.triangles.iter().copied());
+    for vertex in mesh.vertices.iter_mut().filter(|vertex| own_faces(vertex.material).is_some()) {
+        vertex.color = palette.color_at(vertex.material, vertex.position.as_dvec3());
+    }
+}
+
+/// Where `is_before` turns false between 0 and 1, to within `precision`.
+fn bisect(is_before: impl Fn(f32) -> bool, precision: f32) -> f32 {
+    let mut share = 0.5;
+    let mut step = 0.25;
+    while 2.0 * step > precision {
+        share += if is_before(share) { step } else { -step };
+        step /= 2.0;
+    }
+    share
+}

@@ -1,0 +1,43 @@
+//! Every surface in one column.
+
+use super::Palette;
+use crate::base::geometry::MaterialId;
+use crate::terrain::field::ColumnRect;
+use crate::terrain::level::Level;
+use crate::terrain::surface::{self, Patch};
+use glam::IVec2;
+
+/// A place where a column passes between solid and air.
+pub struct ColumnSurface {
+    /// Of the bare solid, in metres.
+    pub height: f64,
+    /// Whether the air is above it.
+    pub is_floor: bool,
+    pub material: MaterialId,
+    /// Metres of snow on it.
+    pub snow: f32,
+}
+
+/// From the highest down.
+pub fn sounding(level: &Level, at: IVec2) -> Vec<ColumnSurface> {
+    let rect = ColumnRect::around(at, 0);
+    let snowy = level.patch(rect);
+    let bare = Patch::new(&level.terrain, None, rect);
+    let palette = Palette::new(level);
+    let depth =
+        snowy.blanket(rect).map_or(snowy.snow[at].depth, |blanket| blanket.columns[at].thickness());
+    let layer = |(number, &change): (usize, &i32)| {
+        let crossing = surface::vertical_crossing(&bare, at, change, 0.0);
+        let is_floor = number % 2 == 0;
+        let gap = (crossing.position.y - f64::from(snowy.tops[at].height)).abs();
+        let has_snow = is_floor && gap < 0.5 * level.terrain.lattice.cell;
+        let material = palette.look(&crossing).1;
+        ColumnSurface {
+            height: crossing.position.y,
+            is_floor,
+            material,
+            snow: if has_snow { depth } else { 0.0 },
+        }
+    };
+    bare.signs.changes(&bare.signs[at]).iter().rev().enumerate().map(layer).collect()
+}

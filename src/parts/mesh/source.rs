@@ -1,0 +1,76 @@
+//! All that one chunk's meshes are made from.
+
+use super::Palette;
+use super::extract::extract;
+use super::lod::Purpose;
+use crate::base::geometry::{MaterialId, Mesh, Vertex};
+use crate::terrain::field::{ColumnRect, upward};
+use crate::terrain::level::Level;
+use crate::terrain::snow::{Blanket, Lying};
+use crate::terrain::surface::{Crossing, Patch, occlusion};
+use glam::IVec2;
+
+pub struct MeshSource<'a> {
+    pub level: &'a Level,
+    /// Without its snow, if there is a blanket.
+    pub patch: &'a Patch<'a>,
+    pub blanket: Option<Blanket<'a>>,
+    pub palette: Palette<'a>,
+    pub rect: ColumnRect,
+}
+
+impl MeshSource<'_> {
+    /// Gives a vertex of the bare solid the separate snow that lies on it.
+    #[inline]
+    pub fn snowed(&self, vertex: Vertex) -> Vertex {
+        let Some(blanket) = &self.blanket else { return vertex };
+        let Lying { depth, lip } = blanket.at(vertex.position, vertex.normal, vertex.open);
+        Vertex { snow: depth, lip, ..vertex }
+    }
+
+    /// The material under any snow, at a point on or near the surface.
+    pub fn material_at(&self, point: &Vertex) -> MaterialId {
+        let solid = &self.patch.solid;
+        let p = point.position.as_dvec3();
+        let near = solid.lattice().column_near(p);
+        let mut ground = solid.ground_at(p);
+        let mut normal = point.normal;
+        if point.open {
+            ground.height = point.position.y;
+            normal = upward(ground.slope);
+        }
+        self.palette.look(&Crossing::bare(p, normal, solid.material(near, ground, p))).1
+    }
+
+    pub fn lay_snow(&self, mesh: &mut Mesh) {
+        if self.blanket.is_some() {
+            mesh.vertices.iter_mut().for_each(|vertex| *vertex = self.snowed(*vertex));
+        }
+    }
+
+    /// The full-detail surface, as [`extract`] makes it, with its snow and its occlusion. That of open
+    /// ground comes later, with its pictures.
+    pub fn extract(
+        &self,
+        closed: bool,
+        purpose: Purpose,
+        skips_top: impl Fn(IVec2) -> bool,
+    ) -> Mesh {
+        let mut mesh = extract(
+            self.patch,
+            self.rect,
+            &self.palette,
+            closed,
+            self.level.sharp_within(),
+            skips_top,
+        );
+        self.lay_snow(&mut mesh);
+        if purpose.is_exported() && self.level.terrain.is_edited(self.rect) {
+            for vertex in mesh.vertices.iter_mut().filter(|vertex| !vertex.open) {
+                vertex.light =
+                    occlusion::light(occlusion::sky_at(self.patch, vertex.position, vertex.normal));
+            }
+        }
+        mesh
+    }
+}

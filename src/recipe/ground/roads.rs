@@ -1,0 +1,182 @@
+//! The `roads` list.
+
+use crate::base::geometry::Material;
+use crate::base::math::{Bounds, sin_cos};
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{NotNegative, Number, Positive};
+use crate::recipe::materials;
+use crate::terrain::field::{Ground, Splat};
+use crate::terrain::roads::{self, Knot, Road, TooSteep};
+use anyhow::Result;
+use glam::{DVec2, Vec3Swizzles};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// The most stations of all roads, and the most pixels that they may reshape, each as often as a stretch
+/// reaches it.
+const MAX_STATIONS: f64 = 2e6;
+const MAX_WORK: f64 = 4e9;
+/// A heightmap is resampled for roads up to this many pixels.
+const MAX_RESAMPLED: f64 = 3e8;
+const STEEPEST: f64 = 80.0;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RoadKeys {
+    /// Two or more: `[x, z]` follows the ground, and `[x, y, z]` fixes the height there.
+    points: Vec<Vec<Number>>,
+    /// Follow a spline through the points. Default `false`.
+    smooth: Option<bool>,
+    /// Join the last point to the first. Default `false`.
+    closed: Option<bool>,
+    /// Of the bed, which is level from side to side. Default 4.
+    width: Option<Positive>,
+    /// Metres over which cut and fill return to the ground. Default: the width.
+    shoulder: Option<NotNegative>,
+    /// The steepest that the bed climbs, in degrees. Default 10.
+    max_slope: Option<NotNegative>,
+    /// Of the bed. Default: the ground's own.
+    material: Option<String>,
+    /// Names it for `scatter`.
+    name: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Built {
+    pub roads: Vec<Road>,
+    /// The materials of their beds.
+    pub beds: Splat,
+}
+
+/// Where roads are built.
+pub struct RoadSite<'a> {
+    pub origin: DVec2,
+    pub cell_size: Option<f64>,
+    pub materials: &'a [Material],
+}
+
+/// Reshapes the ground.
+pub fn lower(
+    at: &Cursor,
+    given: Vec<RoadKeys>,
+    ground: &mut Option<Ground>,
+    site: &RoadSite,
+    warnings: &mut Vec<String>,
+) -> Result<Built> {
+    let roads = given.into_iter().zip(at.items()).map(|(keys, at)| keys.lower(&at, site));
+    let roads = roads.collect::<Result<Vec<_>>>()?;
+    if roads.is_empty() {
+        return Ok(Built::default());
+    }
+    let mut shaped = ground
+        .take()
+        .ok_or_else(|| at.error("reshapes the heightmap, and the level has none; add one"))?;
+    let extent = shaped.extent();
+    let gaps = site
+        .cell_size
+        .filter(|&cell| cell < shaped.pixel_size.max_element())
+        .map(|cell| (extent / cell).round().max(DVec2::ONE));
+    // A lattice beyond this is refused when it is made.
+    let gaps = gaps.filter(|gaps| gaps.element_product() < MAX_RESAMPLED);
+    let pixel = gaps.map_or(shaped.pixel_size, |gaps| extent / gaps).max_element();
+    check(at, &roads, pixel, extent, warnings)?;
+    if let Some(gaps) = gaps {
+        shaped = shaped.resampled(gaps.as_ivec2());
+    }
+    let beds = roads::build(&mut shaped, &roads).map_err(|fault| too_steep(at, &fault))?;
+    *ground = Some(shaped);
+    Ok(Built { roads, beds })
+}
+
+fn check(
+    at: &Cursor,
+    roads: &[Road],
+    pixel: f64,
+    extent: DVec2,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let mut stations = 0.0;
+    let mut work = 0.0;
+    for (number, (road, at)) in roads.iter().zip(at.items()).enumerate() {
+        let line = road.line();
+        let own = line
+            .windows(2)
+            .map(|ends| ends[0].0.distance(ends[1].0) / road.spacing(pixel) + 1.0)
+            .sum::<f64>();
+        stations += own;
+        work += own * (DVec2::splat(2.0 * road.reach()).min(extent) / pixel).element_product();
+        if stations > MAX_STATIONS || work > MAX_WORK {
+            return Err(at.error(
+                "takes the roads past what can be built; shorten them, or narrow their `shoulder`",
+            ));
+        } else if road.name.is_some() && roads[..number].iter().any(|other| other.name == road.name)
+        {
+            return Err(at.key("name").error("is another road's too; rename it"));
+        }
+        let bounds = Bounds::around(line.iter().map(|corner| corner.0)).grown(road.reach());
+        if bounds.max.xz().min_element() < 0.0 || bounds.min.xz().cmpgt(extent).any() {
+            warnings.push(format!("{} lies wholly outside the level; check its points", at.path()));
+        } else if road.width < 2.0 * pixel {
+            warnings.push(format!(
+                "{} is {} m wide, under two cells of {} m, and its bed will not be level; a mesh.cell_size of {} would hold it",
+                at.path(), road.width, pixel as f32, road.width / 2.0
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn too_steep(at: &Cursor, &TooSteep { knots, rise, allowed }: &TooSteep) -> anyhow::Error {
+    let [high, low] = knots.map(|(road, knot)| at.item(road).key("points").item(knot));
+    high.error(format_args!(
+        "is fixed {rise:.2} m above {}, but the way between them can climb only {allowed:.2} m, since bends and junctions climb less than `max_slope`; raise that, lengthen the road, or change a height",
+        low.path()
+    ))
+}
+
+impl RoadKeys {
+    fn lower(self, at: &Cursor, site: &RoadSite) -> Result<Road> {
+        let points = at.key("points");
+        let knot = |(parts, at): (&Vec<Number>, Cursor)| match parts[..] {
+            [x, z] => Ok(Knot { place: DVec2::new(x.0, z.0) - site.origin, height: None }),
+            [x, y, z] => Ok(Knot { place: DVec2::new(x.0, z.0) - site.origin, height: Some(y.0) }),
+            _ => Err(at.error("must be [x, z], or [x, y, z] to fix the height")),
+        };
+        let mut knots =
+            self.points.iter().zip(points.items()).map(knot).collect::<Result<Vec<_>>>()?;
+        let is_closed = self.closed.unwrap_or(false);
+        if is_closed && knots.len() > 2 && knots.first() == knots.last() {
+            knots.pop();
+        }
+        let degrees = self.max_slope.map_or(10.0, |slope| slope.0);
+        if knots.len() < 2 {
+            return Err(
+                points.error(format_args!("needs at least 2 points, but has {}", knots.len()))
+            );
+        } else if let Some(before) =
+            knots.windows(2).position(|pair| pair[0].place == pair[1].place)
+        {
+            return Err(points
+                .item(before + 1)
+                .error("is at the same X and Z as the point before it; remove it"));
+        } else if degrees > STEEPEST {
+            return Err(at
+                .key("max_slope")
+                .error(format_args!("must be at most {STEEPEST} degrees, but is {degrees}")));
+        }
+        let (rise, run) = sin_cos(degrees);
+        let width = self.width.map_or(4.0, |width| width.0);
+        let material =
+            self.material.map(|name| materials::find(&at.key("material"), &name, site.materials));
+        Ok(Road {
+            name: self.name,
+            knots,
+            is_smooth: self.smooth.unwrap_or(false),
+            is_closed,
+            width,
+            shoulder: self.shoulder.map_or(width, |shoulder| shoulder.0),
+            grade: rise / run,
+            material: material.transpose()?,
+        })
+    }
+}

@@ -1,0 +1,8 @@
+//! The sections that say what to write.
+
+pub mod budgets;
+pub mod engines;
+pub mod maps;
+pub mod mesh;
+pub mod sprites;
+pub mod views;

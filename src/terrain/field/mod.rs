@@ -1,0 +1,33 @@
+//! The bare solid of a level as plain data, and the ways to sample it.
+//!
+//! Coordinates are metres from the level's origin. Negative values are inside.
+
+mod bare;
+mod grid;
+mod ground;
+mod lattice;
+#[cfg(any(test, feature = "bench"))]
+pub mod reference;
+pub mod root;
+#[cfg(test)]
+pub mod samples;
+mod shelter;
+mod signs;
+mod splat;
+mod terrain;
+mod top;
+mod volume;
+
+pub use bare::BareSolid;
+pub use grid::Grid;
+pub use ground::{Earthwork, Ground, GroundPlane, upward};
+pub use lattice::{ColumnRect, Lattice};
+pub use shelter::{Exposure, Shelter};
+pub use signs::{ColumnSigns, Signs};
+pub use splat::{Splat, SplatLayer, rockiness};
+pub use terrain::Terrain;
+pub use top::{Top, Tops, top_surface};
+pub use volume::edit::{AIR, Edit, Operation, Placement, Roughen, Solid, solid_bounds};
+pub use volume::pruned::PrunedEdits;
+pub use volume::region::Region;
+pub use volume::shapes::*;

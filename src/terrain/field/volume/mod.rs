@@ -1,0 +1,7 @@
+//! Edits and their shapes, and the fast evaluator of them.
+
+pub mod edit;
+pub mod pruned;
+pub mod region;
+pub mod scan;
+pub mod shapes;

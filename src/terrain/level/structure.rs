@@ -1,0 +1,108 @@
+//! A thing that stands on the terrain without being fused into it, meshed.
+
+use crate::base::geometry::model::{Model, ModelFiles, turn_normal};
+use crate::base::geometry::rays::{Bvh, RayDirection};
+use crate::base::geometry::{Mesh, Vertex, triangle};
+use crate::base::math::Bounds;
+use glam::{DVec2, Mat4, Quat, Vec3};
+use std::fmt;
+use std::sync::Arc;
+
+/// Metres that a ray goes on from one surface before it looks for the next.
+const STEP: f32 = 1e-3;
+
+/// What a structure is drawn as, in its own frame.
+pub enum Body {
+    /// In the level's materials: each LOD, with its error in metres. One from a volume `is_solid`.
+    Meshed { lods: Vec<(Mesh, f64)>, is_solid: bool },
+    /// In its own.
+    Authored { model: Box<Model>, source: Arc<ModelFiles> },
+}
+
+pub struct Structure {
+    /// Legal as part of a file's name.
+    pub name: String,
+    /// From its own frame to the level's.
+    pub rotation: Quat,
+    pub position: Vec3,
+    pub body: Body,
+    /// In its own frame: the body at LOD 0, with its colours in its vertices, and its snow.
+    pub bare: Mesh,
+    pub snow: Mesh,
+    /// In the level's frame: both together, and what holds them.
+    pub placed: Mesh,
+    pub bounds: Bounds,
+    bvh: Bvh,
+}
+
+impl fmt::Debug for Structure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_tuple("Structure").field(&self.name).finish()
+    }
+}
+
+impl Structure {
+    pub fn new(
+        name: String,
+        rotation: Quat,
+        position: Vec3,
+        body: Body,
+        [bare, snow]: [Mesh; 2],
+    ) -> Self {
+        let mut placed = bare.clone();
+        placed.append(&snow);
+        let placed = moved(placed, Mat4::from_rotation_translation(rotation, position));
+        Self {
+            name,
+            rotation,
+            position,
+            body,
+            bare,
+            snow,
+            bounds: placed.bounds(),
+            bvh: Bvh::new(&placed),
+            placed,
+        }
+    }
+
+    pub fn transform(&self) -> Mat4 {
+        Mat4::from_rotation_translation(self.rotation, self.position)
+    }
+
+    /// One of its meshes, in the level's frame.
+    pub fn in_level(&self, mesh: &Mesh) -> Mesh {
+        moved(mesh.clone(), self.transform())
+    }
+
+    /// Whether it or its snow is on a ray.
+    #[inline]
+    pub fn blocks(&self, origin: Vec3, direction: &RayDirection) -> bool {
+        self.bvh.blocks(origin, direction)
+    }
+
+    /// Each surface of it or its snow over a place, from the highest down, with its face's own normal.
+    pub fn surfaces(&self, place: DVec2) -> impl Iterator<Item = Vertex> {
+        let down = RayDirection::new(Vec3::NEG_Y);
+        let mut origin = Vec3::new(place.x as f32, self.bounds.max.y as f32 + 1.0, place.y as f32);
+        std::iter::from_fn(move || {
+            let [hit] = self.bvh.nearest([origin], &down);
+            let corners = self.placed.triangles[hit?.triangle as usize];
+            let [a, b, c] = corners.map(|index| self.placed.vertices[index as usize]);
+            let weights = hit?.weights;
+            let point =
+                a.towards(&b, weights.y / (1.0 - weights.z).max(1e-6)).towards(&c, weights.z);
+            let height = origin.y - hit?.distance;
+            origin.y = height - STEP.max(4.0 * f32::EPSILON * height.abs());
+            let normal = triangle::cross(self.placed.corners(corners)).normalize_or(point.normal);
+            Some(Vertex { position: origin.with_y(height), normal, ..point })
+        })
+    }
+}
+
+fn moved(mut mesh: Mesh, transform: Mat4) -> Mesh {
+    for vertex in &mut mesh.vertices {
+        vertex.position = transform.transform_point3(vertex.position);
+        vertex.normal = turn_normal(transform, vertex.normal);
+    }
+    mesh
+}

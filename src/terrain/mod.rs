@@ -1,0 +1,8 @@
+//! What a level is made of: its solid, roads, snow and materials, and the surface that they give.
+
+pub mod field;
+pub mod level;
+pub mod patterns;
+pub mod roads;
+pub mod snow;
+pub mod surface;

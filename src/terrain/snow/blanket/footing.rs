@@ -1,0 +1,67 @@
+//! The columns that a blanket rests on.
+
+use crate::base::math::{Seed, noise, ramp};
+use crate::terrain::field::{ColumnRect, Grid, Top};
+use crate::terrain::snow::Snow;
+use crate::terrain::snow::rules::rule::SnowSite;
+use crate::terrain::snow::rules::{fall, material, shed};
+use glam::{IVec2, Vec2};
+
+/// The blanket ends where the mean presence of the columns around is this.
+pub const EDGE: f32 = 0.33;
+/// It ends this far through the slopes of `shed`, and is no thinner there than this share.
+const SHED_EDGE: f32 = 0.75;
+const THINNEST: f32 = 0.3;
+/// Presence falls over at least this many degrees of slope, or the lattice would show in the edge.
+const SOFTEST_SHED: f32 = 24.0;
+/// Even without `shed`, the side of an edit holds no snow.
+const EDIT_SHED: [f32; 2] = [70.0, 85.0];
+/// The width of the patches in which a thaw bares the ground, in cells.
+const THAW_PATCH: f64 = 14.0;
+
+/// The height of a column without a top: under any level, and small enough to square.
+const NO_TOP: f32 = -1e12;
+
+#[derive(Clone, Copy)]
+pub struct Footing {
+    pub height: f32,
+    pub slope: Vec2,
+    pub depth: f32,
+    /// 0 where the column is bare, and 1 where it is well covered.
+    pub presence: f32,
+    pub is_open: bool,
+}
+
+/// The presence that a top's slope allows.
+#[inline]
+pub fn grip(snow: &Snow, slope: Vec2, is_open: bool) -> f32 {
+    let Some([from, to]) = snow.shed.or((!is_open).then_some(EDIT_SHED)) else { return 1.0 };
+    let to_edge = from + SHED_EDGE * (to - from) - libm::atanf(slope.length()).to_degrees();
+    (EDGE + to_edge / (to - from).max(SOFTEST_SHED)).clamp(0.0, 1.0)
+}
+
+pub fn footings(site: &SnowSite, rect: ColumnRect) -> Grid<Footing> {
+    let snow = site.snow;
+    let opaque = snow.opaque_depth();
+    let thaw = snow.thaw();
+    let footing = |at: IVec2| {
+        let top @ Top { height, slope, is_open } = site.tops[at];
+        if !top.exists() {
+            return Footing { height: NO_TOP, slope, depth: 0.0, presence: 0.0, is_open };
+        }
+        let fallen = fall::depth(snow, site.solid.lattice().place(at), height)
+            * material::on_column(site, at)
+            * site.solid.terrain.exposure(at).snow;
+        let thawed = if thaw > 0.0 {
+            let [x, z] = (at.as_dvec2() / THAW_PATCH).to_array();
+            thaw * (0.9 + 0.9 * noise::planar(Seed::new(0), 0.8 * x + 0.6 * z, 0.6 * x - 0.8 * z))
+        } else {
+            0.0
+        };
+        let shedding = site.shedding_slope(at);
+        let presence = ramp(0.0, opaque, fallen - thawed).min(grip(snow, shedding, is_open));
+        let depth = shed::kept(snow, fallen, shedding).max(THINNEST * fallen);
+        Footing { height, slope, depth, presence, is_open }
+    };
+    Grid::from_fn(rect, footing)
+}

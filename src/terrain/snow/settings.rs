@@ -1,0 +1,122 @@
+//! What a recipe says about snow on terrain.
+
+use super::weathered::Weathered;
+use crate::base::raster::Draped;
+use crate::terrain::field::Tops;
+use anyhow::{Result, ensure};
+use std::sync::Arc;
+
+/// Snow this many metres thick hides anything.
+const OPAQUE: f32 = 0.15;
+
+#[derive(Clone, Debug)]
+pub struct Snow {
+    /// Metres where the map is 1, or everywhere without a map.
+    pub depth: f32,
+    pub map: Option<Draped<f32>>,
+    /// Multiplies every depth, for the frames of a snowfall or a thaw.
+    pub factor: f32,
+    /// The map's greatest value, or 1 without a map.
+    pub map_peak: f32,
+    /// Heights between which snow grows from nothing to its depth.
+    pub line: Option<[f32; 2]>,
+    /// Slopes, in degrees, between which snow thins to nothing.
+    pub shed: Option<[f32; 2]>,
+    pub tops: Tops,
+    /// A factor for each `MaterialId`. Empty if they are all 1.
+    pub on_materials: Vec<f32>,
+    /// Whether it is drawn as a surface of its own, over the bare solid.
+    pub is_separate: bool,
+    pub weather: Weather,
+    /// What the weather made of the fall, once it has run. It takes the place of the map and the line.
+    pub weathered: Option<Arc<Weathered>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Weather {
+    pub wind: Option<Wind>,
+    /// The steepest slope that snow rests on, in degrees.
+    pub slide: Option<f64>,
+    /// Metres over which snow fills hollows.
+    pub settle: Option<f64>,
+    pub melt: Option<Melt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wind {
+    /// An azimuth.
+    pub from: f64,
+    /// From 0 to 1.
+    pub strength: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Melt {
+    /// Metres that open level ground loses.
+    pub amount: f32,
+    /// Of the sun at noon, in degrees.
+    pub azimuth: f64,
+    pub elevation: f64,
+}
+
+impl Snow {
+    /// The deepest snow, in cells.
+    pub const MAX_CELLS: f64 = 16_384.0;
+
+    pub fn uniform(depth: f32) -> Self {
+        Self {
+            depth,
+            factor: 1.0,
+            map: None,
+            map_peak: 1.0,
+            line: None,
+            shed: None,
+            tops: Tops::Volume,
+            on_materials: Vec::new(),
+            is_separate: false,
+            weather: Weather::default(),
+            weathered: None,
+        }
+    }
+
+    /// No column has more than this.
+    pub fn deepest(&self) -> f32 {
+        self.scaled(self.weathered.as_ref().map_or(self.depth * self.map_peak, |snow| snow.deepest))
+    }
+
+    /// The same, but for drifts and piles.
+    fn deepest_fall(&self) -> f32 {
+        self.scaled(self.depth * self.map_peak)
+    }
+
+    fn scaled(&self, depth: f32) -> f32 {
+        depth * self.factor.max(1.0) * self.on_materials.iter().copied().fold(1.0, f32::max)
+    }
+
+    /// Metres of snow that hide what is under it. A level whose snow is all thin still shows it.
+    pub fn opaque_depth(&self) -> f32 {
+        (0.4 * self.deepest_fall()).clamp(f32::MIN_POSITIVE, OPAQUE)
+    }
+
+    /// Whether deeper snow elsewhere would change how this looks.
+    pub fn is_all_thin(&self) -> bool {
+        self.opaque_depth() < OPAQUE
+    }
+
+    /// Metres of snow that a thaw hides, on average. Thinner snow is just as white, so without this
+    /// it would all vanish in the last frame.
+    pub fn thaw(&self) -> f32 {
+        let left = self.factor.min(1.0);
+        self.deepest_fall() * left * (1.0 - left)
+    }
+
+    /// Refuses snow that is too deep for a lattice with cells of this size.
+    pub fn check_depth(&self, cell: f64) -> Result<()> {
+        let deepest = f64::from(self.deepest());
+        ensure!(
+            deepest / cell <= Self::MAX_CELLS,
+            "snow up to {deepest} m deep is too much for cells of {cell} m: lower snow.depth or raise mesh.cell_size"
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,29 @@
+//! The top surface, as the weather sees it.
+
+use crate::terrain::field::{Grid, Shelter};
+use glam::DVec2;
+
+pub struct Relief {
+    /// Metres between columns along X and Z.
+    pub spacing: DVec2,
+    /// The height of what snow lies on. A column without a top has that of the ground around it.
+    pub floor: Grid<f32>,
+    /// `None` if nothing stands over the floor.
+    pub skyline: Option<Grid<f32>>,
+    /// Metres from the lowest of those heights to the highest.
+    pub range: f32,
+    /// The share of its snow that each top is too steep to hold, in 255ths. `None` without slides.
+    pub loose: Option<Grid<u8>>,
+    pub shelters: Vec<Shelter>,
+}
+
+impl Relief {
+    /// The height of the highest thing in each column, structures included.
+    pub fn skyline(&self) -> &Grid<f32> {
+        self.skyline.as_ref().unwrap_or(&self.floor)
+    }
+
+    pub fn cell(&self) -> f64 {
+        self.spacing.min_element()
+    }
+}

@@ -1,0 +1,73 @@
+//! The snow that the weather has left on a level.
+
+use crate::base::math::{ramp, smoothstep};
+use crate::base::raster::{Drape, Draped, Pixel, Pixels, Raster};
+use crate::terrain::field::{Grid, Lattice};
+use glam::{DVec2, IVec2, Vec2};
+
+/// The stored sun of open level ground.
+pub const LEVEL_SUN: f32 = 128.0;
+/// The sunniest ground is bare once a thaw has left this share of the snow.
+const FIRST_BARE: f32 = 0.7;
+
+#[derive(Debug)]
+pub struct Weathered {
+    /// Metres on each column.
+    pub depths: Draped<f32>,
+    /// The direct sun that each gets over a day, if snow melts.
+    pub sun: Option<Pixels<u8>>,
+    pub deepest: f32,
+}
+
+impl Weathered {
+    pub fn new(lattice: &Lattice, depths: Grid<f32>, sun: Option<Grid<u8>>) -> Self {
+        let deepest = depths.values.iter().copied().fold(0.0, f32::max);
+        let drape = Drape {
+            first_pixel: lattice.place(lattice.rect.min),
+            pixels_per_metre: lattice.spacing.recip(),
+        };
+        let depths = Draped { raster: on_lattice(lattice, depths), drape };
+        Self { deepest, depths, sun: sun.map(|sun| on_lattice(lattice, sun)) }
+    }
+
+    /// Metres at a place, under so many times the snow. A thaw takes it from sunny ground first.
+    #[inline]
+    pub fn depth(&self, place: DVec2, factor: f32) -> f32 {
+        let Some(taps) = self.depths.taps(place) else { return 0.0 };
+        let left = match &self.sun {
+            Some(sun) if factor < 1.0 => {
+                let sun = sun.mix(taps, f32::from) / LEVEL_SUN;
+                ramp(FIRST_BARE * smoothstep(0.4, 1.7, sun), 1.0, factor)
+            }
+            _ => factor,
+        };
+        left * self.depths.raster.mix(taps, |depth| depth)
+    }
+
+    /// The gentler of a column's `bare` rise over run, and that of its snow.
+    #[inline]
+    pub fn eased(&self, lattice: &Lattice, at: IVec2, bare: Vec2) -> Vec2 {
+        let depth = |to: IVec2| {
+            let pixel = (lattice.rect.nearest(to) - lattice.rect.min).as_usizevec2();
+            self.depths.raster.get(pixel.x, pixel.y)
+        };
+        let deepening = Vec2::from(IVec2::AXES.map(|step| depth(at + step) - depth(at - step)));
+        let snowy = bare + deepening / (2.0 * lattice.spacing.as_vec2());
+        if snowy.length_squared() < bare.length_squared() { snowy } else { bare }
+    }
+}
+
+/// A pixel for each column of the lattice. Those beyond the grid repeat its edge.
+fn on_lattice<T: Pixel>(lattice: &Lattice, grid: Grid<T>) -> Pixels<T> {
+    let whole = lattice.rect;
+    if grid.rect == whole {
+        return Raster { width: whole.width(), height: whole.height(), values: grid.values }.into();
+    }
+    Pixels::paged([whole.width(), whole.height()], move |rect| {
+        Raster::from_fn(rect.width, rect.height, |x, y| {
+            grid[grid
+                .rect
+                .nearest(whole.min + IVec2::new((rect.x + x) as i32, (rect.y + y) as i32))]
+        })
+    })
+}

@@ -1,0 +1,124 @@
+//! The attributes of triangles that share a material.
+
+use super::stream::{Coder, Stream};
+use crate::base::geometry::{MaterialId, Mesh, Projection, Sheet, Vertex, triangle};
+use crate::parts::maps::{Unwrap, tangent};
+use crate::terrain::level::{Level, SnowAttribute};
+use anyhow::Result;
+use glam::{DVec2, Vec2, Vec3};
+use gltf_json::accessor::{ComponentType, Type};
+use gltf_json::mesh::Semantic;
+
+/// What a primitive is drawn with.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub enum MaterialKey {
+    /// The textures of the tile with this number.
+    Textured(usize),
+    Colored(MaterialId),
+    Tiling(MaterialId),
+}
+
+pub struct EncodedPrimitive {
+    pub material: Option<MaterialKey>,
+    pub attributes: Vec<(Semantic, Stream)>,
+    pub indices: Stream,
+    pub sheet: Option<Sheet>,
+}
+
+pub fn primitive(
+    level: &Level,
+    mut part: Mesh,
+    material: MaterialKey,
+    tile: Option<(usize, Unwrap)>,
+) -> Result<EncodedPrimitive> {
+    let coder = Coder { compress: level.mesh.compress };
+    let pairs =
+        |values: Vec<Vec2>| coder.attribute(values.into_iter(), ComponentType::F32, Type::Vec2);
+    let look = match (material, tile) {
+        (MaterialKey::Tiling(id), _) => {
+            let material = id.of(&level.materials);
+            let projections = project(&mut part);
+            let projected = || part.vertices.iter().zip(&projections);
+            let size = material.tiling.as_ref().map_or(1.0, |tiling| tiling.size);
+            // Whole repeats are taken off, which keeps the numbers small.
+            let corner = part.bounds().min.as_vec3();
+            let uv = |(vertex, projection): (&Vertex, &Projection)| {
+                let place = |position: Vec3| -> DVec2 { projection.place(position) / size };
+                (place(vertex.position) - place(corner).floor()).as_vec2()
+            };
+            let own = material.color.max(Vec3::splat(f32::MIN_POSITIVE));
+            let shades = part.vertices.iter().map(|v| (v.color / own).min(Vec3::ONE) * v.light);
+            vec![
+                (Semantic::TexCoords(0), pairs(projected().map(uv).collect())?),
+                (
+                    Semantic::Tangents,
+                    coder.tangents(projected().map(|(v, along)| along.tangent(v.normal)))?,
+                ),
+                (Semantic::Colors(0), coder.colors(shades)?),
+            ]
+        }
+        (MaterialKey::Textured(_), Some((_, unwrap))) => {
+            let vertices = || part.vertices.iter();
+            vec![
+                (
+                    Semantic::TexCoords(0),
+                    coder.texture_coordinates(vertices().map(|v| unwrap.uv(v.position)))?,
+                ),
+                (Semantic::Tangents, coder.tangents(vertices().map(|v| tangent(v.normal)))?),
+            ]
+        }
+        _ => vec![(
+            Semantic::Colors(0),
+            coder.colors(part.vertices.iter().map(|v| v.color * v.light))?,
+        )],
+    };
+    let vertices = || part.vertices.iter();
+    let mut attributes = vec![
+        (Semantic::Positions, coder.positions(vertices().map(|v| v.position))?),
+        (Semantic::Normals, coder.normals(vertices().map(|v| v.normal))?),
+    ];
+    match level.mesh.snow_attribute {
+        Some(SnowAttribute::Custom) => {
+            attributes
+                .push((Semantic::Extras("SNOW".into()), coder.depths(vertices().map(|v| v.snow))?));
+        }
+        Some(SnowAttribute::TexCoord) => {
+            // glTF allows no second set without a first.
+            if matches!(material, MaterialKey::Colored(_)) {
+                attributes
+                    .push((Semantic::TexCoords(0), pairs(vec![Vec2::ZERO; part.vertices.len()])?));
+            }
+            attributes.push((
+                Semantic::TexCoords(1),
+                pairs(vertices().map(|v| Vec2::X * v.snow).collect())?,
+            ));
+        }
+        None => {}
+    }
+    attributes.extend(look);
+    let indices = coder.indices(&part.triangles, part.vertices.len())?;
+    Ok(EncodedPrimitive { material: Some(material), attributes, indices, sheet: None })
+}
+
+/// Doubles the vertices that faces project along different axes, and returns each one's projection.
+fn project(mesh: &mut Mesh) -> Vec<Projection> {
+    let mut copies = vec![[u32::MAX; Projection::COUNT]; mesh.vertices.len()];
+    let mut projected = Mesh::default();
+    let mut projections = Vec::new();
+    for &corners in &mesh.triangles {
+        let projection = Projection::facing(triangle::cross(mesh.corners(corners)));
+        let corners = corners.map(|index| {
+            let copy = &mut copies[index as usize][projection.index()];
+            if *copy == u32::MAX {
+                *copy = projected.push(mesh.vertices[index as usize]);
+                projections.push(projection);
+            }
+            *copy
+        });
+        projected.triangles.push(corners);
+    }
+    *mesh = projected;
+    projections
+}

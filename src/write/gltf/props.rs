@@ -1,0 +1,198 @@
+//! Scattered points as glTF nodes.
+
+use super::document::Document;
+use super::import::{Copied, import};
+use super::stream::Coder;
+use crate::export::paths;
+use crate::scatter::{Instance, PlacedLayer, Scattered, Spawn};
+use crate::terrain::level::Level;
+use crate::terrain::snow::cap;
+use crate::write::points::Attributes;
+use anyhow::{Result, anyhow};
+use glam::{DVec3, Quat, Vec3};
+use gltf_json::accessor::{ComponentType, Type};
+use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::scene::UnitQuaternion;
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Index, Mesh, Node};
+use serde_json::json;
+use std::collections::BTreeMap;
+
+const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+const PLAIN: Coder = Coder { compress: false };
+
+/// A document with a node for each layer, under a root that carries the level's origin. `drops`
+/// holds, for each point of each layer, the metres to lower it by.
+pub fn props_document(
+    level: &Level,
+    scattered: &Scattered,
+    drops: &[Vec<f32>],
+) -> Result<Document<'static>> {
+    let origin = DVec3::new(level.origin.x, 0.0, level.origin.y);
+    let mut writer = Writer {
+        document: Document::new(),
+        copied: Copied::default(),
+        meshes: BTreeMap::new(),
+        scattered,
+        origin,
+    };
+    let mut layers = Vec::new();
+    for (layer, drops) in scattered.layers.iter().zip(drops) {
+        let children = writer.layer(layer, drops)?;
+        if !children.is_empty() {
+            let name = Some(paths::plain_node(&layer.name));
+            let children = Some(children);
+            layers.push(writer.document.root.push(Node { name, children, ..Node::default() }));
+        }
+    }
+    writer.document.set_scene(Node {
+        name: Some(paths::plain_node(&format!("{}_props", level.name))),
+        translation: Some(origin.as_vec3().to_array()),
+        children: Some(layers),
+        ..Node::default()
+    });
+    Ok(writer.document)
+}
+
+/// A document with a node for each of the props, at the origin.
+pub fn models_document(scattered: &Scattered) -> Result<Document<'static>> {
+    let mut document = Document::new();
+    let mut copied = Copied::default();
+    let mut children = Vec::new();
+    for (prop, number) in scattered.props.iter().zip(0..) {
+        let mesh =
+            import(&mut document, &mut copied, prop, paths::model_node(&prop.label) + "_mesh")
+                .map_err(|error| anyhow!("{} {error:#}", prop.label))?;
+        let name = Some(paths::library_node(number));
+        children.push(document.root.push(Node { name, mesh: Some(mesh), ..Node::default() }));
+    }
+    let name = Some("models".into());
+    document.set_scene(Node { name, children: Some(children), ..Node::default() });
+    Ok(document)
+}
+
+struct Writer<'a> {
+    document: Document<'static>,
+    copied: Copied,
+    /// The name and the mesh of each prop that has been used.
+    meshes: BTreeMap<u16, (String, Index<Mesh>)>,
+    scattered: &'a Scattered,
+    origin: DVec3,
+}
+
+impl Writer<'_> {
+    fn layer(&mut self, layer: &PlacedLayer, drops: &[f32]) -> Result<Vec<Index<Node>>> {
+        let mut nodes = Vec::new();
+        let mut batches = BTreeMap::<u16, Vec<_>>::new();
+        for (number, (instance, drop)) in layer.instances.iter().zip(drops).enumerate() {
+            let place = (instance.position - self.origin).as_vec3() - Vec3::Y * *drop;
+            let node = match instance.spawn {
+                Spawn::Nothing => continue,
+                Spawn::Prop { prop, is_instanced: true } => {
+                    batches.entry(prop).or_default().push((place, instance));
+                    continue;
+                }
+                Spawn::Prop { prop, .. } => {
+                    let (name, mesh) = self.mesh(prop)?;
+                    Node {
+                        name: Some(format!("{name}_{number}")),
+                        mesh: Some(*mesh),
+                        ..placed(place, instance)
+                    }
+                }
+                Spawn::Marker(text) => {
+                    let attributes = Attributes::of(self.scattered, layer, instance);
+                    Node {
+                        name: Some(paths::plain_node(&self.scattered.strings[usize::from(text)])),
+                        extras: Some(serde_json::value::to_raw_value(&attributes)?),
+                        ..placed(place, instance)
+                    }
+                }
+            };
+            nodes.push(self.document.root.push(node));
+        }
+        for (prop, batch) in batches {
+            nodes.push(self.batch(prop, &batch)?);
+        }
+        for (number, line) in layer.splines.iter().enumerate().filter(|(_, line)| line.len() > 1) {
+            nodes.push(
+                self.spline(paths::plain_node(&format!("{}_spline_{number}", layer.name)), line)?,
+            );
+        }
+        Ok(nodes)
+    }
+
+    fn mesh(&mut self, number: u16) -> Result<&(String, Index<Mesh>)> {
+        if !self.meshes.contains_key(&number) {
+            let prop = &self.scattered.props[usize::from(number)];
+            let name = paths::model_node(&prop.label);
+            let name = if prop.bare.is_some() { format!("{name}_{}", cap::MATERIAL) } else { name };
+            let mesh = import(&mut self.document, &mut self.copied, prop, name.clone())
+                .map_err(|error| anyhow!("{} {error:#}", prop.label))?;
+            self.meshes.insert(number, (name, mesh));
+        }
+        Ok(&self.meshes[&number])
+    }
+
+    /// One node that draws a prop at many places.
+    fn batch(&mut self, prop: u16, batch: &[(Vec3, &Instance)]) -> Result<Index<Node>> {
+        let (name, mesh) = self.mesh(prop)?.clone();
+        let all = || batch.iter();
+        let float = ComponentType::F32;
+        let [translation, rotation, scale] = [
+            PLAIN.attribute(all().map(|(place, _)| *place), float, Type::Vec3)?,
+            PLAIN.attribute(
+                all().map(|(_, at)| at.rotation.normalize().to_array()),
+                float,
+                Type::Vec4,
+            )?,
+            PLAIN.attribute(all().map(|(_, at)| at.scale), float, Type::Vec3)?,
+        ]
+        .map(|stream| self.document.keep_for_instances(stream));
+        self.document.uses_extension(INSTANCING);
+        let attributes =
+            json!({ "TRANSLATION": translation, "ROTATION": rotation, "SCALE": scale });
+        let mut extensions = gltf_json::extensions::scene::Node::default();
+        extensions.others.insert(INSTANCING.into(), json!({ "attributes": attributes }));
+        Ok(self.document.root.push(Node {
+            name: Some(name),
+            mesh: Some(mesh),
+            extensions: Some(extensions),
+            ..Node::default()
+        }))
+    }
+
+    fn spline(&mut self, name: String, line: &[DVec3]) -> Result<Index<Node>> {
+        let positions =
+            PLAIN.positions(line.iter().map(|&point| (point - self.origin).as_vec3()))?;
+        let strip = Primitive {
+            attributes: [(Valid(Semantic::Positions), self.document.keep(positions))].into(),
+            indices: None,
+            material: None,
+            mode: Valid(Mode::LineStrip),
+            targets: None,
+            extensions: None,
+            extras: None,
+        };
+        let name = Some(name);
+        let root = &mut self.document.root;
+        let mesh = root.push(Mesh {
+            name: name.clone(),
+            primitives: vec![strip],
+            weights: None,
+            extensions: None,
+            extras: None,
+        });
+        Ok(root.push(Node { name, mesh: Some(mesh), ..Node::default() }))
+    }
+}
+
+fn placed(place: Vec3, &Instance { rotation, scale, .. }: &Instance) -> Node {
+    let unit = rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0));
+    Node {
+        translation: Some(place.to_array()),
+        rotation: (rotation != Quat::IDENTITY).then_some(UnitQuaternion(unit)),
+        scale: (scale != Vec3::ONE).then_some(scale.to_array()),
+        ..Node::default()
+    }
+}

@@ -1,0 +1,223 @@
+//! Writes a model as it was authored, in one GLB, with what a recipe added to it or hid.
+//!
+//! The file's own JSON is edited, so all that is not read here is kept too.
+
+use super::document::{Pieces, glb};
+use crate::base::geometry::Material;
+use crate::base::geometry::model::{Model, ModelFiles, Primitive};
+use crate::read::gltf::asset::{fetch, split};
+use crate::read::gltf::tidy::objects;
+use crate::read::gltf::{Asset, compression};
+use anyhow::{Result, bail};
+use glam::Vec3;
+use serde_json::{Value, json};
+
+const FLOAT: u32 = 5126;
+const U16: u32 = 5123;
+const U32: u32 = 5125;
+const VERTICES: u32 = 34_962;
+const INDICES: u32 = 34_963;
+
+/// Both sides show, because the underside of snow is left open.
+pub fn snow_material() -> Value {
+    let Material { name, color, roughness, .. } = Material::snow();
+    let factors = json!({ "baseColorFactor": color.extend(1.0).to_array(), "metallicFactor": 0, "roughnessFactor": roughness });
+    json!({ "name": name, "pbrMetallicRoughness": factors, "doubleSided": true })
+}
+
+struct Writer {
+    root: Value,
+    binary: Vec<u8>,
+}
+
+/// `model` was read from `source`, and has any further nodes and meshes after those. Its further
+/// meshes are snow. Errors carry on from the file's name.
+pub fn rewrite(source: &ModelFiles, model: &Model) -> Result<Pieces<'static>> {
+    let asset = Asset::open(&source.file, &|path| source.read(path))?;
+    let mut writer = Writer { root: split(&source.file)?.0, binary: Vec::new() };
+    let stubs = writer.join_buffers(&asset);
+    writer.embed_images(source)?;
+    writer.drop_hidden(model);
+    writer.add_nodes(model, asset.root.nodes.len());
+    let whole = json!({ "byteLength": writer.binary.len() });
+    writer.root["buffers"] = [whole].into_iter().chain(stubs).collect();
+    glb(serde_json::to_vec(&writer.root)?, vec![writer.binary.into()])
+}
+
+/// Adds to a list of an object, and returns the item's index.
+fn push(owner: &mut Value, list: &str, item: Value) -> usize {
+    let mut items = match owner[list].take() {
+        Value::Array(items) => items,
+        _ => Vec::new(),
+    };
+    let index = items.len();
+    items.push(item);
+    owner[list] = items.into();
+    index
+}
+
+impl Writer {
+    /// Returns where the bytes start.
+    fn append(&mut self, bytes: &[u8]) -> usize {
+        let start = self.binary.len();
+        self.binary.extend_from_slice(bytes);
+        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        start
+    }
+
+    fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
+        let mut view =
+            json!({ "buffer": 0, "byteOffset": self.append(bytes), "byteLength": bytes.len() });
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
+        push(&mut self.root, "bufferViews", view)
+    }
+
+    /// Moves every buffer's data into the first, and returns the buffers that have none.
+    fn join_buffers(&mut self, asset: &Asset) -> Vec<Value> {
+        let mut stubs = Vec::new();
+        // Each buffer's new number, and its start there.
+        let mut places = Vec::new();
+        for (number, bytes) in asset.buffers.iter().enumerate() {
+            if bytes.is_empty() {
+                stubs.push(self.root["buffers"][number].clone());
+                places.push((stubs.len(), 0));
+            } else {
+                places.push((0, self.append(bytes)));
+            }
+        }
+        let relocate = |view: &mut Value| {
+            if let Some(&(buffer, start)) =
+                view["buffer"].as_u64().and_then(|old| places.get(old as usize))
+            {
+                view["byteOffset"] =
+                    view["byteOffset"].as_u64().unwrap_or(0).saturating_add(start as u64).into();
+                view["buffer"] = buffer.into();
+            }
+        };
+        for view in objects(&mut self.root, "bufferViews") {
+            relocate(view);
+            view.get_mut("extensions")
+                .and_then(|all| all.get_mut(compression::EXTENSION))
+                .map(relocate);
+        }
+        stubs
+    }
+
+    fn embed_images(&mut self, source: &ModelFiles) -> Result<()> {
+        for number in 0..self.root["images"].as_array().map_or(0, Vec::len) {
+            let uri = self.root["images"][number]
+                .as_object_mut()
+                .and_then(|image| image.shift_remove("uri"));
+            let Some(Value::String(uri)) = uri else { continue };
+            let bytes = fetch(&uri, &|path| source.read(path))?;
+            let mime = match image::guess_format(&bytes) {
+                Ok(format) => format.to_mime_type(),
+                Err(_) if bytes.starts_with(b"\xabKTX 20") => "image/ktx2",
+                Err(_) => bail!(
+                    "has a texture, image {number}, of no known format; convert it to PNG or JPEG"
+                ),
+            };
+            let view = self.view(&bytes, None);
+            self.root["images"][number]["bufferView"] = view.into();
+            self.root["images"][number]["mimeType"] = mime.into();
+        }
+        Ok(())
+    }
+
+    /// A hidden node loses its mesh but stays, since it may be a joint.
+    fn drop_hidden(&mut self, model: &Model) {
+        let is_empty = |node: usize| model.nodes.get(node).is_some_and(|node| node.mesh.is_none());
+        for (_, node) in
+            objects(&mut self.root, "nodes").enumerate().filter(|(node, _)| is_empty(*node))
+        {
+            if let Some(extensions) = node.get_mut("extensions").and_then(Value::as_object_mut) {
+                extensions.shift_remove("EXT_mesh_gpu_instancing");
+            }
+            if let Some(node) = node.as_object_mut() {
+                node.retain(|key, _| !["mesh", "skin", "weights"].contains(&key.as_str()));
+            }
+        }
+        let morphs_nothing = |target: &Value| {
+            target["path"] == "weights"
+                && target["node"].as_u64().is_some_and(|node| is_empty(node as usize))
+        };
+        if let Some(animations) = self.root.get_mut("animations").and_then(Value::as_array_mut) {
+            animations.retain_mut(|animation| {
+                animation.get_mut("channels").and_then(Value::as_array_mut).is_some_and(
+                    |channels| {
+                        channels.retain(|channel| !morphs_nothing(&channel["target"]));
+                        !channels.is_empty()
+                    },
+                )
+            });
+            if animations.is_empty() {
+                self.root.as_object_mut().and_then(|root| root.shift_remove("animations"));
+            }
+        }
+    }
+
+    /// Adds the nodes from number `first` on.
+    fn add_nodes(&mut self, model: &Model, first: usize) {
+        let mut material = None;
+        for node in &model.nodes[first..] {
+            let mut added = json!({ "name": node.name });
+            if let Some(mesh) = node.mesh {
+                let material = *material
+                    .get_or_insert_with(|| push(&mut self.root, "materials", snow_material()));
+                let primitives: Vec<_> =
+                    model.meshes[mesh].iter().map(|snow| self.primitive(snow, material)).collect();
+                added["mesh"] = push(
+                    &mut self.root,
+                    "meshes",
+                    json!({ "name": node.name, "primitives": primitives }),
+                )
+                .into();
+            } else {
+                added["scale"] = json!(node.rest.scale.to_array());
+            }
+            push(&mut self.root, "nodes", added);
+        }
+        for (child, node) in model.nodes.iter().enumerate() {
+            if let Some(parent) = node.parent.filter(|&parent| parent.max(child) >= first) {
+                push(&mut self.root["nodes"][parent], "children", child.into());
+            }
+        }
+        // A new root takes the place of its children in every scene.
+        for scene in objects(&mut self.root, "scenes") {
+            let Some(nodes) = scene.get_mut("nodes").and_then(Value::as_array_mut) else {
+                continue;
+            };
+            let root = |node: &Value| {
+                model.nodes.get(node.as_u64()? as usize)?.parent.filter(|&root| root >= first)
+            };
+            let new = nodes.iter().find_map(root);
+            nodes.retain(|node| root(node).is_none());
+            nodes.extend(new.map(Value::from));
+        }
+    }
+
+    fn primitive(&mut self, snow: &Primitive, material: usize) -> Value {
+        let count = snow.positions.len();
+        let [positions, normals] = [&snow.positions, &snow.normals].map(|vectors| {
+            let view = self.view(bytemuck::cast_slice(vectors), Some(VERTICES));
+            let accessor = json!({ "bufferView": view, "componentType": FLOAT, "count": count, "type": "VEC3" });
+            push(&mut self.root, "accessors", accessor)
+        });
+        for (end, pick) in [("min", Vec3::min as fn(Vec3, Vec3) -> Vec3), ("max", Vec3::max)] {
+            let corner = snow.positions.iter().copied().reduce(pick).unwrap_or_default();
+            self.root["accessors"][positions][end] = json!(corner.as_dvec3().to_array());
+        }
+        let wide = snow.triangles.as_flattened();
+        let (kind, view) = if count < usize::from(u16::MAX) {
+            let narrow: Vec<u16> = wide.iter().map(|&index| index as u16).collect();
+            (U16, self.view(bytemuck::cast_slice(&narrow), Some(INDICES)))
+        } else {
+            (U32, self.view(bytemuck::cast_slice(wide), Some(INDICES)))
+        };
+        let accessor = json!({ "bufferView": view, "componentType": kind, "count": wide.len(), "type": "SCALAR" });
+        let indices = push(&mut self.root, "accessors", accessor);
+        json!({ "attributes": { "POSITION": positions, "NORMAL": normals }, "indices": indices, "material": material })
+    }
+}

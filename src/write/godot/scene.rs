@@ -1,0 +1,167 @@
+//! `NAME.tscn`. Its script, `level.gd`, takes the meshes out of the glTF files as the scene loads, since
+//! only Godot knows what it has named their nodes.
+
+use super::tree::{self, NodePath, Tree, array, dictionary, floats, string};
+use crate::export::manifest::{LodEntry, Manifest};
+use crate::export::paths::{self, MeshVariant, Output, list};
+use crate::scatter::{Instance, PlacedLayer, Scattered, Spawn};
+use crate::terrain::level::Level;
+use crate::write::points::Attributes;
+use anyhow::Result;
+use glam::{DVec3, IVec2, Mat3, Vec3, Vec3Swizzles};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub const SCRIPT: &str = include_str!("level.gd");
+
+/// Props are batched in squares of so many metres, and of at least so many cells.
+const AREA: f64 = 256.0;
+const AREA_CELLS: f64 = 64.0;
+
+/// `manifest` lists the meshes. `drops` holds, for each point of each layer, the metres to lower it by.
+pub fn scene(
+    level: &Level,
+    manifest: &Manifest,
+    scattered: &Scattered,
+    drops: &[Vec<f32>],
+) -> Result<String> {
+    let mut tree = Tree::default();
+    let chunks = manifest.chunks.iter().map(|chunk| (&chunk.name, &chunk.lods));
+    let structures = manifest.structures.iter().map(|built| (&built.name, &built.lods));
+    let parts: Vec<(&String, &Vec<LodEntry>)> = chunks.chain(structures).collect();
+
+    let script = tree.external("Script", &Output::SceneScript.path(&level.name));
+    let lods = array((0..level.mesh.lods).map(|lod| {
+        let files: BTreeSet<&str> = parts.iter().map(|(_, lods)| &*lods[lod].file).collect();
+        array(files.into_iter().map(|file| tree.external("PackedScene", file)))
+    }));
+    let errors = parts.iter().map(|(name, lods)| {
+        (name.as_str(), floats("PackedFloat32Array", lods.iter().map(|lod| lod.max_error as f32)))
+    });
+    let makes_colliders = level.mesh.collision.is_none() && level.mesh.collides;
+    let mut properties = vec![
+        ("script", script),
+        ("lods", lods),
+        ("errors", dictionary(errors)),
+        ("makes_colliders", makes_colliders.to_string()),
+    ];
+    if scattered.has_props() {
+        properties
+            .push(("models", tree.external("PackedScene", &Output::SceneModels.path(&level.name))));
+    }
+    let root = tree.root(&level.name, properties);
+    tree.node(&root, "Terrain", "Node3D", Vec::new());
+    tree.grouped(&root, "Snow", "snow");
+    let collision = tree.node(&root, "Collision", "Node3D", Vec::new());
+    for file in collision_files(level, manifest) {
+        let scene = tree.external("PackedScene", &file);
+        tree.instance(&collision, &paths::model_node(&file), &scene);
+    }
+    let scatter = tree.node(&root, "Scatter", "Node3D", Vec::new());
+    let area = AREA.max(AREA_CELLS * level.terrain.lattice.cell);
+    let mut writer = Writer { tree, scattered, area };
+    for (layer, drops) in scattered.layers.iter().zip(drops) {
+        writer.layer(&scatter, layer, drops)?;
+    }
+    Ok(writer.tree.finish())
+}
+
+fn collision_files(level: &Level, manifest: &Manifest) -> BTreeSet<String> {
+    let chunks = manifest.chunks.iter().map(|chunk| {
+        let own = level.mesh.split.then_some(IVec2::new(chunk.x, chunk.z));
+        list::mesh_files(level, own, MeshVariant::Collision)[0]
+    });
+    let structures = manifest.structures.iter();
+    let structures =
+        structures.map(|at| list::structure_files(level, &at.name, MeshVariant::Collision)[0]);
+    let files = chunks.chain(structures).map(|file| file.path(&level.name));
+    let written: BTreeSet<&str> = manifest.files.iter().map(|file| &*file.path).collect();
+    files.filter(|file| written.contains(file.as_str())).collect()
+}
+
+struct Writer<'a> {
+    tree: Tree,
+    scattered: &'a Scattered,
+    area: f64,
+}
+
+impl Writer<'_> {
+    fn layer(&mut self, parent: &NodePath, layer: &PlacedLayer, drops: &[f32]) -> Result<()> {
+        let named = vec![("metadata/layer", string(&layer.name))];
+        let own = self.tree.node(parent, &layer.name, "Node3D", named);
+        let mut batches = BTreeMap::<(u16, [i32; 2]), Vec<f32>>::new();
+        for (number, (instance, &drop)) in layer.instances.iter().zip(drops).enumerate() {
+            match instance.spawn {
+                Spawn::Nothing => {}
+                Spawn::Prop { prop, .. } => {
+                    let area = (instance.position.xz() / self.area).floor().as_ivec2();
+                    let place = (instance.position - self.corner(area)).as_vec3() - Vec3::Y * drop;
+                    let rows = rows(instance).into_iter().zip(place.to_array());
+                    let batch = batches.entry((prop, area.into())).or_default();
+                    batch.extend(rows.flat_map(|(row, place)| row.extend(place).to_array()));
+                }
+                Spawn::Marker(text) => {
+                    let name = &self.scattered.strings[usize::from(text)];
+                    let attributes =
+                        serde_json::to_value(Attributes::of(self.scattered, layer, instance))?;
+                    let properties = vec![
+                        ("transform", transform(rows(instance), instance.position)),
+                        ("metadata/marker", string(name)),
+                        ("metadata/attributes", tree::variant(&attributes)),
+                    ];
+                    self.tree.node(&own, &format!("{name}_{number}"), "Marker3D", properties);
+                }
+            }
+        }
+        for ((prop, area), buffer) in batches {
+            self.batch(&own, prop, area.into(), buffer);
+        }
+        for (number, line) in layer.splines.iter().enumerate() {
+            self.path(&own, number, line);
+        }
+        Ok(())
+    }
+
+    fn corner(&self, area: IVec2) -> DVec3 {
+        DVec3::new(area.x.into(), 0.0, area.y.into()) * self.area
+    }
+
+    fn batch(&mut self, parent: &NodePath, number: u16, area: IVec2, buffer: Vec<f32>) {
+        let multimesh = vec![
+            ("transform_format", "1".into()),
+            ("instance_count", (buffer.len() / 12).to_string()),
+            ("buffer", floats("PackedFloat32Array", buffer)),
+        ];
+        let prop = &self.scattered.props[usize::from(number)];
+        let models = [number, prop.bare.unwrap_or(number)];
+        let properties = vec![
+            ("transform", transform(Vec3::AXES, self.corner(area))),
+            ("multimesh", self.tree.resource("MultiMesh", multimesh)),
+            ("metadata/models", array(models.map(|model| string(&paths::library_node(model))))),
+        ];
+        let name = format!("{}_x{}_z{}", paths::model_node(&prop.label), area.x, area.y);
+        self.tree.node(parent, &name, "MultiMeshInstance3D", properties);
+    }
+
+    fn path(&mut self, parent: &NodePath, number: usize, line: &[DVec3]) {
+        // Each point comes after its two handles.
+        let points = line.iter().flat_map(|point| [Vec3::ZERO, Vec3::ZERO, point.as_vec3()]);
+        let data = [
+            ("points", floats("PackedVector3Array", points.flat_map(|point| point.to_array()))),
+            ("tilts", floats("PackedFloat32Array", line.iter().map(|_| 0.0))),
+        ];
+        let curve = vec![("_data", dictionary(data)), ("point_count", line.len().to_string())];
+        let curve = self.tree.resource("Curve3D", curve);
+        self.tree.node(parent, &format!("spline_{number}"), "Path3D", vec![("curve", curve)]);
+    }
+}
+
+/// Of the matrix that scales and turns it.
+fn rows(instance: &Instance) -> [Vec3; 3] {
+    let basis =
+        Mat3::from_quat(instance.rotation.normalize()) * Mat3::from_diagonal(instance.scale);
+    [0, 1, 2].map(|row| basis.row(row))
+}
+
+fn transform(rows: [Vec3; 3], place: DVec3) -> String {
+    floats("Transform3D", rows.into_iter().chain([place.as_vec3()]).flat_map(|row| row.to_array()))
+}
