@@ -1,11 +1,13 @@
 //! Stages run on their own, for `make bench` to time. Not part of the stable interface.
 
-use crate::parts::mesh;
+use crate::base::memo::Memory;
+use crate::parts::lods;
 use crate::recipe::{Input, Recipe};
 use crate::spec::Subject;
 use crate::store::Disk;
 use crate::terrain::level::{Chunk, Level};
 use crate::terrain::snow::reference::PlainSnow;
+use crate::world;
 use anyhow::{Result, anyhow};
 use isomesh::marching_cubes::MarchingCubes;
 use isomesh::{MeshBuffer, RuntimeShape3};
@@ -19,11 +21,9 @@ impl Loaded {
     /// Reads a recipe and its files.
     pub fn new(recipe: &Path) -> Result<Self> {
         let files = Disk::default();
-        match Recipe::assemble(&Input::Recipe(recipe.into()), None, &[], &files)?
-            .lower(&files, &())?
-            .subject
-        {
-            Subject::Terrain(level) => Ok(Self(*level)),
+        let recipe = Recipe::assemble(&Input::Recipe(recipe.into()), None, &[], &files)?;
+        match recipe.lower(&files, |spec| world::build(spec, &Memory::default()))?.subject {
+            Subject::Terrain(world) => Ok(Self(world.level)),
             Subject::Model(_) => Err(anyhow!("a model is not meshed")),
         }
     }
@@ -31,9 +31,7 @@ impl Loaded {
     /// Evaluates and meshes every chunk as a bake does, and counts the triangles.
     pub fn mesh(&self) -> usize {
         let Self(level) = self;
-        let count = |&chunk: &Chunk| {
-            mesh::lods(level, &level.patch(level.mesh_reach(chunk.rect)), chunk)[0].triangle_count()
-        };
+        let count = |&chunk: &Chunk| lods(level, chunk.rect)[0].triangle_count();
         level.chunks().par_iter().map(count).sum()
     }
 

@@ -25,6 +25,7 @@ mod pictures;
 mod read;
 mod recipe;
 mod scatter;
+mod scene;
 mod spec;
 mod store;
 mod terrain;

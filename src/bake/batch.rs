@@ -2,6 +2,7 @@
 
 use super::level::Run;
 use super::{Options, Progress, Report};
+use crate::base::memo::Memory;
 use crate::recipe::Input;
 use crate::store::{Disk, Stamp};
 use anyhow::{Result, anyhow};
@@ -24,11 +25,16 @@ pub struct Outcome {
     pub inputs: BTreeMap<PathBuf, Stamp>,
 }
 
+/// What each level has kept in memory, by its name.
+pub type Memories = Mutex<BTreeMap<String, Memory>>;
+
 pub struct Batch<'a> {
     pub options: &'a Options,
     pub progress: &'a dyn Progress,
     pub pool: &'a ThreadPool,
     pub shard: Option<Shard>,
+    /// Only for a process that will bake the levels again.
+    pub memories: Option<&'a Memories>,
 }
 
 impl Batch<'_> {
@@ -63,7 +69,13 @@ impl Batch<'_> {
             let Some(&twin) =
                 by_name[&names[index].to_lowercase()].iter().find(|&&other| other != index)
             else {
-                return run.level(&inputs[index], disk);
+                let memories =
+                    || self.memories.map(|all| all.lock().unwrap_or_else(PoisonError::into_inner));
+                let mut memory =
+                    memories().and_then(|mut all| all.remove(&names[index])).unwrap_or_default();
+                let report = run.level(&inputs[index], disk, &mut memory);
+                memories().map(|mut all| all.insert(names[index].clone(), memory));
+                return report;
             };
             run.recipe(&inputs[index], disk)?;
             let [this, that] = [index, twin].map(|index| inputs[index].path().display());

@@ -1,10 +1,12 @@
 //! One level, from its recipe to its manifest.
 
-use super::make::make;
-use super::progress::Stages;
-use super::{Mode, Options, Progress, Report, Status, godot, needs, plan};
+use super::progress::Timer;
+use super::{Mode, Options, Progress, Report, Status, needs, plan, stages};
+use crate::base::memo::Memory;
 use crate::recipe::{Files, Input, Recipe};
-use crate::store::{Access, CacheFile, Disk, Folder, Outputs};
+use crate::spec::{Spec, Subject};
+use crate::store::{Access, Disk, Folder, Outputs, cache};
+use crate::world::{self, World};
 use anyhow::{Result, anyhow};
 use rayon::ThreadPool;
 
@@ -31,22 +33,16 @@ impl Run<'_> {
         }
     }
 
-    pub fn level(&self, input: &Input, disk: &Disk) -> Result<Report> {
+    /// `memory` has what earlier bakes of this level in this process kept.
+    pub fn level(&self, input: &Input, disk: &Disk, memory: &mut Memory) -> Result<Report> {
         let recipe = self.recipe(input, disk)?;
         let name = recipe.name.as_str();
         let budgets = recipe.budgets()?;
         let digest = || self.in_pool(|| recipe.digest(disk));
         let early_digest = (!recipe.reads_in_part(disk)).then(digest).transpose()?;
-        let stages = Stages::new(name, self.progress);
+        let timer = Timer::new(name, self.progress);
         let folder = || Folder::new(self.options.out.join(name));
-        let in_recipe = |error| anyhow!("{}: {error:#}", input.path().display());
-        let lower = || {
-            let is_forced = self.options.mode == Mode::Force;
-            let cache = if is_forced { CacheFile::default() } else { CacheFile::read(&folder()) };
-            let job = recipe.lower(disk, &cache)?;
-            needs::check(&job).map(|()| (job, cache)).map_err(in_recipe)
-        };
-        let load = || stages.run("load", 1, || self.in_pool(lower));
+        let in_recipe = |error: anyhow::Error| anyhow!("{}: {error:#}", input.path().display());
         let warn = |warnings: &[String]| {
             warnings.iter().for_each(|warning| self.progress.warn(name, warning))
         };
@@ -55,11 +51,29 @@ impl Run<'_> {
             Mode::Force => Access::Force,
             Mode::Check => Access::Check,
             Mode::DryRun => {
-                let (job, _) = load()?;
-                warn(&job.warnings);
-                return self.in_pool(|| plan::report(&job)).map_err(in_recipe);
+                let plan = |spec: Spec| {
+                    needs::check(&spec)
+                        .map_err(in_recipe)
+                        .and_then(|()| plan::report(spec, &in_recipe))
+                };
+                let report = self.in_pool(|| recipe.lower(disk, plan))?;
+                warn(&report.stats.warnings);
+                return Ok(report);
             }
         };
+        match access {
+            Access::Force => *memory = Memory::default(),
+            _ => cache::open(folder(), memory),
+        }
+        let build = |spec: Spec| -> Result<Spec<World>> {
+            needs::check(&spec).map_err(in_recipe)?;
+            let built = world::build(spec, memory)?;
+            if let Subject::Terrain(world) = &built.subject {
+                needs::check_views(&world.level, &world.views).map_err(in_recipe)?;
+            }
+            Ok(built)
+        };
+        let load = || timer.run("load", 1, || self.in_pool(|| recipe.lower(disk, build)));
         // Bad input must not leave a folder behind.
         let loaded =
             (early_digest.is_none() || !folder().path().exists()).then(load).transpose()?;
@@ -67,38 +81,37 @@ impl Run<'_> {
         let outputs = Outputs::open(folder(), name, access, || {
             self.progress.begin(name, "waiting for another bake", 1)
         })?;
-        let (manifest, kept_chunks, cache) = if let Some(manifest) = outputs.fresh(&digest) {
+        let (manifest, kept_chunks, status) = if let Some(manifest) = outputs.fresh(&digest) {
             warn(&manifest.stats.warnings);
-            (manifest.clone(), manifest.stats.chunks, None)
+            (manifest.clone(), manifest.stats.chunks, Status::Fresh)
         } else {
-            let (job, cache) = loaded.map_or_else(load, Ok)?;
-            warn(&job.warnings);
-            let made = self.in_pool(|| make(job, digest, &outputs, &stages));
+            let built = loaded.map_or_else(load, Ok)?;
+            warn(&built.warnings);
+            let made = self.in_pool(|| stages::run(built, digest, &outputs, &timer));
             disk.check()?;
             let (manifest, kept_chunks) = made.map_err(in_recipe)?;
-            (manifest, kept_chunks, Some(cache))
+            (manifest, kept_chunks, Status::Baked)
         };
 
-        let status = if cache.is_some() { Status::Baked } else { Status::Fresh };
         let mut report =
             Report { kept_chunks, ..Report::new(name, status, manifest.stats.clone()) };
         report.failed_checks = budgets.exceeded(&manifest);
-        match cache {
-            Some(_) if access == Access::Check => {
+        match status {
+            Status::Baked if access == Access::Check => {
                 note_changes(&mut report, &outputs.changes(&manifest))
             }
-            Some(cache) => stages.run("commit", 1, || {
-                cache.write(outputs.folder())?;
+            Status::Baked => timer.run("commit", 1, || {
+                cache::write(outputs.folder(), memory)?;
                 self.in_pool(|| outputs.commit(&manifest))
             })?,
-            None => {}
+            _ => {}
         }
         if access != Access::Check {
-            let warnings = godot::prepare_import(outputs.folder(), &manifest)?;
+            let warnings = stages::godot::prepare_import(outputs.folder(), &manifest)?;
             warn(&warnings);
             report.stats.warnings.extend(warnings);
         }
-        Ok(Report { seconds: stages.seconds(), ..report })
+        Ok(Report { seconds: timer.seconds(), ..report })
     }
 }
 

@@ -1,40 +1,20 @@
 //! Runs the stages of a bake, and reports progress and figures.
 
 mod atlas;
-mod baker;
 mod batch;
-mod chunk;
-mod chunks;
-mod godot;
-mod ground_snap;
-mod heightfield;
 mod inspect;
-mod joined;
-mod ledger;
 mod level;
-mod make;
-mod maps;
-mod mesh_files;
-mod model;
 mod needs;
 mod options;
 mod plan;
 mod progress;
-mod prop_scene;
-mod props;
 mod prune;
 mod report;
-mod scenery;
-mod sheets;
 mod sounding;
-mod split;
-mod sprites;
-mod structure;
-mod tasks;
-mod views;
+mod stages;
 
 pub use atlas::Gathered;
-pub use batch::{Batch, Outcome, Shard};
+pub use batch::{Batch, Memories, Outcome, Shard};
 pub use inspect::{inspect_folder, inspect_model};
 pub(crate) use options::Mode;
 pub use options::Options;
@@ -43,6 +23,7 @@ pub use prune::prune;
 pub use report::{Report, Status};
 pub use sounding::{Sounding, sound};
 
+use crate::base::memo::Memory;
 use crate::recipe::Input;
 use crate::store::Disk;
 use anyhow::Result;
@@ -54,6 +35,9 @@ use std::path::Path;
 /// # Errors
 /// If the input is bad or a file cannot be written. Earlier output is then untouched.
 pub fn bake(recipe: impl AsRef<Path>, options: &Options) -> Result<Report> {
-    level::Run { options, progress: &Silent, pool: None }
-        .level(&Input::Recipe(recipe.as_ref().into()), &Disk::default())
+    level::Run { options, progress: &Silent, pool: None }.level(
+        &Input::Recipe(recipe.as_ref().into()),
+        &Disk::default(),
+        &mut Memory::default(),
+    )
 }

@@ -1,30 +1,25 @@
 //! Works out the memory that each stage needs, so that too large a request is refused before any of it
 //! is made. The sizes are in bytes, and were found by measuring peaks.
 
+use crate::base::memory::ensure_memory;
 use crate::export::paths::list;
-use crate::parts::maps::{Heightfield, Overview, PixelGrid};
+use crate::parts::maps::{Heightfield, PixelGrid};
 use crate::pictures::views::chunks_in_sight;
 use crate::spec::{Scale, Spec, SpriteSettings, Subject, View};
-use crate::store::ensure_memory;
-use crate::terrain::field::ColumnRect;
 use crate::terrain::level::{Chunk, Level};
-use crate::terrain::surface::Patch;
 use anyhow::Result;
 
-/// The entries of one layer of a chunk, in the manifest and in glTF.
+/// The entries of one variant of a chunk, in the manifest and in glTF.
 const CHUNK_ENTRY: f64 = 6000.0;
 /// A column of a chunk that is being meshed.
 const COLUMN: f64 = 260.0;
-/// A vertex of marching cubes, kept as it is or simplified.
-const VERTEX: f64 = 280.0;
-const SIMPLIFIED_VERTEX: f64 = 800.0;
 /// A pixel of the four maps, and of their files.
-const MAP_PIXEL: f64 = 14.0;
+const MAP_PIXEL: f64 = 19.0;
 /// A pixel of the pictures of heights, and of one of weights, with their files.
 const HEIGHT_PIXEL: f64 = 22.0;
 const WEIGHT_PIXEL: f64 = 6.0;
 /// A pixel of a texture in the making, and of its file.
-const TEXEL: f64 = 4.5;
+const TEXEL: f64 = 6.0;
 const ENCODED_TEXEL: f64 = 1.0;
 /// A triangle that rays are traced against.
 const TRACED_TRIANGLE: f64 = 260.0;
@@ -35,26 +30,29 @@ fn threads(tasks: usize) -> f64 {
     rayon::current_num_threads().min(tasks) as f64
 }
 
-/// Checks all that is known from the job alone.
-pub fn check(job: &Spec) -> Result<()> {
-    if let Subject::Terrain(level) = &job.subject {
-        check_chunks(level)?;
-        check_views(level, &job.views)?;
+/// Checks all that is known from the recipe alone.
+pub fn check(spec: &Spec) -> Result<()> {
+    if let Subject::Terrain(level) = &spec.subject {
+        check_chunks(&level.draft)?;
+        let points = level.scatter.as_ref().map_or(0.0, |plan| plan.most_points());
+        let work = format!("scattering up to {points:.0} points");
+        ensure_memory(points * POINT, &work, "lower `per_m2` or raise `spacing` in scatter")?;
     }
-    if let Some(plan) = &job.scatter {
-        let work = format!("scattering up to {:.0} points", plan.most_points());
-        ensure_memory(
-            plan.most_points() * POINT,
-            &work,
-            "lower `per_m2` or raise `spacing` in scatter",
-        )?;
-    }
-    match &job.sprites {
-        Some(settings @ SpriteSettings { scale: Scale::Canvas(size), .. }) => {
-            check_sprites(&job.subject, settings, *size)
+    let Some(settings @ SpriteSettings { scale: Scale::Canvas(size), .. }) = &spec.sprites else {
+        return Ok(());
+    };
+    let triangles = match &spec.subject {
+        Subject::Model(model) => model.bare.triangle_count() as f64,
+        Subject::Terrain(level) => {
+            let level = &level.draft;
+            let cells = level.chunk_count() as f64 * f64::from(level.mesh.chunk_cells.pow(2));
+            let side = size[0].max(size[1]) as f64;
+            cells
+                .min(level.baked_rect().cells().as_dvec2().element_product())
+                .min(side * side / 4.0)
         }
-        _ => Ok(()),
-    }
+    };
+    check_sprites(settings, *size, triangles)
 }
 
 fn check_chunks(level: &Level) -> Result<()> {
@@ -65,14 +63,14 @@ fn check_chunks(level: &Level) -> Result<()> {
         let cover = layout.cover(level.baked_rect());
         cover.width as f64 * cover.height as f64
     };
-    let entries = chunks as f64 * CHUNK_ENTRY * list::layers(level).count() as f64;
+    let entries = chunks as f64 * CHUNK_ENTRY * list::variants(level).count() as f64;
     let side = lattice.rect.cells().min(glam::IVec2::splat(mesh.chunk_cells));
     let working = threads(chunks) * side.as_dvec2().element_product() * COLUMN;
     let maps = level.maps.as_ref().map_or(0.0, |maps| {
         let for_engines = f64::from(maps.heights.is_some()) * HEIGHT_PIXEL
             + list::weights(level).len() as f64 * WEIGHT_PIXEL;
         let for_engines = pixels(Heightfield::new(level, maps).layout) * for_engines;
-        for_engines.max(pixels(Overview::layout(lattice, maps)) * MAP_PIXEL)
+        for_engines.max(pixels(PixelGrid::of_maps(lattice, maps.size)) * MAP_PIXEL)
     });
     let textures = mesh.textures.map_or(0.0, |settings| {
         let all = pixels(PixelGrid::of_textures(lattice, settings.size));
@@ -94,7 +92,7 @@ fn check_chunks(level: &Level) -> Result<()> {
     )
 }
 
-fn check_views(level: &Level, views: &[View]) -> Result<()> {
+pub fn check_views(level: &Level, views: &[View]) -> Result<()> {
     let Some(pixels) = views.iter().map(|view| view.size[0] * view.size[1]).max() else {
         return Ok(());
     };
@@ -111,23 +109,7 @@ fn check_views(level: &Level, views: &[View]) -> Result<()> {
     )
 }
 
-/// Checks the vertices of one chunk, which its signs give away before any is made.
-pub fn check_vertices(level: &Level, patch: &Patch, rect: ColumnRect) -> Result<()> {
-    let is_full = level.mesh.max_error == 0.0;
-    if patch.solid.is_plain() && !is_full {
-        return Ok(());
-    }
-    let vertices = patch.signs.crossed_edges(rect, |at| is_full || !patch.tops[at].is_open) as f64;
-    let each = if is_full { VERTEX } else { SIMPLIFIED_VERTEX };
-    let work = format!("a chunk of {vertices} vertices");
-    ensure_memory(
-        vertices * each * threads(usize::MAX),
-        &work,
-        "raise mesh.cell_size, or lower mesh.chunk_cells or --jobs",
-    )
-}
-
-/// Checks that the one file of a layer can grow by so many bytes.
+/// Checks that the one file of a variant can grow by so many bytes.
 pub fn check_file(bytes: u64) -> Result<()> {
     ensure_memory(
         bytes as f64,
@@ -147,9 +129,9 @@ pub fn check_points(bytes: usize) -> Result<()> {
 }
 
 pub fn check_sprites(
-    subject: &Subject,
     settings: &SpriteSettings,
     [width, height]: [usize; 2],
+    triangles: f64,
 ) -> Result<()> {
     let frame = width as f64 * height as f64 * 4.0 * settings.passes.len() as f64;
     // A clip's frames are held together, and each is copied once as it is drawn and once onto its page.
@@ -158,16 +140,6 @@ pub fn check_sprites(
     let pictures = frames as f64 * frame
         + threads(frames) * frame
         + (frames as f64 * frame).min(threads(usize::MAX) * 2.0 * page);
-    let triangles = match subject {
-        Subject::Model(model) => model.bare.triangle_count() as f64,
-        Subject::Terrain(level) => {
-            let columns = level.chunk_count() as f64 * f64::from(level.mesh.chunk_cells.pow(2));
-            let side = width.max(height) as f64;
-            columns
-                .min(level.baked_rect().cells().as_dvec2().element_product())
-                .min(side * side / 4.0)
-        }
-    };
     let preview = settings.preview.map_or(0.0, |side| (side * side) as f64 * 6.0);
     ensure_memory(preview, "the preview", "lower sprites.preview")?;
     let key = if matches!(settings.scale, Scale::Canvas(_)) { "size" } else { "pixels_per_meter" };

@@ -1,18 +1,27 @@
 //! What a bake would write, for `--dry-run`.
 
-use super::{Report, Status, chunk, props};
+use super::stages::props;
+use super::{Report, Status, needs};
+use crate::base::geometry::Mesh;
+use crate::base::memo::Memory;
 use crate::export::manifest::Stats;
-use crate::export::paths::{self, list};
-use crate::parts::mesh;
+use crate::export::paths::{self, Output, list};
+use crate::parts::{ChunkInput, TilePlace};
+use crate::pictures::meshed_solid;
 use crate::pictures::sprites::{SpriteRenderer, reach_all_round};
-use crate::scatter::Scattered;
-use crate::spec::{Scale, Spec, SpriteSettings, Subject};
-use crate::terrain::level::{HeightFormat, Level};
-use anyhow::Result;
+use crate::spec::{LevelSpec, Scale, Spec, SpriteSettings, Subject};
+use crate::terrain::field::ColumnRect;
+use crate::terrain::level::{Chunk, HeightFormat, Level};
+use crate::world::{self, World};
+use crate::write::gltf::{EncodedPiece, NodeNames};
+use anyhow::{Error, Result};
+use glam::{DVec2, IVec2, Vec2};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 
-/// Chunks that are meshed to estimate the rest.
-const SAMPLES: usize = 5;
+/// So many squares of so many cells a side are meshed, to estimate the rest.
+const SAMPLES: i64 = 12;
+const SAMPLE_CELLS: i32 = 24;
 /// The mesh that sizes a canvas is good for a picture this wide.
 const ROUGH_PIXELS: f64 = 64.0;
 /// Bytes a pixel, as found on the sample level: for one set of maps or textures, and for a frame
@@ -23,53 +32,113 @@ const PREVIEW_BYTES: f64 = 0.55;
 const VIEW_BYTES: f64 = 1.5;
 const TILING_BYTES: f64 = 1.6;
 
-/// `stats.bytes` is an estimate. Chunks that turn out empty, and further pages of sheets, cannot be
-/// known beforehand.
-pub fn report(job: &Spec) -> Result<Report> {
-    let mut scattered = Scattered::default();
-    let mut bytes = 0.0;
-    let mut stats = Stats { warnings: job.warnings.clone(), ..Stats::default() };
-    if let Subject::Terrain(level) = &job.subject {
-        bytes += terrain_bytes(level)?;
-        if let Some(plan) = &job.scatter {
-            scattered = plan.run(level)?;
-            stats.instances = props::count(&scattered);
-            bytes += props::estimate(&scattered) as f64;
-        }
-    }
-    if let Subject::Model(model) = &job.subject {
-        let files =
-            model.source.iter().flat_map(|source| source.beside.values().chain([&source.file]));
-        bytes += files.map(Vec::len).sum::<usize>() as f64;
-    }
-    if let Some(settings) = &job.sprites {
-        stats.frames = settings.frame_count() as u64;
-        bytes += sprite_bytes(settings, canvas(&job.subject, settings)?);
-    }
-    bytes +=
-        job.views.iter().map(|view| (view.size[0] * view.size[1]) as f64 * VIEW_BYTES).sum::<f64>();
-    let paths = list::all(job, &scattered).into_iter().map(|output| output.path(&job.name));
-    let mut files: Vec<String> = paths.chain([paths::MANIFEST.into()]).collect();
-    files.sort();
-    stats.bytes = bytes as u64;
-    Ok(Report { planned_files: files, ..Report::new(&job.name, Status::Planned, stats) })
+/// What a bake would write, so far.
+struct Plan {
+    name: String,
+    files: BTreeSet<String>,
+    stats: Stats,
 }
 
-/// Under `pixels_per_meter` this is an estimate, from a rough mesh at rest and without props.
-fn canvas(subject: &Subject, settings: &SpriteSettings) -> Result<[usize; 2]> {
+impl Plan {
+    fn add<'a>(&mut self, files: impl IntoIterator<Item = Output<'a>>, bytes: f64) {
+        self.files.extend(files.into_iter().map(|file| file.path(&self.name)));
+        self.stats.bytes += bytes as u64;
+    }
+
+    fn add_sprites(
+        &mut self,
+        settings: Option<&SpriteSettings>,
+        rough: impl FnOnce() -> Mesh,
+    ) -> Result<()> {
+        let Some(settings) = settings else { return Ok(()) };
+        self.stats.frames = settings.frame_count() as u64;
+        self.add(list::sprites(settings), sprite_bytes(settings, canvas(settings, rough)?));
+        Ok(())
+    }
+
+    fn add_world(
+        &mut self,
+        world: &World,
+        structures: &[String],
+        sprites: Option<&SpriteSettings>,
+    ) -> Result<()> {
+        let World { level, views, scatter, is_for_godot } = world;
+        let pixels: usize = views.iter().map(|view| view.size[0] * view.size[1]).sum();
+        self.add(
+            list::planned(level, structures, views),
+            terrain_bytes(level)? + pixels as f64 * VIEW_BYTES,
+        );
+        let scattered = scatter.as_ref().map(|plan| plan.run(level)).transpose()?;
+        if let Some(scattered) = &scattered {
+            self.stats.instances = scattered.instances().count() as u64;
+            self.add(list::scatter(scattered), props::estimate(scattered) as f64);
+        }
+        self.add(
+            list::godot(&scattered.unwrap_or_default()).into_iter().filter(|_| *is_for_godot),
+            0.0,
+        );
+        self.add_sprites(sprites, || {
+            let pixel = level.terrain.bounds.size().max_element() / ROUGH_PIXELS;
+            meshed_solid(
+                level,
+                &level.chunks().into_iter().map(|chunk| (chunk, pixel)).collect::<Vec<_>>(),
+            )
+        })
+    }
+}
+
+/// `stats.bytes` is an estimate. Points are scattered on the level without its roads, structures and
+/// weather. `in_recipe` is for errors that name no key.
+pub fn report(spec: Spec, in_recipe: &(dyn Fn(Error) -> Error + Sync)) -> Result<Report> {
+    let Spec { name, subject, sprites, warnings } = spec;
+    let stats = Stats { warnings, ..Stats::default() };
+    let mut plan = Plan { name, files: [paths::MANIFEST.into()].into(), stats };
+    match subject {
+        Subject::Terrain(spec) => {
+            plan.add([], pattern_bytes(&spec));
+            let baked = spec.structures.iter().filter(|own| spec.draft.bakes(own.position));
+            let structures: Vec<_> = baked.map(|own| own.name.clone()).collect();
+            let world = world::sketch(*spec, &Memory::default(), &mut plan.stats.warnings)?;
+            needs::check_views(&world.level, &world.views)
+                .and_then(|()| plan.add_world(&world, &structures, sprites.as_ref()))
+        }
+        Subject::Model(model) => {
+            if let Some(source) = &model.source {
+                let bytes: usize = source.beside.values().chain([&source.file]).map(Vec::len).sum();
+                plan.add([list::MODEL], bytes as f64);
+            }
+            plan.add_sprites(sprites.as_ref(), || model.bare.pose(None).mesh)
+        }
+    }
+    .map_err(in_recipe)?;
+    let planned_files = plan.files.into_iter().collect();
+    Ok(Report { planned_files, ..Report::new(&plan.name, Status::Planned, plan.stats) })
+}
+
+/// Under `pixels_per_meter` this is an estimate, from a `rough` mesh at rest and without props.
+fn canvas(settings: &SpriteSettings, rough: impl FnOnce() -> Mesh) -> Result<[usize; 2]> {
     if let Scale::Canvas(size) = settings.scale {
         return Ok(size);
     }
-    let mesh = match subject {
-        Subject::Terrain(level) => {
-            mesh::solid(level, level.terrain.bounds.size().max_element() / ROUGH_PIXELS)
-        }
-        Subject::Model(model) => model.bare.pose(None).mesh,
-    };
+    let mesh = rough();
     let pivot = mesh.bounds().center().as_vec3();
     let points: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
     let reach = reach_all_round(&points, pivot, settings, &[&settings.clips[0].states[0]]);
     Ok(SpriteRenderer::new(settings, pivot, reach)?.canvas())
+}
+
+/// Each use of a pattern has a picture of colours, and all share those of normals and roughness.
+fn pattern_bytes(LevelSpec { draft, patterns, .. }: &LevelSpec) -> f64 {
+    let distinct: BTreeSet<_> = patterns.iter().map(|own| own.0).collect();
+    let all = patterns.iter().map(|own| &own.0).chain(&distinct).chain(&distinct);
+    all.map(|pattern| pattern.side().pow(2) as f64).sum::<f64>()
+        * TILING_BYTES
+        * tiling_copies(draft)
+}
+
+fn tiling_copies(level: &Level) -> f64 {
+    f64::from(level.mesh.written)
+        * if list::embeds_tilings(level) { level.mesh.lods as f64 } else { 1.0 }
 }
 
 fn sprite_bytes(settings: &SpriteSettings, [width, height]: [usize; 2]) -> f64 {
@@ -85,7 +154,6 @@ fn sprite_bytes(settings: &SpriteSettings, [width, height]: [usize; 2]) -> f64 {
 }
 
 fn terrain_bytes(level: &Level) -> Result<f64> {
-    let chunks = level.chunks();
     let mesh = &level.mesh;
     let rect = level.baked_rect();
     let whole = level.terrain.lattice.rect.cells().max_element() as usize + 1;
@@ -107,24 +175,35 @@ fn terrain_bytes(level: &Level) -> Result<f64> {
     bytes += mesh
         .textures
         .map_or(0.0, |wanted| picture_bytes(wanted.size.unwrap_or(whole)) * mesh.lods as f64);
-    let copies = if list::embeds_tilings(level) { mesh.lods as f64 } else { 1.0 };
     for (_, picture) in list::tilings(level) {
         let pixels = picture.mipmap.picture().values.len() as f64;
-        bytes +=
-            copies * picture.jpeg.as_ref().map_or(pixels * TILING_BYTES, |file| file.len() as f64);
+        bytes += tiling_copies(level)
+            * picture.jpeg.as_ref().map_or(pixels * TILING_BYTES, |file| file.len() as f64);
     }
-    let sample = chunks.par_iter().step_by(chunks.len().div_ceil(SAMPLES) | 1).map(|&chunk| {
-        let layers = chunk::bake(level, chunk, None, None, None)?.1;
-        Ok((
-            layers.iter().map(|layer| layer.bytes()).sum::<u64>(),
-            chunk.rect.cells().element_product() as u64,
-        ))
+    Ok(bytes + mesh_bytes(level)?)
+}
+
+fn mesh_bytes(level: &Level) -> Result<f64> {
+    let mut plain = Level { maps: None, ..level.clone() };
+    (plain.mesh.textures, plain.mesh.occludes_ground) = (None, false);
+    let chunks = level.chunks();
+    let cells = |rect: ColumnRect| rect.cells().as_dvec2().element_product();
+    let sample = (0..SAMPLES.min(SAMPLES * chunks.len() as i64)).into_par_iter().map(|number| {
+        let seed = level.seed.with(number);
+        let Chunk { index, rect } = chunks[seed.bits() as usize % chunks.len()];
+        let spare = (rect.cells() - SAMPLE_CELLS).max(IVec2::ZERO).as_vec2();
+        let min =
+            rect.min + (spare * Vec2::new(seed.with(0).unit(), seed.with(1).unit())).as_ivec2();
+        let rect = ColumnRect { min, max: min + SAMPLE_CELLS }.clipped(rect);
+        let piece =
+            ChunkInput::new(&plain, Chunk { index, rect }, TilePlace::alone(rect)).bake()?.piece;
+        let encode =
+            |variant| EncodedPiece::new(&plain, &piece, &NodeNames::default(), variant, None);
+        let bytes = list::variants(level)
+            .map(|variant| Ok(encode(variant)?.bytes()))
+            .sum::<Result<u64>>()?;
+        Ok(DVec2::new(bytes as f64, cells(rect)))
     });
-    let (sampled, cells): (Vec<u64>, Vec<u64>) = sample.collect::<Result<_>>()?;
-    Ok(bytes
-        + sampled.iter().sum::<u64>() as f64 / cells.iter().sum::<u64>().max(1) as f64
-            * chunks
-                .iter()
-                .map(|chunk| chunk.rect.cells().as_dvec2().element_product())
-                .sum::<f64>())
+    let [bytes, sampled] = sample.sum::<Result<DVec2>>()?.into();
+    Ok(bytes / f64::max(sampled, 1.0) * chunks.iter().map(|chunk| cells(chunk.rect)).sum::<f64>())
 }

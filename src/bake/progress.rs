@@ -1,4 +1,4 @@
-//! Tells a watcher how far a bake has come, and times its stages.
+//! Tells a watcher how far a bake has come, and times its timer.
 
 use super::Report;
 use anyhow::Result;
@@ -23,14 +23,14 @@ impl Progress for Silent {
     fn finish(&self, _: &Report) {}
 }
 
-/// The stages of one level.
-pub struct Stages<'a> {
+/// Times the stages of one level, and passes on their progress.
+pub struct Timer<'a> {
     level: &'a str,
     progress: &'a dyn Progress,
     seconds: Mutex<BTreeMap<String, f64>>,
 }
 
-impl<'a> Stages<'a> {
+impl<'a> Timer<'a> {
     pub fn new(level: &'a str, progress: &'a dyn Progress) -> Self {
         Self { level, progress, seconds: Mutex::default() }
     }

@@ -1,11 +1,13 @@
 //! What a recipe's level has at one place, for `inspect --at`.
 
 use crate::base::geometry::MaterialId;
+use crate::base::memo::Memory;
 use crate::parts::mesh;
 use crate::recipe::{Input, Recipe};
 use crate::spec::Subject;
 use crate::store::Disk;
-use crate::terrain::level::Body;
+use crate::terrain::level::StructureBody;
+use crate::world;
 use anyhow::{Result, anyhow, bail};
 use glam::DVec2;
 use serde::Serialize;
@@ -32,14 +34,17 @@ pub struct SoundedSurface {
 pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
     let disk = Disk::default();
     let mut recipe = Recipe::assemble(input, None, &[], &disk)?;
-    // This is how a view's eye is found, so a wrong one must not be in the way.
-    recipe.remove("views");
-    let Subject::Terrain(level) = recipe.lower(&disk, &())?.subject else {
-        bail!("{} is a model, which has no columns; name a level's recipe", input.path().display())
-    };
-    let column = level
-        .column_at(place)
-        .map_err(|error| anyhow!("{}: --at {error}", input.path().display()))?;
+    // This is how a view's eye is found, so a wrong one must not be in the way. The rest change no surface.
+    ["views", "scatter", "sprites"].into_iter().for_each(|key| recipe.remove(key));
+    let (level, column) = recipe.lower(&disk, |spec| {
+        let path = input.path().display();
+        let Subject::Terrain(spec) = spec.subject else {
+            bail!("{path} is a model, which has no columns; name a level's recipe")
+        };
+        let column =
+            spec.draft.column_at(place).map_err(|error| anyhow!("{path}: --at {error}"))?;
+        Ok((world::around(*spec, column, &Memory::default())?, column))
+    })?;
     let millimetres = |metres: f64| (metres * 1e3).round() / 1e3;
     let kind = |is_floor: bool| if is_floor { "floor" } else { "ceiling" };
     let surface = |layer: mesh::ColumnSurface| SoundedSurface {
@@ -59,7 +64,7 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
                 snow_top = snow_top.or(Some(height));
                 continue;
             }
-            let is_authored = matches!(structure.body, Body::Authored { .. });
+            let is_authored = matches!(structure.body, StructureBody::Authored(_));
             surfaces.push(SoundedSurface {
                 kind: kind(found.normal.y > 0.0),
                 height: millimetres(height),

@@ -2,5 +2,7 @@
 
 pub mod geometry;
 pub mod math;
+pub mod memo;
+pub mod memory;
 pub mod raster;
 pub mod syntax;

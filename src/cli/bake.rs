@@ -3,7 +3,7 @@
 use super::args::{BakeArgs, StatsFormat};
 use super::progress::Console;
 use super::{Exit, page, print, say, stats};
-use crate::bake::{Batch, Outcome, Progress, Report, Status, prune};
+use crate::bake::{Batch, Memories, Outcome, Progress, Report, Status, prune};
 use crate::export::paths;
 use crate::recipe::Input;
 use crate::store::{Found, Stamp, discover, replace_file};
@@ -18,9 +18,10 @@ const WATCH_PERIOD: Duration = Duration::from_millis(200);
 
 pub fn run(args: &BakeArgs) -> Result<Exit> {
     let pool = ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, usize::from)).build()?;
+    let memories = args.watch.then(Memories::default);
     loop {
         let found = discover(&args.inputs, &args.out);
-        let outcomes = bake(args, &pool, &found);
+        let outcomes = bake(args, &pool, &found, memories.as_ref());
         let exit = conclude(args, &outcomes).and_then(|exit| {
             if args.prune { remove_orphans(args, &pool, &found, exit) } else { Ok(exit) }
         });
@@ -33,7 +34,12 @@ pub fn run(args: &BakeArgs) -> Result<Exit> {
     }
 }
 
-fn bake(args: &BakeArgs, pool: &ThreadPool, found: &Found) -> Vec<Outcome> {
+fn bake(
+    args: &BakeArgs,
+    pool: &ThreadPool,
+    found: &Found,
+    memories: Option<&Memories>,
+) -> Vec<Outcome> {
     let console = Console::new(args.quiet);
     let unfound = found
         .errors
@@ -44,7 +50,7 @@ fn bake(args: &BakeArgs, pool: &ThreadPool, found: &Found) -> Vec<Outcome> {
         .map(|report| Outcome { report, inputs: Default::default() });
     let mut outcomes: Vec<Outcome> = unfound.collect();
     outcomes.extend(
-        Batch { options: &args.options(), progress: &console, pool, shard: args.shard }
+        Batch { options: &args.options(), progress: &console, pool, shard: args.shard, memories }
             .run(&found.inputs),
     );
     outcomes
@@ -53,7 +59,7 @@ fn bake(args: &BakeArgs, pool: &ThreadPool, found: &Found) -> Vec<Outcome> {
 /// `exit` is that of the batch.
 fn remove_orphans(args: &BakeArgs, pool: &ThreadPool, found: &Found, exit: Exit) -> Result<Exit> {
     let options = &args.options();
-    let batch = Batch { options, progress: &Console::new(true), pool, shard: None };
+    let batch = Batch { options, progress: &Console::new(true), pool, shard: None, memories: None };
     let names: Result<Vec<String>> = batch.names(&found.inputs).into_iter().collect();
     let (Ok(names), []) = (names, &found.errors[..]) else {
         say("nothing was pruned, because an input could not be read");

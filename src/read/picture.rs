@@ -1,7 +1,7 @@
 //! Reads eight-bit pictures.
 
 use super::heights;
-use crate::base::raster::{Picture, Raster};
+use crate::base::raster::Picture;
 use anyhow::{Result, anyhow, bail, ensure};
 use image::{ImageFormat, ImageReader};
 use std::io::Cursor;
@@ -44,11 +44,9 @@ pub fn decode_within(bytes: &[u8], side: usize) -> Result<Picture> {
     Ok(Picture { width: width as usize, height: height as usize, values })
 }
 
-/// Reads a PNG that a bake wrote. `None` for any other file.
-pub fn decode_own_png<const CHANNELS: usize>(bytes: &[u8]) -> Option<Raster<[u8; CHANNELS]>> {
+/// The channels of the pixels of a PNG that a bake wrote, as they are stored.
+pub fn decode_own_png(bytes: &[u8]) -> Option<Vec<u8>> {
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
-    let [width, height] = [reader.info().width, reader.info().height].map(|side| side as usize);
-    let mut values = vec![[0; CHANNELS]; width * height];
-    let frame = reader.next_frame(values.as_flattened_mut()).ok()?;
-    (frame.line_size == width * CHANNELS).then_some(Raster { width, height, values })
+    let mut pixels = vec![0; reader.output_buffer_size()?];
+    reader.next_frame(&mut pixels).ok().map(|_| pixels)
 }

@@ -2,7 +2,7 @@
 
 use super::ground::heightmap::HeightmapKeys;
 use super::ground::raster_file::MapTarget;
-use super::ground::roads::{self, Built, RoadKeys};
+use super::ground::roads::{self, RoadKeys, RoadSite};
 use super::ground::scope::ReadScope;
 use super::ground::{colormap, splat};
 use super::materials::{self, MaterialKeys, Materials};
@@ -15,19 +15,19 @@ use super::outputs::sprites::{self, SpriteKeys};
 use super::outputs::views::{self, ViewKeys};
 use super::snow::SnowKeys;
 use super::structures::{self, StructureKeys};
-use super::volume::{self, EditKeys, Surroundings, Volume};
-use super::{Cache, Files, Recipe, scatter, weather};
+use super::volume::{self, CheckedVolume, EditKeys, Surroundings};
+use super::{Files, Recipe, scatter};
 use crate::base::math::Seed;
 use crate::base::syntax::Cursor;
 use crate::base::syntax::values::{BoolOr, Deferred, FileKeys, Integer, ListOr, PathOr};
 use crate::export::manifest::VERSION;
 use crate::scatter::StepKeys;
-use crate::spec::{Spec, Subject};
+use crate::spec::{LevelSpec, Spec, Subject};
 use crate::terrain::field::Terrain;
 use crate::terrain::level::Level;
 use crate::terrain::snow::Snow;
 use anyhow::Result;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -88,18 +88,20 @@ struct RecipeKeys {
 }
 
 impl Recipe {
-    /// Checks every key, loads the files and fills the defaults.
-    pub fn lower(&self, files: &dyn Files, cache: &dyn Cache) -> Result<Spec> {
-        let job = self.lower_within(files, cache, false);
+    /// Checks every key, loads the files and fills the defaults, and then has `build` work on the result.
+    ///
+    /// A region loads only the tiles around it. If `build` reads a farther tile that cannot be taken by
+    /// itself, all of this is done again with every tile.
+    pub fn lower<T>(&self, files: &dyn Files, build: impl Fn(Spec) -> Result<T>) -> Result<T> {
+        let built = self.lower_within(files, false).and_then(&build);
         if files.check().is_ok() {
-            return job;
+            return built;
         }
-        // Something beyond the region stands on a tile that cannot be taken by itself.
-        let job = self.lower_within(files, cache, true);
-        files.check().and(job)
+        let built = self.lower_within(files, true).and_then(build);
+        files.check().and(built)
     }
 
-    fn lower_within(&self, files: &dyn Files, cache: &dyn Cache, is_whole: bool) -> Result<Spec> {
+    fn lower_within(&self, files: &dyn Files, is_whole: bool) -> Result<Spec> {
         let at = Cursor::root(&self.root);
 
         let keys: RecipeKeys = at.decode()?;
@@ -136,33 +138,31 @@ impl Recipe {
             },
             || snow.as_ref().map_or(Ok(None), |keys| keys.open(&at.key("snow"), files)),
         );
-        let (mut ground, origin, georeference, window) = match heightmap.transpose()? {
+        let (ground, origin, georeference, window) = match heightmap.transpose()? {
             Some(map) => (Some(map.ground), map.origin, map.georeference, map.window),
             None => (None, DVec2::ZERO, None, None),
         };
-        let Materials { list: mut materials, snow: on_materials } =
+        let Materials { list: mut materials, snow: on_materials, patterns } =
             materials::lower(&at.key("materials"), keys.materials.unwrap_or_default(), files)?;
         for (name, at) in sprites.iter().flat_map(|keys| keys.masked(&at.key("sprites"))) {
             let masked = materials::find(&at, &name, &materials)?;
             materials[usize::from(masked.0)].is_masked = true;
         }
-        let site = roads::RoadSite { origin, cell_size: mesh.cell_size(), materials: &materials };
-        let Built { roads, beds } = roads::lower(
-            &at.key("roads"),
-            keys.roads.unwrap_or_default(),
-            &mut ground,
-            &site,
-            &mut warnings,
-        )?;
+        let (cell_size, floor) = (mesh.cell_size(), mesh.floor());
+        let site = RoadSite { ground: ground.as_ref(), origin, cell_size, materials: &materials };
+        let (roads, resampling) =
+            roads::lower(&at.key("roads"), keys.roads.unwrap_or_default(), &site, &mut warnings)?;
         let around =
-            Surroundings { files, materials: &materials, ground: ground.as_ref(), origin, seed };
-        let Volume { edits, thicknesses, .. } = volume::lower(&at.key("volume"), &around)?;
+            Surroundings { files, materials: &materials, has_ground: ground.is_some(), seed };
+        let offset = DVec3::new(origin.x, 0.0, origin.y);
+        let CheckedVolume { volume, thicknesses, .. } =
+            volume::lower(&at.key("volume"), &around, offset)?;
         let unbakeable = |error| at.error(format_args!("cannot be baked: {error}"));
-        let mut terrain =
-            Terrain::new(ground, edits, mesh.cell_size(), mesh.floor()).map_err(unbakeable)?;
+        let edits = volume.place(ground.as_ref());
+        let mut terrain = Terrain::new(ground, edits, cell_size, floor).map_err(unbakeable)?;
         warnings.extend(thicknesses.warnings(terrain.lattice.cell, "mesh.cell_size"));
-        warnings.extend(volume::lost_parts(&terrain.edits, origin));
-        let corners = window.map(|rect| [rect.min, rect.max].map(|at| terrain.lattice.place(at)));
+        warnings.extend(volume::lost_parts(&terrain.edits, offset));
+        let corners = window.map(|rect| terrain.lattice.corners(rect));
         let site =
             MapTarget { terrain: &terrain, georeference: georeference.as_ref(), window: corners };
         let picture = at.key("heightmap").key("colormap");
@@ -181,55 +181,58 @@ impl Recipe {
         let snow = snow.map(|keys| keys.lower(&at.key("snow"), depths?, &site, &mut warnings));
         let snow = snow.transpose()?.map(|snow| Snow { on_materials, ..snow });
         terrain.splat = splat.unwrap_or_default();
-        terrain.splat.0.extend(beds.0);
         let cell = terrain.lattice.cell;
         snow.iter().try_for_each(|snow| snow.check_depth(cell)).map_err(unbakeable)?;
-        let mut level = Level {
+        let mut draft = Level {
             name: self.name.clone(),
             origin,
-            seed,
-            materials,
             colormap,
             roads,
-            structures: Vec::new(),
             snow,
             mesh: mesh.lower(&at.key("mesh"), written, &terrain, origin)?,
             maps,
-            terrain,
+            ..Level::plain(terrain, materials, seed, 1)
         };
-        let is_for_godot = engines::lower(&at, &keys.engines.unwrap_or_default(), &level.mesh)?;
-        if !level.is_drawn_from_above() {
-            level.mesh.textures = None;
+        if !draft.is_drawn_from_above() {
+            draft.mesh.textures = None;
         }
-        structures::lower(
-            &at.key("structures"),
-            keys.structures.unwrap_or_default(),
-            &mut level,
-            files,
-            cache,
-            &mut warnings,
-        )?;
-        // Structures stand in its way, and views and props stand on what it leaves.
-        let read = window.unwrap_or(level.terrain.lattice.rect);
-        let weathered = |snow| weather::apply(&at.key("snow"), snow, &level.terrain, read);
-        level.snow = level.snow.map(weathered).transpose()?;
-        level.snow.iter().try_for_each(|snow| snow.check_depth(cell)).map_err(unbakeable)?;
+        // Only `textures: false` asks for plain ground without occlusion, which is far quicker to bake.
+        draft.mesh.occludes_ground = written
+            && (draft.mesh.textures.is_some() || draft.has_tilings() || draft.has_separate_snow());
         let most_snow =
-            level.snow.as_ref().map(|snow| Snow::MAX_CELLS * cell / f64::from(snow.deepest()));
+            draft.snow.as_ref().map(|snow| Snow::MAX_CELLS * cell / f64::from(snow.deepest()));
         let moving = sprites::Subject { most_snow, animations: &[] };
-        let views =
-            views::lower(&at.key("views"), keys.views.unwrap_or_default(), &level, &mut warnings)?;
-        let scatter =
-            scatter::lower(&at, &level, files, cache, georeference.as_ref(), &mut warnings)?;
+        let structures = keys.structures.unwrap_or_default();
+        let points =
+            |road: Cursor| road.key("points").items().map(|point| point.origin()).collect();
+        let level = LevelSpec {
+            is_for_godot: engines::lower(&at, &keys.engines.unwrap_or_default(), &draft.mesh)?,
+            structures: structures::lower(
+                &at.key("structures"),
+                structures,
+                &draft,
+                files,
+                &mut warnings,
+            )?,
+            views: views::lower(&at.key("views"), keys.views.unwrap_or_default())?,
+            scatter: scatter::lower(&at, &draft, files, georeference.as_ref(), &mut warnings)?,
+            window: window.unwrap_or(draft.terrain.lattice.rect),
+            draft,
+            volume,
+            cell_size,
+            floor,
+            resampling,
+            patterns,
+            recipe_key: at.origin(),
+            snow_key: at.key("snow").origin(),
+            road_keys: at.key("roads").items().map(points).collect(),
+        };
         let sprites =
             sprites.map(|keys| keys.lower(&at.key("sprites"), files, &moving)).transpose()?;
         Ok(Spec {
             name: self.name.clone(),
             subject: Subject::Terrain(level.into()),
-            scatter,
             sprites,
-            views,
-            is_for_godot,
             warnings,
         })
     }

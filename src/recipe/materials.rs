@@ -1,11 +1,12 @@
 //! The `materials` section.
 
 use super::Files;
-use super::tiling::{TextureKey, Tilings};
+use super::tiling::{self, TextureKey};
 use crate::base::geometry::{Material, MaterialId, MaterialKind};
 use crate::base::syntax::values::{Color, Fraction, NotNegative, Positive};
 use crate::base::syntax::{Cursor, nearest};
 use crate::terrain::level::built_in_materials;
+use crate::terrain::patterns::Pattern;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -40,6 +41,8 @@ pub struct Materials {
     pub list: Vec<Material>,
     /// Each one's factor on snow. Empty if they are all 1.
     pub snow: Vec<f32>,
+    /// The built-in pattern of each that has one.
+    pub patterns: Vec<(Pattern, MaterialId)>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -60,7 +63,7 @@ pub fn lower(
     given: BTreeMap<String, MaterialKeys>,
     files: &dyn Files,
 ) -> Result<Materials> {
-    let mut tilings = Tilings::new(files);
+    let mut patterns = Vec::new();
     let mut snow = [1.0; MAX_MATERIALS];
     let mut materials = built_in_materials();
     let plain = materials[usize::from(MaterialId::ROCK.0)].clone();
@@ -97,7 +100,10 @@ pub fn lower(
                     .key("texture_size")
                     .error(format_args!("must be {SMALLEST_REPEAT} or more")));
             }
-            (Some(texture), size) => tilings.apply(&own, texture, size, material)?,
+            (Some(texture), size) => {
+                let pattern = tiling::apply(&own, texture, size, material, files)?;
+                patterns.extend(pattern.map(|pattern| (pattern, MaterialId(index as u8))));
+            }
             (None, Some(_)) => {
                 return Err(own
                     .key("texture_size")
@@ -107,7 +113,7 @@ pub fn lower(
         }
     }
     let count = if snow == [1.0; MAX_MATERIALS] { 0 } else { materials.len() };
-    Ok(Materials { list: materials, snow: snow[..count].into() })
+    Ok(Materials { list: materials, snow: snow[..count].into(), patterns })
 }
 
 /// The material that a key names.

@@ -1,9 +1,8 @@
-//! Recipes: their syntax, their keys, and their lowering to a [`Level`](crate::terrain::level::Level).
+//! Recipes: their syntax, their keys, and their lowering to a [`Spec`](crate::spec::Spec).
 //!
 //! Each section has one file, which holds its keys and lowers them. The doc comments on keys are
 //! the descriptions in the JSON Schema.
 
-mod cache;
 mod ground;
 mod level;
 mod materials;
@@ -19,11 +18,10 @@ mod weather;
 
 pub use source::assemble::{Input, Recipe, Setting};
 
-pub use cache::Cache;
 pub use ground::tiles;
 pub use level::schema;
 
-use crate::base::geometry::model::ModelFiles;
+use crate::base::geometry::model::{ModelFiles, Prop};
 use crate::base::syntax;
 use crate::read::gltf::{Asset, Beside, files_beside};
 use crate::read::heights::Sidecars;
@@ -114,4 +112,10 @@ fn read_model<T>(
         let beside = |name: &str| files.read(&path.with_file_name(name)).map(Arc::unwrap_or_clone);
         read(&Asset::open(bytes, &beside)?, &beside)
     })
+}
+
+/// A model that is to stand in a level.
+fn read_prop(at: &syntax::Cursor, files: &dyn Files, label: String) -> Result<Prop> {
+    let model = read_model(at, files, |asset, beside| asset.model(Some(beside)))?;
+    Ok(Prop { label, model, source: read_model_files(at, files)?.into(), bare: None })
 }

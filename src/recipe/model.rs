@@ -110,15 +110,7 @@ impl ModelKeys {
             sprites.map(|keys| keys.lower(&at.key("sprites"), files, &moving)).transpose()?;
         let source = is_written.then(|| read_model_files(&own, files)).transpose()?;
         let model = Authored { bare, snow, source, snowy: OnceLock::new() };
-        Ok(Spec {
-            name: name.into(),
-            subject: Subject::Model(model.into()),
-            scatter: None,
-            sprites,
-            views: Vec::new(),
-            is_for_godot: false,
-            warnings,
-        })
+        Ok(Spec { name: name.into(), subject: Subject::Model(model.into()), sprites, warnings })
     }
 }
 

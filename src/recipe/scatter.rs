@@ -3,15 +3,14 @@
 use super::ground::raster_file::MapTarget;
 use super::ground::tiles::{self, MapSource, MapTile, Need};
 use super::volume::{self, Surroundings};
-use super::{Cache, Files, cache, read_model, read_model_files};
-use crate::base::geometry::model::Model;
+use super::{Files, read_prop};
+use crate::base::geometry::model::Prop;
 use crate::base::raster::{Channel, Draped};
 use crate::base::syntax::Cursor;
 use crate::read::heights::{Georeference, Purpose, Reading};
-use crate::scatter::{Prop, Resources, ScatterPlan};
-use crate::terrain::field::Edit;
+use crate::scatter::{Resources, ScatterPlan};
+use crate::terrain::field::Volume;
 use crate::terrain::level::Level;
-use crate::terrain::snow::cap::{CapSettings, snowed};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,7 +19,6 @@ use std::sync::Arc;
 struct Loader<'a> {
     level: &'a Level,
     files: &'a dyn Files,
-    cache: &'a dyn Cache,
     georeference: Option<&'a Georeference>,
     warnings: &'a mut Vec<String>,
     props: BTreeMap<PathBuf, Arc<Prop>>,
@@ -31,12 +29,11 @@ pub fn lower(
     at: &Cursor,
     level: &Level,
     files: &dyn Files,
-    cache: &dyn Cache,
     georeference: Option<&Georeference>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<ScatterPlan>> {
     let section = at.key("scatter");
-    let mut loader = Loader { level, files, cache, georeference, warnings, props: BTreeMap::new() };
+    let mut loader = Loader { level, files, georeference, warnings, props: BTreeMap::new() };
     section
         .node()
         .map(|_| ScatterPlan::new(&section, &at.key("params"), level, &mut loader))
@@ -55,16 +52,10 @@ pub fn label(written: &str) -> String {
 
 impl Resources for Loader<'_> {
     fn prop(&mut self, at: &Cursor) -> Result<Arc<Prop>> {
-        let files = self.files;
         let identity = self.files.identity(&at.file()?);
         if !self.props.contains_key(&identity) {
             let written = at.node().and_then(|node| node.get("path").unwrap_or(node).text());
-            let prop = Prop {
-                label: label(written.unwrap_or_default()),
-                model: read_model(at, files, |asset, beside| asset.model(Some(beside)))?,
-                source: read_model_files(at, files)?.into(),
-                bare: None,
-            };
+            let prop = read_prop(at, self.files, label(written.unwrap_or_default()))?;
             self.props.insert(identity.clone(), prop.into());
         }
         Ok(self.props[&identity].clone())
@@ -88,23 +79,14 @@ impl Resources for Loader<'_> {
         Ok(site.drape(at, source, |_| Need::Nothing, self.warnings)?.0)
     }
 
-    fn snowed(&self, model: &Model, settings: &CapSettings) -> Model {
-        snowed(model, settings, |parts, settings| cache::caps(self.cache, parts, settings))
-    }
-
     fn warnings(&mut self) -> &mut Vec<String> {
         self.warnings
     }
 
-    fn edits(&mut self, at: &Cursor) -> Result<Vec<Edit>> {
-        let Level { materials, terrain, origin, seed, .. } = self.level;
-        let around = Surroundings {
-            files: self.files,
-            materials,
-            ground: terrain.ground.as_ref(),
-            origin: *origin,
-            seed: *seed,
-        };
-        Ok(volume::lower(at, &around)?.edits)
+    fn volume(&mut self, at: &Cursor) -> Result<Volume> {
+        let Level { materials, terrain, seed, .. } = self.level;
+        let has_ground = terrain.ground.is_some();
+        let around = Surroundings { files: self.files, materials, has_ground, seed: *seed };
+        Ok(volume::lower(at, &around, self.level.offset())?.volume)
     }
 }

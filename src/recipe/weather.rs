@@ -1,11 +1,9 @@
 //! The keys of `snow` that make weather.
 
-use crate::base::raster::memory::ensure_room;
 use crate::base::syntax::Cursor;
 use crate::base::syntax::values::{Azimuth, NotNegative, Number};
-use crate::terrain::field::{ColumnRect, Lattice, Terrain};
-use crate::terrain::snow::weather::{WORKING_BYTES, weathered};
-use crate::terrain::snow::{Melt, Snow, Weather, WindKeys};
+use crate::terrain::field::Lattice;
+use crate::terrain::snow::{Melt, Weather, WindKeys};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -40,18 +38,6 @@ pub fn lower(
         settle: settle.map(|distance| distance.0.min(longer_side)).filter(|&metres| metres > 0.0),
         melt: melt.map(|keys| keys.lower(&at.key("melt"))).transpose()?,
     })
-}
-
-/// Runs the weather on some columns. `at` is the `snow` section.
-pub fn apply(at: &Cursor, snow: Snow, terrain: &Terrain, rect: ColumnRect) -> Result<Snow> {
-    let bytes = rect.width() * rect.height() * WORKING_BYTES;
-    if snow.weather != Weather::default() && ensure_room(bytes).is_err() {
-        return Err(at.error(format_args!(
-            "needs {} MB for its weather, which is more than is free; raise mesh.cell_size, or bake a mesh.region at a time",
-            bytes.div_ceil(1_000_000)
-        )));
-    }
-    Ok(weathered(snow, terrain, rect))
 }
 
 impl MeltKeys {

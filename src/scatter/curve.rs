@@ -1,6 +1,7 @@
 //! The splines that steps lay points along, inside or away from.
 
-use crate::base::math::spline::polyline;
+use crate::base::math::nearest_share;
+use crate::base::math::spline::path;
 use crate::base::syntax::Cursor;
 use crate::base::syntax::values::{Either, Integer, Number, TextOr};
 use crate::terrain::level::Level;
@@ -8,9 +9,6 @@ use anyhow::Result;
 use glam::{DVec2, DVec3, Quat, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::Deserialize;
-
-/// A smooth curve keeps to its spline within this many metres.
-const TOLERANCE: f64 = 0.02;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -51,9 +49,8 @@ impl CurveKeys {
                 level.roads.len()
             ))
         })?;
-        let origin = DVec3::new(level.origin.x, 0.0, level.origin.y);
         Ok(Curve::new(
-            road.line().into_iter().map(|(p, _)| p + origin).collect(),
+            road.line().into_iter().map(|(p, _)| p + level.offset()).collect(),
             road.is_closed,
             true,
         ))
@@ -76,8 +73,7 @@ impl CurveKeys {
             at.key("points").error("needs 2 or more different points, all [x, z] or all [x, y, z]")
         })?;
         let is_closed = self.closed.unwrap_or(false);
-        let corners =
-            polyline(&points, is_closed, (self.smooth == Some(true)).then_some(TOLERANCE));
+        let corners = path(&points, is_closed, self.smooth == Some(true));
         Ok(Curve::new(corners.into_iter().map(|(p, _)| p).collect(), is_closed, is_draped))
     }
 }
@@ -125,7 +121,7 @@ impl Curve {
         let to_side = |side: &[DVec3]| {
             let offset = p - side[0];
             let along = side[1] - side[0];
-            (offset - along * (offset.dot(along) / along.length_squared()).clamp(0.0, 1.0)).length()
+            (offset - along * nearest_share(offset, along)).length()
         };
         self.corners.windows(2).map(to_side).fold(f64::INFINITY, f64::min)
     }

@@ -16,18 +16,20 @@ mod step;
 mod steps;
 mod variable;
 
-pub use placed::{Attribute, Instance, Kind, PlacedLayer, Prop, Scattered, Spawn};
+pub use placed::{Attribute, Instance, Kind, PlacedLayer, Scattered, Spawn};
 pub use probe::surfaces_under;
 pub use scope::Resources;
 pub use steps::StepKeys;
 
+use crate::base::memo::Memo;
 use crate::base::syntax::Cursor;
 use crate::terrain::level::Level;
+use crate::terrain::snow::cap::{caps, snowed};
 use anyhow::{Result, anyhow};
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 use point::Point;
 use scope::{Catalogue, PlannedLayer};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use step::{MAX_POINTS, Step, World, sequence};
 
 /// A floor that is this many metres under the ground still keeps points off it.
@@ -55,6 +57,17 @@ impl ScatterPlan {
     /// An upper estimate of the points in all layers.
     pub fn most_points(&self) -> f64 {
         self.layers.iter().map(|layer| layer.peak).sum()
+    }
+
+    /// Gives the props their snow. Where points go does not depend on it.
+    pub fn lay_snow(&mut self, memo: &impl Memo) {
+        for (number, _, settings) in &self.catalogue.snowy {
+            let prop = Arc::make_mut(&mut self.catalogue.props[*number]);
+            prop.model = snowed(&prop.model, settings, |parts, settings| {
+                memo.run("caps", (parts, settings), |(parts, settings)| caps(parts, settings))
+                    .to_vec()
+            });
+        }
     }
 
     pub fn run(&self, level: &Level) -> Result<Scattered> {
@@ -110,11 +123,12 @@ impl ScatterPlan {
             scale: point.scale,
             spawn: point.spawn,
             is_grounded: point.is_grounded,
+            drop: 0.0,
         };
-        splines.retain(|spline| is_baked(level, spline[0].xz()));
+        splines.retain(|spline| level.bakes(spline[0] - level.offset()));
         let instances = points
             .into_iter()
-            .filter(|point| is_baked(level, point.position.xz()))
+            .filter(|point| level.bakes(point.position - level.offset()))
             .map(instance)
             .collect();
         PlacedLayer {
@@ -142,11 +156,4 @@ fn is_in_structure(level: &Level, point: &Point) -> bool {
             .last()
             .is_some_and(|lowest| needs_sky || lowest.normal.y > 0.0)
     })
-}
-
-/// A place belongs to the chunk of its nearest cell, and so to exactly one region.
-fn is_baked(level: &Level, place: DVec2) -> bool {
-    level.mesh.chunks.contains(
-        probe::cell_at(level, place).0.div_euclid(glam::IVec2::splat(level.mesh.chunk_cells)),
-    )
 }

@@ -1,24 +1,12 @@
 //! What a scatter comes to.
 
-use crate::base::geometry::model::{Model, ModelFiles};
+use crate::base::geometry::model::Prop;
 use glam::{DVec3, Quat, Vec3};
 use std::fmt;
 use std::sync::Arc;
 
-/// A glTF model that points spawn. Each file is one prop, however many layers use it, and one more for each
-/// kind of snow on it.
-#[derive(Debug)]
-pub struct Prop {
-    /// Its path, as the recipe first wrote it.
-    pub label: String,
-    pub model: Model,
-    pub source: Arc<ModelFiles>,
-    /// If this is a prop with snow, the number of the same one without.
-    pub bare: Option<u16>,
-}
-
 /// What a point stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Spawn {
     Nothing,
     /// An index into [`Scattered::props`]. An instanced one uses `EXT_mesh_gpu_instancing`.
@@ -30,7 +18,7 @@ pub enum Spawn {
     Marker(u16),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Kind {
     Number,
     Bool,
@@ -50,13 +38,13 @@ impl fmt::Display for Kind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Attribute {
     pub name: String,
     pub kind: Kind,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Instance {
     /// In world space.
     pub position: DVec3,
@@ -65,11 +53,13 @@ pub struct Instance {
     pub spawn: Spawn,
     /// Whether it stands on the surface, as against hanging in the air or from a wall or ceiling.
     pub is_grounded: bool,
+    /// Metres by which its prop is lowered, to stand on the simplified mesh.
+    pub drop: f32,
     /// One for each of its layer's attributes. All but vectors are in `x`.
     pub values: Vec<DVec3>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct PlacedLayer {
     pub name: String,
     /// In order of name.
@@ -80,17 +70,21 @@ pub struct PlacedLayer {
 }
 
 /// The layers that are written, in order of name, with just the points of the baked region.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize)]
 pub struct Scattered {
     pub layers: Vec<PlacedLayer>,
+    /// Each file is one prop, however many layers use it, and one more for each kind of snow on it.
     pub props: Vec<Arc<Prop>>,
     pub strings: Vec<String>,
 }
 
 impl Scattered {
+    pub fn instances(&self) -> impl Iterator<Item = &Instance> {
+        self.layers.iter().flat_map(|layer| &layer.instances)
+    }
+
     pub fn has_props(&self) -> bool {
-        let mut points = self.layers.iter().flat_map(|layer| &layer.instances);
-        points.any(|point| matches!(point.spawn, Spawn::Prop { .. }))
+        self.instances().any(|point| matches!(point.spawn, Spawn::Prop { .. }))
     }
 
     /// Whether there is anything to put in a props file.

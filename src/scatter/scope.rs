@@ -1,13 +1,13 @@
 //! What steps know while they are checked: names, other layers, and how many points there may be.
 
 use super::variable::{BUILT_IN, Variable};
-use super::{Attribute, Kind, MAX_POINTS, Prop, Step, sequence};
-use crate::base::geometry::model::Model;
+use super::{Attribute, Kind, MAX_POINTS, Step, sequence};
+use crate::base::geometry::model::Prop;
 use crate::base::math::Seed;
 use crate::base::raster::{Channel, Draped};
 use crate::base::syntax::values::Deferred;
 use crate::base::syntax::{Cursor, Node, Value, nearest};
-use crate::terrain::field::Edit;
+use crate::terrain::field::Volume;
 use crate::terrain::level::Level;
 use crate::terrain::snow::cap::{CapKeys, CapSettings};
 use anyhow::Result;
@@ -23,9 +23,7 @@ pub trait Resources {
     fn prop(&mut self, at: &Cursor) -> Result<Arc<Prop>>;
     /// Values from 0 to 1, in level coordinates.
     fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>>;
-    /// A list of edits, in level coordinates.
-    fn edits(&mut self, at: &Cursor) -> Result<Vec<Edit>>;
-    fn snowed(&self, model: &Model, settings: &CapSettings) -> Model;
+    fn volume(&mut self, at: &Cursor) -> Result<Volume>;
     fn warnings(&mut self) -> &mut Vec<String>;
 }
 
@@ -36,8 +34,8 @@ pub struct Catalogue {
     /// The empty string, which an unset attribute has; the materials; and then the rest.
     pub strings: Vec<String>,
     pub props: Vec<Arc<Prop>>,
-    /// The number of each prop with snow, with that of the bare one and what was laid on it.
-    snowy: Vec<(usize, u16, CapSettings)>,
+    /// The number of each prop with snow, with that of the bare one and what is to be laid on it.
+    pub snowy: Vec<(usize, u16, CapSettings)>,
 }
 
 pub struct PlannedLayer {
@@ -291,16 +289,7 @@ impl Scope<'_> {
         {
             return Ok(known);
         }
-        let model = self.resources.snowed(&prop.model, &settings);
-        props.push(
-            Prop {
-                label: prop.label.clone(),
-                model,
-                source: prop.source.clone(),
-                bare: Some(bare),
-            }
-            .into(),
-        );
+        props.push(Prop { bare: Some(bare), ..(*prop).clone() }.into());
         snowy.push((props.len() - 1, bare, settings));
         Ok(props.len() - 1)
     }

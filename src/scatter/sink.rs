@@ -1,8 +1,9 @@
 //! Lowers points until all of their base is on or in the ground beneath the snow.
 
+use super::Spawn;
 use super::point::Point;
 use super::probe::surfaces_under;
-use super::{Prop, Spawn};
+use crate::base::geometry::model::Prop;
 use crate::base::math::sin_cos;
 use crate::terrain::level::Level;
 use glam::{DVec3, Vec3, Vec3Swizzles};

@@ -1,51 +1,45 @@
-//! What a recipe lowers to.
+//! What a recipe lowers to: plain data, with defaults filled, files loaded and every key checked. Nothing in
+//! it has been worked out from the ground.
 
+mod level;
 mod sheet;
 mod sprites;
 pub mod turnaround;
 mod view;
 
+pub use level::{LevelSpec, StructureForm, StructureSpec};
 pub use sheet::{Overlay, Pass, SheetFormat, SheetLayout, SheetRules, Trim};
 pub use sprites::{Clip, FrameState, Pivot, Scale, SpriteSettings, Sun};
-pub use view::View;
+pub use view::{Standpoint, View};
 
 use crate::base::geometry::model::{Model, ModelFiles};
-use crate::scatter::ScatterPlan;
-use crate::terrain::level::Level;
 use crate::terrain::snow::cap::{CapSettings, caps, snowed};
-use glam::DVec3;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-/// All that one recipe asks for.
-pub struct Spec {
+/// All that one recipe asks for. A terrain is a [`LevelSpec`] until its world has been built.
+pub struct Spec<T = LevelSpec> {
     pub name: String,
-    pub subject: Subject,
-    /// Only with terrain.
-    pub scatter: Option<ScatterPlan>,
+    pub subject: Subject<T>,
     pub sprites: Option<SpriteSettings>,
-    /// Only with terrain.
-    pub views: Vec<View>,
-    /// Whether it has a scene for Godot. Only with terrain.
-    pub is_for_godot: bool,
     /// What looks wrong in the input, but can be baked.
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
-pub enum Subject {
-    Terrain(Box<Level>),
+pub enum Subject<T = LevelSpec> {
+    Terrain(Box<T>),
     /// Drawn as it was authored, and not meshed.
     Model(Box<Authored>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(serde::Serialize)]
 pub struct Authored {
     pub bare: Model,
     pub snow: Option<CapSettings>,
     /// Its files, if it is to be written with its snow.
     pub source: Option<ModelFiles>,
     /// The model with all of its snow, once that has been made.
+    #[serde(skip)]
     pub snowy: OnceLock<Model>,
 }
 
@@ -61,16 +55,6 @@ impl Authored {
                 Cow::Owned(snowed(&self.bare, &snow.times(factor as f32), caps))
             }
             _ => Cow::Borrowed(&self.bare),
-        }
-    }
-}
-
-impl Subject {
-    /// Where its own coordinates start, in world space.
-    pub fn origin(&self) -> DVec3 {
-        match self {
-            Self::Terrain(level) => DVec3::new(level.origin.x, 0.0, level.origin.y),
-            Self::Model(_) => DVec3::ZERO,
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::base::raster::Picture;
 
 /// How frames are cropped and spaced on a sheet, in pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct SheetRules {
     pub trim: Trim,
     pub layout: SheetLayout,
@@ -42,7 +42,7 @@ impl SheetRules {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Trim {
     /// One crop for all frames of a sheet.
     Uniform,
@@ -51,7 +51,7 @@ pub enum Trim {
     None,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum SheetLayout {
     Grid {
         columns: Option<usize>,
@@ -73,7 +73,7 @@ impl SheetLayout {
 }
 
 /// One of the pictures of a frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub enum Pass {
     Color,
     Normal,
@@ -90,7 +90,7 @@ impl Pass {
 }
 
 /// A way to describe a sheet to an engine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub enum SheetFormat {
     TexturePacker,
     Godot,
@@ -98,7 +98,7 @@ pub enum SheetFormat {
 }
 
 /// A picture laid over every colour frame.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Overlay {
     pub picture: Picture,
     /// Across and down: 0 at the start of the canvas, 1 in the middle, 2 at the end.

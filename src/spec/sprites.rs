@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3};
 /// Over all frames of a level, which are held in memory at four bytes a pixel in each pass.
 const MAX_PIXELS: u64 = 1 << 28;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct SpriteSettings {
     pub scale: Scale,
     pub pivot: Pivot,
@@ -41,6 +41,15 @@ pub struct SpriteSettings {
 }
 
 impl SpriteSettings {
+    /// About the metres across a pixel of the sprites or the preview, whichever is less, on a subject whose
+    /// longest side is so many metres.
+    pub fn finest_pixel(&self, longest: f64) -> f64 {
+        self.preview.map_or(f64::INFINITY, |side| longest / side as f64).min(match self.scale {
+            Scale::Canvas([width, height]) => longest / width.max(height) as f64,
+            Scale::PixelsPerMetre(pixels) => pixels.recip(),
+        })
+    }
+
     /// Over all directions and clips.
     pub const MAX_FRAMES: usize = 1 << 16;
 
@@ -103,7 +112,7 @@ impl SpriteSettings {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub enum Scale {
     /// The subject fills an untrimmed canvas of this width and height, in pixels.
     Canvas([usize; 2]),
@@ -112,7 +121,7 @@ pub enum Scale {
 }
 
 /// The point that lies on the same pixel of every frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub enum Pivot {
     /// The centre of the bounds' floor.
     Base,
@@ -122,7 +131,7 @@ pub enum Pivot {
 }
 
 /// The frames of one sheet, which are drawn from every direction.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Clip {
     /// The still has none, and one state.
     pub name: Option<String>,
@@ -141,7 +150,7 @@ impl Clip {
 }
 
 /// The state of everything that a clip can move.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct FrameState {
     /// Multiplies the snow's depth.
     pub snow: f64,
@@ -152,7 +161,7 @@ pub struct FrameState {
     pub animation: Option<(usize, f64)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Sun {
     /// Degrees, measured as yaw is.
     pub azimuth: f64,

@@ -2,16 +2,24 @@
 
 use super::Sun;
 use crate::base::math::sin_cos;
-use glam::DVec3;
+use crate::base::syntax::Origin;
+use glam::{DVec2, DVec3};
 
-#[derive(Clone, Debug)]
-pub struct View {
+/// A point of a view as it was written, in world space.
+pub struct Standpoint {
+    pub place: DVec2,
+    /// `None` for eye height over the top surface.
+    pub y: Option<f64>,
+    pub key: Origin,
+}
+
+/// Its points are [`Standpoint`]s at first, and then count from the level's origin.
+#[derive(serde::Serialize)]
+pub struct View<P = DVec3> {
     /// Legal as a file's name.
     pub name: String,
-    /// From the level's origin.
-    pub eye: DVec3,
-    /// Likewise, and not at the eye.
-    pub target: DVec3,
+    pub eye: P,
+    pub target: P,
     /// Vertical, in degrees.
     pub fov: f64,
     /// Width and height in pixels.

@@ -1,56 +1,65 @@
-//! A level's cache: one file, with just what its last bake used.
+//! A level's cache: one file, with just the values that its last bake kept.
+//!
+//! Each entry is its key, its length, its hash and its bytes. One is read only when it is asked for, and one
+//! that is damaged is passed over.
 
 use super::Folder;
 use super::disk::replace_file;
-use crate::base::math::Key;
+use crate::base::memo::{Key, Memory};
 use crate::export::paths;
-use crate::recipe::Cache;
 use anyhow::Result;
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 
-type Entries = BTreeMap<Key, Vec<u8>>;
-
-#[derive(Default)]
-pub struct CacheFile {
-    earlier: Entries,
-    used: Mutex<Entries>,
-}
-
-impl CacheFile {
-    /// The file starts with a hash of the rest. One that is missing or damaged is empty.
-    pub fn read(folder: &Folder) -> Self {
-        let bytes = folder.read(paths::CACHE).unwrap_or_default();
-        let whole = bytes
-            .split_first_chunk()
-            .filter(|(hash, rest)| blake3::hash(rest) == blake3::Hash::from_bytes(**hash));
-        let earlier = whole.and_then(|(_, rest)| postcard::from_bytes(rest).ok());
-        Self { earlier: earlier.unwrap_or_default(), used: Mutex::default() }
-    }
-
-    pub fn write(self, folder: &Folder) -> Result<()> {
-        let used = self.used.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let place = folder.locate(paths::CACHE)?;
-        if used.is_empty() {
-            drop(std::fs::remove_file(place));
-            return Ok(());
-        } else if used == self.earlier {
-            return Ok(());
+/// Lets a bake that begins recall what the last one stored.
+pub fn open(folder: Folder, memory: &mut Memory) {
+    let mut entries = BTreeMap::new();
+    if let Some((mut file, _)) = folder.open(paths::CACHE) {
+        while let Some((key, entry)) = next_entry(&mut file) {
+            entries.insert(key, entry);
         }
-        let bytes = postcard::to_stdvec(&used)?;
-        replace_file(&place, |file| {
-            file.write_all(blake3::hash(&bytes).as_bytes())?;
-            Ok(file.write_all(&bytes)?)
-        })
     }
+    memory.begin(Box::new(move |key| {
+        let &(start, length, hash) = entries.get(&key)?;
+        let (mut file, _) = folder.open(paths::CACHE)?;
+        let mut bytes = Vec::new();
+        file.seek(SeekFrom::Start(start))
+            .and_then(|_| file.take(length).read_to_end(&mut bytes))
+            .ok()?;
+        (hash_of(key, &bytes) == hash).then_some(bytes)
+    }));
 }
 
-impl Cache for CacheFile {
-    fn get(&self, key: Key) -> Option<Vec<u8>> {
-        self.earlier.get(&key).cloned()
-    }
+/// Its key, and the start, length and hash of its bytes.
+fn next_entry(file: &mut File) -> Option<(Key, (u64, u64, [u8; 32]))> {
+    let (mut key, mut length, mut hash) = ([0; 16], [0; 8], [0; 32]);
+    [&mut key[..], &mut length, &mut hash]
+        .into_iter()
+        .try_for_each(|part| file.read_exact(part))
+        .ok()?;
+    let start = file.stream_position().ok()?;
+    let length = u64::from_le_bytes(length);
+    file.seek_relative(length.try_into().ok()?).ok()?;
+    Some((Key(key), (start, length, hash)))
+}
 
-    fn put(&self, key: Key, bytes: Vec<u8>) {
-        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(key, bytes);
+fn hash_of(key: Key, bytes: &[u8]) -> blake3::Hash {
+    blake3::Hasher::new().update(bytes).update(&key.0).finalize()
+}
+
+pub fn write(folder: &Folder, memory: &Memory) -> Result<()> {
+    let place = folder.locate(paths::CACHE)?;
+    if memory.is_empty() {
+        drop(std::fs::remove_file(place));
+        return Ok(());
     }
+    replace_file(&place, |file| {
+        memory.encoded().try_for_each(|(key, bytes)| {
+            let bytes = bytes?;
+            let (length, hash) = ((bytes.len() as u64).to_le_bytes(), hash_of(key, &bytes));
+            let parts = [&key.0[..], &length, hash.as_bytes(), &bytes];
+            Ok(parts.into_iter().try_for_each(|part| file.write_all(part))?)
+        })
+    })
 }

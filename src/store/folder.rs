@@ -47,7 +47,7 @@ impl Folder {
     }
 
     /// A plain file, and its length.
-    fn open(&self, path: &str) -> Option<(File, u64)> {
+    pub(super) fn open(&self, path: &str) -> Option<(File, u64)> {
         let place = self.locate(path).ok()?;
         let found = place.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
         Some((File::open(place).ok()?, found.len()))

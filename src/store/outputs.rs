@@ -121,11 +121,6 @@ impl Outputs {
         self.made().extend(files.into_iter().map(|file| (file.path.to_lowercase(), (file, false))));
     }
 
-    /// A file that has been put or kept.
-    pub fn file(&self, path: &str) -> Option<FileEntry> {
-        self.made().get(&path.to_lowercase()).map(|(file, _)| file.clone())
-    }
-
     pub fn folder(&self) -> &Folder {
         &self.folder
     }
@@ -135,15 +130,15 @@ impl Outputs {
     }
 
     /// Stages a file.
-    pub fn put(&self, output: Output, bytes: &[u8]) -> Result<()> {
-        self.put_pieces(output, &[bytes])
-    }
-
-    pub fn put_pieces(&self, output: Output, pieces: &[impl AsRef<[u8]> + Sync]) -> Result<()> {
+    pub fn put_pieces(
+        &self,
+        output: Output,
+        pieces: &[impl AsRef<[u8]> + Sync],
+    ) -> Result<FileEntry> {
         self.put_at(&output.path(&self.name), pieces)
     }
 
-    fn put_at(&self, path: &str, pieces: &[impl AsRef<[u8]> + Sync]) -> Result<()> {
+    fn put_at(&self, path: &str, pieces: &[impl AsRef<[u8]> + Sync]) -> Result<FileEntry> {
         let key = path.to_lowercase();
         let place = self.folder.locate(path)?;
         let found = place.symlink_metadata().ok();
@@ -178,10 +173,10 @@ impl Outputs {
             }
         };
         ensure!(
-            self.made().insert(key, (entry, differs)).is_none(),
+            self.made().insert(key, (entry.clone(), differs)).is_none(),
             "two outputs would share the path {path}"
         );
-        Ok(())
+        Ok(entry)
     }
 
     /// A manifest that no longer parses is still a bake's own if it starts as they all do.

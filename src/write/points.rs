@@ -134,6 +134,7 @@ mod tests {
             rotation: Quat::IDENTITY,
             scale: Vec3::ONE,
             spawn: Spawn::Marker(0),
+            drop: 0.0,
             is_grounded: true,
             values: vec![DVec3::X; 4],
         };

@@ -2,6 +2,111 @@
 
 use crate::manual::texts;
 use std::collections::{BTreeMap, BTreeSet};
+use syn::visit::{self, Visit};
+
+type Path = Vec<String>;
+
+/// What one file defines and names, outside its `mod tests`.
+#[derive(Default)]
+struct Module {
+    items: BTreeSet<String>,
+    /// What each `use` brings in, by the name that it then has.
+    imports: BTreeMap<String, Path>,
+    /// Every path in it, but those that it only passes on with `pub use`.
+    named: Vec<Path>,
+}
+
+impl Module {
+    fn import(&mut self, mut path: Path, tree: &syn::UseTree, is_public: bool) {
+        let name = match tree {
+            syn::UseTree::Path(next) => {
+                path.push(next.ident.to_string());
+                return self.import(path, &next.tree, is_public);
+            }
+            syn::UseTree::Group(group) => {
+                return group
+                    .items
+                    .iter()
+                    .for_each(|own| self.import(path.clone(), own, is_public));
+            }
+            syn::UseTree::Name(own) => &own.ident,
+            syn::UseTree::Rename(own) => &own.ident,
+            syn::UseTree::Glob(_) => return,
+        };
+        path.extend((name != "self").then(|| name.to_string()));
+        self.named.extend((!is_public).then(|| path.clone()));
+        self.imports.insert(path.last().unwrap().clone(), path);
+    }
+}
+
+impl Visit<'_> for Module {
+    fn visit_item(&mut self, item: &syn::Item) {
+        self.items.extend(match item {
+            syn::Item::Mod(own) if own.ident == "tests" => return,
+            syn::Item::Use(own) => {
+                let is_public = !matches!(own.vis, syn::Visibility::Inherited);
+                return self.import(Vec::new(), &own.tree, is_public);
+            }
+            syn::Item::Fn(own) => Some(own.sig.ident.to_string()),
+            syn::Item::Const(syn::ItemConst { ident, .. })
+            | syn::Item::Enum(syn::ItemEnum { ident, .. })
+            | syn::Item::Struct(syn::ItemStruct { ident, .. })
+            | syn::Item::Trait(syn::ItemTrait { ident, .. })
+            | syn::Item::Type(syn::ItemType { ident, .. }) => Some(ident.to_string()),
+            _ => None,
+        });
+        visit::visit_item(self, item);
+    }
+
+    fn visit_visibility(&mut self, _: &syn::Visibility) {}
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        self.named.push(path.segments.iter().map(|part| part.ident.to_string()).collect());
+        visit::visit_path(self, path);
+    }
+}
+
+/// Each module by its path from the crate's root.
+struct Crate(BTreeMap<Path, Module>);
+
+impl Crate {
+    fn read() -> Self {
+        let module = |(file, source): (String, String)| {
+            let mut module = Module::default();
+            module.visit_file(&syn::parse_file(&source).unwrap());
+            let path = file.trim_end_matches(".rs").trim_end_matches("/mod");
+            (path.split('/').map(String::from).collect(), module)
+        };
+        let files = texts("src", ".rs").into_iter();
+        let is_module = |file: &str| !["build.rs", "lib.rs", "main.rs"].contains(&file);
+        Self(files.filter(|(file, _)| is_module(file)).map(module).collect())
+    }
+
+    /// The module that defines what a path names, if that is in this crate.
+    fn definer(&self, from: &[String], path: &[String]) -> Option<Path> {
+        let (first, rest) = path.split_first()?;
+        let child = [from, &path[..1]].concat();
+        match first.as_str() {
+            "crate" => self.definer(&[], rest),
+            "super" => self.definer(&from[..from.len() - 1], rest),
+            _ if self.0.contains_key(&child) && !rest.is_empty() => self.definer(&child, rest),
+            _ if self.0.get(from)?.items.contains(first) => Some(from.into()),
+            _ => {
+                let import = self.0[from].imports.get(first).filter(|own| own[0] != *first)?;
+                self.definer(from, &[import, rest].concat())
+            }
+        }
+    }
+
+    /// The other modules whose items each one names.
+    fn uses(&self) -> BTreeMap<&Path, BTreeSet<Path>> {
+        let used = |own: &Path| {
+            let definers = self.0[own].named.iter().filter_map(|path| self.definer(own, path));
+            definers.filter(|other| other != own).collect()
+        };
+        self.0.keys().map(|own| (own, used(own))).collect()
+    }
+}
 
 #[test]
 fn modules_use_only_those_above_them_and_the_pure_ones_do_no_io() {
@@ -9,123 +114,29 @@ fn modules_use_only_those_above_them_and_the_pure_ones_do_no_io() {
         .lines()
         .skip_while(|line| !line.starts_with("| Module"))
         .take_while(|line| line.starts_with('|'));
-    let order: Vec<&str> = table
-        .filter_map(|line| line.split('`').nth(1).filter(|_| line.starts_with("| `")))
-        .collect();
-    let rank = |module: &str| order.iter().position(|&listed| listed == module);
-    for (path, source) in texts("src", ".rs")
-        .into_iter()
-        .filter(|(path, _)| !["build.rs", "lib.rs", "main.rs"].contains(&path.as_str()))
-    {
-        let own = rank(path.split(['/', '.']).next().unwrap())
-            .unwrap_or_else(|| panic!("{path} is not in the table"));
-        let code = source.split("#[cfg(test)]\nmod tests").next().unwrap();
-        for used in code.split("crate::").skip(1) {
-            let names = used
-                .strip_prefix('{')
-                .map_or(used.split(|c: char| !c.is_alphabetic()).next().unwrap(), |list| {
-                    list.split('}').next().unwrap()
-                });
-            assert!(
-                names.split(',').all(|name| rank(name.trim()).is_some_and(|used| used <= own)),
-                "{path} uses {names}"
-            );
-        }
-        let impure =
-            ["std::fs", "std::env", "std::time", "std::process", "println!", "stdout", "stderr"];
-        assert!(
-            Some(own) >= rank("store") || !impure.iter().any(|name| code.contains(name)),
-            "{path} is not pure"
-        );
-    }
-}
-
-/// Each module's code by its path from the crate's root, without comments and tests.
-struct Modules(BTreeMap<String, String>);
-
-/// The paths that a `use` tree stands for.
-fn paths_in(tree: &str) -> Vec<String> {
-    let Some((prefix, rest)) = tree.split_once('{') else { return vec![tree.trim().into()] };
-    let mut depth = 0;
-    let branches = rest.trim_end().strip_suffix('}').unwrap().split(|c| {
-        depth += i32::from(c == '{') - i32::from(c == '}');
-        c == ',' && depth == 0
-    });
-    let paths = branches.flat_map(paths_in).filter(|path| !path.is_empty());
-    paths.map(|path| format!("{}{path}", prefix.trim())).collect()
-}
-
-impl Modules {
-    fn read() -> Self {
-        let module = |(file, source): (String, String)| {
-            let path = file.trim_end_matches(".rs").trim_end_matches("/mod").replace('/', "::");
-            let code = source.split("#[cfg(test)]\nmod tests").next().unwrap();
-            let lines = code.lines().map(|line| line.split("//").next().unwrap());
-            (format!("crate::{path}"), lines.collect::<Vec<_>>().join("\n"))
+    let order: Vec<&str> =
+        table.filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
+    let rank = |module: &str| order.iter().position(|&listed| listed == module).expect(module);
+    let all = Crate::read();
+    for (own, used) in all.uses() {
+        let below = used.iter().find(|other| rank(&other[0]) > rank(&own[0]));
+        assert_eq!(below, None, "{own:?}");
+        let is_io = |path: &&Path| match &path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["std", "fs" | "env" | "time" | "process", ..] => true,
+            [.., last] => ["println", "eprintln", "stdout", "stderr"].contains(last),
+            [] => false,
         };
-        Self(texts("src", ".rs").into_iter().map(module).collect())
-    }
-
-    /// What a module imports, and with `is_public` what it passes on.
-    fn imports(&self, module: &str, is_public: bool) -> Vec<String> {
-        let trees = self.0[module].split(';').filter_map(|statement| {
-            let (before, tree) = statement.split_once("use ")?;
-            // What is not at the start of a line is in a string, or part of a longer word.
-            let visibility = before.rsplit('\n').next()?;
-            (if is_public {
-                ["pub ", "pub(crate) ", "pub(super) "].contains(&visibility)
-            } else {
-                visibility.is_empty()
-            })
-            .then_some(tree)
-        });
-        trees.flat_map(paths_in).collect()
-    }
-
-    /// The module that defines what a path names, if that is in this crate.
-    fn definer(&self, from: &str, path: &str) -> Option<String> {
-        let (first, rest) = path.split_once("::").unwrap_or((path, ""));
-        let next = match first {
-            "crate" => "crate".into(),
-            "super" => from.rsplit_once("::")?.0.into(),
-            _ => format!("{from}::{first}"),
-        };
-        if next == "crate" || self.0.contains_key(&next) {
-            return self.definer(&next, rest);
-        }
-        self.0.get(from)?;
-        let imports = [false, true].map(|is_public| self.imports(from, is_public)).concat();
-        let import = imports.iter().find(|import| {
-            !import.starts_with(first)
-                && import.trim_end_matches("::self").ends_with(&format!("::{first}"))
-        });
-        match import {
-            Some(import) => {
-                self.definer(from, &format!("{}::{rest}", import.trim_end_matches("::self")))
-            }
-            None => ["fn", "struct", "enum", "type", "const", "trait"]
-                .iter()
-                .any(|kind| first.len() > 1 && self.0[from].contains(&format!("{kind} {first}")))
-                .then(|| from.into()),
-        }
-    }
-
-    fn used_by(&self, module: &str) -> BTreeSet<String> {
-        let code = self.0[module].split(';').filter(|statement| !statement.contains("use "));
-        let words =
-            code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)));
-        let inline = words.filter(|word| word.contains("::")).map(String::from);
-        let paths = self.imports(module, false).into_iter().chain(inline);
-        paths.filter_map(|path| self.definer(module, &path)).filter(|used| used != module).collect()
+        let io = all.0[own].named.iter().find(is_io).filter(|_| rank(&own[0]) < rank("store"));
+        assert_eq!(io, None, "{own:?}");
     }
 }
 
 #[test]
 fn no_files_import_one_another_in_a_circle() {
-    let modules = Modules::read();
-    let mut uses: BTreeMap<&String, _> =
-        modules.0.keys().map(|module| (module, modules.used_by(module))).collect();
-    assert!(uses[&"crate::snow::foot".to_owned()].contains("crate::snow::layer"));
+    let all = Crate::read();
+    let mut uses = all.uses();
+    let path = |text: &str| -> Path { text.split('/').map(String::from).collect() };
+    assert!(uses[&path("terrain/snow/rules/foot")].contains(&path("terrain/snow/layer")));
     // What is left once nothing more can be peeled from either end lies on a circle.
     loop {
         let before = uses.clone();

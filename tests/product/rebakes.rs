@@ -1,6 +1,6 @@
 //! A rebake keeps what a change does not touch, and gives the bytes of a bake from nothing.
 
-use crate::support::{Dice, Project, hills, slabs};
+use crate::support::{Dice, Glb, Project, hills, slabs};
 use serde_json::{Value, json};
 use std::fs;
 
@@ -160,4 +160,51 @@ fn pictures_budgets_and_scatter_make_no_mesh_again() {
             "{stats}"
         );
     }
+}
+
+/// Bakes a valley, dents it far to the east, and returns the west end of the mesh before and after.
+fn dented(edit: Value, dent: [f64; 2]) -> [Glb; 2] {
+    let project = Project::new();
+    let recipe = json!({
+        "heightmap": { "path": "h.png", "range": [0, 40] },
+        "volume": [edit], "mesh": { "chunk_cells": 16 }, "sprites": false, "maps": false,
+    });
+    [0.5, dent[1]].map(|gray| {
+        project.gray("h.png", [161, 33], |x, z| match (x, z) {
+            _ if (x - dent[0]).abs() < 2.0 && (z - 16.0).abs() < 2.0 => gray,
+            (8.0..=152.0, 8.0..=24.0) => 0.4,
+            _ => 0.5,
+        });
+        rebake(&project, &recipe);
+        Glb::part(&project.read("baked/level/level.glb"), |node, _| node.starts_with("chunk_x0_"))
+    })
+}
+
+#[test]
+fn a_notch_in_its_far_bank_takes_the_bed_from_under_a_lake() {
+    let ice = json!({ "add": { "box": { "size": [150, 4, 22] } }, "at": [80, 16, 16], "material": "ice" });
+    let [held, notched] = dented(ice, [155.0, 0.4]).map(|mesh| mesh.faces().count());
+    assert!(notched < held, "{notched} of {held}");
+}
+
+#[test]
+fn a_far_pit_lengthens_a_wall_that_runs_to_the_bottom_of_the_level() {
+    let wall = json!({ "subtract": { "plane": { "normal": [1, 0, 0] } }, "at": [4.5, 0, 0] });
+    let lowest = |mesh: Glb| mesh.faces().flatten().map(|p| p.y).fold(f64::MAX, f64::min);
+    assert_eq!(dented(wall, [150.0, 0.16]).map(lowest), [12.0, 2.0]);
+}
+
+#[test]
+fn a_lower_or_higher_point_far_away_leaves_plain_chunks_as_they_are() {
+    let project = Project::new();
+    let mut recipe = json!({
+        "heightmap": { "path": "h.png", "range": [0, 40] },
+        "snow": { "path": "h.png", "depth": 2 }, "mesh": { "chunk_cells": 16 }, "sprites": false,
+    });
+    recipe["volume"] = json!([{ "subtract": { "sphere": { "radius": 3 } }, "at": [8, 20, 8] }]);
+    let kept = [0.5, 0.1, 0.9].map(|gray| {
+        project.gray("h.png", [161, 17], |x, _| if x == 160.0 { gray } else { 0.5 });
+        rebake(&project, &recipe)
+    });
+    assert!(kept[0] == 0 && kept[1] >= 6 && kept[2] >= 6, "{kept:?}");
 }

@@ -156,3 +156,76 @@ fn a_thaw_draws_separate_snow_back() {
     });
     assert!(white.is_sorted_by(|a, b| a > b) && white[3] == 0, "{white:?}");
 }
+
+/// Deep snow on hills, with a block whose walls it lies against and whose brinks it rounds.
+fn blocky(project: &Project) -> Value {
+    let mut recipe = landscape(project);
+    recipe["snow"]["depth"] = 1.2.into();
+    let block = json!({ "add": { "box": { "size": [13, 30, 9] } }, "rotate": [0, 20, 0], "at": [30, 10, 64] });
+    recipe["volume"].as_array_mut().unwrap().push(block);
+    recipe
+}
+
+#[test]
+fn collision_keeps_its_bound_from_the_snow_that_is_drawn_at_walls_and_brinks_too() {
+    for bound in [0.1, 0.35] {
+        let project = Project::new();
+        let mut recipe = blocky(&project);
+        recipe["mesh"]["collision"] = json!({ "max_error": bound });
+        let (drawn, _) = project.mesh(&recipe);
+        let [_, snow] = surfaces(&project, "level.glb");
+        let collision = Glb::read(&project.read("baked/level/level_collision.glb"));
+        collision.assert_no_cracks();
+        for (from, to) in [(&snow, &collision), (&collision, &drawn)] {
+            let points = from.faces().step_by(5).flat_map(|[a, b, c]| [a, (a + b + c) / 3.0]);
+            let (gap, place) =
+                points.map(|p| (to.distance(p), p)).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+            assert!(gap <= bound, "{gap} at {place} under {bound}");
+        }
+    }
+}
+
+#[test]
+fn points_heights_and_soundings_follow_the_snow_that_is_drawn() {
+    let project = Project::new();
+    let mut recipe = blocky(&project);
+    recipe["mesh"]["max_error"] = 0.into();
+    recipe["maps"] = json!({ "heights": "png" });
+    recipe["sprites"] = false.into();
+    recipe["scatter"] = json!({ "on": [{ "surface": { "per_m2": 2, "on": "built" } }] });
+    project.bake(&recipe);
+    let drawn = Glb::read(&project.read("baked/level/level.glb"));
+    let points = project.json("baked/level/level_points.json");
+    let points = points["layers"]["on"].as_array().unwrap();
+    assert!(points.len() > 200, "{}", points.len());
+    for point in points {
+        let p = glam::DVec3::from(
+            serde_json::from_value::<[f64; 3]>(point["position"].clone()).unwrap(),
+        );
+        assert!(drawn.distance(p) < 0.02, "{p}");
+    }
+    let heights =
+        image::load_from_memory(&project.read("baked/level/maps/level_height.png")).unwrap();
+    let range = project.json("baked/level/manifest.json")["heights"]["range"].take();
+    let [low, high]: [f64; 2] = serde_json::from_value(range).unwrap();
+    let heights = heights.into_luma16();
+    // This row crosses the block.
+    for x in 15..45 {
+        let height = low + (high - low) * f64::from(heights[(x, 64)][0]) / 65_535.0;
+        let gap = drawn.distance(glam::DVec3::new(x.into(), height, 64.0));
+        assert!(gap < 0.1, "{gap} at {x}");
+        let found = project.succeed(&[
+            "inspect",
+            "level.bake.json",
+            "--at",
+            &format!("{x},64"),
+            "--stats=json",
+        ]);
+        let found: Value = serde_json::from_str(&found).unwrap();
+        let top = &found["columns"][0]["surfaces"][0];
+        assert!(
+            (top["height"].as_f64().unwrap() + top["snow"].as_f64().unwrap() - height).abs() < 0.02,
+            "{found}"
+        );
+    }
+}

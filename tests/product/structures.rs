@@ -141,3 +141,20 @@ fn a_structure_that_cannot_be_made_or_named_is_refused() {
         assert_mentions(&project.refusal(recipe), parts);
     }
 }
+
+#[test]
+fn a_dry_run_meshes_no_structure_and_a_sounding_only_those_near_it() {
+    let project = Project::new();
+    project.gray("h.png", [257, 33], |_, _| 0.5);
+    let solid = json!({ "box": { "size": [2, 2, 2] } });
+    let hollow = json!({ "box": { "size": [3, 3, 3] } });
+    // Only meshing it shows that nothing is left.
+    let gone = json!({ "volume": [{ "add": solid }, { "subtract": hollow }], "at": [240, 9, 16] });
+    let recipe = json!({ "heightmap": { "path": "h.png", "range": [0, 9] }, "structures": { "gone": gone } });
+    assert!(project.refusal(recipe).contains("has no surface"));
+    project.succeed(&["bake", "level.bake.json", "--dry-run"]);
+    project.succeed(&["inspect", "level.bake.json", "--at", "10,16"]);
+    assert!(
+        project.fail(&["inspect", "level.bake.json", "--at", "238,16"]).contains("has no surface")
+    );
+}

@@ -1,6 +1,5 @@
 use super::Tiling;
 use crate::base::math::color::from_srgb;
-use crate::base::math::{Key, KeyHasher};
 use glam::Vec3;
 
 /// An index into a level's materials. The built-in ones come first.
@@ -20,7 +19,7 @@ impl MaterialId {
     pub const SNOW: Self = Self(2);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum MaterialKind {
     Diffuse,
     Reflective,
@@ -29,7 +28,7 @@ pub enum MaterialKind {
     Absorbing,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Material {
     pub name: String,
     /// With a tiling, its mean.
@@ -62,24 +61,6 @@ impl Material {
     #[inline]
     pub fn is_drawn_from_above(&self) -> bool {
         self.kind == MaterialKind::Diffuse && self.tiling.is_none()
-    }
-
-    /// Of all but `is_masked`, which only sprites heed.
-    pub fn key(&self) -> Key {
-        let Self { name, color, roughness, kind, ior, is_masked: _, tiling } = self;
-        let mut hasher = KeyHasher::new();
-        hasher.settings((name, color, roughness, kind, ior));
-        if let Some(Tiling { size, tint, color, normal, roughness }) = tiling {
-            hasher.settings((size, tint));
-            for picture in [color, normal, roughness] {
-                let pixels = picture.as_ref().map(|own| own.mipmap.picture());
-                hasher.settings(pixels.map(|pixels| pixels.width));
-                hasher.data(pixels.map_or(&[][..], |pixels| &pixels.values));
-                hasher
-                    .data(picture.as_ref().and_then(|own| own.jpeg.as_deref()).unwrap_or_default());
-            }
-        }
-        hasher.finish()
     }
 
     pub fn snow() -> Self {

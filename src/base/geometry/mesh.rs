@@ -1,9 +1,9 @@
-use super::{Material, MaterialId, weld};
-use crate::base::math::{Bounds, Key, KeyHasher, lerp};
-use glam::Vec3;
+use super::{Material, MaterialId, triangle, weld};
+use crate::base::math::{Bounds, lerp, turn_normal};
+use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Vertex {
     /// Metres from the level's origin.
     pub position: Vec3,
@@ -64,64 +64,13 @@ impl Vertex {
 }
 
 /// Triangles wind anticlockwise, seen from the air.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mesh {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// A mesh as plain numbers, to be hashed or stored.
-#[derive(Serialize, Deserialize)]
-pub struct PackedMesh(Vec<[f32; 13]>, Vec<[u32; 3]>);
-
-impl PackedMesh {
-    pub fn key(&self) -> Key {
-        KeyHasher::new().data(&self.0).data(&self.1).finish()
-    }
-
-    pub fn unpacked(self) -> Mesh {
-        let vertex = |parts: [f32; 13]| {
-            let [position, normal, color] =
-                [0, 3, 6].map(|first| Vec3::from_slice(&parts[first..]));
-            let [.., snow, lip, light, tags] = parts;
-            let [material, open, is_crease, _] = (tags as u32).to_le_bytes();
-            Vertex {
-                position,
-                normal,
-                color,
-                snow,
-                lip,
-                light,
-                material: MaterialId(material),
-                open: open > 0,
-                is_crease: is_crease > 0,
-            }
-        };
-        Mesh { vertices: self.0.into_iter().map(vertex).collect(), triangles: self.1 }
-    }
-}
-
 impl Mesh {
-    pub fn packed(&self) -> PackedMesh {
-        let parts = |&Vertex {
-                         position,
-                         normal,
-                         color,
-                         snow,
-                         lip,
-                         light,
-                         material,
-                         open,
-                         is_crease,
-                     }: &Vertex| {
-            let tags = u32::from_le_bytes([material.0, open.into(), is_crease.into(), 0]) as f32;
-            let [[x, y, z], [i, j, k], [r, g, b]] =
-                [position, normal, color].map(|vector| vector.to_array());
-            [x, y, z, i, j, k, r, g, b, snow, lip, light, tags]
-        };
-        PackedMesh(self.vertices.iter().map(parts).collect(), self.triangles.clone())
-    }
-
     #[inline]
     pub fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
         let position = |index: u32| self.vertices[index as usize].position;
@@ -166,6 +115,15 @@ impl Mesh {
         Bounds { min: min.as_dvec3(), max: max.as_dvec3() }
     }
 
+    #[must_use]
+    pub fn moved(mut self, transform: Mat4) -> Self {
+        for vertex in &mut self.vertices {
+            vertex.position = transform.transform_point3(vertex.position);
+            vertex.normal = turn_normal(transform, vertex.normal);
+        }
+        self
+    }
+
     pub fn push(&mut self, vertex: Vertex) -> u32 {
         self.vertices.push(vertex);
         self.vertices.len() as u32 - 1
@@ -176,6 +134,14 @@ impl Mesh {
         self.vertices.extend_from_slice(&other.vertices);
         self.triangles
             .extend(other.triangles.iter().map(|triangle| triangle.map(|index| index + offset)));
+    }
+
+    /// Welds it, and drops the triangles of no area, as where rounding has brought two corners together.
+    #[must_use]
+    pub fn cleaned(mut self) -> Self {
+        self.weld();
+        let has_area = |corners: &[u32; 3]| triangle::cross(self.corners(*corners)) != Vec3::ZERO;
+        self.select(self.triangles.iter().copied().filter(has_area))
     }
 
     /// Some triangles as a mesh of their own, with vertices in order of first use.

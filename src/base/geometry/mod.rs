@@ -11,13 +11,15 @@ pub mod model;
 pub mod rays;
 mod tiling;
 pub mod triangle;
+mod weld;
 mod winding;
 
-pub use audit::{Audit, Sheet, Summary, weld};
+pub use audit::{Audit, Sheet, Summary};
 pub use bvh::TriangleBvh;
 pub use components::components;
 pub use distance_grid::DistanceGrid;
 pub use divide::{Border, divide};
 pub use material::{Material, MaterialId, MaterialKind};
-pub use mesh::{Mesh, PackedMesh, Vertex};
+pub use mesh::{Mesh, Vertex};
 pub use tiling::{Projection, Tiling, TilingPicture};
+pub use weld::weld;

@@ -1,27 +1,48 @@
 //! Pictures that repeat over a material, and how they are laid on a face.
 
-use crate::base::raster::Mipmap;
+use crate::base::memo::Keyed;
+use crate::base::raster::{Mipmap, Raster};
 use glam::{DVec2, Vec3};
-use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Tiling {
     /// Metres a repeat.
     pub size: f64,
     /// Multiplies the colour picture.
     pub tint: Vec3,
-    pub color: Option<Arc<TilingPicture>>,
+    pub color: Option<Keyed<TilingPicture>>,
     /// In tangent space, green up.
-    pub normal: Option<Arc<TilingPicture>>,
-    /// In green, where glTF looks for it. Blue is full, so that metal stays metal.
-    pub roughness: Option<Arc<TilingPicture>>,
+    pub normal: Option<Keyed<TilingPicture>>,
+    pub roughness: Option<Keyed<TilingPicture>>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, serde::Serialize)]
 pub struct TilingPicture {
     pub mipmap: Mipmap,
     /// The JPEG that it was read from, which is far smaller than a PNG of it.
     pub jpeg: Option<Vec<u8>>,
+}
+
+impl TilingPicture {
+    pub fn new(pixels: Raster<[u8; 3]>, is_srgb: bool) -> Self {
+        Self { mipmap: Mipmap::new(pixels, is_srgb), jpeg: None }
+    }
+
+    /// Roughness goes in green, where glTF looks for it. Blue is full, so that metal stays metal.
+    pub fn of_roughness(roughness: &Raster<u8>) -> Self {
+        Self::new(roughness.map(|own| [u8::MAX, own, u8::MAX]), false)
+    }
+}
+
+impl Tiling {
+    /// One that has no pictures yet.
+    pub fn blank(size: f64, tint: Vec3) -> Self {
+        Self { size, tint, color: None, normal: None, roughness: None }
+    }
+
+    pub fn mean_color(&self) -> Vec3 {
+        self.tint * self.color.as_ref().map_or(Vec3::ONE, |color| color.mipmap.mean())
+    }
 }
 
 /// One of the six ways to look along an axis. Pictures stand upright on walls, and are never mirrored.

@@ -2,19 +2,17 @@
 
 mod bounds;
 pub mod color;
-mod key;
 pub mod noise;
 mod random;
 pub mod spline;
 
 pub use bounds::Bounds;
-pub use key::{Key, KeyHasher};
 pub use random::Seed;
 
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3, Mat3, Mat4, Vec3};
 
 /// In degrees. Points that each turn this far from the last spread evenly.
-pub const GOLDEN_ANGLE: f64 = 137.507_764;
+const GOLDEN_ANGLE: f64 = 137.507_764;
 
 /// Sine and cosine of an angle in degrees, exact at multiples of 90.
 pub fn sin_cos(degrees: f64) -> (f64, f64) {
@@ -29,6 +27,34 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
     }
 }
 
+/// The direction of point `number` of a sunflower spiral, as the cosine and sine of its angle.
+pub fn sunflower(number: usize) -> DVec2 {
+    let (sin, cos) = sin_cos(GOLDEN_ANGLE * number as f64);
+    DVec2::new(cos, sin)
+}
+
+/// Direction `number` of `count` that are spread evenly over the sphere, from the zenith down.
+pub fn on_sphere(number: usize, count: usize) -> DVec3 {
+    let y = 1.0 - (2 * number + 1) as f64 / count as f64;
+    let across = sunflower(number) * (1.0 - y * y).sqrt();
+    DVec3::new(across.y, y, across.x)
+}
+
+/// The share of the way along a segment at which it is nearest to a point. Both count from its start.
+#[inline]
+pub fn nearest_share(point: DVec3, end: DVec3) -> f64 {
+    (point.dot(end) / end.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
+/// Halves a range so many times, and returns where in it `is_before` turns false.
+pub fn bisect([mut low, mut high]: [f64; 2], steps: u32, is_before: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..steps {
+        let middle = low.midpoint(high);
+        *(if is_before(middle) { &mut low } else { &mut high }) = middle;
+    }
+    low.midpoint(high)
+}
+
 /// The unit vector in XZ that points to an azimuth: south at 0, and east at 90.
 pub fn heading(azimuth: f64) -> DVec2 {
     sin_cos(azimuth).into()
@@ -41,6 +67,13 @@ pub fn rotation(degrees: DVec3) -> DMat3 {
     let about_y = DMat3::from_cols_array(&[cy, 0.0, -sy, 0.0, 1.0, 0.0, sy, 0.0, cy]);
     let about_z = DMat3::from_cols_array(&[cz, sz, 0.0, -sz, cz, 0.0, 0.0, 0.0, 1.0]);
     about_z * about_y * about_x
+}
+
+/// Turns a normal as `transform` turns the surface, even where that flattens or mirrors it.
+pub fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
+    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(transform);
+    let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    (cofactors * normal * x.dot(cofactors.x_axis).signum()).normalize_or(Vec3::Y)
 }
 
 /// 0 at `from`, 1 at `to`, clamped beyond. With equal ends it is a step.

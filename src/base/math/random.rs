@@ -1,5 +1,5 @@
 /// A random number named by what it is for, so that order and threads cannot change it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct Seed(u64);
 
 impl Seed {

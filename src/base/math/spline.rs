@@ -3,10 +3,17 @@
 use glam::DVec3;
 
 const MAX_PIECES: f64 = 32.0;
+/// A smooth path keeps to its spline within this many metres.
+const PATH_TOLERANCE: f64 = 0.02;
 
 /// A corner of a polyline, and its place among the given points: 1.5 is half way from the second
 /// to the third.
 pub type Corner = (DVec3, f64);
+
+/// The line of a road, or of a spline in scatter.
+pub fn path(points: &[DVec3], closed: bool, smooth: bool) -> Vec<Corner> {
+    polyline(points, closed, smooth.then_some(PATH_TOLERANCE))
+}
 
 /// A polyline through `points`. With a `tolerance` it follows their spline to about that distance.
 /// A closed one ends where it began.

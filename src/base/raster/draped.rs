@@ -4,14 +4,15 @@ use super::{Pixel, Pixels, Rect, Tap};
 use glam::DVec2;
 
 /// Where a raster lies.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Drape {
     /// The centre of the first pixel.
     pub first_pixel: DVec2,
     pub pixels_per_metre: DVec2,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
+#[serde(bound = "T: Pixel")]
 pub struct Draped<T> {
     pub raster: Pixels<T>,
     pub drape: Drape,
@@ -39,6 +40,12 @@ impl<T: Pixel> Draped<T> {
     pub fn covering(raster: impl Into<Pixels<T>>, min: DVec2, max: DVec2) -> Self {
         let raster = raster.into();
         Self { drape: Drape::covering(raster.size(), min, max), raster }
+    }
+
+    /// The part of it between two corners.
+    #[must_use]
+    pub fn share(&self, corners: [DVec2; 2]) -> Self {
+        Self { raster: self.raster.share(corners.map(|at| self.drape.pixel(at))), ..*self }
     }
 
     /// The pixels around a place, or `None` beyond the outer edge of the outer pixels.

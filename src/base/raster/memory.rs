@@ -3,9 +3,9 @@
 //! The error carries on from a file's name.
 
 use super::Raster;
+use crate::base::memory::has_room;
 use anyhow::{Error, Result, anyhow};
 use bytemuck::Zeroable;
-use std::hint::black_box;
 
 /// A buffer larger than this must leave as much free, for the small ones that abort if they fail.
 const HEADROOM: usize = 128 << 20;
@@ -15,12 +15,6 @@ fn shortage(bytes: usize) -> Error {
         "is too large for the memory that is free (it needs another {} MB); scale it down, as with `gdal_translate -outsize 50% 50% IN OUT.tif`, or cut it into tiles",
         bytes.div_ceil(1_000_000)
     )
-}
-
-fn has_room(bytes: usize) -> bool {
-    let mut probe = Vec::<u8>::new();
-    // An allocation that nothing looks at may be optimised away.
-    black_box(&mut probe).try_reserve_exact(bytes).is_ok() && black_box(probe).is_empty()
 }
 
 /// For a library that is about to allocate this much, and would abort.

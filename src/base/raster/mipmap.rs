@@ -5,7 +5,7 @@ use crate::base::math::color::{from_srgb, to_byte, to_srgb};
 use crate::base::math::floor_to_int;
 use glam::{DVec2, Vec3};
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, serde::Serialize)]
 pub struct Mipmap {
     /// The first is the picture, and the last one pixel.
     levels: Vec<Raster<[u8; 3]>>,

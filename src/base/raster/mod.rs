@@ -18,15 +18,19 @@ pub use pixels::{Pixel, Pixels};
 pub use sampling::Tap;
 pub use tally::Tally;
 
+use crate::base::memo::bytes;
 use glam::DVec2;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 
 /// Row-major samples. Row 0 is the top of a picture, and north.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound(serialize = "T: bytemuck::NoUninit", deserialize = "T: bytemuck::Pod"))]
 pub struct Raster<T> {
     pub width: usize,
     pub height: usize,
+    #[serde(with = "bytes")]
     pub values: Vec<T>,
 }
 
@@ -34,7 +38,7 @@ pub struct Raster<T> {
 pub type Picture = Raster<[u8; 4]>;
 
 /// A rectangle of pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Rect {
     pub x: usize,
     pub y: usize,
@@ -50,6 +54,11 @@ impl Rect {
         let [min, max] = [a.min(b).floor(), a.max(b).ceil()]
             .map(|at| at.max(DVec2::ZERO).min(last).as_usizevec2());
         Self { x: min.x, y: min.y, width: max.x - min.x + 1, height: max.y - min.y + 1 }
+    }
+
+    #[inline]
+    pub fn holds(self, x: usize, y: usize) -> bool {
+        x.wrapping_sub(self.x) < self.width && y.wrapping_sub(self.y) < self.height
     }
 
     pub fn union(self, other: Self) -> Self {

@@ -2,6 +2,7 @@
 
 use super::{Raster, Rect, Tap};
 use glam::DVec2;
+use serde::{Serialize, Serializer};
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -14,14 +15,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// Pixels along a page's side, and the pages that a thread holds before it drops them all.
 const PAGE: usize = 32;
 const MOST_PAGES: usize = 2048;
+/// Rows that are hashed at a time.
+const BAND: usize = 256;
 
-pub trait Pixel: Copy + Send + Sync + 'static {}
-impl<T: Copy + Send + Sync + 'static> Pixel for T {}
+pub trait Pixel: bytemuck::NoUninit + Send + Sync {}
+impl<T: bytemuck::NoUninit + Send + Sync> Pixel for T {}
 
 #[derive(Clone)]
 pub struct Pixels<T> {
     pub width: usize,
     pub height: usize,
+    /// The pixels that can be read, and that count in a key. Any other reads as the nearest of them.
+    window: Rect,
     source: Storage<T>,
 }
 
@@ -76,9 +81,30 @@ impl Rect {
     }
 }
 
-impl<T> From<Raster<T>> for Pixels<T> {
+impl<T: Copy> From<Arc<Raster<T>>> for Pixels<T> {
+    fn from(raster: Arc<Raster<T>>) -> Self {
+        let window @ Rect { width, height, .. } = raster.whole();
+        Self { width, height, window, source: Storage::Held(raster) }
+    }
+}
+
+impl<T: Copy> From<Raster<T>> for Pixels<T> {
     fn from(raster: Raster<T>) -> Self {
-        Self { width: raster.width, height: raster.height, source: Storage::Held(raster.into()) }
+        Arc::new(raster).into()
+    }
+}
+
+impl<T: Pixel> Serialize for Pixels<T> {
+    /// The window is read in bands, so that no large part of it is copied at once.
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let window @ Rect { y, height, .. } = self.window;
+        let band = |top: usize| {
+            let band = self.part(Rect { y: top, height: BAND.min(y + height - top), ..window });
+            // Hashed apart, so that the run starts where the vector code can take it.
+            *blake3::hash(bytemuck::cast_slice(&band.values)).as_bytes()
+        };
+        let bands: Vec<_> = (y..y + height).step_by(BAND).map(band).collect();
+        (self.size(), window, bands).serialize(out)
     }
 }
 
@@ -96,7 +122,19 @@ impl<T: Pixel> Pixels<T> {
     ) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let number = COUNT.fetch_add(1, Ordering::Relaxed);
-        Self { width, height, source: Storage::Paged(number, Arc::new(fill)) }
+        let window = Rect { x: 0, y: 0, width, height };
+        Self { width, height, window, source: Storage::Paged(number, Arc::new(fill)) }
+    }
+
+    /// The same pixels, of which only those between two places can be read. Places count in pixels.
+    #[must_use]
+    pub fn share(&self, corners: [DVec2; 2]) -> Self {
+        Self { window: Rect::around(corners, self.size()), ..self.clone() }
+    }
+
+    /// A copy of all that can be read.
+    pub fn readable(&self) -> Raster<T> {
+        self.part(self.window)
     }
 
     pub fn size(&self) -> [usize; 2] {
@@ -127,6 +165,10 @@ impl<T: Pixel> Pixels<T> {
 
     #[inline]
     pub fn get(&self, x: usize, y: usize) -> T {
+        let Rect { x: left, y: top, width, height } = self.window;
+        let inside = (x.max(left).min(left + width - 1), y.max(top).min(top + height - 1));
+        debug_assert_eq!((x, y), inside, "a stage read beyond its share");
+        let (x, y) = inside;
         match &self.source {
             Storage::Held(raster) => raster[(x, y)],
             Storage::Paged(number, fill) => self.page(*number, fill, x, y)[(x % PAGE, y % PAGE)],
@@ -137,6 +179,9 @@ impl<T: Pixel> Pixels<T> {
     pub fn read_row(&self, mut x: usize, y: usize, count: usize, out: &mut Vec<T>) {
         let end = x + count;
         match &self.source {
+            _ if !self.window.holds(x, y) || end > self.window.x + self.window.width => {
+                out.extend((x..end).map(|x| self.get(x, y)))
+            }
             Storage::Held(raster) => out.extend_from_slice(&raster.row(y)[x..end]),
             Storage::Paged(number, fill) => {
                 while x < end {
@@ -167,8 +212,12 @@ impl<T: Pixel> Pixels<T> {
         V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f32, Output = V>,
     {
         match &self.source {
-            Storage::Held(raster) => raster.mix(taps, value),
-            Storage::Paged(..) => y.mix(|row| x.mix(|column| value(self.get(column, row)))),
+            Storage::Held(raster)
+                if self.window.holds(x.first, y.first) && self.window.holds(x.second, y.second) =>
+            {
+                raster.mix(taps, value)
+            }
+            _ => y.mix(|row| x.mix(|column| value(self.get(column, row)))),
         }
     }
 

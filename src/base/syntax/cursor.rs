@@ -15,6 +15,20 @@ pub struct Cursor<'a> {
     path: String,
 }
 
+/// Where a key was written. It outlives the recipe, so that a later stage can point an error at the key.
+pub struct Origin {
+    place: super::Place,
+    pub path: String,
+}
+
+impl Origin {
+    /// `message` carries on from the key's name, as in "must be above 0".
+    pub fn error(&self, message: impl Display) -> Error {
+        let subject = if self.path.is_empty() { "the recipe" } else { &self.path };
+        anyhow!("{}: {subject} {message}", self.place)
+    }
+}
+
 impl<'a> Cursor<'a> {
     pub fn root(node: &'a Node) -> Self {
         Self { nearest: node, is_present: true, path: String::new() }
@@ -60,10 +74,13 @@ impl<'a> Cursor<'a> {
         (0..self.node().map_or(0, |node| node.items().len())).map(|index| self.item(index))
     }
 
-    /// `message` carries on from the key's name, as in "must be above 0".
+    pub fn origin(&self) -> Origin {
+        Origin { place: self.place(), path: self.path.clone() }
+    }
+
+    /// As [`Origin::error`].
     pub fn error(&self, message: impl Display) -> Error {
-        let subject = if self.path.is_empty() { "the recipe" } else { &self.path };
-        anyhow!("{}: {subject} {message}", self.nearest.place)
+        self.origin().error(message)
     }
 
     /// The file that this string, or this object's `path`, names.

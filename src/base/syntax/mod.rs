@@ -7,7 +7,7 @@ mod parse;
 mod text;
 pub mod values;
 
-pub use cursor::Cursor;
+pub use cursor::{Cursor, Origin};
 pub use decode::nearest;
 pub use node::{Node, Place, SourceText, Value};
 pub use parse::parse;

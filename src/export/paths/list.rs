@@ -1,47 +1,42 @@
-//! The outputs that a job asks for. Each stage writes its own part of this list.
+//! The outputs that a recipe asks for. Each stage writes its own part of this list.
 
 use super::{Elevation, Map, MeshVariant, Output, Texture, TextureRole};
 use crate::base::geometry::{MaterialId, TilingPicture};
-use crate::parts::maps::TextureTile;
+use crate::base::memo::Keyed;
+use crate::parts::maps::textures::tiles;
 use crate::scatter::Scattered;
-use crate::spec::{Clip, SheetFormat, Spec, SpriteSettings, Subject};
+use crate::spec::{Clip, SheetFormat, SpriteSettings, View};
 use crate::terrain::level::{Container, Level, PictureFormat};
 use glam::IVec2;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 /// A model with its snow.
 pub const MODEL: Output =
-    Output::Mesh { chunk: None, layer: MeshVariant::Lod(0), container: Container::Glb };
+    Output::Mesh { chunk: None, variant: MeshVariant::Lod(0), container: Container::Glb };
 
-/// All but the further pages of sheets, which are known only once they are drawn. A chunk that turns
-/// out empty is listed but not written.
-pub fn all<'a>(job: &'a Spec, scattered: &Scattered) -> Vec<Output<'a>> {
-    let mut outputs = Vec::new();
-    match &job.subject {
-        Subject::Terrain(level) => {
-            outputs.extend([maps(level), heights(level), weights(level), meshes(level)].concat());
-        }
-        Subject::Model(model) => outputs.extend(model.source.as_ref().map(|_| MODEL)),
-    }
-    if job.scatter.is_some() {
-        outputs.extend(scatter(scattered));
-    }
-    if job.is_for_godot {
-        outputs.extend([Output::Scene, Output::SceneScript]);
-        outputs.extend(scattered.has_props().then_some(Output::SceneModels));
-    }
-    if let Some(settings) = &job.sprites {
-        outputs.extend(settings.clips.iter().flat_map(|each| clip(settings, each, 1)));
-        outputs.extend(settings.preview.map(|_| Output::Preview));
-    }
-    outputs.extend(job.views.iter().map(|view| Output::View(&view.name)));
-    outputs
+pub const MAPS: [Output; 4] = [
+    Output::Map(Map::Color),
+    Output::Map(Map::Snow),
+    Output::Map(Map::Normal),
+    Output::Map(Map::Occlusion),
+];
+
+/// The files of a level, its structures and its views. A chunk that turns out empty is listed but not written.
+pub fn planned<'a>(level: &Level, structures: &'a [String], views: &'a [View]) -> Vec<Output<'a>> {
+    let maps = level.maps.map_or(Vec::new(), |_| MAPS.into());
+    let views = views.iter().map(|view| Output::View(&view.name)).collect();
+    [maps, heights(level), weights(level), meshes(level, structures), views].concat()
 }
 
-pub fn maps(level: &Level) -> Vec<Output<'static>> {
-    let maps = [Map::Color, Map::Snow, Map::Normal, Map::Occlusion].map(Output::Map);
-    maps.into_iter().filter(|_| level.maps.is_some()).collect()
+/// Further pages of a sheet are known only once they are drawn.
+pub fn sprites(settings: &SpriteSettings) -> Vec<Output<'_>> {
+    let clips = settings.clips.iter().flat_map(|each| clip(settings, each, 1));
+    clips.chain(settings.preview.map(|_| Output::Preview)).collect()
+}
+
+pub fn godot(scattered: &Scattered) -> Vec<Output<'static>> {
+    let models = scattered.has_props().then_some(Output::SceneModels);
+    [Output::Scene, Output::SceneScript].into_iter().chain(models).collect()
 }
 
 pub fn heights(level: &Level) -> Vec<Output<'static>> {
@@ -59,7 +54,7 @@ pub fn weights(level: &Level) -> Vec<Output<'static>> {
     (0..level.materials.len().div_ceil(4)).filter(|_| is_wanted).map(Output::Weights).collect()
 }
 
-fn meshes(level: &Level) -> Vec<Output<'_>> {
+fn meshes<'a>(level: &Level, structures: &'a [String]) -> Vec<Output<'a>> {
     let mesh = &level.mesh;
     let chunks = match mesh {
         _ if !mesh.written => Vec::new(),
@@ -69,18 +64,18 @@ fn meshes(level: &Level) -> Vec<Output<'_>> {
     let tiles = match mesh.textures {
         Some(_) if mesh.container == Container::Glb => 0,
         Some(_) if mesh.split => 1,
-        Some(settings) => TextureTile::plan(level, &settings).len(),
+        Some(_) => tiles(level).len(),
         None => 0,
     };
     let of_chunk = |chunk| {
-        let files = layers(level).flat_map(move |layer| mesh_files(level, chunk, layer));
+        let files = variants(level).flat_map(move |variant| mesh_files(level, chunk, variant));
         files.chain((0..tiles).flat_map(move |tile| textures(level, chunk, tile, tiles)))
     };
     let tilings =
         tilings(level).into_iter().filter(|_| !embeds_tilings(level)).map(|(output, _)| output);
-    let structures = level.baked_structures().filter(|_| mesh.written && mesh.split);
+    let structures = structures.iter().filter(|_| mesh.written && mesh.split);
     let structures = structures.flat_map(|structure| {
-        layers(level).flat_map(|layer| structure_files(level, &structure.name, layer))
+        variants(level).flat_map(|variant| structure_files(level, structure, variant))
     });
     chunks.into_iter().flat_map(of_chunk).chain(tilings).chain(structures).collect()
 }
@@ -91,8 +86,8 @@ pub fn embeds_tilings(level: &Level) -> bool {
 }
 
 /// Each picture of a tiling material, once.
-pub fn tilings(level: &Level) -> Vec<(Output<'static>, &Arc<TilingPicture>)> {
-    let mut listed: Vec<(Output, &Arc<TilingPicture>)> = Vec::new();
+pub fn tilings(level: &Level) -> Vec<(Output<'static>, &Keyed<TilingPicture>)> {
+    let mut listed: Vec<(Output, &Keyed<TilingPicture>)> = Vec::new();
     for (material, id) in level.materials.iter().zip(0..=u8::MAX).filter(|_| level.mesh.written) {
         let Some(tiling) = &material.tiling else { continue };
         let pictures = [
@@ -102,7 +97,7 @@ pub fn tilings(level: &Level) -> Vec<(Output<'static>, &Arc<TilingPicture>)> {
         ];
         for (role, picture) in pictures {
             if let Some(picture) = picture
-                && !listed.iter().any(|(_, other)| Arc::ptr_eq(picture, other))
+                && !listed.iter().any(|(_, other)| picture == *other)
             {
                 let format =
                     if picture.jpeg.is_some() { PictureFormat::Jpeg } else { PictureFormat::Png };
@@ -114,30 +109,34 @@ pub fn tilings(level: &Level) -> Vec<(Output<'static>, &Arc<TilingPicture>)> {
 }
 
 /// The kinds of mesh that each chunk has, from LOD 0 to collision.
-pub fn layers(level: &Level) -> impl Iterator<Item = MeshVariant> {
+pub fn variants(level: &Level) -> impl Iterator<Item = MeshVariant> {
     (0..level.mesh.lods)
         .map(MeshVariant::Lod)
         .chain(level.mesh.collision.map(|_| MeshVariant::Collision))
 }
 
-/// The file of one layer, and then the buffer that it needs, if any.
-pub fn mesh_files(level: &Level, chunk: Option<IVec2>, layer: MeshVariant) -> Vec<Output<'static>> {
+/// The file of one variant, and then the buffer that it needs, if any.
+pub fn mesh_files(
+    level: &Level,
+    chunk: Option<IVec2>,
+    variant: MeshVariant,
+) -> Vec<Output<'static>> {
     let container = level.mesh.container;
-    let buffer = (container == Container::Gltf).then_some(Output::Buffer { chunk, layer });
-    [Output::Mesh { chunk, layer, container }].into_iter().chain(buffer).collect()
+    let buffer = (container == Container::Gltf).then_some(Output::Buffer { chunk, variant });
+    [Output::Mesh { chunk, variant, container }].into_iter().chain(buffer).collect()
 }
 
 /// The same for a structure.
-pub fn structure_files<'a>(level: &Level, name: &'a str, layer: MeshVariant) -> Vec<Output<'a>> {
+pub fn structure_files<'a>(level: &Level, name: &'a str, variant: MeshVariant) -> Vec<Output<'a>> {
     if !level.mesh.split {
-        return mesh_files(level, None, layer);
+        return mesh_files(level, None, variant);
     }
     let container = level.mesh.container;
     let buffer = (container == Container::Gltf).then_some(None);
     [Some(container)]
         .into_iter()
         .chain(buffer)
-        .map(|container| Output::Structure { name, layer, container })
+        .map(|container| Output::Structure { name, variant, container })
         .collect()
 }
 

@@ -12,13 +12,13 @@ use glam::IVec2;
 pub enum Output<'a> {
     Mesh {
         chunk: Option<IVec2>,
-        layer: MeshVariant,
+        variant: MeshVariant,
         container: Container,
     },
     /// The binary data beside a `.gltf` file.
     Buffer {
         chunk: Option<IVec2>,
-        layer: MeshVariant,
+        variant: MeshVariant,
     },
     /// `tile` is given where there are several.
     Texture {
@@ -37,7 +37,7 @@ pub enum Output<'a> {
     /// A structure's own file, under `split`; or the buffer beside that, if there is no container.
     Structure {
         name: &'a str,
-        layer: MeshVariant,
+        variant: MeshVariant,
         container: Option<Container>,
     },
     Map(Map),
@@ -120,14 +120,14 @@ impl Output<'_> {
                 Some(IVec2 { x, y: z }) => own.fill(name, &format!("_x{x}_z{z}{suffix}")),
             };
         match *self {
-            Self::Mesh { chunk, layer, container: Container::Glb } => {
-                of_chunk(chunk, [Pattern::GLB, Pattern::CHUNK_GLB], layer.suffix())
+            Self::Mesh { chunk, variant, container: Container::Glb } => {
+                of_chunk(chunk, [Pattern::GLB, Pattern::CHUNK_GLB], variant.suffix())
             }
-            Self::Mesh { chunk, layer, container: Container::Gltf } => {
-                of_chunk(chunk, [Pattern::GLTF, Pattern::CHUNK_GLTF], layer.suffix())
+            Self::Mesh { chunk, variant, container: Container::Gltf } => {
+                of_chunk(chunk, [Pattern::GLTF, Pattern::CHUNK_GLTF], variant.suffix())
             }
-            Self::Buffer { chunk, layer } => {
-                of_chunk(chunk, [Pattern::BUFFER, Pattern::CHUNK_BUFFER], layer.suffix())
+            Self::Buffer { chunk, variant } => {
+                of_chunk(chunk, [Pattern::BUFFER, Pattern::CHUNK_BUFFER], variant.suffix())
             }
             Self::Texture { chunk, tile, texture, format } => {
                 let patterns = match format {
@@ -149,13 +149,13 @@ impl Output<'_> {
                 };
                 pattern.fill(name, &format!("_m{}{role}", material.0))
             }
-            Self::Structure { name: own, layer, container } => {
+            Self::Structure { name: own, variant, container } => {
                 let pattern = match container {
                     Some(Container::Glb) => Pattern::CHUNK_GLB,
                     Some(Container::Gltf) => Pattern::CHUNK_GLTF,
                     None => Pattern::CHUNK_BUFFER,
                 };
-                pattern.fill(name, &format!("_{own}{}", layer.suffix()))
+                pattern.fill(name, &format!("_{own}{}", variant.suffix()))
             }
             Self::View(view) => Pattern::VIEW.fill(view, ""),
             Self::Map(map) => Pattern::MAP.fill(name, map.suffix()),

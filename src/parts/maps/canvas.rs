@@ -21,12 +21,6 @@ impl<T: Copy + Default> Canvas<T> {
         }
     }
 
-    /// Goes on with an earlier picture, if that has its size.
-    pub fn resume(pixel_rect: Rect, pixels: Raster<T>) -> Option<Self> {
-        let fits = (pixels.width, pixels.height) == (pixel_rect.width, pixel_rect.height);
-        fits.then(|| Self { pixel_rect, pixels: Mutex::new(pixels) })
-    }
-
     /// `rect` counts pixels as the canvas's own does, from the level's corner.
     pub fn paint(&self, pixel_rect: Rect, values: impl Iterator<Item = T>) {
         let piece =

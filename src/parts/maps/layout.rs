@@ -9,6 +9,7 @@ use glam::{DVec2, IVec2};
 /// outside its chunk. That bounds the work of a chunk, however small the picture.
 const MAX_FOOTPRINT: f64 = Level::MAP_REACH as f64;
 
+const DEFAULT_MAP_SIDE: usize = 4096;
 const STRIP_PIXELS: usize = 1 << 20;
 
 /// Pixels over the whole level, with the corner pixels centred on the corner columns.
@@ -70,6 +71,11 @@ impl PixelGrid {
     /// The pixels of a mesh's textures.
     pub fn of_textures(lattice: &Lattice, size: Option<usize>) -> Self {
         Self::new(lattice, size, usize::MAX)
+    }
+
+    /// The pixels of the pictures in `maps/`.
+    pub fn of_maps(lattice: &Lattice, size: Option<usize>) -> Self {
+        Self::new(lattice, size, DEFAULT_MAP_SIDE)
     }
 
     pub fn pixels_per_column(&self) -> DVec2 {

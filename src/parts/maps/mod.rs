@@ -7,18 +7,19 @@
 mod canvas;
 mod heightfield;
 mod layout;
-mod overview;
+pub mod overview;
+mod patchwork;
 mod relief;
 mod resample;
 mod samples;
 mod terrain_texture;
 mod texel;
-mod textures;
+pub mod textures;
 
 pub use heightfield::{Heightfield, Heights};
 pub use layout::{PixelGrid, PixelRegion};
-pub use overview::Overview;
+pub use patchwork::PixelPatch;
 pub use relief::tangent;
 pub use samples::ColumnSamples;
 pub use terrain_texture::{TerrainTexture, terrain_texture};
-pub use textures::{SurfacePicture, TextureTile, TilePictures, Unwrap, varies_in_roughness};
+pub use textures::{Unwrap, varies_in_roughness};

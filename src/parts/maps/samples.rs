@@ -15,7 +15,7 @@ const HANDOVER: i32 = 5;
 
 /// The columns that a chunk's pixel regions are made from.
 pub struct ColumnSamples<'a> {
-    level: &'a Level,
+    pub(super) level: &'a Level,
     patch: &'a Patch<'a>,
     palette: Palette<'a>,
     rect: ColumnRect,

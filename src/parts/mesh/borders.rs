@@ -3,6 +3,7 @@
 
 use super::Palette;
 use crate::base::geometry::{Border, MaterialId, Mesh, Vertex, divide};
+use crate::base::math::bisect;
 use std::collections::HashMap;
 
 /// A border is found to within this many cells, and moves to a vertex that is as near.
@@ -26,9 +27,13 @@ pub fn cut(
         let share = if is_snow_merged && a.lip * b.lip < 0.0 {
             a.lip / (a.lip - b.lip)
         } else {
-            let is_before =
-                |share| own_faces(material_at(&a.towards(b, share))) == own_faces(a.material);
-            bisect(is_before, precision / a.position.distance(b.position))
+            let is_before = |share: f64| {
+                own_faces(material_at(&a.towards(b, share as f32))) == own_faces(a.material)
+            };
+            let precision = precision / a.position.distance(b.position);
+            let steps =
+                (1..64).take_while(|&step| precision * ((1u64 << step) as f32) < 1.0).count();
+            bisect([0.0, 1.0], steps as u32, is_before) as f32
         };
         match Border::at(ends, share, precision) {
             // It keeps the look of the side that blends, if there is one.
@@ -59,15 +64,4 @@ pub fn cut(
     for vertex in mesh.vertices.iter_mut().filter(|vertex| own_faces(vertex.material).is_some()) {
         vertex.color = palette.color_at(vertex.material, vertex.position.as_dvec3());
     }
-}
-
-/// Where `is_before` turns false between 0 and 1, to within `precision`.
-fn bisect(is_before: impl Fn(f32) -> bool, precision: f32) -> f32 {
-    let mut share = 0.5;
-    let mut step = 0.25;
-    while 2.0 * step > precision {
-        share += if is_before(share) { step } else { -step };
-        step /= 2.0;
-    }
-    share
 }

@@ -68,7 +68,7 @@ pub fn extract(
     skips_top: impl Fn(IVec2) -> bool,
 ) -> Mesh {
     let open_holes = !closed && patch.solid.holes(rect).is_some();
-    let margin = patch.lattice().edge_margin();
+    let margin = patch.lattice().edge_margin;
     let columns = rect.width() * rect.height();
     let mesh = Mesh {
         vertices: Vec::with_capacity(2 * columns),

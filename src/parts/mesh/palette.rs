@@ -59,7 +59,8 @@ fn spread(level: &Level, colormap: &Draped<[u8; 4]>) -> Vec<DVec2> {
 
 impl<'a> Palette<'a> {
     pub fn new(level: &'a Level) -> Self {
-        let snow = level.snow.as_ref();
+        // Separate snow hides the solid wherever it lies, however thin.
+        let snow = level.snow.as_ref().filter(|snow| !snow.is_separate);
         let is_border_sharp = [MaterialId::GROUND, MaterialId::ROCK]
             .iter()
             .any(|id| id.of(&level.materials).tiling.is_some());

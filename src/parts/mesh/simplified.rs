@@ -2,8 +2,7 @@
 
 use super::closing::clip::Floor;
 use super::decimate::{Decimation, Witness};
-use super::lod::Purpose;
-use super::source::MeshSource;
+use super::source::{MeshSource, Purpose};
 use super::tin::{Limits, OpenCells, Tin, tolerance};
 use crate::base::geometry::{Mesh, Vertex};
 use crate::terrain::field::ColumnRect;
@@ -117,7 +116,7 @@ impl<'a> Simplifier<'a> {
         let lattice = self.patch.lattice();
         let at = self.column_near(vertex.position);
         let height = self.patch.height(at);
-        let near = (2.0 * lattice.edge_margin() * lattice.cell) as f32;
+        let near = (2.0 * lattice.edge_margin * lattice.cell) as f32;
         let is_column = lattice.place(at).as_vec2() == vertex.position.xz()
             && self.patch.tops[at].is_on(self.patch.solid.ground[at], near)
             && (vertex.position.y - height).abs() <= near;

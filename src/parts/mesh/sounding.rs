@@ -24,8 +24,7 @@ pub fn sounding(level: &Level, at: IVec2) -> Vec<ColumnSurface> {
     let snowy = level.patch(rect);
     let bare = Patch::new(&level.terrain, None, rect);
     let palette = Palette::new(level);
-    let depth =
-        snowy.blanket(rect).map_or(snowy.snow[at].depth, |blanket| blanket.columns[at].thickness());
+    let depth = snowy.snow[at].depth;
     let layer = |(number, &change): (usize, &i32)| {
         let crossing = surface::vertical_crossing(&bare, at, change, 0.0);
         let is_floor = number % 2 == 0;

@@ -2,7 +2,6 @@
 
 use super::Palette;
 use super::extract::extract;
-use super::lod::Purpose;
 use crate::base::geometry::{MaterialId, Mesh, Vertex};
 use crate::terrain::field::{ColumnRect, upward};
 use crate::terrain::level::Level;
@@ -10,16 +9,40 @@ use crate::terrain::snow::{Blanket, Lying};
 use crate::terrain::surface::{Crossing, Patch, occlusion};
 use glam::IVec2;
 
+/// What a mesh is for, which decides what is worth its time and triangles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Seen close up, and checked for crossings.
+    Display,
+    /// Seen from afar.
+    Distant,
+    /// Seen in a picture, where a texture shows merged snow and rays find the occlusion.
+    Picture,
+    /// Never seen, but checked for crossings.
+    Collision,
+}
+
+impl Purpose {
+    /// Whether an engine draws it.
+    pub fn is_exported(self) -> bool {
+        matches!(self, Self::Display | Self::Distant)
+    }
+}
+
 pub struct MeshSource<'a> {
     pub level: &'a Level,
-    /// Without its snow, if there is a blanket.
     pub patch: &'a Patch<'a>,
-    pub blanket: Option<Blanket<'a>>,
+    pub blanket: Option<&'a Blanket>,
     pub palette: Palette<'a>,
     pub rect: ColumnRect,
 }
 
-impl MeshSource<'_> {
+impl<'a> MeshSource<'a> {
+    /// `patch` is without its snow, if that is separate.
+    pub fn new(level: &'a Level, patch: &'a Patch<'a>, rect: ColumnRect) -> Self {
+        Self { level, patch, blanket: patch.blanket.as_deref(), palette: Palette::new(level), rect }
+    }
+
     /// Gives a vertex of the bare solid the separate snow that lies on it.
     #[inline]
     pub fn snowed(&self, vertex: Vertex) -> Vertex {

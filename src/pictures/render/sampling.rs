@@ -1,7 +1,7 @@
 //! Where rays go. Every choice is keyed by pixel, sample and bounce.
 
 use super::scene::Surface;
-use crate::base::math::{GOLDEN_ANGLE, Seed, sin_cos};
+use crate::base::math::{Seed, sunflower};
 use glam::{Vec2, Vec3};
 use std::sync::LazyLock;
 
@@ -20,8 +20,7 @@ const TILE_ORDER: [[usize; TILE]; TILE] =
 static HEMISPHERE: LazyLock<[Vec3; DIRECTIONS]> = LazyLock::new(|| {
     std::array::from_fn(|index| {
         let share = (index as f32 + 0.5) / DIRECTIONS as f32;
-        let (sin, cos) = sin_cos(index as f64 * GOLDEN_ANGLE);
-        (Vec2::new(cos as f32, sin as f32) * share.sqrt()).extend((1.0 - share).sqrt())
+        (sunflower(index).as_vec2() * share.sqrt()).extend((1.0 - share).sqrt())
     })
 });
 

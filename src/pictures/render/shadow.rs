@@ -2,7 +2,7 @@
 
 use super::{Camera, TracedScene};
 use crate::base::geometry::rays::RayDirection;
-use crate::base::math::{GOLDEN_ANGLE, sin_cos};
+use crate::base::math::sunflower;
 use crate::base::raster::Raster;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
@@ -23,9 +23,9 @@ impl Shadow {
     pub fn new(toward_sun: Vec3) -> Self {
         let (across, above) = toward_sun.any_orthonormal_pair();
         let ray = |n: usize| {
-            let (sin, cos) = sin_cos(GOLDEN_ANGLE * n as f64);
+            let turn = sunflower(n).as_vec2();
             let radius = SUN_RADIUS * (1.0 - n as f32 / RAYS as f32).sqrt();
-            let direction = toward_sun + (across * cos as f32 + above * sin as f32) * radius;
+            let direction = toward_sun + (across * turn.x + above * turn.y) * radius;
             (
                 RayDirection::new(direction.normalize()),
                 (Vec2::new(0.754_877_7, 0.569_840_3) * n as f32 + 0.5).fract(),

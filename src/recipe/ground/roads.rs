@@ -5,10 +5,10 @@ use crate::base::math::{Bounds, sin_cos};
 use crate::base::syntax::Cursor;
 use crate::base::syntax::values::{NotNegative, Number, Positive};
 use crate::recipe::materials;
-use crate::terrain::field::{Ground, Splat};
-use crate::terrain::roads::{self, Knot, Road, TooSteep};
+use crate::terrain::field::Ground;
+use crate::terrain::roads::{Knot, Road};
 use anyhow::Result;
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, IVec2, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -41,51 +41,39 @@ pub struct RoadKeys {
     name: Option<String>,
 }
 
-#[derive(Default)]
-pub struct Built {
-    pub roads: Vec<Road>,
-    /// The materials of their beds.
-    pub beds: Splat,
-}
-
 /// Where roads are built.
 pub struct RoadSite<'a> {
+    pub ground: Option<&'a Ground>,
     pub origin: DVec2,
     pub cell_size: Option<f64>,
     pub materials: &'a [Material],
 }
 
-/// Reshapes the ground.
+/// Returns the roads, and the gaps that they need between the heightmap's pixels if its own are too coarse.
 pub fn lower(
     at: &Cursor,
     given: Vec<RoadKeys>,
-    ground: &mut Option<Ground>,
     site: &RoadSite,
     warnings: &mut Vec<String>,
-) -> Result<Built> {
+) -> Result<(Vec<Road>, Option<IVec2>)> {
     let roads = given.into_iter().zip(at.items()).map(|(keys, at)| keys.lower(&at, site));
     let roads = roads.collect::<Result<Vec<_>>>()?;
     if roads.is_empty() {
-        return Ok(Built::default());
+        return Ok((roads, None));
     }
-    let mut shaped = ground
-        .take()
+    let ground = site
+        .ground
         .ok_or_else(|| at.error("reshapes the heightmap, and the level has none; add one"))?;
-    let extent = shaped.extent();
+    let extent = ground.extent();
     let gaps = site
         .cell_size
-        .filter(|&cell| cell < shaped.pixel_size.max_element())
+        .filter(|&cell| cell < ground.pixel_size.max_element())
         .map(|cell| (extent / cell).round().max(DVec2::ONE));
     // A lattice beyond this is refused when it is made.
     let gaps = gaps.filter(|gaps| gaps.element_product() < MAX_RESAMPLED);
-    let pixel = gaps.map_or(shaped.pixel_size, |gaps| extent / gaps).max_element();
+    let pixel = gaps.map_or(ground.pixel_size, |gaps| extent / gaps).max_element();
     check(at, &roads, pixel, extent, warnings)?;
-    if let Some(gaps) = gaps {
-        shaped = shaped.resampled(gaps.as_ivec2());
-    }
-    let beds = roads::build(&mut shaped, &roads).map_err(|fault| too_steep(at, &fault))?;
-    *ground = Some(shaped);
-    Ok(Built { roads, beds })
+    Ok((roads, gaps.map(|gaps| gaps.as_ivec2())))
 }
 
 fn check(
@@ -124,14 +112,6 @@ fn check(
         }
     }
     Ok(())
-}
-
-fn too_steep(at: &Cursor, &TooSteep { knots, rise, allowed }: &TooSteep) -> anyhow::Error {
-    let [high, low] = knots.map(|(road, knot)| at.item(road).key("points").item(knot));
-    high.error(format_args!(
-        "is fixed {rise:.2} m above {}, but the way between them can climb only {allowed:.2} m, since bends and junctions climb less than `max_slope`; raise that, lengthen the road, or change a height",
-        low.path()
-    ))
 }
 
 impl RoadKeys {

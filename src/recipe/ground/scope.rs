@@ -1,7 +1,7 @@
 //! How much of a level the bake of a region reads.
 
 use crate::base::syntax::Cursor;
-use crate::parts::maps::{Overview, PixelGrid};
+use crate::parts::maps::PixelGrid;
 use crate::recipe::outputs::mesh::MeshKeys;
 use crate::recipe::snow::SnowKeys;
 use crate::terrain::field::{ColumnRect, Lattice};
@@ -35,12 +35,12 @@ impl ReadScope<'_> {
             return Ok(None);
         }
         let rect = ColumnRect { min: IVec2::ZERO, max: cells.as_ivec2() };
-        let lattice = Lattice { spacing, cell: spacing.min_element(), rect, bottom: 0, ceiling: 0 };
+        let lattice = Lattice::new(spacing, rect, [0, 0]);
         let Some(baked) = self.mesh.region(&self.at.key("mesh"), &lattice, origin)? else {
             return Ok(None);
         };
 
-        let maps = self.maps.map(|maps| Overview::layout(&lattice, maps));
+        let maps = self.maps.map(|maps| PixelGrid::of_maps(&lattice, maps.size));
         let layouts =
             maps.into_iter().chain([PixelGrid::of_textures(&lattice, self.mesh.texture_size())]);
         let pictures = if self.has_sprites {

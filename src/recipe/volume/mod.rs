@@ -1,32 +1,27 @@
-//! The `volume` list.
-//!
-//! Each written edit is checked once, as a template, which is then placed for each of its copies.
+//! The `volume` list. Each written edit is checked once, as a template for all of its copies.
 
-mod place;
 mod shapes;
-mod template;
 mod vanishing;
 
-use super::{materials, read_model};
-use crate::base::geometry::MaterialId;
-use crate::base::geometry::model::RestPrimitive;
-use crate::base::math::rotation;
-use crate::base::syntax::Cursor;
-use crate::base::syntax::values::{NotNegative, Positive, Vector, vector};
-use crate::terrain::field::{Edit, Model, Operation, Placement, Shape};
-use place::EditFrame;
-use shapes::{ShapeKeys, ShapeSource};
-pub use template::Surroundings;
-use template::{Body, RepeatKeys, RoughenKeys, Template};
-use vanishing::Thicknesses;
 pub use vanishing::lost_parts;
 
+use super::{Files, materials, read_model};
+use crate::base::geometry::model::RestPrimitive;
+use crate::base::geometry::{Material, MaterialId};
+use crate::base::math::{Seed, rotation};
+use crate::base::syntax::Cursor;
+use crate::base::syntax::values::{Integer, NotNegative, Number, Positive, Vector, vector};
+use crate::terrain::field::{
+    Body, Model, Operation, Placement, Repeat, Roughen, Shape, Template, Volume,
+};
 use anyhow::Result;
 use glam::DVec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use shapes::{ShapeKeys, ShapeSource};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use vanishing::Thicknesses;
 
 /// One operation on one shape.
 #[derive(Deserialize, JsonSchema)]
@@ -60,9 +55,37 @@ pub struct EditKeys {
     name: Option<String>,
 }
 
-pub struct Volume {
-    /// In level coordinates.
-    pub edits: Vec<Edit>,
+/// What a volume may refer to.
+pub struct Surroundings<'a> {
+    pub files: &'a dyn Files,
+    pub materials: &'a [Material],
+    /// Whether there is a heightmap for `on_ground`.
+    pub has_ground: bool,
+    pub seed: Seed,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct RoughenKeys {
+    /// The farthest that the surface moves in or out, in metres.
+    amplitude: NotNegative,
+    /// Metres from one bump to the next. Default: eight times the amplitude.
+    wavelength: Option<Positive>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct RepeatKeys {
+    /// How many, the original included.
+    count: Integer<1, 100_000>,
+    /// How far each copy is from the last.
+    step: Option<Vector>,
+    /// Degrees from one copy to the next, about the enclosing group's Y axis.
+    turn: Option<Number>,
+}
+
+pub struct CheckedVolume {
+    pub volume: Volume,
     pub thicknesses: Thicknesses,
     /// The least that a repeat steps along any axis, in metres, which on stairs is a riser.
     pub least_step: f64,
@@ -75,31 +98,27 @@ struct Reader<'a> {
     least_step: f64,
 }
 
-pub fn lower(at: &Cursor, around: &Surroundings) -> Result<Volume> {
-    read(at, around, EditFrame::top(around), 1.0)
+/// A list that is written in world coordinates, in a level with this origin.
+pub fn lower(at: &Cursor, around: &Surroundings, origin: DVec3) -> Result<CheckedVolume> {
+    lower_in(at, around, Placement { position: -origin, ..Placement::IDENTITY }, MaterialId::ROCK)
 }
 
-/// The volume of a structure, in its own frame. `material` is that of edits that name none.
-pub fn lower_structure(
+/// A list in a frame of its own. Edits that name no material take `material`.
+pub fn lower_in(
     at: &Cursor,
     around: &Surroundings,
-    scale: f64,
-    position: DVec3,
+    placement: Placement,
     material: MaterialId,
-) -> Result<Volume> {
-    read(at, around, EditFrame::of_structure(around, scale, position, material), scale)
-}
-
-fn read(at: &Cursor, around: &Surroundings, site: EditFrame, scale: f64) -> Result<Volume> {
+) -> Result<CheckedVolume> {
     let mut reader = Reader {
         around,
         models: BTreeMap::new(),
         thicknesses: Vec::new(),
         least_step: f64::INFINITY,
     };
-    let templates = reader.list(at, scale)?;
-    Ok(Volume {
-        edits: site.place(&templates),
+    let templates = reader.list(at, placement.scale)?;
+    Ok(CheckedVolume {
+        volume: Volume { templates, placement, material },
         least_step: reader.least_step,
         thicknesses: Thicknesses(reader.thicknesses),
     })
@@ -144,7 +163,7 @@ impl Reader<'_> {
         };
         let on_ground = keys.on_ground.unwrap_or(false);
         let scale = keys.scale.map_or(1.0, |scale| scale.0);
-        if on_ground && self.around.ground.is_none() {
+        if on_ground && !self.around.has_ground {
             return Err(at
                 .key("on_ground")
                 .error("needs a heightmap, and neither a level without one nor the inside of a structure has any; remove it"));
@@ -188,8 +207,16 @@ impl Reader<'_> {
             placement: Placement { scale, rotation: rotation(turn), position },
             on_ground,
             blend: keys.blend.map_or(0.0, |blend| blend.0),
-            roughen: keys.roughen.filter(|roughen| roughen.amplitude.0 > 0.0),
-            repeat: keys.repeat,
+            roughen: keys.roughen.filter(|own| own.amplitude.0 > 0.0).map(|own| Roughen {
+                amplitude: own.amplitude.0,
+                wavelength: own.wavelength.map_or(8.0 * own.amplitude.0, |length| length.0),
+                seed: self.around.seed,
+            }),
+            repeat: keys.repeat.map(|own| Repeat {
+                count: own.count.0,
+                step: own.step.map_or(DVec3::ZERO, vector),
+                turn: own.turn.map_or(0.0, |turn| turn.0),
+            }),
             material: material.transpose()?,
             name: keys.name.map(Into::into),
         })

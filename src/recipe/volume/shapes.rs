@@ -1,11 +1,11 @@
 //! The shapes that an edit may hold.
 
-use super::template::{Body, Tube};
 use crate::base::syntax::Cursor;
 use crate::base::syntax::values::{
     Edits, Either, FileKeys, Fraction, ListOr, NotNegative, Number, PathOr, Positive, Vector,
     vector,
 };
+use crate::terrain::field::{Body, Tube};
 use crate::terrain::field::{Cone, Cuboid, Cylinder, Plane, Prism, Shape, Sphere, Torus};
 use anyhow::Result;
 use glam::{DVec2, DVec3};

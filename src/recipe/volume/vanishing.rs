@@ -1,7 +1,7 @@
 //! Warns of what the lattice is too coarse to hold.
 
 use crate::terrain::field::{Edit, Operation, Shape, Solid};
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use std::collections::BTreeSet;
 
 /// More thin edits than this are only counted.
@@ -35,7 +35,7 @@ impl Thicknesses {
 }
 
 /// Names the parts of models that enclose no solid once they are sampled.
-pub fn lost_parts(edits: &[Edit], origin: DVec2) -> Vec<String> {
+pub fn lost_parts(edits: &[Edit], origin: DVec3) -> Vec<String> {
     let mut pending: Vec<&Edit> = edits.iter().rev().collect();
     let mut seen = BTreeSet::new();
     let mut warnings = Vec::new();
@@ -45,7 +45,7 @@ pub fn lost_parts(edits: &[Edit], origin: DVec2) -> Vec<String> {
             Solid::Group(inner) => pending.extend(inner.iter().rev()),
             Solid::Shape(Shape::Model(model), placement) if seen.insert(model.sampling()) => {
                 warnings.extend(model.lost_parts().iter().map(|part| {
-                    let DVec3 { x, y, z } = placement.apply(part.bounds.center()) + DVec3::new(origin.x, 0.0, origin.y);
+                    let DVec3 { x, y, z } = placement.apply(part.bounds.center()) + origin;
                     format!(
                         "{:.3} m² of {} vanishes, around ({x:.2}, {y:.2}, {z:.2}), because it is thinner than a cell or encloses nothing; give it a thickness, or lower mesh.cell_size",
                         part.area * placement.scale * placement.scale, part.name

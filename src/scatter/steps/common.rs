@@ -8,7 +8,7 @@ use crate::scatter::probe::reprobe;
 use crate::scatter::scope::Scope;
 use crate::scatter::variable::Variable;
 use crate::scatter::{MAX_POINTS, Step};
-use crate::terrain::field::{Edit, Operation, Region, Solid};
+use crate::terrain::field::{Edit, Operation, Region, Solid, Volume};
 use crate::terrain::level::Level;
 use anyhow::Result;
 use glam::DVec3;
@@ -102,35 +102,47 @@ pub fn triple(value: Triple) -> DVec3 {
     }
 }
 
-/// The solid of a step's `edits`, or of all the level's edits that have the name `edit`.
-pub fn region(at: &Cursor, edit: Option<&str>, scope: &mut Scope) -> Result<Region> {
-    fn named(edits: &[Edit], name: &str, found: &mut Vec<Edit>) {
-        for edit in edits {
-            match &edit.solid {
-                _ if edit.name.as_deref() == Some(name) => found.push(edit.clone()),
-                Solid::Group(inner) => named(inner, name, found),
-                Solid::Shape(..) => {}
-            }
-        }
-    }
+enum RegionSource {
+    Own(Volume),
+    Named(String),
+}
+
+/// The solid of a step's `edits`, or of all the level's edits that have the name `edit`. Where it lies may
+/// depend on the ground, which roads have yet to shape.
+pub fn region(
+    at: &Cursor,
+    edit: Option<String>,
+    scope: &mut Scope,
+) -> Result<impl Fn(&Level) -> Region + Send + Sync + use<>> {
     let list = at.key("edits");
-    let mut edits = Vec::new();
-    match (list.node(), edit) {
-        (Some(_), None) => edits = scope.resources.edits(&list)?,
-        (None, Some(name)) => {
-            named(&scope.level.terrain.edits, name, &mut edits);
-            edits.iter_mut().for_each(|edit| (edit.operation, edit.blend) = (Operation::Add, 0.0));
-            if edits.is_empty() {
-                return Err(at
-                    .key("edit")
-                    .error(format_args!("is {name:?}, but no edit in `volume` has that `name`")));
-            }
+    let source = match (list.node(), edit) {
+        (Some(_), None) => RegionSource::Own(scope.resources.volume(&list)?),
+        (None, Some(name)) if named(&scope.level.terrain.edits, &name).is_empty() => {
+            let fault = format_args!("is {name:?}, but no edit in `volume` has that `name`");
+            return Err(at.key("edit").error(fault));
         }
+        (None, Some(name)) => RegionSource::Named(name),
         _ => return Err(at.error("needs exactly one of `edits` and `edit`")),
-    }
-    Ok(Region::new(
-        edits,
-        scope.level.terrain.lattice.cell,
-        DVec3::new(scope.level.origin.x, 0.0, scope.level.origin.y),
-    ))
+    };
+    Ok(move |level: &Level| {
+        let edits = match &source {
+            RegionSource::Own(volume) => volume.place(level.terrain.ground.as_ref()),
+            RegionSource::Named(name) => named(&level.terrain.edits, name),
+        };
+        Region::new(edits, level.terrain.lattice.cell, level.offset())
+    })
+}
+
+/// The edits of a name, in groups too, as plain additions.
+fn named(edits: &[Edit], name: &str) -> Vec<Edit> {
+    let of_edit = |edit: &Edit| match &edit.solid {
+        _ if edit.name.as_deref() == Some(name) => {
+            let mut added = edit.clone();
+            (added.operation, added.blend) = (Operation::Add, 0.0);
+            vec![added]
+        }
+        Solid::Group(inner) => named(inner, name),
+        Solid::Shape(..) => Vec::new(),
+    };
+    edits.iter().flat_map(of_edit).collect()
 }

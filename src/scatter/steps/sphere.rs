@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::base::math::{GOLDEN_ANGLE, sin_cos};
+use crate::base::math::on_sphere;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -19,9 +19,7 @@ pub fn lower(keys: Keys, _: &Cursor, scope: &mut Scope) -> Result<Step> {
     scope.most += count;
     source(move |level| {
         let point = |n: i64| {
-            let y = 1.0 - (2 * n + 1) as f64 / count;
-            let (x, z) = sin_cos(n as f64 * GOLDEN_ANGLE);
-            let outward = (DVec3::new(x, 0.0, z) * (1.0 - y * y).sqrt()).with_y(y);
+            let outward = on_sphere(n as usize, count as usize);
             Point::facing(
                 vector(keys.at) + outward * keys.radius.0,
                 Quat::from_rotation_arc(Vec3::Y, outward.as_vec3()),

@@ -1,6 +1,7 @@
 use super::prelude::*;
 use crate::base::geometry::triangle;
 use crate::base::math::Seed;
+use crate::parts::edited_surface;
 use crate::scatter::point::Under;
 use crate::scatter::probe::{Probe, blocks, cell_at};
 use crate::terrain::field::ColumnRect;
@@ -169,7 +170,7 @@ fn on_edited_faces(
     per_m2: f64,
     seed: Seed,
 ) -> impl Iterator<Item = (Face, Point)> {
-    let mesh = crate::parts::mesh::edited_surface(level, &probe.patch, rect);
+    let mesh = edited_surface(level, &probe.patch, rect);
     let lattice = &level.terrain.lattice;
     let mut points = Vec::new();
     for &triangle in &mesh.triangles {
@@ -193,7 +194,7 @@ fn on_edited_faces(
             };
             let local = mix(corners);
             let normal = mix(vertices.map(|vertex| vertex.normal)).normalize_or(DVec3::Y).as_vec3();
-            let position = local + DVec3::new(level.origin.x, 0.0, level.origin.y);
+            let position = local + level.offset();
             let (cell, across) = cell_at(level, position.xz());
             let is_sheltered = lattice.height(
                 probe.patch.signs[rect.nearest(cell + across.round().as_ivec2())].underside,

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::base::math::Bounds;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -14,18 +15,19 @@ pub struct Keys {
 }
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
-    let region = region(at, keys.edit.as_deref(), scope)?;
+    let region = region(at, keys.edit, scope)?;
+    let bounds = region(scope.level).bounds;
     let seed = scope.seed;
     let side = libm::cbrt(keys.per_m3.0).recip();
-    if !region.bounds.size().is_finite() {
+    if !bounds.size().is_finite() {
         return Err(at.error("has a solid that is empty or has no end; `add` a shape, or bound it with an `intersect`"));
     }
-    let [first, last] =
-        [region.bounds.min, region.bounds.max].map(|corner| (corner / side).floor());
+    let ends = move |bounds: Bounds| [bounds.min, bounds.max].map(|corner| (corner / side).floor());
+    let [first, last] = ends(bounds);
     scope.most += (last - first + 1.0).element_product();
-    let first = first.as_i64vec3();
-    let last = last.as_i64vec3();
     source(move |level| {
+        let region = region(level);
+        let [first, last] = ends(region.bounds).map(|cube| cube.as_i64vec3());
         let cubes = (first.z..=last.z).into_par_iter().flat_map_iter(|z| {
             (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| [x, y, z]))
         });

@@ -19,7 +19,7 @@ pub struct Keys {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let region = (keys.edits.is_some() || keys.edit.is_some())
-        .then(|| region(at, keys.edit.as_deref(), scope))
+        .then(|| region(at, keys.edit, scope))
         .transpose()?;
     if region.is_none() && keys.min.or(keys.max).is_none() {
         return Err(at.error("needs `min`, `max`, `edits` or `edit`"));
@@ -29,9 +29,11 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         max: keys.max.map_or(DVec3::INFINITY, vector),
     };
     let outside = keys.outside.unwrap_or(false);
-    keeping(move |point| {
-        (bounds.contains(point.position)
-            && region.as_ref().is_none_or(|region| region.contains(point.position)))
-            != outside
-    })
+    Ok(Box::new(move |points, world| {
+        let region = region.as_ref().map(|region| region(world.level));
+        let is_inside = |p| bounds.contains(p) && region.as_ref().is_none_or(|own| own.contains(p));
+        let verdicts =
+            points.par_iter().map(|point| is_inside(point.position) != outside).collect();
+        Ok(kept(points, verdicts))
+    }))
 }

@@ -1,10 +1,11 @@
 //! One value for each column of a rectangle.
 
 use super::ColumnRect;
+use crate::base::raster::Raster;
 use glam::IVec2;
 use std::ops::{Index, IndexMut};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Grid<T> {
     pub rect: ColumnRect,
     /// In the order of [`ColumnRect::columns`].
@@ -29,6 +30,10 @@ impl<T> Grid<T> {
 
     pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> Grid<U> {
         Grid { rect: self.rect, values: self.values.iter().map(change).collect() }
+    }
+
+    pub fn into_raster(self) -> Raster<T> {
+        Raster { width: self.rect.width(), height: self.rect.height(), values: self.values }
     }
 
     /// The values of one row, from `from` eastwards.

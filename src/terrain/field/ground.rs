@@ -5,7 +5,7 @@ use crate::base::raster::{Pixels, Tap};
 use glam::{DVec2, IVec2, Vec2, Vec3};
 
 /// Heights in metres, with the first pixel at the origin.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Ground {
     pub heights: Pixels<f32>,
     /// Metres between pixels along X and Z.
@@ -20,7 +20,8 @@ pub struct Ground {
     pub earthworks: Option<Pixels<Earthwork>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
+#[repr(u8)]
 pub enum Earthwork {
     None,
     Shoulder,
@@ -114,6 +115,20 @@ impl Ground {
             .as_ref()
             .map(|holes| holes.derived(size, move |old, x, y| is_hole(old, old.taps(pixel(x, y)))));
         Self { heights, pixel_size, holes, ..self }
+    }
+
+    /// The part of it that is read between two corners.
+    #[must_use]
+    pub fn share(&self, [min, max]: [DVec2; 2]) -> Self {
+        // A slope is taken over the file's pixels.
+        let corners =
+            [min - self.file_pixel_size, max + self.file_pixel_size].map(|at| at / self.pixel_size);
+        Self {
+            heights: self.heights.share(corners),
+            holes: self.holes.as_ref().map(|holes| holes.share(corners)),
+            earthworks: self.earthworks.as_ref().map(|earthworks| earthworks.share(corners)),
+            ..*self
+        }
     }
 
     /// What roads made of the pixel nearest to a place.

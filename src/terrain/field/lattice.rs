@@ -4,7 +4,7 @@ use crate::base::math::{Bounds, floor_to_int, nearest_int};
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 
 /// A rectangle of lattice columns, both ends included. Its `y` is the Z index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct ColumnRect {
     pub min: IVec2,
     pub max: IVec2,
@@ -85,7 +85,7 @@ impl ColumnRect {
 }
 
 /// Point `(i, k, j)` lies at `(i spacing.x, k cell, j spacing.y)`. `k` is its Y index.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Lattice {
     /// Metres between columns along X and Z.
     pub spacing: DVec2,
@@ -96,6 +96,9 @@ pub struct Lattice {
     pub bottom: i32,
     /// A Y index that is air in every column.
     pub ceiling: i32,
+    /// The share of an edge that a vertex keeps from its ends, so that no triangle is degenerate
+    /// once positions are rounded to 32 bits.
+    pub edge_margin: f64,
 }
 
 impl Lattice {
@@ -104,6 +107,14 @@ impl Lattice {
     pub const MAX_INDEX: i32 = 1 << 19;
     /// The [`Self::edge_margin`] of a level near its origin.
     pub const LEAST_MARGIN: f64 = 0.01;
+
+    pub fn new(spacing: DVec2, rect: ColumnRect, [bottom, ceiling]: [i32; 2]) -> Self {
+        let ends = [rect.min.x, rect.min.y, rect.max.x, rect.max.y, bottom, ceiling];
+        let farthest =
+            ends.map(i32::unsigned_abs).into_iter().fold(1, u32::max).next_power_of_two();
+        let edge_margin = (f64::from(farthest) * f64::from(f32::EPSILON)).max(Self::LEAST_MARGIN);
+        Self { spacing, cell: spacing.min_element(), rect, bottom, ceiling, edge_margin }
+    }
 
     /// The spacing and the number of cells over a heightmap.
     pub fn fit(extent: DVec2, pixel_size: DVec2, cell_size: Option<f64>) -> (DVec2, DVec2) {
@@ -130,6 +141,11 @@ impl Lattice {
     #[inline]
     pub fn place(&self, column: IVec2) -> DVec2 {
         column.as_dvec2() * self.spacing
+    }
+
+    /// The north-west and south-east corners of some columns.
+    pub fn corners(&self, rect: ColumnRect) -> [DVec2; 2] {
+        [self.place(rect.min), self.place(rect.max)]
     }
 
     #[inline]
@@ -167,15 +183,5 @@ impl Lattice {
         // The division may round across an index, so the product decides.
         let (nearest, rounded) = nearest_int(y / self.cell);
         nearest.saturating_add(i32::from(rounded * self.cell < y))
-    }
-
-    /// The share of an edge that a vertex keeps from its ends, so that no triangle is degenerate
-    /// once positions are rounded to 32 bits.
-    pub fn edge_margin(&self) -> f64 {
-        let ColumnRect { min, max } = self.rect;
-        let farthest =
-            [min.x, min.y, max.x, max.y, self.bottom, self.ceiling].map(i32::unsigned_abs);
-        let farthest = farthest.into_iter().fold(1, u32::max).next_power_of_two();
-        (f64::from(farthest) * f64::from(f32::EPSILON)).max(Self::LEAST_MARGIN)
     }
 }

@@ -11,6 +11,7 @@ pub mod reference;
 pub mod root;
 #[cfg(test)]
 pub mod samples;
+mod share;
 mod shelter;
 mod signs;
 mod splat;
@@ -28,6 +29,8 @@ pub use splat::{Splat, SplatLayer, rockiness};
 pub use terrain::Terrain;
 pub use top::{Top, Tops, top_surface};
 pub use volume::edit::{AIR, Edit, Operation, Placement, Roughen, Solid, solid_bounds};
-pub use volume::pruned::PrunedEdits;
+pub use volume::place::Volume;
+pub use volume::pruned::{PrunedEdits, edits_within};
 pub use volume::region::Region;
 pub use volume::shapes::*;
+pub use volume::template::{Body, Repeat, Template, Tube};

@@ -3,7 +3,7 @@
 use super::Grid;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Exposure {
     /// Shares, from 0 to 1.
     pub snow: f32,

@@ -15,10 +15,10 @@ pub fn rockiness(cos_slope: f32) -> f32 {
 }
 
 /// Those that are on top come last.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Splat(pub Vec<SplatLayer>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct SplatLayer {
     pub material: MaterialId,
     /// From 0 to 255.

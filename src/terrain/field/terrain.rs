@@ -17,7 +17,7 @@ const MAX_COLUMNS: f64 = 3e8;
 const DEFAULT_CELLS: f64 = 128.0;
 
 /// Everything that decides the bare solid of a level.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Terrain {
     pub lattice: Lattice,
     pub ground: Option<Ground>,
@@ -81,19 +81,15 @@ impl Terrain {
             .map_or(DVec2::ZERO, |ground| (ground.extent() / ground.file_pixel_size).round() + 1.0);
         check_size(cell, [first, last], y_range, pixels)?;
         let rect = ColumnRect { min: first.as_ivec2(), max: last.as_ivec2() };
-        let IVec2 { x: bottom, y: ceiling } = y_range.floor().as_ivec2();
         // Crossings and their normals read the field up to a cell and a half from the surface.
         prepare(&mut edits, cell, 2.0 * spacing.max_element());
-        let lattice = Lattice { spacing, cell, rect, bottom, ceiling };
-        Ok(Self {
-            lattice,
-            ground,
-            edits,
-            splat: Splat::default(),
-            shelters: Vec::new(),
-            bounds,
-            floor,
-        })
+        let lattice = Lattice::new(spacing, rect, y_range.floor().as_ivec2().into());
+        Ok(Self { ground, edits, bounds, floor, ..Self::empty(lattice) })
+    }
+
+    pub fn empty(lattice: Lattice) -> Self {
+        let (edits, splat, shelters) = Default::default();
+        Self { lattice, ground: None, edits, splat, shelters, bounds: Bounds::EMPTY, floor: 0.0 }
     }
 
     pub(super) fn ground_planes(&self, rect: ColumnRect) -> Grid<GroundPlane> {

@@ -7,7 +7,7 @@ use glam::{DVec3, IVec2, Vec2, Vec3Swizzles};
 const MAX_SLOPE: f64 = 1000.0;
 
 /// What counts as a column's top.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Tops {
     /// The highest solid.
     Volume,

@@ -1,4 +1,7 @@
+//! How a level is divided into chunks.
+
 use super::{Level, Structure};
+use crate::base::memo::Keyed;
 use crate::terrain::field::ColumnRect;
 use crate::terrain::surface::{Patch, occlusion};
 use anyhow::{Result, ensure};
@@ -6,7 +9,7 @@ use glam::{DVec2, DVec3, IVec2};
 use rayon::prelude::*;
 
 /// A square of cells at full height. It shares its outer columns with its neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Chunk {
     /// X and Z, counted in chunks from the origin.
     pub index: IVec2,
@@ -21,6 +24,9 @@ pub fn each_nearby<T: Sync, R: Send, E: Send>(
     chunk: impl Fn(&T) -> Chunk,
     work: impl Fn(&T) -> Result<R, E> + Sync,
 ) -> Result<Vec<R>, E> {
+    if let [only] = items {
+        return Ok(vec![work(only)?]);
+    }
     let spread = |index: i32| {
         (0..32).fold(0u64, |bits, bit| bits | u64::from(index as u32 >> bit & 1) << (2 * bit))
     };
@@ -97,13 +103,23 @@ impl Level {
         Chunk { index, rect: rect.clipped(self.terrain.lattice.rect) }
     }
 
-    /// The structures that are baked with these chunks: those whose origin is nearest to one of them.
-    pub fn baked_structures(&self) -> impl Iterator<Item = &Structure> {
-        let lattice = &self.terrain.lattice;
-        self.structures.iter().map(|structure| &**structure).filter(|structure| {
-            let cell = lattice.columns_around(structure.position.as_dvec3())[0].0;
-            self.mesh.chunks.contains(cell.div_euclid(IVec2::splat(self.mesh.chunk_cells)))
-        })
+    /// The index of the chunk that holds a cell.
+    pub fn chunk_of(&self, cell: IVec2) -> IVec2 {
+        cell.div_euclid(IVec2::splat(self.mesh.chunk_cells))
+    }
+
+    /// The index of the chunk whose cell is nearest to a point.
+    pub fn chunk_near(&self, p: DVec3) -> IVec2 {
+        self.chunk_of(self.terrain.lattice.columns_around(p)[0].0)
+    }
+
+    /// Whether what stands at a point is baked with these chunks. Each point is in exactly one region.
+    pub fn bakes(&self, p: DVec3) -> bool {
+        self.mesh.chunks.contains(self.chunk_near(p))
+    }
+
+    pub fn baked_structures(&self) -> impl Iterator<Item = &Keyed<Structure>> {
+        self.structures.iter().filter(|structure| self.bakes(structure.position.as_dvec3()))
     }
 
     /// The columns that the tips of creases must stay within, if creases are kept.
@@ -126,18 +142,7 @@ impl Level {
         for color in [glam::Vec3::X, glam::Vec3::Z] {
             materials.push(crate::base::geometry::Material { color, ..materials[1].clone() });
         }
-        Self {
-            name: "level".into(),
-            origin: DVec2::ZERO,
-            seed: crate::base::math::Seed::new(0),
-            mesh: super::MeshSettings::full(terrain.lattice.rect, chunk_cells),
-            terrain,
-            snow: Some(snow),
-            materials,
-            colormap: None,
-            roads: Vec::new(),
-            structures: Vec::new(),
-            maps: None,
-        }
+        let seed = crate::base::math::Seed::new(0);
+        Self { snow: Some(snow), ..Self::plain(terrain, materials, seed, chunk_cells) }
     }
 }

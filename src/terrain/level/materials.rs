@@ -10,11 +10,6 @@ impl Level {
         self.snow.as_ref().is_some_and(|snow| snow.is_separate)
     }
 
-    /// Whether it has the keys that ask for a close look, under which open ground has vertex colours.
-    pub fn is_for_close_up(&self) -> bool {
-        self.has_tilings() || self.has_separate_snow()
-    }
-
     /// Whether any open ground may take its look from pictures laid from above.
     pub fn is_drawn_from_above(&self) -> bool {
         let is_snow_on_ground = self.snow.is_some() && !self.has_separate_snow();

@@ -1,26 +1,24 @@
-//! One bake, resolved: defaults are filled, files are loaded and every value is checked.
-//!
-//! No later stage sees recipe syntax or has bad input to refuse.
+//! One terrain and its settings, resolved: defaults are filled, files are loaded and every value is checked.
 
 mod chunks;
-mod keys;
 mod materials;
+mod share;
 mod structure;
 
 pub use chunks::{Chunk, each_nearby};
 pub use materials::built_in_materials;
-pub use structure::{Body, Structure};
+pub use structure::{Structure, StructureBody};
 
 use super::field::{ColumnRect, Terrain};
 use super::roads::Road;
 use super::snow::Snow;
 use crate::base::geometry::Material;
-use crate::base::math::Seed;
+use crate::base::math::{Bounds, Seed};
+use crate::base::memo::Keyed;
 use crate::base::raster::Draped;
-use glam::{DVec2, IVec2};
-use std::sync::Arc;
+use glam::{DVec2, DVec3, IVec2};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Level {
     pub name: String,
     /// World X and Z of the point that all other coordinates are counted from.
@@ -32,15 +30,16 @@ pub struct Level {
     pub materials: Vec<Material>,
     /// sRGB and alpha, in place of the ground's material colours.
     pub colormap: Option<Draped<[u8; 4]>>,
-    /// The terrain already has their shape.
     pub roads: Vec<Road>,
-    /// All of the level's, in order of name. The terrain already has their shelter.
-    pub structures: Vec<Arc<Structure>>,
+    /// A thin box around the top of each lake that is an edit.
+    pub lakes: Vec<Bounds>,
+    /// In order of name. The terrain has their shelter.
+    pub structures: Vec<Keyed<Structure>>,
     pub mesh: MeshSettings,
     pub maps: Option<MapSettings>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct MeshSettings {
     /// Whether mesh files are written. Pictures are made from the mesh either way.
     pub written: bool,
@@ -64,13 +63,15 @@ pub struct MeshSettings {
     pub split: bool,
     /// `None` also where they would not be used: without files, or without ground.
     pub textures: Option<TextureSettings>,
+    /// Whether open ground has occlusion, in its textures or its vertices.
+    pub occludes_ground: bool,
     pub compress: bool,
     pub container: Container,
     pub snow_attribute: Option<SnowAttribute>,
 }
 
 /// Where vertices carry their metres of snow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum SnowAttribute {
     /// `_SNOW`.
     Custom,
@@ -78,7 +79,7 @@ pub enum SnowAttribute {
     TexCoord,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct TextureSettings {
     /// Pixels along the level's longer side; `None` for one a column.
     pub size: Option<usize>,
@@ -90,13 +91,13 @@ impl TextureSettings {
     pub const MAX_SIDE: usize = 4096;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum PictureFormat {
     Png,
     Jpeg,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Container {
     /// One binary file.
     Glb,
@@ -104,7 +105,7 @@ pub enum Container {
     Gltf,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct MapSettings {
     /// Pixels along the longer side; `None` for the default.
     pub size: Option<usize>,
@@ -113,14 +114,44 @@ pub struct MapSettings {
     pub weights: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum HeightFormat {
     Png,
     Raw,
     Exr,
 }
 
+impl Level {
+    /// A terrain with nothing on it, meshed at full detail.
+    pub fn plain(terrain: Terrain, materials: Vec<Material>, seed: Seed, chunk_cells: i32) -> Self {
+        Self {
+            name: String::new(),
+            origin: DVec2::ZERO,
+            seed,
+            mesh: MeshSettings::full(terrain.lattice.rect, chunk_cells),
+            terrain,
+            snow: None,
+            materials,
+            colormap: None,
+            roads: Vec::new(),
+            lakes: Vec::new(),
+            structures: Vec::new(),
+            maps: None,
+        }
+    }
+
+    /// What takes a point from its own coordinates to the world's.
+    pub fn offset(&self) -> DVec3 {
+        DVec3::new(self.origin.x, 0.0, self.origin.y)
+    }
+}
+
 impl MeshSettings {
+    /// The metres that a detail level may be from the full surface.
+    pub fn bound(&self, lod: usize) -> f64 {
+        self.max_error * f64::from(1 << (2 * lod))
+    }
+
     /// One LOD of the whole lattice, at full detail.
     pub fn full(lattice: ColumnRect, chunk_cells: i32) -> Self {
         let cells = IVec2::splat(chunk_cells);
@@ -141,6 +172,7 @@ impl MeshSettings {
             chunks,
             split: false,
             textures: None,
+            occludes_ground: false,
             compress: false,
             container: Container::Glb,
             snow_attribute: Some(SnowAttribute::Custom),
@@ -149,7 +181,7 @@ impl MeshSettings {
 }
 
 /// Which way a normal map's green channel points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub enum Green {
     #[default]
     Up,

@@ -1,6 +1,6 @@
 //! A thing that stands on the terrain without being fused into it, meshed.
 
-use crate::base::geometry::model::{Model, ModelFiles, turn_normal};
+use crate::base::geometry::model::Prop;
 use crate::base::geometry::rays::{Bvh, RayDirection};
 use crate::base::geometry::{Mesh, Vertex, triangle};
 use crate::base::math::Bounds;
@@ -12,26 +12,30 @@ use std::sync::Arc;
 const STEP: f32 = 1e-3;
 
 /// What a structure is drawn as, in its own frame.
-pub enum Body {
+#[derive(serde::Serialize)]
+pub enum StructureBody {
     /// In the level's materials: each LOD, with its error in metres. One from a volume `is_solid`.
     Meshed { lods: Vec<(Mesh, f64)>, is_solid: bool },
     /// In its own.
-    Authored { model: Box<Model>, source: Arc<ModelFiles> },
+    Authored(Arc<Prop>),
 }
 
+#[derive(serde::Serialize)]
 pub struct Structure {
     /// Legal as part of a file's name.
     pub name: String,
     /// From its own frame to the level's.
     pub rotation: Quat,
     pub position: Vec3,
-    pub body: Body,
+    pub body: StructureBody,
     /// In its own frame: the body at LOD 0, with its colours in its vertices, and its snow.
     pub bare: Mesh,
     pub snow: Mesh,
     /// In the level's frame: both together, and what holds them.
     pub placed: Mesh,
     pub bounds: Bounds,
+    /// Built from `placed`.
+    #[serde(skip)]
     bvh: Bvh,
 }
 
@@ -46,12 +50,12 @@ impl Structure {
         name: String,
         rotation: Quat,
         position: Vec3,
-        body: Body,
+        body: StructureBody,
         [bare, snow]: [Mesh; 2],
     ) -> Self {
         let mut placed = bare.clone();
         placed.append(&snow);
-        let placed = moved(placed, Mat4::from_rotation_translation(rotation, position));
+        let placed = placed.moved(Mat4::from_rotation_translation(rotation, position));
         Self {
             name,
             rotation,
@@ -63,15 +67,6 @@ impl Structure {
             bvh: Bvh::new(&placed),
             placed,
         }
-    }
-
-    pub fn transform(&self) -> Mat4 {
-        Mat4::from_rotation_translation(self.rotation, self.position)
-    }
-
-    /// One of its meshes, in the level's frame.
-    pub fn in_level(&self, mesh: &Mesh) -> Mesh {
-        moved(mesh.clone(), self.transform())
     }
 
     /// Whether it or its snow is on a ray.
@@ -97,12 +92,4 @@ impl Structure {
             Some(Vertex { position: origin.with_y(height), normal, ..point })
         })
     }
-}
-
-fn moved(mut mesh: Mesh, transform: Mat4) -> Mesh {
-    for vertex in &mut mesh.vertices {
-        vertex.position = transform.transform_point3(vertex.position);
-        vertex.normal = turn_normal(transform, vertex.normal);
-    }
-    mesh
 }

@@ -12,7 +12,7 @@ use crate::base::raster::Raster;
 use glam::{Vec2, Vec3};
 use texel::Texel;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub enum Pattern {
     Rock,
     Soil,
@@ -20,14 +20,14 @@ pub enum Pattern {
     Masonry,
 }
 
-/// A pattern's pictures, in no particular colour.
-pub struct Drawn {
-    /// Factors on a colour, whose mean is 1.
-    shades: Raster<Vec3>,
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct PatternPictures {
+    /// In sRGB, one for each colour that was asked for.
+    pub colors: Vec<Raster<[u8; 3]>>,
     /// In tangent space, green up.
     pub normal: Raster<[u8; 3]>,
     /// A factor on the material's own.
-    pub roughness: Raster<[u8; 1]>,
+    pub roughness: Raster<u8>,
 }
 
 impl Pattern {
@@ -41,13 +41,18 @@ impl Pattern {
         }
     }
 
-    pub fn draw(self) -> Drawn {
-        // Each side is a power of two.
-        let (side, texel): (usize, fn(Vec2) -> Texel) = match self {
-            Self::Rock => (1024, rock::texel),
-            Self::Soil => (512, soil::texel),
-            Self::Snow => (512, snow::texel),
-            Self::Masonry => (1024, masonry::texel),
+    /// The pixels along the side of its pictures.
+    pub fn side(self) -> usize {
+        if matches!(self, Self::Rock | Self::Masonry) { 1024 } else { 512 }
+    }
+
+    /// Draws it with each of some linear `colors` as its mean. `side` is a power of two.
+    pub fn draw(self, side: usize, colors: &[Vec3]) -> PatternPictures {
+        let texel: fn(Vec2) -> Texel = match self {
+            Self::Rock => rock::texel,
+            Self::Soil => soil::texel,
+            Self::Snow => snow::texel,
+            Self::Masonry => masonry::texel,
         };
         let texels = Raster::from_fn_parallel(side, side, |x, y| {
             texel((Vec2::new(x as f32, y as f32) + 0.5) / side as f32)
@@ -63,19 +68,16 @@ impl Pattern {
             let down = height(x, y + 1) - height(x, y + side - 1);
             encode_normal(Vec3::new(left, down, run).normalize())
         };
-        Drawn {
-            shades: texels.map(|texel| texel.shade / mean),
+        let colored = |&color: &Vec3| {
+            Raster::from_fn_parallel(side, side, |x, y| {
+                to_srgb(texels[(x, y)].shade / mean * color)
+            })
+        };
+        PatternPictures {
+            colors: colors.iter().map(colored).collect(),
             normal: Raster::from_fn_parallel(side, side, normal),
-            roughness: texels.map(|texel| [to_byte(texel.roughness)]),
+            roughness: texels.map(|texel| to_byte(texel.roughness)),
         }
-    }
-}
-
-impl Drawn {
-    /// The pattern in sRGB, with this linear colour as its mean.
-    pub fn colored(&self, color: Vec3) -> Raster<[u8; 3]> {
-        let Raster { width, height, .. } = self.shades;
-        Raster::from_fn_parallel(width, height, |x, y| to_srgb(self.shades[(x, y)] * color))
     }
 }
 
@@ -86,8 +88,8 @@ mod tests {
     #[test]
     fn patterns_step_no_more_across_their_edges_than_inside() {
         for pattern in [Pattern::Rock, Pattern::Soil, Pattern::Snow, Pattern::Masonry] {
-            let drawn = pattern.draw();
-            for picture in [drawn.colored(Vec3::splat(0.3)), drawn.normal] {
+            let drawn = pattern.draw(pattern.side(), &[Vec3::splat(0.3)]);
+            for picture in [&drawn.colors[0], &drawn.normal] {
                 let side = picture.width;
                 for is_across in [false, true] {
                     let at = |a, b| picture[if is_across { (a, b) } else { (b, a) }];

@@ -1,13 +1,14 @@
 //! Moves the heightmap's pixels to the roads' heights.
 
 use super::Road;
-use super::network::Network;
+use super::network::Station;
 use crate::base::math::color::to_byte;
-use crate::base::math::{ramp, smoothstep};
-use crate::base::raster::Draped;
-use crate::terrain::field::{Earthwork, Ground, Splat, SplatLayer};
+use crate::base::math::{nearest_share, ramp, smoothstep};
+use crate::base::raster::{Draped, Rect};
+use crate::terrain::field::{ColumnRect, Earthwork, Ground, Splat, SplatLayer};
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Pixels along the side of the squares that share a list of stretches.
@@ -22,80 +23,94 @@ struct Pass {
     height: f64,
 }
 
-/// What the roads make of one pixel.
-struct Dug {
-    at: (usize, usize),
-    height: f32,
-    earthwork: Earthwork,
-    /// The road whose bed is nearest, and how far that covers the pixel.
-    bed: (usize, u8),
+/// The roads with their heights. It is all that digging needs to know of the ground.
+#[derive(Serialize)]
+pub struct Course {
+    pub(super) roads: Vec<Road>,
+    pub(super) stations: Vec<Station>,
+    /// One for each station.
+    pub(super) heights: Vec<f64>,
+    pub(super) pixel_size: DVec2,
 }
 
-pub fn dig(ground: &mut Ground, roads: &[Road], network: &Network, heights: &[f64]) -> Splat {
-    let site = Digger { ground, roads, network, heights };
-    let tiles: Vec<Vec<Dug>> = site
-        .tiles()
-        .par_iter()
-        .map(|(&tile, stretches)| site.tile(tile.into(), stretches))
-        .collect();
+/// What the roads make of one pixel.
+#[derive(Serialize, Deserialize)]
+pub struct Dug {
+    at: [u32; 2],
+    /// The height that it moves towards, and the share of the way that it moves.
+    height: f32,
+    strength: f32,
+    /// The road whose bed is nearest, and how far that covers the pixel.
+    road: u32,
+    cover: u8,
+}
 
+impl Dug {
+    fn at(&self) -> (usize, usize) {
+        (self.at[0] as usize, self.at[1] as usize)
+    }
+}
+
+/// The pixels that the roads change `within` a rectangle, tile by tile.
+pub fn dig(course: &Course, within: Rect) -> Vec<Vec<Dug>> {
+    let first = IVec2::new(within.x as i32, within.y as i32);
+    let last = first + IVec2::new(within.width as i32, within.height as i32) - 1;
+    let tiles = course.tiles(first, last);
+    tiles.par_iter().map(|(&tile, stretches)| course.tile(tile.into(), stretches, last)).collect()
+}
+
+/// Moves the ground, and returns the materials of the roads' beds.
+pub fn reshape(ground: &mut Ground, roads: &[Road], tiles: &[Vec<Dug>]) -> Splat {
     let dug = || tiles.iter().flatten();
-    ground.heights.set(dug().map(|pixel| (pixel.at, pixel.height)));
-    ground.range =
-        dug().fold(ground.range, |(low, high), at| (low.min(at.height), high.max(at.height)));
+    let moved = |pixel: &Dug| {
+        let natural = ground.heights.get(pixel.at().0, pixel.at().1);
+        natural + (pixel.height - natural) * pixel.strength
+    };
+    let heights: Vec<f32> = tiles.par_iter().flatten_iter().map(moved).collect();
+    ground.range = heights.iter().fold(ground.range, |(low, high), &y| (low.min(y), high.max(y)));
+    ground.heights.set(dug().map(Dug::at).zip(heights));
+    let kind =
+        |pixel: &Dug| if pixel.strength == 1.0 { Earthwork::Bed } else { Earthwork::Shoulder };
     let mut earthworks = ground.heights.blank(Earthwork::None);
-    earthworks.set(dug().map(|pixel| (pixel.at, pixel.earthwork)));
+    earthworks.set(dug().map(|pixel| (pixel.at(), kind(pixel))));
     ground.earthworks = Some(earthworks);
-    let material_of = |pixel: &Dug| roads[pixel.bed.0].material;
     let layer = |material| {
         let mut weights = ground.heights.blank(0);
-        let own = dug().filter(|pixel| material_of(pixel) == Some(material));
-        weights.set(own.map(|pixel| (pixel.at, pixel.bed.1)));
+        let own = dug().filter(|pixel| roads[pixel.road as usize].material == Some(material));
+        weights.set(own.map(|pixel| (pixel.at(), pixel.cover)));
         let weights = Draped::covering(weights, DVec2::ZERO, ground.extent());
         SplatLayer { material, weights, is_on_top: true }
     };
-    Splat(dug().filter_map(material_of).collect::<BTreeSet<_>>().into_iter().map(layer).collect())
+    let materials: BTreeSet<_> = roads.iter().filter_map(|road| road.material).collect();
+    Splat(materials.into_iter().map(layer).collect())
 }
 
-struct Digger<'a> {
-    ground: &'a Ground,
-    roads: &'a [Road],
-    network: &'a Network,
-    heights: &'a [f64],
-}
-
-impl Digger<'_> {
-    fn last_pixel(&self) -> IVec2 {
-        IVec2::new(self.ground.heights.width as i32, self.ground.heights.height as i32) - 1
-    }
-
-    /// The stretches that reach each tile, in order.
-    fn tiles(&self) -> BTreeMap<[i32; 2], Vec<usize>> {
-        let pixel = self.ground.pixel_size;
+impl Course {
+    /// The stretches that reach each tile between two pixels, in order.
+    fn tiles(&self, first: IVec2, last: IVec2) -> BTreeMap<[i32; 2], Vec<usize>> {
+        let pixel = self.pixel_size;
         let mut tiles = BTreeMap::<_, Vec<_>>::new();
-        for (road, stations) in self.roads.iter().zip(&self.network.roads) {
-            for stretch in stations.start..stations.end - 1 {
-                let [from, to] = [0, 1].map(|next| self.network.stations[stretch + next].place);
-                let reach = road.reach() + pixel.max_element();
-                let min = ((from.min(to) - reach) / pixel).as_ivec2().max(IVec2::ZERO) / TILE;
-                let max = ((from.max(to) + reach) / pixel)
-                    .as_ivec2()
-                    .min(self.last_pixel())
-                    .div_euclid(IVec2::splat(TILE));
-                for (x, z) in (min.y..=max.y).flat_map(|z| (min.x..=max.x).map(move |x| (x, z))) {
-                    tiles.entry([x, z]).or_default().push(stretch);
-                }
+        for (stretch, ends) in self.stations.windows(2).enumerate() {
+            let [from, to] = [ends[0], ends[1]];
+            if from.road != to.road {
+                continue;
+            }
+            let reach = self.roads[from.road].reach() + pixel.max_element();
+            let min = ((from.place.min(to.place) - reach) / pixel).as_ivec2().max(first) / TILE;
+            let max = ((from.place.max(to.place) + reach) / pixel).as_ivec2().min(last);
+            for tile in (ColumnRect { min, max: max.div_euclid(IVec2::splat(TILE)) }).columns() {
+                tiles.entry(tile.into()).or_default().push(stretch);
             }
         }
         tiles
     }
 
-    fn tile(&self, tile: IVec2, stretches: &[usize]) -> Vec<Dug> {
-        let pixels = (0..TILE * TILE).map(|n| tile * TILE + IVec2::new(n % TILE, n / TILE));
+    fn tile(&self, tile: IVec2, stretches: &[usize], last: IVec2) -> Vec<Dug> {
+        let pixels = ColumnRect { min: tile * TILE, max: (tile * TILE + TILE - 1).min(last) };
         let mut passes = Vec::new();
-        let dug = pixels.filter(|at| at.cmple(self.last_pixel()).all()).filter_map(|at| {
-            self.find_passes(at.as_dvec2() * self.ground.pixel_size, stretches, &mut passes);
-            self.pixel((at.x as usize, at.y as usize), &passes)
+        let dug = pixels.columns().filter_map(|at| {
+            self.find_passes(at.as_dvec2() * self.pixel_size, stretches, &mut passes);
+            self.pixel(at.as_uvec2().into(), &passes)
         });
         dug.collect()
     }
@@ -106,10 +121,8 @@ impl Digger<'_> {
         let mut before: Option<Pass> = None;
         let mut is_nearing = true;
         for &stretch in stretches {
-            let [from, to] = [0, 1].map(|next| self.network.stations[stretch + next].place);
-            let share = ((place - from).dot(to - from)
-                / from.distance_squared(to).max(f64::MIN_POSITIVE))
-            .clamp(0.0, 1.0);
+            let [from, to] = [0, 1].map(|next| self.stations[stretch + next].place);
+            let share = nearest_share((place - from).extend(0.0), (to - from).extend(0.0));
             let height =
                 self.heights[stretch] + (self.heights[stretch + 1] - self.heights[stretch]) * share;
             let pass = Pass { stretch, distance: place.distance(from.lerp(to, share)), height };
@@ -126,13 +139,13 @@ impl Digger<'_> {
         }
     }
 
-    fn pixel(&self, at: (usize, usize), passes: &[Pass]) -> Option<Dug> {
-        let pixel = self.ground.pixel_size.max_element();
+    fn pixel(&self, at: [u32; 2], passes: &[Pass]) -> Option<Dug> {
+        let pixel = self.pixel_size.max_element();
         let mut sum = DVec2::ZERO;
         let mut strongest = 0.0f32;
         let mut bed = (0, 0);
         for pass in passes {
-            let number = self.network.stations[pass.stretch].road;
+            let number = self.stations[pass.stretch].road;
             let road = &self.roads[number];
             let [level, reach, distance] =
                 [road.level_reach(pixel), road.reach(), pass.distance].map(|metres| metres as f32);
@@ -144,16 +157,17 @@ impl Digger<'_> {
             let cover =
                 to_byte(ramp(1.0, -1.0, ((pass.distance - road.width / 2.0) / pixel) as f32));
             if road.material.is_some() && cover > 0 && cover >= bed.1 {
-                bed = (number, cover);
+                bed = (number as u32, cover);
             }
         }
-        let natural = self.ground.heights.get(at.0, at.1);
-        let height = if strongest > 0.0 {
-            natural + ((sum.x / sum.y) as f32 - natural) * strongest
-        } else {
-            natural
-        };
-        let earthwork = if strongest == 1.0 { Earthwork::Bed } else { Earthwork::Shoulder };
-        (strongest > 0.0 || bed.1 > 0).then_some(Dug { at, height, earthwork, bed })
+        let height = if strongest > 0.0 { (sum.x / sum.y) as f32 } else { 0.0 };
+        let (road, cover) = bed;
+        (strongest > 0.0 || cover > 0).then_some(Dug {
+            at,
+            height,
+            strength: strongest,
+            road,
+            cover,
+        })
     }
 }

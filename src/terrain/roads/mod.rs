@@ -9,17 +9,22 @@ mod network;
 mod profile;
 mod road;
 
+pub use earthworks::{Course, dig, reshape};
 pub use profile::TooSteep;
 pub use road::{Knot, Road};
 
-use super::field::{Ground, Splat};
+use crate::terrain::field::Ground;
 use network::Network;
 
-/// Reshapes the ground, and returns the materials of the beds.
-pub fn build(ground: &mut Ground, roads: &[Road]) -> Result<Splat, TooSteep> {
-    let network = Network::new(roads, ground.pixel_size.max_element());
+/// Finds the heights of the roads, for a heightmap that will have pixels of this size.
+pub fn course(
+    roads: &[Road],
+    ground: &Ground,
+    pixel_size: glam::DVec2,
+) -> Result<Course, TooSteep> {
+    let network = Network::new(roads, pixel_size.max_element());
     let heights = profile::heights(&network, roads, ground)?;
-    Ok(earthworks::dig(ground, roads, &network, &heights))
+    Ok(Course { roads: roads.into(), stations: network.stations, heights, pixel_size })
 }
 
 #[cfg(test)]
@@ -43,7 +48,10 @@ mod tests {
             grade: 0.1,
             material: None,
         };
-        build(&mut ground, &[road]).map(|_| ground)
+        let course = course(&[road], &ground, DVec2::ONE)?;
+        let dug = dig(&course, ground.heights.readable().whole());
+        reshape(&mut ground, &course.roads, &dug);
+        Ok(ground)
     }
 
     #[test]

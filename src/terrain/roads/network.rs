@@ -8,7 +8,7 @@ use std::ops::Range;
 /// Where two beds overlap, they climb at this share of their grade, so that they meet without a step.
 const JUNCTION: f64 = 0.2;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize)]
 pub struct Station {
     pub place: DVec2,
     pub road: usize,

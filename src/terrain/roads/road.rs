@@ -1,13 +1,10 @@
 //! A road as a recipe gives it.
 
 use crate::base::geometry::MaterialId;
-use crate::base::math::spline::{Corner, polyline};
+use crate::base::math::spline::{Corner, path};
 use glam::{DVec2, DVec3};
 
-/// A smooth road keeps to its spline within this many metres.
-const TOLERANCE: f64 = 0.02;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Knot {
     /// From the level's origin.
     pub place: DVec2,
@@ -15,7 +12,7 @@ pub struct Knot {
     pub height: Option<f64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Road {
     pub name: Option<String>,
     /// Two or more, and no two in a row at one place.
@@ -34,7 +31,7 @@ impl Road {
     pub fn line(&self) -> Vec<Corner> {
         let points: Vec<_> =
             self.knots.iter().map(|knot| DVec3::new(knot.place.x, 0.0, knot.place.y)).collect();
-        polyline(&points, self.is_closed, self.is_smooth.then_some(TOLERANCE))
+        path(&points, self.is_closed, self.is_smooth)
     }
 
     /// Metres from its middle to where the ground is left alone.

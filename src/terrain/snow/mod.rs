@@ -1,7 +1,7 @@
 //! The third stage: how deep snow lies on a top surface.
 //!
-//! Each rule is one file, and [`RULES`] gives their order. Those in [`weather`] come between the fall and
-//! the rest. [`Blanket`] shapes snow that is a surface of its own, and snow on models is in [`cap`].
+//! [`lay`] answers that for every user of the snow. [`weather`] runs before it, once for the whole level.
+//! Snow on models is in [`cap`].
 
 mod blanket;
 pub mod cap;
@@ -18,7 +18,7 @@ pub mod weather;
 mod weathered;
 mod wind_keys;
 
-pub use blanket::{Blanket, LIP_SLOPE, Lying, SnowTriangle};
+pub use blanket::{Blanket, LIP_SLOPE, Lying, SINK, SnowTriangle};
 pub use layer::SnowLayer;
 pub use near_wall::{Brink, NearWall, SnowPlane};
 pub use rules::fall::depth as fallen_at;
@@ -33,33 +33,35 @@ use glam::{DVec3, Vec2, Vec3Swizzles};
 use rules::rule::Rule;
 use rules::{brink, cliff, drip_line, fall, foot, material, shed, shelter, verge};
 
-const RULES: [Rule; 9] = [
-    fall::RULE,
-    shed::RULE,
-    material::RULE,
-    shelter::RULE,
-    foot::RULE,
-    brink::RULE,
-    drip_line::RULE,
-    verge::RULE,
-    cliff::RULE,
-];
+/// The rules that say how much snow reaches a column's top and can lie there.
+const FALL: [Rule; 3] = [fall::RULE, material::RULE, shelter::RULE];
+
+/// The rules that then shape merged snow. A [`Blanket`] shapes separate snow.
+const MERGED: [Rule; 6] =
+    [shed::RULE, foot::RULE, brink::RULE, drip_line::RULE, verge::RULE, cliff::RULE];
 
 /// The farthest that anything can be from a column, in columns, and still change its snow.
 pub fn reach() -> i32 {
-    RULES.iter().fold(0, |most, rule| most.max(rule.reach))
+    MERGED.iter().fold(blanket::REACH, |most, rule| most.max(rule.reach))
 }
 
-/// The snow on each column of a site. Those within [`reach`] of its edge are right only on the
-/// level's rim.
-pub fn lay(site: &SnowSite) -> SnowLayer {
-    apply(&RULES, site)
-}
-
-fn apply(rules: &[Rule], site: &SnowSite) -> SnowLayer {
+/// The snow that is drawn on each column of a site, and if it is separate, its shape between the columns.
+/// Columns within [`reach`] of the site's edge are right only on the level's rim.
+pub fn lay(site: &SnowSite) -> (SnowLayer, Option<Blanket>) {
     let mut layer = SnowLayer::bare(site.tops.rect);
-    rules.iter().for_each(|rule| (rule.apply)(site, &mut layer));
-    layer
+    apply(&FALL, site, &mut layer);
+    if !site.snow.is_separate {
+        apply(&MERGED, site, &mut layer);
+        return (layer, None);
+    }
+    let blanket = Blanket::new(site, &layer);
+    let columns = layer.columns.values.iter_mut().zip(&blanket.columns.values);
+    columns.for_each(|(column, lying)| column.depth = lying.thickness());
+    (layer, Some(blanket))
+}
+
+fn apply(rules: &[Rule], site: &SnowSite, layer: &mut SnowLayer) {
+    rules.iter().for_each(|rule| (rule.apply)(site, layer));
 }
 
 /// Metres of snow that a top between columns would have, with no wall near.
@@ -87,10 +89,13 @@ mod tests {
             let laid = |rules: &[Rule], rect: ColumnRect| {
                 let solid = BareSolid::new(&terrain, rect);
                 let tops = top_surface(&solid, snow.tops);
-                apply(rules, &SnowSite { snow: &snow, solid: &solid, tops: &tops })
+                let mut layer = SnowLayer::bare(rect);
+                apply(rules, &SnowSite { snow: &snow, solid: &solid, tops: &tops }, &mut layer);
+                layer
             };
-            for count in 1..=RULES.len() {
-                let rules = &RULES[..count];
+            let all: Vec<Rule> = FALL.into_iter().chain(MERGED).collect();
+            for count in 1..=all.len() {
+                let rules = &all[..count];
                 let expected = laid(rules, whole);
                 for tile in whole.tiles(6) {
                     let found = laid(rules, tile.grown(rules[count - 1].reach).clipped(whole));

@@ -2,6 +2,7 @@
 
 use super::settings::{Melt, Snow, Weather, Wind};
 use super::weather::weathered;
+use crate::base::memo::Memory;
 use crate::base::raster::{Draped, Raster};
 use crate::terrain::field::samples::{Dice, random_terrain};
 use crate::terrain::field::{Terrain, Tops};
@@ -23,7 +24,7 @@ pub fn random_snowy_terrain(number: u64) -> (Terrain, Snow) {
     }
     if dice.one_in(4.0) {
         snow.weather = random_weather(&mut dice, terrain.lattice.cell);
-        snow = weathered(snow, &terrain, terrain.lattice.rect);
+        snow = weathered(snow, &terrain, terrain.lattice.rect, &Memory::default());
     }
     (terrain, snow)
 }

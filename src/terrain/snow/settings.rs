@@ -4,12 +4,12 @@ use super::weathered::Weathered;
 use crate::base::raster::Draped;
 use crate::terrain::field::Tops;
 use anyhow::{Result, ensure};
-use std::sync::Arc;
+use glam::DVec2;
 
 /// Snow this many metres thick hides anything.
 const OPAQUE: f32 = 0.15;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Snow {
     /// Metres where the map is 1, or everywhere without a map.
     pub depth: f32,
@@ -29,10 +29,10 @@ pub struct Snow {
     pub is_separate: bool,
     pub weather: Weather,
     /// What the weather made of the fall, once it has run. It takes the place of the map and the line.
-    pub weathered: Option<Arc<Weathered>>,
+    pub weathered: Option<Weathered>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Weather {
     pub wind: Option<Wind>,
     /// The steepest slope that snow rests on, in degrees.
@@ -42,7 +42,7 @@ pub struct Weather {
     pub melt: Option<Melt>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Wind {
     /// An azimuth.
     pub from: f64,
@@ -50,7 +50,7 @@ pub struct Wind {
     pub strength: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Melt {
     /// Metres that open level ground loses.
     pub amount: f32,
@@ -77,6 +77,25 @@ impl Snow {
             weather: Weather::default(),
             weathered: None,
         }
+    }
+
+    /// The part of it between two corners.
+    #[must_use]
+    pub fn share(&self, corners: [DVec2; 2]) -> Self {
+        Self {
+            map: self.map.as_ref().map(|map| map.share(corners)),
+            weathered: self.weathered.as_ref().map(|snow| snow.share(corners)),
+            ..self.clone()
+        }
+    }
+
+    /// Forgets how deep the level's snow gets. That shows on other columns only if all of it is thin, or in
+    /// a thaw.
+    pub fn narrow(&mut self) {
+        if self.factor >= 1.0 {
+            self.map_peak = self.map_peak.min(4.0 * OPAQUE / self.depth);
+        }
+        self.weathered.iter_mut().for_each(|snow| snow.deepest = 0.0);
     }
 
     /// No column has more than this.

@@ -2,15 +2,16 @@
 
 use crate::base::math::{ramp, smoothstep};
 use crate::base::raster::{Drape, Draped, Pixel, Pixels, Raster};
-use crate::terrain::field::{Grid, Lattice};
+use crate::terrain::field::{ColumnRect, Lattice};
 use glam::{DVec2, IVec2, Vec2};
+use std::sync::Arc;
 
 /// The stored sun of open level ground.
 pub const LEVEL_SUN: f32 = 128.0;
 /// The sunniest ground is bare once a thaw has left this share of the snow.
 const FIRST_BARE: f32 = 0.7;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Weathered {
     /// Metres on each column.
     pub depths: Draped<f32>,
@@ -19,15 +20,25 @@ pub struct Weathered {
     pub deepest: f32,
 }
 
+/// The depths and the sun on some columns.
+pub type WeatherMaps = (Arc<Raster<f32>>, Option<Arc<Raster<u8>>>);
+
 impl Weathered {
-    pub fn new(lattice: &Lattice, depths: Grid<f32>, sun: Option<Grid<u8>>) -> Self {
-        let deepest = depths.values.iter().copied().fold(0.0, f32::max);
+    /// `rect` holds the columns of the maps.
+    pub fn new(lattice: &Lattice, rect: ColumnRect, (depths, sun): WeatherMaps) -> Self {
+        let deepest = depths.range().1;
         let drape = Drape {
             first_pixel: lattice.place(lattice.rect.min),
             pixels_per_metre: lattice.spacing.recip(),
         };
-        let depths = Draped { raster: on_lattice(lattice, depths), drape };
-        Self { deepest, depths, sun: sun.map(|sun| on_lattice(lattice, sun)) }
+        let depths = Draped { raster: on_lattice(lattice, rect, depths), drape };
+        Self { deepest, depths, sun: sun.map(|sun| on_lattice(lattice, rect, sun)) }
+    }
+
+    pub(super) fn share(&self, corners: [DVec2; 2]) -> Self {
+        let drape = self.depths.drape;
+        let sun = self.sun.clone().map(|raster| Draped { raster, drape }.share(corners).raster);
+        Self { depths: self.depths.share(corners), sun, ..*self }
     }
 
     /// Metres at a place, under so many times the snow. A thaw takes it from sunny ground first.
@@ -57,17 +68,15 @@ impl Weathered {
     }
 }
 
-/// A pixel for each column of the lattice. Those beyond the grid repeat its edge.
-fn on_lattice<T: Pixel>(lattice: &Lattice, grid: Grid<T>) -> Pixels<T> {
-    let whole = lattice.rect;
-    if grid.rect == whole {
-        return Raster { width: whole.width(), height: whole.height(), values: grid.values }.into();
+/// A pixel for each column of the lattice. Those beyond `rect` repeat its edge.
+fn on_lattice<T: Pixel>(lattice: &Lattice, rect: ColumnRect, map: Arc<Raster<T>>) -> Pixels<T> {
+    if rect == lattice.rect {
+        return map.into();
     }
-    Pixels::paged([whole.width(), whole.height()], move |rect| {
-        Raster::from_fn(rect.width, rect.height, |x, y| {
-            grid[grid
-                .rect
-                .nearest(whole.min + IVec2::new((rect.x + x) as i32, (rect.y + y) as i32))]
+    let first = (rect.min - lattice.rect.min).as_isizevec2();
+    Pixels::paged([lattice.rect.width(), lattice.rect.height()], move |page| {
+        Raster::from_fn(page.width, page.height, |x, y| {
+            map.clamped((page.x + x) as isize - first.x, (page.y + y) as isize - first.y)
         })
     })
 }

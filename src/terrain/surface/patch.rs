@@ -15,6 +15,8 @@ pub struct Patch<'a> {
     pub solid: Arc<BareSolid<'a>>,
     pub tops: Grid<Top>,
     pub snow: SnowLayer,
+    /// The shape of separate snow.
+    pub blanket: Option<Arc<Blanket>>,
     /// Of the solid and its snow together.
     pub signs: Signs,
     pub(super) settings: Option<&'a Snow>,
@@ -26,12 +28,12 @@ impl<'a> Patch<'a> {
         let rect = wanted.grown(1 + snow::reach()).clipped(terrain.lattice.rect);
         let solid = BareSolid::new(terrain, rect);
         let tops = top_surface(&solid, settings.map_or(Tops::Volume, |snow| snow.tops));
-        let snow = match settings {
+        let (snow, blanket) = match settings {
             Some(snow) => snow::lay(&SnowSite { snow, solid: &solid, tops: &tops }),
-            None => SnowLayer::bare(rect),
+            None => (SnowLayer::bare(rect), None),
         };
         let signs = snowy_signs(&solid, &tops, &snow);
-        Self { solid: solid.into(), tops, snow, signs, settings }
+        Self { solid: solid.into(), tops, snow, blanket: blanket.map(Arc::new), signs, settings }
     }
 
     /// The columns whose ground, edits and maps decide a patch.
@@ -39,7 +41,7 @@ impl<'a> Patch<'a> {
         wanted.grown(3 + snow::reach())
     }
 
-    /// The same columns without their snow, if that is a surface of its own.
+    /// If the snow is separate: the same columns without it, which only its blanket then describes.
     pub fn summer(&self) -> Option<Self> {
         let tops = match self.settings.filter(|snow| snow.is_separate)?.tops {
             Tops::Volume => self.tops.clone(),
@@ -50,15 +52,16 @@ impl<'a> Patch<'a> {
             solid: self.solid.clone(),
             tops,
             snow,
+            blanket: self.blanket.clone(),
             signs: self.solid.signs.clone(),
             settings: None,
         })
     }
 
-    /// The snow over some of the wanted columns, if it is a surface of its own.
-    pub fn blanket(&self, rect: ColumnRect) -> Option<Blanket<'_>> {
-        let snow = self.settings.filter(|snow| snow.is_separate)?;
-        Some(Blanket::new(SnowSite { snow, solid: &self.solid, tops: &self.tops }, rect))
+    /// Its [`Self::summer`], or itself if the snow is merged.
+    #[must_use]
+    pub fn into_summer(self) -> Self {
+        self.summer().unwrap_or(self)
     }
 
     #[inline]

@@ -74,6 +74,9 @@ fn edited_top(patch: &Patch, at: IVec2) -> Crossing {
         return dusted(patch, on_column(patch, at, patch.height(at).into()), at);
     }
     let plain = plain_top(patch, at);
+    if patch.blanket.is_some() {
+        return plain;
+    }
     let faded = || {
         let deepening = snow_slope(patch, at);
         Crossing {

@@ -4,16 +4,129 @@ mod shade;
 mod shelter;
 mod solid;
 
-pub use shelter::shelter;
-pub use solid::{SHIFT, solid, surface_cells};
-
 use crate::base::geometry::model::Model;
-use crate::base::geometry::{Material, MaterialId, Mesh, Vertex};
-use crate::terrain::snow::cap::{CapSettings, cap};
-use glam::Vec4;
+use crate::base::geometry::{MaterialId, Mesh, Vertex};
+use crate::base::memo::{Keyed, Memo};
+use crate::spec::{StructureForm, StructureSpec};
+use crate::terrain::field::ColumnRect;
+use crate::terrain::level::{Level, Structure, StructureBody};
+use crate::terrain::snow::cap::{CapKeys, CapSettings, cap};
+use crate::terrain::snow::fallen_at;
+use crate::terrain::surface::occlusion;
+use anyhow::Result;
+use glam::{Vec3, Vec3Swizzles, Vec4};
+use rayon::prelude::*;
+
+/// The level's snow is put on a structure up to this share of its longest side, and down to this one.
+const SNOW_SHARES: [f64; 2] = [0.002, 0.25];
+
+/// Whether a structure may shelter some columns, or belongs to them.
+pub fn reaches(structure: &StructureSpec, level: &Level, window: ColumnRect) -> bool {
+    let lattice = &level.terrain.lattice;
+    // Its snow may be as deep as it is wide.
+    let columns = (3.0 * structure.radius / lattice.cell).min(1e6) as i32 + occlusion::REACH + 2;
+    window.grown(columns).contains(lattice.column_near(structure.position))
+}
+
+/// Meshes the structures, and shelters the level's ground.
+pub fn raise(
+    structures: Vec<StructureSpec>,
+    level: &mut Level,
+    memo: &(impl Memo + Sync),
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let raise = |spec: StructureSpec| {
+        let mut warnings = Vec::new();
+        let structure = Keyed::from(build(spec, level, memo, &mut warnings)?);
+        Ok((shelter::shelter(&structure, &level.terrain, memo), structure, warnings))
+    };
+    for raised in structures.into_par_iter().map(raise).collect::<Vec<Result<_>>>() {
+        let (shelter, structure, own) = raised?;
+        level.terrain.shelters.extend(shelter);
+        level.structures.push(structure);
+        warnings.extend(own);
+    }
+    Ok(())
+}
+
+fn build(
+    mut spec: StructureSpec,
+    level: &Level,
+    memo: &impl Memo,
+    warnings: &mut Vec<String>,
+) -> Result<Structure> {
+    let (bare, body) = body(&spec.form, level, memo);
+    if bare.triangles.is_empty() {
+        return Err(spec.key.error("has no surface: its solid is thinner than a cell, or all carved away; lower its `cell_size`"));
+    }
+    if let Some(ground) = level.terrain.ground.as_ref().filter(|_| spec.on_ground) {
+        spec.position.y += f64::from(ground.height_at(spec.position.xz()));
+    }
+    let snow = snow_settings(&spec, &bare, level, warnings)?.map(|settings| {
+        let input = (&bare, settings, MaterialId::SNOW.of(&level.materials).color);
+        (*memo.run("structure's snow", input, snow_on)).clone()
+    });
+    let meshes = [bare, snow.unwrap_or_default()];
+    Ok(Structure::new(spec.name, spec.rotation, spec.position.as_vec3(), body, meshes))
+}
+
+/// What a structure is drawn as, and that as one mesh at LOD 0.
+fn body(form: &StructureForm, level: &Level, memo: &impl Memo) -> (Mesh, StructureBody) {
+    let count = level.mesh.lods;
+    let (lods, is_solid) = match form {
+        StructureForm::Authored(prop) => {
+            return (flattened(&prop.model), StructureBody::Authored(prop.clone()));
+        }
+        StructureForm::Volume(own) => {
+            let own = Level { materials: level.unmasked_materials(), ..(**own).clone() };
+            (
+                memo.run("structure", (own, count), |(own, count)| solid::solid(&own, count))
+                    .to_vec(),
+                true,
+            )
+        }
+        StructureForm::Repainted(mesh, id) => {
+            let mesh = memo.run("repainted", (mesh, *id, id.of(&level.materials).color), repainted);
+            (vec![((*mesh).clone(), 0.0); count], false)
+        }
+    };
+    (lods[0].0.clone(), StructureBody::Meshed { lods, is_solid })
+}
+
+fn snow_settings(
+    spec: &StructureSpec,
+    bare: &Mesh,
+    level: &Level,
+    warnings: &mut Vec<String>,
+) -> Result<Option<CapSettings>> {
+    let bounds = bare.bounds();
+    let middle = spec.position + (spec.rotation * bounds.center().as_vec3()).as_dvec3();
+    let [least, most] = SNOW_SHARES.map(|share| share * bounds.size().max_element());
+    // Its roofs are taken for open level ground.
+    let fallen = level.snow.as_ref().map(|snow| {
+        let melted = snow.weather.melt.map_or(0.0, |melt| melt.amount);
+        f64::from(fallen_at(snow, middle.xz(), middle.y as f32) - melted)
+    });
+    let depth = fallen.filter(|&depth| depth > least).map(|depth| depth.min(most));
+    let keys = spec.snow.map_or(depth.map(|_| CapKeys::default()), CapKeys::of);
+    let Some(keys) = keys.map(|keys| depth.map_or(keys, |depth| keys.or_depth(depth))) else {
+        return Ok(None);
+    };
+    let settings = keys.lower_for(&spec.snow_key, bare, &faces(bare), level.seed, warnings)?;
+    // Snow falls in the level's frame. A turn about Y must change nothing, not even by rounding.
+    let sky = spec.rotation.inverse() * settings.sky;
+    Ok(Some(CapSettings {
+        sky: if sky.abs_diff_eq(Vec3::Y, 1e-5) { Vec3::Y } else { sky },
+        ..settings
+    }))
+}
+
+fn faces(mesh: &Mesh) -> Vec<[Vec3; 3]> {
+    mesh.triangles.iter().map(|&corners| mesh.corners(corners)).collect()
+}
 
 /// A model at rest, with the colours of its materials in its vertices.
-pub fn flattened(model: &Model) -> Mesh {
+fn flattened(model: &Model) -> Mesh {
     let posed = model.pose(None);
     let mut mesh = posed.mesh.clone();
     for (corners, material) in posed.mesh.triangles.iter().zip(&posed.materials) {
@@ -27,22 +140,17 @@ pub fn flattened(model: &Model) -> Mesh {
 }
 
 /// A mesh in one of the level's materials, with its occlusion.
-pub fn repainted(mut mesh: Mesh, id: MaterialId, materials: &[Material]) -> Mesh {
-    mesh.vertices.iter_mut().for_each(|vertex| {
-        *vertex = Vertex { material: id, color: id.of(materials).color, ..*vertex }
-    });
+fn repainted((mesh, material, color): (&Mesh, MaterialId, Vec3)) -> Mesh {
+    let mut mesh = mesh.clone();
+    mesh.vertices.iter_mut().for_each(|vertex| *vertex = Vertex { material, color, ..*vertex });
     shade::Shader::new(&mesh).shade(&mut mesh);
     mesh
 }
 
-/// The snow on a bare mesh.
-pub fn snow_on(bare: &Mesh, settings: &CapSettings, materials: &[Material]) -> Mesh {
-    let mut snow =
-        cap(bare.triangles.iter().map(|&corners| bare.corners(corners)).collect(), settings);
-    let id = MaterialId::SNOW;
+fn snow_on((bare, settings, color): (&Mesh, CapSettings, Vec3)) -> Mesh {
+    let mut snow = cap(faces(bare), &settings);
     for vertex in &mut snow.vertices {
-        *vertex =
-            Vertex { material: id, color: id.of(materials).color, snow: settings.depth, ..*vertex };
+        *vertex = Vertex { material: MaterialId::SNOW, color, snow: settings.depth, ..*vertex };
     }
     shade::Shader::new(bare).shade_snow(&mut snow);
     snow

@@ -3,9 +3,9 @@
 
 use crate::base::geometry::rays::{Bvh, RayDirection};
 use crate::base::geometry::{Mesh, Vertex, triangle};
-use crate::base::math::{GOLDEN_ANGLE, sin_cos};
+use crate::base::math::on_sphere;
 use crate::terrain::surface::occlusion::light;
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -21,12 +21,7 @@ const ROUNDS: usize = 6;
 
 /// Spread evenly over the sphere, from the zenith down.
 pub fn directions(count: usize) -> impl Iterator<Item = RayDirection> {
-    (0..count).map(move |n| {
-        let rise = 1.0 - 2.0 * (n as f32 + 0.5) / count as f32;
-        let (sin, cos) = sin_cos(GOLDEN_ANGLE * n as f64);
-        let run = (1.0 - rise * rise).sqrt();
-        RayDirection::new(Vec3::new(cos as f32 * run, rise, sin as f32 * run))
-    })
+    (0..count).map(move |number| RayDirection::new(on_sphere(number, count).as_vec3().zyx()))
 }
 
 pub struct Shader {

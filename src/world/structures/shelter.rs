@@ -4,7 +4,8 @@ use super::shade::directions;
 use crate::base::geometry::MaterialId;
 use crate::base::geometry::rays::RayDirection;
 use crate::base::math::{lerp, ramp};
-use crate::terrain::field::{ColumnRect, Exposure, Grid, Lattice, Shelter, Terrain};
+use crate::base::memo::{Keyed, Memo};
+use crate::terrain::field::{ColumnRect, Exposure, Grid, Lattice, Shelter, Splat, Terrain};
 use crate::terrain::level::Structure;
 use crate::terrain::surface::{Patch, occlusion};
 use glam::{IVec2, Vec3, Vec3Swizzles};
@@ -19,7 +20,11 @@ const GAIN: f32 = 1.7;
 const AT_WALL: f32 = 0.55;
 
 /// `None` if it stands clear of the level.
-pub fn shelter(structure: &Structure, terrain: &Terrain) -> Option<Shelter> {
+pub fn shelter(
+    structure: &Keyed<Structure>,
+    terrain: &Terrain,
+    memo: &impl Memo,
+) -> Option<Shelter> {
     let lattice = &terrain.lattice;
     let bounds = structure.bounds;
     let reach =
@@ -31,7 +36,18 @@ pub fn shelter(structure: &Structure, terrain: &Terrain) -> Option<Shelter> {
     if rect.is_empty() {
         return None;
     }
-    let tops = Patch::new(terrain, None, rect).tops;
+    let mut share = Terrain { splat: Splat::default(), ..terrain.share(Patch::reads(rect)) };
+    share.narrow(false);
+    Some(memo.run("shelter", (structure, share, rect, reach), exposures))
+}
+
+/// The shade fades out by `reach` metres from the structure's bounds.
+fn exposures(
+    (structure, terrain, rect, reach): (&Keyed<Structure>, Terrain, ColumnRect, f64),
+) -> Grid<Exposure> {
+    let lattice = &terrain.lattice;
+    let bounds = structure.bounds;
+    let tops = Patch::new(&terrain, None, rect).tops;
     let sky: Vec<_> = directions(2 * SKY_RAYS).take(SKY_RAYS).collect();
     let drift: Vec<_> = directions(33 * DRIFT_RAYS).take(DRIFT_RAYS).collect();
     let exposure = |at: IVec2| {
@@ -49,7 +65,6 @@ pub fn shelter(structure: &Structure, terrain: &Terrain) -> Option<Shelter> {
         let over: Vec<_> = over.filter(|surface| surface.material != MaterialId::SNOW).collect();
         let is_in_solid = over.last().is_some_and(|lowest| lowest.normal.y > 0.0);
         let is_roofed = over.iter().any(|surface| surface.normal.y < 0.0);
-        // The shade fades out before the edge of the rectangle.
         let nearness = ramp(
             reach as f32,
             0.5 * reach as f32,
@@ -66,7 +81,7 @@ pub fn shelter(structure: &Structure, terrain: &Terrain) -> Option<Shelter> {
         (0..rect.width() * rect.height()).into_par_iter().map(|index| exposure(rect.column(index)));
     let mut exposures = Grid { rect, values: values.collect() };
     add_edges(&mut exposures, structure, lattice);
-    Some(exposures.into())
+    exposures
 }
 
 /// Raises each column's `top` to the edges that pass through its cell, so that the weather sees a wall
@@ -91,9 +106,10 @@ fn add_edges(exposures: &mut Grid<Exposure>, structure: &Structure, lattice: &La
 mod tests {
     use super::*;
     use crate::base::geometry::{Mesh, Vertex};
+    use crate::base::memo::Memory;
     use crate::base::raster::Raster;
     use crate::terrain::field::Ground;
-    use crate::terrain::level::Body;
+    use crate::terrain::level::StructureBody;
     use glam::{DVec2, Quat};
 
     #[test]
@@ -103,11 +119,11 @@ mod tests {
         let corners = [(-9.0, -9.0), (9.0, -9.0), (0.0, 9.0)];
         let vertices = corners.map(|(x, z)| Vertex::plain(Vec3::new(x, 0.0, z), Vec3::NEG_Y));
         let roof = Mesh { vertices: vertices.into(), triangles: vec![[0, 1, 2]] };
-        let body = Body::Meshed { lods: Vec::new(), is_solid: false };
+        let body = StructureBody::Meshed { lods: Vec::new(), is_solid: false };
         let position = Vec3::new(20.0, 2.0, 20.0);
         let roof =
             Structure::new("roof".into(), Quat::IDENTITY, position, body, [roof, Mesh::default()]);
-        let shelter = shelter(&roof, &terrain).unwrap();
+        let shelter = shelter(&roof.into(), &terrain, &Memory::default()).unwrap();
         let [under, beside] = [20, 28].map(|x| shelter[IVec2::new(x, 18)]);
         assert!(under.snow == 0.0 && under.sky < 0.5 && under.top == 2.0, "{under:?}");
         assert!(beside.snow == 1.0 && beside.sky > 0.7, "{beside:?}");

@@ -6,31 +6,21 @@
 use super::shade::Shader;
 use crate::base::geometry::{Mesh, Vertex};
 use crate::base::math::Bounds;
-use crate::parts::mesh::{
-    BORDER_PRECISION, Decimation, Palette, Witness, cut_borders, extract, part_normals,
-};
+use crate::parts::mesh::{Decimation, Palette, Witness, borders, extract, part_normals};
+use crate::spec::StructureForm;
 use crate::terrain::field::{AIR, ColumnRect, GroundPlane, PrunedEdits};
 use crate::terrain::level::Level;
-use glam::{DVec3, Vec3Swizzles};
+use glam::DVec3;
 use rayon::prelude::*;
 
-/// Cells by which a volume is moved while it is meshed. Faces at round numbers would lie on the lattice,
-/// where corners take many more triangles.
-pub const SHIFT: DVec3 = DVec3::new(0.37, 0.29, 0.41);
 /// The bound of LOD 0, and the most by which a flat face is uneven, in cells.
 const ERROR: f64 = 0.1;
 const FLAT: f64 = 0.004;
 /// Colours are mottled as on a lattice with cells of this many metres.
 const PATCH_CELL: f64 = 0.5;
 
-/// About how many cells of this size the surface of a solid within `bounds` has.
-pub fn surface_cells(bounds: &Bounds, cell: f64) -> f64 {
-    let size = bounds.size() / cell;
-    2.0 * size.dot(size.yzx())
-}
-
 /// Each LOD, with its error in metres. `own` is a level that holds just the volume, moved by
-/// [`SHIFT`].
+/// [`StructureForm::SHIFT`].
 pub fn solid(own: &Level, lods: usize) -> Vec<(Mesh, f64)> {
     let cell = own.terrain.lattice.cell;
     let flat_colors = Palette::new(own).with_patches(f64::INFINITY);
@@ -84,11 +74,13 @@ fn dress(own: &Level, mesh: &mut Mesh, lod: usize) {
         edits(p).material(AIR, p, 0.05 * cell)
     };
     shader.refine(mesh, lod);
-    cut_borders(mesh, &palette, BORDER_PRECISION * cell as f32, false, material_at);
+    borders::cut(mesh, &palette, borders::PRECISION * cell as f32, false, material_at);
     part_normals(mesh, cell as f32, |p| edits(p).sharp_normal(GroundPlane::NONE, p, cell));
     for vertex in &mut mesh.vertices {
         vertex.color = palette.color_at(vertex.material, vertex.position.as_dvec3());
     }
     shader.shade(mesh);
-    mesh.vertices.iter_mut().for_each(|vertex| vertex.position -= (SHIFT * cell).as_vec3());
+    mesh.vertices
+        .iter_mut()
+        .for_each(|vertex| vertex.position -= (StructureForm::SHIFT * cell).as_vec3());
 }

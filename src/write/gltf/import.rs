@@ -3,9 +3,8 @@
 use super::document::Document;
 use super::rewrite::snow_material;
 use super::stream::Coder;
-use crate::base::geometry::model::RestPrimitive;
+use crate::base::geometry::model::{Prop, RestPrimitive};
 use crate::read::gltf::Asset;
-use crate::scatter::Prop;
 use anyhow::{Context, Result, bail};
 use glam::{Vec2, Vec4};
 use gltf_json::accessor::{ComponentType, Type};

@@ -2,6 +2,7 @@
 
 use super::document::{Document, uri};
 use crate::base::geometry::{Material, MaterialId, MaterialKind, TilingPicture};
+use crate::base::memo::Keyed;
 use crate::parts::maps::varies_in_roughness;
 use crate::terrain::level::PictureFormat;
 use gltf_json::Index;
@@ -10,7 +11,6 @@ use gltf_json::material::{NormalTexture, OcclusionTexture, PbrMetallicRoughness,
 use gltf_json::texture::{Info, MagFilter, MinFilter, Sampler, Texture, WrappingMode};
 use gltf_json::validation::Checked::Valid;
 use serde_json::json;
-use std::sync::Arc;
 
 /// The material that each one is drawn with. Rock and snow share the ground's draw call, unless
 /// they were made to shade differently.
@@ -26,10 +26,12 @@ pub fn drawn_with(materials: &[Material]) -> Vec<MaterialId> {
 }
 
 /// An encoded picture.
+#[derive(serde::Serialize)]
 pub struct Image {
     /// Relative to the glTF file, where the picture is not inside that.
     pub path: String,
     pub format: PictureFormat,
+    #[serde(with = "crate::base::memo::bytes")]
     pub bytes: Vec<u8>,
 }
 
@@ -43,9 +45,9 @@ pub struct Textures<'a> {
 }
 
 /// The pictures of a level's tiling materials.
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct TilingImages {
-    pub images: Vec<(Arc<TilingPicture>, Image)>,
+    pub images: Vec<(Keyed<TilingPicture>, Image)>,
     pub embedded: bool,
 }
 
@@ -147,8 +149,7 @@ impl<'a> Document<'a> {
         let [color, normal, roughness] =
             [&tiling.color, &tiling.normal, &tiling.roughness].map(|picture| {
                 let picture = picture.as_ref()?;
-                let (_, image) =
-                    images.images.iter().find(|(other, _)| Arc::ptr_eq(picture, other))?;
+                let (_, image) = images.images.iter().find(|(other, _)| picture == other)?;
                 Some(self.texture(image, images.embedded, WrappingMode::Repeat))
             });
         let written = &mut self.root.materials[index.value()];

@@ -5,6 +5,7 @@ use crate::base::geometry::{Audit, Sheet};
 use crate::base::math::Bounds;
 use crate::export::manifest::Extent;
 use crate::export::paths::{CHUNK_NODE, SNOW_NODE};
+use crate::parts::Role;
 use crate::read::gltf::Asset;
 use crate::read::gltf::scene::is_visible;
 use anyhow::Result;
@@ -19,7 +20,9 @@ use std::collections::BTreeSet;
 pub(super) struct Extras {
     holes: Vec<Extent>,
     structure: Option<String>,
-    pub bed: bool,
+    /// The tag of a [`Role`] is among these.
+    #[serde(flatten)]
+    tags: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Extras {
@@ -64,12 +67,16 @@ impl Asset<'_> {
             for primitive in &self.get(mesh)?.primitives {
                 let (positions, triangles) = self.surface(primitive)?;
                 let snow = self.snow_depths(primitive, is_snow || is_named(CHUNK_NODE))?;
-                let sheets = [
-                    (is_snow, Sheet::Snow),
-                    (Extras::of(&primitive.extras).bed, Sheet::Bed),
-                    (is_loose, Sheet::Loose),
-                ];
-                let sheet = sheets.into_iter().find_map(|(is_one, sheet)| is_one.then_some(sheet));
+                let tags = Extras::of(&primitive.extras).tags;
+                let is_tagged = |role: &Role| {
+                    role.tag.and_then(|tag| tags.get(tag)).is_some_and(|own| own == true)
+                };
+                let role = Role::all().find(is_tagged).unwrap_or(if is_snow {
+                    Role::SNOW
+                } else {
+                    Role::SOLID
+                });
+                let sheet = role.sheet.or(is_loose.then_some(Sheet::Loose));
                 for placed in instances.iter().map(|&instance| transform * instance) {
                     let positions: Vec<_> =
                         positions.iter().map(|&p| placed.transform_point3(p)).collect();

@@ -1,10 +1,10 @@
 //! glTF 2.0.
 
-mod chunk;
 mod document;
 mod import;
 mod material;
 mod measure;
+mod piece;
 mod primitive;
 mod props;
 mod rewrite;
@@ -12,10 +12,10 @@ mod stream;
 mod terrain;
 mod written;
 
-pub use chunk::{EncodedChunk, Placed};
 pub use document::check_size;
 pub use material::{Image, Textures, TilingImages};
-pub use primitive::MaterialKey;
+pub use piece::{EncodedPiece, NodeNames};
+pub use primitive::PrimitiveKind;
 pub use props::{models_document, props_document};
 pub use rewrite::rewrite;
 pub use terrain::terrain_document;

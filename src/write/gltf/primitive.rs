@@ -1,7 +1,8 @@
 //! The attributes of triangles that share a material.
 
 use super::stream::{Coder, Stream};
-use crate::base::geometry::{MaterialId, Mesh, Projection, Sheet, Vertex, triangle};
+use crate::base::geometry::{MaterialId, Mesh, Projection, Vertex, triangle};
+use crate::parts::Role;
 use crate::parts::maps::{Unwrap, tangent};
 use crate::terrain::level::{Level, SnowAttribute};
 use anyhow::Result;
@@ -20,16 +21,23 @@ pub enum MaterialKey {
     Tiling(MaterialId),
 }
 
-pub struct EncodedPrimitive {
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub struct PrimitiveKind {
+    pub role: Role,
+    /// `None` for collision.
     pub material: Option<MaterialKey>,
+}
+
+pub struct EncodedPrimitive {
+    pub kind: PrimitiveKind,
     pub attributes: Vec<(Semantic, Stream)>,
     pub indices: Stream,
-    pub sheet: Option<Sheet>,
 }
 
 pub fn primitive(
     level: &Level,
     mut part: Mesh,
+    role: Role,
     material: MaterialKey,
     tile: Option<(usize, Unwrap)>,
 ) -> Result<EncodedPrimitive> {
@@ -99,7 +107,11 @@ pub fn primitive(
     }
     attributes.extend(look);
     let indices = coder.indices(&part.triangles, part.vertices.len())?;
-    Ok(EncodedPrimitive { material: Some(material), attributes, indices, sheet: None })
+    Ok(EncodedPrimitive {
+        kind: PrimitiveKind { role, material: Some(material) },
+        attributes,
+        indices,
+    })
 }
 
 /// Doubles the vertices that faces project along different axes, and returns each one's projection.

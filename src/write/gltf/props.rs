@@ -5,7 +5,7 @@ use super::import::{Copied, import};
 use super::stream::Coder;
 use crate::export::paths;
 use crate::scatter::{Instance, PlacedLayer, Scattered, Spawn};
-use crate::terrain::level::Level;
+use crate::scene::Scene;
 use crate::terrain::snow::cap;
 use crate::write::points::Attributes;
 use anyhow::{Result, anyhow};
@@ -21,14 +21,9 @@ use std::collections::BTreeMap;
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 const PLAIN: Coder = Coder { compress: false };
 
-/// A document with a node for each layer, under a root that carries the level's origin. `drops`
-/// holds, for each point of each layer, the metres to lower it by.
-pub fn props_document(
-    level: &Level,
-    scattered: &Scattered,
-    drops: &[Vec<f32>],
-) -> Result<Document<'static>> {
-    let origin = DVec3::new(level.origin.x, 0.0, level.origin.y);
+/// A document with a node for each layer, under a root that carries the level's origin.
+pub fn props_document(Scene { level, scattered, .. }: &Scene) -> Result<Document<'static>> {
+    let origin = level.offset();
     let mut writer = Writer {
         document: Document::new(),
         copied: Copied::default(),
@@ -37,8 +32,8 @@ pub fn props_document(
         origin,
     };
     let mut layers = Vec::new();
-    for (layer, drops) in scattered.layers.iter().zip(drops) {
-        let children = writer.layer(layer, drops)?;
+    for layer in &scattered.layers {
+        let children = writer.layer(layer)?;
         if !children.is_empty() {
             let name = Some(paths::plain_node(&layer.name));
             let children = Some(children);
@@ -81,11 +76,11 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn layer(&mut self, layer: &PlacedLayer, drops: &[f32]) -> Result<Vec<Index<Node>>> {
+    fn layer(&mut self, layer: &PlacedLayer) -> Result<Vec<Index<Node>>> {
         let mut nodes = Vec::new();
         let mut batches = BTreeMap::<u16, Vec<_>>::new();
-        for (number, (instance, drop)) in layer.instances.iter().zip(drops).enumerate() {
-            let place = (instance.position - self.origin).as_vec3() - Vec3::Y * *drop;
+        for (number, instance) in layer.instances.iter().enumerate() {
+            let place = (instance.position - self.origin).as_vec3() - Vec3::Y * instance.drop;
             let node = match instance.spawn {
                 Spawn::Nothing => continue,
                 Spawn::Prop { prop, is_instanced: true } => {

@@ -1,12 +1,10 @@
 //! Chunks and structures as glTF nodes.
 
-use super::chunk::EncodedChunk;
 use super::document::Document;
 use super::import::{Copied, import};
 use super::material::{Textures, TilingImages};
+use super::piece::EncodedPiece;
 use super::primitive::{EncodedPrimitive, MaterialKey};
-use crate::base::geometry::Sheet;
-use crate::base::math::Bounds;
 use crate::terrain::level::Level;
 use anyhow::{Result, anyhow};
 use glam::Quat;
@@ -14,14 +12,15 @@ use gltf_json::mesh::{Mode, Primitive};
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Index, Node};
+use serde_json::value::to_raw_value;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-/// A document with a node for each chunk and one for its separate snow, under a root that carries the
+/// A document with a node for each piece and one for its separate snow, under a root that carries the
 /// level's origin. `textures` holds those of every tile that the chunks use, by its number.
 pub fn terrain_document<'a>(
     level: &Level,
-    chunks: &[&'a EncodedChunk],
+    pieces: &[&'a EncodedPiece],
     textures: &BTreeMap<usize, Textures<'a>>,
     tilings: &'a TilingImages,
 ) -> Result<Document<'a>> {
@@ -29,8 +28,7 @@ pub fn terrain_document<'a>(
     let mut materials: BTreeMap<MaterialKey, Index<gltf_json::Material>> = BTreeMap::new();
     let mut copied = Copied::default();
     let mut children = Vec::new();
-    let bed = serde_json::value::to_raw_value(&json!({ "bed": true }))?;
-    for (chunk, is_snow) in chunks.iter().flat_map(|chunk| [(chunk, false), (chunk, true)]) {
+    for (piece, is_snow) in pieces.iter().flat_map(|piece| [(piece, false), (piece, true)]) {
         let primitive = |part: &'a EncodedPrimitive| Primitive {
             attributes: part
                 .attributes
@@ -38,7 +36,7 @@ pub fn terrain_document<'a>(
                 .map(|(name, stream)| (Valid(name.clone()), document.accessor(stream)))
                 .collect(),
             indices: Some(document.accessor(&part.indices)),
-            material: part.material.map(|material| {
+            material: part.kind.material.map(|material| {
                 *materials.entry(material).or_insert_with(|| match material {
                     MaterialKey::Textured(tile) => {
                         document.textured_material(&textures[&tile], &level.materials)
@@ -52,17 +50,16 @@ pub fn terrain_document<'a>(
             mode: Valid(Mode::Triangles),
             targets: None,
             extensions: None,
-            extras: (part.sheet == Some(Sheet::Bed)).then(|| bed.clone()),
+            extras: part.kind.role.tag.and_then(|tag| to_raw_value(&json!({ tag: true })).ok()),
         };
-        let name = Some(if is_snow { &chunk.snow_name } else { &chunk.name }.clone());
-        let parts =
-            chunk.primitives.iter().filter(|part| (part.sheet == Some(Sheet::Snow)) == is_snow);
+        let name = Some(if is_snow { &piece.names.snow } else { &piece.names.own }.clone());
+        let parts = piece.primitives.iter().filter(|part| part.kind.role.is_snow == is_snow);
         let primitives: Vec<_> = parts.map(primitive).collect();
         let authored =
-            chunk.structure.as_ref().and_then(|placed| placed.model.as_ref()).filter(|_| !is_snow);
+            piece.placed.as_ref().and_then(|placed| placed.model.as_ref()).filter(|_| !is_snow);
         let mesh = match authored {
-            Some(model) => import(&mut document, &mut copied, model, chunk.name.clone())
-                .map_err(|error| anyhow!("the model of {} {error:#}", chunk.name))?,
+            Some(model) => import(&mut document, &mut copied, model, piece.names.own.clone())
+                .map_err(|error| anyhow!("the model of {} {error:#}", piece.names.own))?,
             None if primitives.is_empty() => continue,
             None => document.root.push(gltf_json::Mesh {
                 name: name.clone(),
@@ -72,10 +69,8 @@ pub fn terrain_document<'a>(
                 extras: None,
             }),
         };
-        let extras = extras(chunk, is_snow)
-            .map(|extras| serde_json::value::to_raw_value(&extras))
-            .transpose()?;
-        let placed = chunk.structure.as_ref();
+        let extras = extras(piece, is_snow).map(|extras| to_raw_value(&extras)).transpose()?;
+        let placed = piece.placed.as_ref();
         children.push(
             document.root.push(Node {
                 name,
@@ -89,7 +84,7 @@ pub fn terrain_document<'a>(
             }),
         );
     }
-    let translation = Some([level.origin.x as f32, 0.0, level.origin.y as f32]);
+    let translation = Some(level.offset().as_vec3().into());
     document.set_scene(Node {
         name: Some(level.name.clone()),
         translation,
@@ -100,13 +95,13 @@ pub fn terrain_document<'a>(
 }
 
 /// What `inspect` needs to know of a node.
-fn extras(chunk: &EncodedChunk, is_snow: bool) -> Option<Value> {
-    if let Some(placed) = &chunk.structure {
+fn extras(piece: &EncodedPiece, is_snow: bool) -> Option<Value> {
+    if let Some(placed) = &piece.placed {
         return Some(
             json!({ "structure": if placed.is_solid && !is_snow { "solid" } else { "open" } }),
         );
     }
-    let hole = |hole: &Bounds| json!({ "min": hole.min.to_array(), "max": hole.max.to_array() });
-    (!chunk.holes.is_empty())
-        .then(|| json!({ "holes": chunk.holes.iter().map(hole).collect::<Vec<_>>() }))
+    piece.holes.map(
+        |hole| json!({ "holes": [{ "min": hole.min.to_array(), "max": hole.max.to_array() }] }),
+    )
 }

@@ -1,15 +1,15 @@
 //! Takes chunks and their textures back out of a file that an earlier bake wrote.
 
-use super::chunk::EncodedChunk;
 use super::measure::Extras;
-use super::primitive::{EncodedPrimitive, MaterialKey};
+use super::piece::{EncodedPiece, NodeNames};
+use super::primitive::{EncodedPrimitive, PrimitiveKind};
 use super::stream::Stream;
-use crate::base::geometry::{Mesh, Sheet, Vertex};
-use crate::export::paths;
+use crate::base::geometry::{Mesh, Vertex};
+use crate::export::paths::MeshVariant;
 use crate::read::gltf::compression::{self, PackedView};
 use crate::read::gltf::{Asset, Beside};
 use anyhow::Result;
-use glam::{IVec2, Vec3};
+use glam::Vec3;
 use gltf_json::mesh::Primitive;
 use gltf_json::validation::Checked::{self, Valid};
 use gltf_json::{Accessor, Index, Node};
@@ -38,26 +38,28 @@ impl<'a> Written<'a> {
         self.asset.root.nodes.get(*self.nodes.get(name)?)
     }
 
-    /// Those of a chunk's node, and then of its snow.
-    fn primitives(&self, name: &str, index: IVec2) -> Vec<(&Primitive, Option<Sheet>)> {
-        let nodes = [(name.into(), None), (paths::snow_node(index), Some(Sheet::Snow))];
-        let of_node = |(name, sheet): (String, Option<Sheet>)| {
-            let mesh = self.node(&name).and_then(|node| self.asset.get(node.mesh?).ok());
-            let primitives = mesh.into_iter().flat_map(|mesh| &mesh.primitives);
-            primitives
-                .map(move |own| (own, sheet.or(Extras::of(&own.extras).bed.then_some(Sheet::Bed))))
-        };
-        nodes.into_iter().flat_map(of_node).collect()
+    /// The primitives of a chunk's node and then of its snow, with the `kinds` that they were written as.
+    fn primitives(
+        &self,
+        names: &NodeNames,
+        kinds: &[PrimitiveKind],
+    ) -> Option<Vec<(&Primitive, PrimitiveKind)>> {
+        let meshes =
+            [&names.own, &names.snow].map(|name| self.asset.get(self.node(name)?.mesh?).ok());
+        let found: Vec<_> =
+            meshes.into_iter().flatten().flat_map(|mesh| &mesh.primitives).collect();
+        (found.len() == kinds.len()).then(|| found.into_iter().zip(kinds.iter().copied()).collect())
     }
 
-    /// The chunk whose node has this name. `materials` are what [`EncodedChunk::materials`] gave.
+    /// A chunk as it was encoded. `kinds` are what [`EncodedPiece::kinds`] gave.
     pub fn chunk(
         &self,
-        name: String,
-        index: IVec2,
-        materials: &[Option<MaterialKey>],
-    ) -> Option<EncodedChunk> {
-        let primitive = |((own, sheet), &material): ((&Primitive, _), _)| {
+        names: &NodeNames,
+        variant: MeshVariant,
+        kinds: &[PrimitiveKind],
+    ) -> Option<EncodedPiece> {
+        let names = names.of_variant(variant);
+        let primitive = |(own, kind): (&Primitive, PrimitiveKind)| {
             // Accessors were numbered in the order of the attributes.
             let mut attributes: Vec<_> = own.attributes.iter().collect();
             attributes.sort_by_key(|(_, accessor)| accessor.value());
@@ -65,20 +67,20 @@ impl<'a> Written<'a> {
                 .into_iter()
                 .map(|(name, &accessor)| Some((valid(name)?, self.stream(accessor)?)));
             Some(EncodedPrimitive {
-                material,
-                sheet,
+                kind,
                 attributes: attributes.collect::<Option<_>>()?,
                 indices: self.stream(own.indices?)?,
             })
         };
-        let found =
-            Some(self.primitives(&name, index)).filter(|found| found.len() == materials.len())?;
-        Some(EncodedChunk {
-            primitives: found.into_iter().zip(materials).map(primitive).collect::<Option<_>>()?,
-            holes: self.node(&name).map_or(Vec::new(), |node| Extras::of(&node.extras).holes()),
-            snow_name: paths::snow_node(index),
-            structure: None,
-            name,
+        Some(EncodedPiece {
+            primitives: self
+                .primitives(&names, kinds)?
+                .into_iter()
+                .map(primitive)
+                .collect::<Option<_>>()?,
+            holes: self.node(&names.own).and_then(|node| Extras::of(&node.extras).holes().pop()),
+            placed: None,
+            names,
         })
     }
 
@@ -124,20 +126,17 @@ impl<'a> Written<'a> {
         })
     }
 
-    /// The positions and triangles of a chunk's solid and its snow.
-    pub fn floors(&self, index: IVec2) -> Result<Mesh> {
+    /// The positions and triangles of the parts of a chunk that props stand on.
+    pub fn floors(&self, names: &NodeNames, kinds: &[PrimitiveKind]) -> Option<Mesh> {
         let mut floors = Mesh::default();
-        for (primitive, sheet) in self.primitives(&paths::chunk_node(index), index) {
-            if sheet != Some(Sheet::Bed) {
-                let (positions, triangles) = self.asset.surface(primitive)?;
-                let vertices = positions
-                    .into_iter()
-                    .map(|position| Vertex::plain(position, Vec3::Y))
-                    .collect();
-                floors.append(&Mesh { vertices, triangles });
-            }
+        for (primitive, _) in
+            self.primitives(names, kinds)?.iter().filter(|(_, kind)| kind.role.is_floor)
+        {
+            let (positions, triangles) = self.asset.surface(primitive).ok()?;
+            let vertices = positions.into_iter().map(|at| Vertex::plain(at, Vec3::Y)).collect();
+            floors.append(&Mesh { vertices, triangles });
         }
-        Ok(floors)
+        Some(floors)
     }
 
     /// The file of the picture that has this path, or would if it were not inside.

@@ -5,6 +5,7 @@ use super::tree::{self, NodePath, Tree, array, dictionary, floats, string};
 use crate::export::manifest::{LodEntry, Manifest};
 use crate::export::paths::{self, MeshVariant, Output, list};
 use crate::scatter::{Instance, PlacedLayer, Scattered, Spawn};
+use crate::scene::Scene;
 use crate::terrain::level::Level;
 use crate::write::points::Attributes;
 use anyhow::Result;
@@ -17,13 +18,8 @@ pub const SCRIPT: &str = include_str!("level.gd");
 const AREA: f64 = 256.0;
 const AREA_CELLS: f64 = 64.0;
 
-/// `manifest` lists the meshes. `drops` holds, for each point of each layer, the metres to lower it by.
-pub fn scene(
-    level: &Level,
-    manifest: &Manifest,
-    scattered: &Scattered,
-    drops: &[Vec<f32>],
-) -> Result<String> {
+/// `manifest` lists the files of the scene's pieces.
+pub fn scene(Scene { level, scattered, .. }: &Scene, manifest: &Manifest) -> Result<String> {
     let mut tree = Tree::default();
     let chunks = manifest.chunks.iter().map(|chunk| (&chunk.name, &chunk.lods));
     let structures = manifest.structures.iter().map(|built| (&built.name, &built.lods));
@@ -59,8 +55,8 @@ pub fn scene(
     let scatter = tree.node(&root, "Scatter", "Node3D", Vec::new());
     let area = AREA.max(AREA_CELLS * level.terrain.lattice.cell);
     let mut writer = Writer { tree, scattered, area };
-    for (layer, drops) in scattered.layers.iter().zip(drops) {
-        writer.layer(&scatter, layer, drops)?;
+    for layer in &scattered.layers {
+        writer.layer(&scatter, layer)?;
     }
     Ok(writer.tree.finish())
 }
@@ -85,16 +81,17 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn layer(&mut self, parent: &NodePath, layer: &PlacedLayer, drops: &[f32]) -> Result<()> {
+    fn layer(&mut self, parent: &NodePath, layer: &PlacedLayer) -> Result<()> {
         let named = vec![("metadata/layer", string(&layer.name))];
         let own = self.tree.node(parent, &layer.name, "Node3D", named);
         let mut batches = BTreeMap::<(u16, [i32; 2]), Vec<f32>>::new();
-        for (number, (instance, &drop)) in layer.instances.iter().zip(drops).enumerate() {
+        for (number, instance) in layer.instances.iter().enumerate() {
             match instance.spawn {
                 Spawn::Nothing => {}
                 Spawn::Prop { prop, .. } => {
                     let area = (instance.position.xz() / self.area).floor().as_ivec2();
-                    let place = (instance.position - self.corner(area)).as_vec3() - Vec3::Y * drop;
+                    let place =
+                        (instance.position - self.corner(area)).as_vec3() - Vec3::Y * instance.drop;
                     let rows = rows(instance).into_iter().zip(place.to_array());
                     let batch = batches.entry((prop, area.into())).or_default();
                     batch.extend(rows.flat_map(|(row, place)| row.extend(place).to_array()));

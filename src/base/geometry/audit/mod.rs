@@ -6,11 +6,10 @@ mod summary;
 
 pub use summary::Summary;
 
+use super::Mesh;
+use super::weld::{Point, point, weld};
 use crate::base::math::Bounds;
 use glam::Vec3;
-
-/// A position's bits, with the two zeros made one.
-type Point = [u32; 3];
 
 /// How often an edge is used from its first end, and from its second.
 type Uses = [u32; 2];
@@ -38,9 +37,7 @@ pub struct Audit {
 pub enum Sheet {
     /// Separate snow. It is open where its depth is 0.
     Snow,
-    /// The bed under ice, which is open all round.
-    Bed,
-    /// A model, or a structure's snow, which may be open anywhere.
+    /// Any other, such as the bed of a lake or a model. It may be open anywhere.
     Loose,
 }
 
@@ -70,28 +67,6 @@ impl Default for Audit {
             snowy_area: 0.0,
         }
     }
-}
-
-fn point(p: Vec3) -> Point {
-    (p + 0.0).to_array().map(f32::to_bits)
-}
-
-/// For each vertex, the first that has its position.
-pub fn weld(positions: &[Vec3]) -> Vec<u32> {
-    let mask = (positions.len() * 2).next_power_of_two() - 1;
-    let mut table = vec![u32::MAX; mask + 1];
-    let first = |(index, &position): (usize, &Vec3)| {
-        let [x, y, z] = point(position).map(u64::from);
-        let mixed = (x << 32 | z).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ y;
-        let mut slot =
-            ((mixed ^ mixed >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as usize & mask;
-        while table[slot] != u32::MAX && positions[table[slot] as usize] != position {
-            slot = (slot + 1) & mask;
-        }
-        table[slot] = table[slot].min(index as u32);
-        table[slot]
-    };
-    positions.iter().enumerate().map(first).collect()
 }
 
 impl Audit {
@@ -125,7 +100,7 @@ impl Audit {
                     audit.snowy_area += area.y.max(0.0) * [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0][snowy];
                 }
                 Some(Sheet::Snow) => audit.snowy_area += area.y,
-                Some(Sheet::Bed | Sheet::Loose) => {}
+                Some(Sheet::Loose) => {}
             }
         }
         let is_hem = |index: usize| {
@@ -153,6 +128,13 @@ impl Audit {
             }
         });
         audit
+    }
+
+    /// As [`Self::of`], with the snow of a mesh's own vertices.
+    pub fn of_mesh(mesh: &Mesh, sheet: Option<Sheet>) -> Self {
+        let (positions, snow): (Vec<_>, Vec<_>) =
+            mesh.vertices.iter().map(|vertex| (vertex.position, vertex.snow)).unzip();
+        Self::of(&positions, &mesh.triangles, &snow, sheet)
     }
 
     pub fn join(&mut self, part: Self) {

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 /// What an animation can change about a node.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct NodePose {
     pub translation: Vec3,
     pub rotation: Quat,
@@ -14,7 +14,7 @@ pub struct NodePose {
     pub is_visible: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Animation {
     pub name: String,
     pub channels: Vec<Channel>,
@@ -22,7 +22,7 @@ pub struct Animation {
     pub fault: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Property {
     Translation,
     Rotation,
@@ -31,7 +31,7 @@ pub enum Property {
     Visibility,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Interpolation {
     Step,
     Linear,
@@ -39,7 +39,7 @@ pub enum Interpolation {
     Cubic,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Channel {
     pub node: usize,
     pub property: Property,

@@ -7,7 +7,7 @@ use crate::base::raster::{Picture, Tap};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct PbrMaterial {
     /// Its colour multiplies the texture's and the vertices'.
     pub material: Material,
@@ -24,7 +24,7 @@ pub struct PbrMaterial {
 }
 
 /// What alpha means.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub enum AlphaMode {
     Opaque,
     /// Whole from this alpha up, and absent under it.
@@ -32,7 +32,7 @@ pub enum AlphaMode {
     Blend,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Texture {
     pub picture: Arc<Picture>,
     pub transform: Affine2,
@@ -41,7 +41,7 @@ pub struct Texture {
     pub is_blocky: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub enum Wrap {
     Clamp,
     Repeat,

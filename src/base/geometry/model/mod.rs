@@ -8,7 +8,7 @@ mod rest;
 
 pub use animation::{Animation, Channel, Interpolation, NodePose, Property};
 pub use material::{AlphaMode, PbrMaterial, Texture, Wrap};
-pub use pose::{PosedMesh, turn_normal};
+pub use pose::PosedMesh;
 pub use rest::RestPrimitive;
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
@@ -16,8 +16,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A model's file, and the files beside it that it needs, by their relative paths.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct ModelFiles {
+    #[serde(with = "crate::base::memo::bytes")]
     pub file: Vec<u8>,
     pub beside: BTreeMap<String, Vec<u8>>,
 }
@@ -28,7 +29,18 @@ impl ModelFiles {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+/// A model that stands in a level, with the files that it came from.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Prop {
+    /// Its path as the recipe first wrote it, or the name of its structure.
+    pub label: String,
+    pub model: Model,
+    pub source: Arc<ModelFiles>,
+    /// If this is a scattered prop with snow, the number of the same one without.
+    pub bare: Option<u16>,
+}
+
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Model {
     pub nodes: Vec<Node>,
     /// The nodes that are drawn, each after its parent.
@@ -57,7 +69,7 @@ impl Model {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Node {
     pub name: Option<String>,
     pub parent: Option<usize>,
@@ -95,14 +107,14 @@ impl Node {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Joint {
     pub node: usize,
     pub inverse_bind: Mat4,
 }
 
 /// Triangles of one material. Each attribute has a value for every position, or is empty.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Primitive {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,

@@ -2,7 +2,8 @@
 
 use super::{Model, NodePose, PbrMaterial, Primitive};
 use crate::base::geometry::{Mesh, Vertex, triangle};
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use crate::base::math::turn_normal;
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
 /// Triangles whose look comes from their own materials, not from a level's materials.
@@ -102,13 +103,6 @@ fn skinned(primitive: &Primitive, vertex: usize, joints: &[Mat4]) -> Option<Mat4
         (sum + joint * weight, total + weight)
     });
     (total > 0.0).then(|| sum * total.recip())
-}
-
-/// Turns a normal as `transform` turns the surface, even where that flattens or mirrors it.
-pub fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
-    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(transform);
-    let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    (cofactors * normal * x.dot(cofactors.x_axis).signum()).normalize_or(Vec3::Y)
 }
 
 impl PosedMesh {

@@ -1,7 +1,8 @@
 //! A model at rest, with its primitives' vertices kept in their own order.
 
 use super::Model;
-use super::pose::{is_drawn, shaped, turn_normal};
+use super::pose::{is_drawn, shaped};
+use crate::base::math::turn_normal;
 use glam::{Mat4, Vec3, Vec4};
 
 /// One use of a primitive, in the model's own space.

@@ -18,7 +18,7 @@ impl Floor {
         let lattice = &terrain.lattice;
         Self {
             height: terrain.floor as f32,
-            clearance: (lattice.edge_margin() * lattice.cell) as f32,
+            clearance: (lattice.edge_margin * lattice.cell) as f32,
         }
     }
 

@@ -3,7 +3,8 @@
 use super::{clip, fill};
 use crate::base::geometry::Mesh;
 use crate::parts::mesh::Palette;
-use crate::terrain::field::{ColumnRect, Terrain};
+use crate::terrain::field::ColumnRect;
+use crate::terrain::level::Level;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -42,14 +43,11 @@ impl Face {
     }
 }
 
-/// Adds a floor under the surface of one chunk, and walls where its `rect` meets the `rim`.
-pub fn close(
-    surface: Mesh,
-    terrain: &Terrain,
-    rect: ColumnRect,
-    rim: ColumnRect,
-    palette: &Palette,
-) -> Mesh {
+/// If there is a `rim`: adds a floor under the surface of one chunk, and walls where its `rect` meets that.
+pub fn close(surface: Mesh, level: &Level, rect: ColumnRect, rim: Option<ColumnRect>) -> Mesh {
+    let Some(rim) = rim else { return surface };
+    let terrain = &level.terrain;
+    let palette = Palette::new(level);
     let lattice = &terrain.lattice;
     let floor = terrain.floor as f32;
     let mut mesh = clip::above(surface, clip::Floor::of(terrain));

@@ -38,7 +38,7 @@ impl<'a> Cube<'a> {
         let min = lattice.point(cell, y_index);
         let max = lattice.point(cell + 1, y_index + 1);
         let margin =
-            DVec3::new(lattice.spacing.x, lattice.cell, lattice.spacing.y) * lattice.edge_margin();
+            DVec3::new(lattice.spacing.x, lattice.cell, lattice.spacing.y) * lattice.edge_margin;
         Self { patch, corner: IVec3::new(cell.x, y_index, cell.y), min, max, margin, limit }
     }
 
@@ -122,8 +122,7 @@ impl<'a> Cube<'a> {
         let next = face + step;
         let last = (next + 1 - IVec3::AXES[axis]).xz();
         step.length_squared() == 1
-            && (self.patch.lattice().edge_margin()..MOST_REACH)
-                .contains(&beyond.abs().max_element())
+            && (self.patch.lattice().edge_margin..MOST_REACH).contains(&beyond.abs().max_element())
             && self.limit.contains(next.xz())
             && self.limit.contains(last)
             && self.changes_around(next, axis) == 0

@@ -1,6 +1,7 @@
 //! The tangent plane at a vertex of marching cubes. Beside a crease, two faces compete for it.
 
 use crate::base::geometry::Vertex;
+use crate::base::math::bisect;
 use crate::terrain::field::BareSolid;
 use glam::{DVec3, Vec3};
 use std::ops::Range;
@@ -54,14 +55,7 @@ fn polished(solid: &BareSolid, p: DVec3, [from, to]: [DVec3; 2]) -> Option<DVec3
     let point = |share: f64| from + (to - from) * share;
     let is_inside = |share: f64| solid.value_at(point(share)) < 0.0;
     let share = (p - from).dot(to - from) / from.distance_squared(to);
-    let margin = lattice.edge_margin();
-    let (mut low, mut high) = ((share - SEARCH).max(margin), (share + SEARCH).min(1.0 - margin));
-    if !is_inside(low) || is_inside(high) {
-        return None;
-    }
-    for _ in 0..9 {
-        let middle = low.midpoint(high);
-        *(if is_inside(middle) { &mut low } else { &mut high }) = middle;
-    }
-    Some(point(low.midpoint(high)))
+    let margin = lattice.edge_margin;
+    let ends @ [low, high] = [(share - SEARCH).max(margin), (share + SEARCH).min(1.0 - margin)];
+    (is_inside(low) && !is_inside(high)).then(|| point(bisect(ends, 9, is_inside)))
 }

@@ -47,7 +47,7 @@ pub fn columns(
             let slack = if open.is_on_boundary(stretch[0])
                 || open.is_on_boundary(stretch[stretch.len() - 1])
             {
-                patch.lattice().edge_margin() * patch.lattice().cell
+                patch.lattice().edge_margin * patch.lattice().cell
             } else {
                 0.0
             };

@@ -24,8 +24,7 @@ pub use open_cells::OpenCells;
 pub use target::{Limits, tolerance};
 
 use super::Palette;
-use super::lod::Purpose;
-use super::source::MeshSource;
+use super::source::{MeshSource, Purpose};
 use crate::base::geometry::{Mesh, Vertex};
 use crate::terrain::field::ColumnRect;
 use crate::terrain::surface::occlusion::light;
@@ -65,7 +64,7 @@ impl<'a> Tin<'a> {
             || (purpose.is_exported() && has_plain_splat);
         let is_sheltered =
             level.terrain.shelters.iter().any(|shelter| !shelter.rect.clipped(rect).is_empty());
-        let shows_shade = is_sheltered && purpose.is_exported() && level.is_for_close_up();
+        let shows_shade = is_sheltered && purpose.is_exported() && level.mesh.occludes_ground;
         let mut target = Target {
             cover: shows_cover.then(|| Cover::new(patch, palette, rect)).flatten(),
             snow: source
@@ -139,7 +138,7 @@ impl<'a> Tin<'a> {
             {
                 continue;
             }
-            let margin = self.patch.lattice().edge_margin();
+            let margin = self.patch.lattice().edge_margin;
             let falls = highest[0] > highest[1];
             let mut chain = vec![corners[0]];
             for step in 0..(highest[0] - highest[1]).abs() {
@@ -165,6 +164,6 @@ fn boundary_vertex(patch: &Patch, palette: &Palette, at: IVec2) -> Vertex {
         patch,
         at,
         patch.signs[at].highest,
-        patch.lattice().edge_margin(),
+        patch.lattice().edge_margin,
     ))
 }

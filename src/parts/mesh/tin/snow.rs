@@ -3,9 +3,8 @@
 use super::heights::Heights;
 use super::sums::Sums;
 use crate::base::math::lerp;
-use crate::parts::mesh::lift::SINK;
 use crate::terrain::field::{ColumnRect, Grid};
-use crate::terrain::snow::{Blanket, LIP_SLOPE, Lying, SnowTriangle};
+use crate::terrain::snow::{Blanket, LIP_SLOPE, Lying, SINK, SnowTriangle};
 use glam::{IVec2, Vec2, Vec3};
 
 pub struct SnowColumns {

@@ -9,13 +9,12 @@ use glam::{DMat3, DVec3};
 pub const AIR: f64 = 1e30;
 
 /// A point within this many cells of a shape's face counts as inside it. Two shapes that touch then
-/// overlap, so no lattice point on their joint is left outside both. Other distances stay exact,
-/// because scatter keys its points on the bits of vertices.
+/// overlap, so no lattice point on their joint is left outside both.
 const OVERLAP: f64 = 1e-6;
 /// The depth in metres of such a point: too little to move a vertex.
 const JUST_INSIDE: f64 = 1e-30;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Operation {
     Add,
     Subtract,
@@ -25,7 +24,7 @@ pub enum Operation {
 }
 
 /// Scales, then turns, then moves.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Placement {
     pub scale: f64,
     pub rotation: DMat3,
@@ -67,7 +66,7 @@ impl Placement {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub enum Solid {
     Shape(Shape, Placement),
     /// Edits that start from air. They are already placed in the level.
@@ -75,14 +74,14 @@ pub enum Solid {
 }
 
 /// Noise that moves a surface in and out by up to `amplitude` metres.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Roughen {
     pub amplitude: f64,
     pub wavelength: f64,
     pub seed: Seed,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Edit {
     pub operation: Operation,
     pub solid: Solid,
@@ -98,7 +97,7 @@ pub struct Edit {
     /// Holds every point nearer than `reach`.
     pub(in crate::terrain::field) influence: Bounds,
     /// [`OVERLAP`] in metres, on a shape.
-    overlap: f64,
+    pub(super) overlap: f64,
 }
 
 impl Edit {
@@ -231,9 +230,14 @@ pub fn prepare(edits: &mut [Edit], cell: f64, needed: f64) {
             }
             Solid::Group(inner) => {
                 prepare(inner, cell, margin);
-                let added = inner.iter().filter(|edit| edit.operation == Operation::Add);
-                added.fold(Bounds::EMPTY, |all, edit| all.union(&edit.influence))
+                influence_of(inner)
             }
         };
     }
+}
+
+/// Holds every point that a group of these edits may change.
+pub(super) fn influence_of(group: &[Edit]) -> Bounds {
+    let added = group.iter().filter(|edit| edit.operation == Operation::Add);
+    added.fold(Bounds::EMPTY, |all, edit| all.union(&edit.influence))
 }

@@ -4,9 +4,9 @@
 //! Parallel Rendering of Complex Closed-Form Implicit Surfaces" (2020). Inside the box, values
 //! equal the reference's bit for bit.
 
-use super::edit::AIR;
+use super::edit::{AIR, influence_of};
 use crate::base::geometry::MaterialId;
-use crate::base::math::{Bounds, KeyHasher};
+use crate::base::math::Bounds;
 use crate::terrain::field::{Edit, GroundPlane, Operation, Placement, Shape, Solid, upward};
 use glam::{DVec3, Vec3};
 
@@ -51,6 +51,23 @@ fn outermost<'s, 'a>(
 #[inline]
 fn matters(edit: &Edit, region: &Bounds) -> bool {
     edit.influence.overlaps(region) || edit.operation == Operation::Intersect
+}
+
+/// Copies of the edits that may reach into a box, which give the same field there.
+pub fn edits_within(edits: &[Edit], region: &Bounds) -> Vec<Edit> {
+    let copy = |edit: &Edit| match &edit.solid {
+        Solid::Shape(..) => edit.clone(),
+        Solid::Group(inner) => {
+            let inner = edits_within(inner, region);
+            Edit {
+                influence: influence_of(&inner),
+                solid: Solid::Group(inner),
+                name: None,
+                ..*edit
+            }
+        }
+    };
+    edits.iter().filter(|edit| matters(edit, region)).map(copy).collect()
 }
 
 /// The range of a shape's smooth distance inside a box.
@@ -114,19 +131,6 @@ impl<'a> PrunedEdits<'a> {
 
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
-    }
-
-    /// Hashes all that they do within the `region` that they were pruned to.
-    pub fn hash(&self, region: &Bounds, hasher: &mut KeyHasher) {
-        for &Step { edit, inner } in &self.steps {
-            match &edit.solid {
-                Solid::Shape(..) => hasher.settings(edit),
-                Solid::Group(_) => {
-                    let own = (edit.operation, edit.blend, edit.roughen, edit.material, edit.reach);
-                    hasher.settings((own, inner, edit.influence.intersection(region)))
-                }
-            };
-        }
     }
 
     /// Whether a model may shape the field at `p`.

@@ -1,10 +1,10 @@
 //! The columns that a blanket rests on.
 
 use crate::base::math::{Seed, noise, ramp};
-use crate::terrain::field::{ColumnRect, Grid, Top};
-use crate::terrain::snow::Snow;
+use crate::terrain::field::{Grid, Top};
+use crate::terrain::snow::SnowLayer;
 use crate::terrain::snow::rules::rule::SnowSite;
-use crate::terrain::snow::rules::{fall, material, shed};
+use crate::terrain::snow::rules::shed;
 use glam::{IVec2, Vec2};
 
 /// The blanket ends where the mean presence of the columns around is this.
@@ -34,13 +34,14 @@ pub struct Footing {
 
 /// The presence that a top's slope allows.
 #[inline]
-pub fn grip(snow: &Snow, slope: Vec2, is_open: bool) -> f32 {
-    let Some([from, to]) = snow.shed.or((!is_open).then_some(EDIT_SHED)) else { return 1.0 };
-    let to_edge = from + SHED_EDGE * (to - from) - libm::atanf(slope.length()).to_degrees();
+pub fn grip(shed: Option<[f32; 2]>, slope: Vec2, is_open: bool) -> f32 {
+    let Some([from, to]) = shed.or((!is_open).then_some(EDIT_SHED)) else { return 1.0 };
+    let to_edge = from + SHED_EDGE * (to - from) - shed::degrees(slope);
     (EDGE + to_edge / (to - from).max(SOFTEST_SHED)).clamp(0.0, 1.0)
 }
 
-pub fn footings(site: &SnowSite, rect: ColumnRect) -> Grid<Footing> {
+/// `fallen` is the snow that reaches each top.
+pub fn footings(site: &SnowSite, fallen: &SnowLayer) -> Grid<Footing> {
     let snow = site.snow;
     let opaque = snow.opaque_depth();
     let thaw = snow.thaw();
@@ -49,9 +50,7 @@ pub fn footings(site: &SnowSite, rect: ColumnRect) -> Grid<Footing> {
         if !top.exists() {
             return Footing { height: NO_TOP, slope, depth: 0.0, presence: 0.0, is_open };
         }
-        let fallen = fall::depth(snow, site.solid.lattice().place(at), height)
-            * material::on_column(site, at)
-            * site.solid.terrain.exposure(at).snow;
+        let fallen = fallen[at].depth;
         let thawed = if thaw > 0.0 {
             let [x, z] = (at.as_dvec2() / THAW_PATCH).to_array();
             thaw * (0.9 + 0.9 * noise::planar(Seed::new(0), 0.8 * x + 0.6 * z, 0.6 * x - 0.8 * z))
@@ -59,9 +58,9 @@ pub fn footings(site: &SnowSite, rect: ColumnRect) -> Grid<Footing> {
             0.0
         };
         let shedding = site.shedding_slope(at);
-        let presence = ramp(0.0, opaque, fallen - thawed).min(grip(snow, shedding, is_open));
+        let presence = ramp(0.0, opaque, fallen - thawed).min(grip(snow.shed, shedding, is_open));
         let depth = shed::kept(snow, fallen, shedding).max(THINNEST * fallen);
         Footing { height, slope, depth, presence, is_open }
     };
-    Grid::from_fn(rect, footing)
+    Grid::from_fn(site.tops.rect, footing)
 }

@@ -5,6 +5,9 @@ use glam::Vec3;
 /// The rise over run of the snow's edge, unless the snow is deep.
 pub const LIP_SLOPE: f32 = 0.8;
 
+/// The snow's edge dives into the solid by at most this many cells.
+pub const SINK: f32 = 0.01;
+
 /// The snow on a point of the bare solid, in metres.
 #[derive(Clone, Copy, Debug)]
 pub struct Lying {

@@ -15,14 +15,15 @@ mod footing;
 mod lying;
 mod survey;
 
-pub use lying::{LIP_SLOPE, Lying, SnowTriangle};
+pub use lying::{LIP_SLOPE, Lying, SINK, SnowTriangle};
+pub use survey::REACH;
 
-use super::SnowSite;
+use super::{SnowLayer, SnowSite};
 use crate::base::math::{lerp, ramp};
-use crate::terrain::field::{ColumnRect, Grid, upward};
+use crate::terrain::field::{Grid, Lattice, upward};
 use footing::{Footing, footings, grip};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use survey::{REACH, Survey, Surveyor};
+use survey::{Survey, Surveyor};
 
 /// Deep snow has a steeper lip, which is no wider than so many cells.
 const WIDEST_LIP: f32 = 1.5;
@@ -36,31 +37,37 @@ struct Neighbours {
     has_edge: bool,
 }
 
-pub struct Blanket<'a> {
-    site: SnowSite<'a>,
+pub struct Blanket {
+    lattice: Lattice,
+    shed: Option<[f32; 2]>,
+    is_weathered: bool,
     footings: Grid<Footing>,
-    surveyor: Surveyor<'a>,
-    neighbours: Grid<Neighbours>,
+    surveyor: Surveyor,
     /// On each column's top.
     pub columns: Grid<Lying>,
     cell: f32,
 }
 
-impl<'a> Blanket<'a> {
-    /// It can be asked about `rect`. The site must hold four columns more, as far as the level goes.
-    pub fn new(site: SnowSite<'a>, rect: ColumnRect) -> Self {
-        let rect = rect.grown(1).clipped(site.tops.rect);
-        let footings = footings(&site, rect.grown(REACH).clipped(site.tops.rect));
+impl Blanket {
+    /// `fallen` is the snow that reaches each top.
+    pub fn new(site: &SnowSite, fallen: &SnowLayer) -> Self {
+        let lattice = *site.solid.lattice();
+        let footings = footings(site, fallen);
         let own = footings.map(|footing| Neighbours {
             has_snow: footing.presence > 0.0,
             has_edge: footing.presence < 1.0 || !footing.is_open,
         });
         let neighbours = spread(&spread(&own, IVec2::X), IVec2::Y);
-        let cell = site.solid.lattice().cell as f32;
-        let columns = Grid { rect, values: Vec::new() };
-        let surveyor = Surveyor::new(site.solid, &footings);
-        let mut blanket = Self { site, footings, surveyor, neighbours, columns, cell };
-        blanket.columns = Grid::from_fn(rect, |at| blanket.on_column(at));
+        let mut blanket = Self {
+            lattice,
+            shed: site.snow.shed,
+            is_weathered: site.snow.weathered.is_some(),
+            surveyor: Surveyor::new(site.solid, &footings),
+            footings,
+            columns: Grid { rect: own.rect, values: Vec::new() },
+            cell: lattice.cell as f32,
+        };
+        blanket.columns = Grid::from_fn(own.rect, |at| blanket.on_column(at, neighbours[at]));
         blanket
     }
 
@@ -74,13 +81,12 @@ impl<'a> Blanket<'a> {
     }
 
     #[inline]
-    fn on_column(&self, at: IVec2) -> Lying {
+    fn on_column(&self, at: IVec2, Neighbours { has_snow, has_edge }: Neighbours) -> Lying {
         let own = self.footings[at];
-        let Neighbours { has_snow, has_edge } = self.neighbours[at];
         if !has_edge {
             return self.far(own.depth, 1.0);
         }
-        let p = self.site.solid.lattice().point(at, 0).with_y(own.height.into());
+        let p = self.lattice.point(at, 0).with_y(own.height.into());
         match has_snow.then(|| self.surveyor.survey(p, own.is_open)).flatten() {
             Some(survey) => {
                 self.lying(&survey, lerp(survey.depth, own.depth, own.presence), own.presence)
@@ -102,16 +108,16 @@ impl<'a> Blanket<'a> {
     /// The same for a point between columns.
     fn hold(&self, survey: &Survey, normal: Vec3, is_open: bool) -> f32 {
         let gap = (survey.over + survey.under) * upward(survey.slope).y / self.cell;
-        grip(self.site.snow, slope_of(normal), is_open) * ramp(1.2, 0.5, gap)
+        grip(self.shed, slope_of(normal), is_open) * ramp(1.2, 0.5, gap)
     }
 
     /// The snow on a point of the bare solid.
     #[inline]
     pub fn at(&self, position: Vec3, normal: Vec3, is_open: bool) -> Lying {
-        let lattice = self.site.solid.lattice();
         let p = position.as_dvec3();
         if is_open {
-            let around = lattice.columns_around(p).map(|(at, weight)| (self.columns[at], weight));
+            let around =
+                self.lattice.columns_around(p).map(|(at, weight)| (self.columns[at], weight));
             return Lying {
                 depth: around.iter().map(|(lying, weight)| lying.depth * weight).sum(),
                 lip: around.iter().map(|(lying, weight)| lying.lip * weight).sum(),
@@ -128,7 +134,7 @@ impl<'a> Blanket<'a> {
     /// whole depth to 1 at its edge.
     pub fn normal(&self, position: Vec3, normal: Vec3, is_open: bool, rounding: f32) -> Vec3 {
         let p = position.as_dvec3();
-        let at = self.site.solid.lattice().column_near(p);
+        let at = self.lattice.column_near(p);
         let own = || slope_of(normal) + self.deepening(at);
         let lying = self.columns[at];
         let is_far_in =
@@ -140,7 +146,7 @@ impl<'a> Blanket<'a> {
         let steepest = (4.0 * survey.depth / self.cell).min(1.3 * self.lip_slope(survey.depth));
         let tilt = steepest * rounding * ramp(2.5, 1.0, survey.inset);
         // A drift keeps its shape up to the wall that it lies against.
-        let drift = self.site.snow.weathered.as_ref().map(|_| self.deepening(at));
+        let drift = self.is_weathered.then(|| self.deepening(at));
         let around = drift.map_or(survey.slope, |drift| survey.slope + drift);
         upward(around.lerp(own(), hold) - survey.outward * tilt)
     }
@@ -148,15 +154,14 @@ impl<'a> Blanket<'a> {
     /// Metres of depth gained in a metre along X and Z. On edits only weather makes that matter.
     fn deepening(&self, at: IVec2) -> Vec2 {
         let own = self.footings[at];
-        let is_weathered = self.site.snow.weathered.is_some();
         let depth = |to: IVec2| {
             let next = self.footings[self.footings.rect.nearest(to)];
             let is_same_top = (own.is_open && next.is_open)
-                || (is_weathered && (next.height - own.height).abs() < 2.0 * self.cell);
+                || (self.is_weathered && (next.height - own.height).abs() < 2.0 * self.cell);
             if is_same_top { next.presence * (next.depth - own.depth) } else { 0.0 }
         };
         let [east, south] = IVec2::AXES.map(|step| depth(at + step) - depth(at - step));
-        Vec2::new(east, south) / (2.0 * self.site.solid.lattice().spacing.as_vec2())
+        Vec2::new(east, south) / (2.0 * self.lattice.spacing.as_vec2())
     }
 }
 
@@ -167,11 +172,18 @@ fn slope_of(normal: Vec3) -> Vec2 {
 
 /// Gives each column what any has within [`REACH`] steps.
 fn spread(own: &Grid<Neighbours>, step: IVec2) -> Grid<Neighbours> {
-    Grid::from_fn(own.rect, |at| {
-        let near = (-REACH..REACH + 1).map(|steps| own[own.rect.nearest(at + step * steps)]);
-        near.fold(own[at], |all, one| Neighbours {
-            has_snow: all.has_snow | one.has_snow,
-            has_edge: all.has_edge | one.has_edge,
-        })
-    })
+    let mut spread = own.clone();
+    for steps in (-REACH..REACH + 1).filter(|&steps| steps != 0) {
+        let rect = own.rect.clipped(own.rect.moved(step * steps));
+        for start in
+            (rect.min.y..=rect.max.y).map(|z| rect.min.with_y(z)).filter(|_| !rect.is_empty())
+        {
+            let near = own.row(start - step * steps, rect.width());
+            for (all, one) in spread.row_mut(start, rect.width()).iter_mut().zip(near) {
+                all.has_snow |= one.has_snow;
+                all.has_edge |= one.has_edge;
+            }
+        }
+    }
+    spread
 }

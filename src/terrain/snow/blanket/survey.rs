@@ -33,8 +33,8 @@ pub struct Survey {
 }
 
 /// Surveys points from the footings, a row of columns at a time.
-pub struct Surveyor<'a> {
-    lattice: &'a Lattice,
+pub struct Surveyor {
+    lattice: Lattice,
     /// The footings' rectangle, with room to read a whole vector around any column of it.
     rect: ColumnRect,
     /// One value for each column, by [`Quantity`].
@@ -79,9 +79,9 @@ fn falling<S: Simd>(simd: S, from: f32, to: f32, value: f32x8<S>) -> f32x8<S> {
     ((value - from) * (to - from).recip()).max(f32x8::splat(simd, 0.0)).min(f32x8::splat(simd, 1.0))
 }
 
-impl<'a> Surveyor<'a> {
-    pub fn new(solid: &BareSolid<'a>, footings: &Grid<Footing>) -> Self {
-        let lattice = solid.lattice();
+impl Surveyor {
+    pub fn new(solid: &BareSolid, footings: &Grid<Footing>) -> Self {
+        let lattice = *solid.lattice();
         let rect = footings.rect.grown(REACH + 1);
         let mut parts = [(); 8].map(|()| vec![0.0; rect.width() * rect.height()]);
         for (at, footing) in footings.rect.columns().zip(&footings.values) {

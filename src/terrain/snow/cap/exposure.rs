@@ -3,7 +3,7 @@
 
 use super::samples::Sample;
 use crate::base::geometry::rays::{Bvh, RayDirection};
-use crate::base::math::{GOLDEN_ANGLE, sin_cos};
+use crate::base::math::{sin_cos, sunflower};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -22,11 +22,9 @@ pub fn expose(samples: &mut Vec<Sample>, model: &Bvh, sky: Vec3) {
     let (across, along) = sky.any_orthonormal_pair();
     let cone: Vec<RayDirection> = (0..RAYS)
         .map(|ray| {
-            let (sin, cos) = sin_cos(GOLDEN_ANGLE * ray as f64);
+            let turn = sunflower(ray).as_vec2();
             let (lean, rise) = sin_cos(DRIFT * ((ray as f64 + 0.5) / RAYS as f64).sqrt());
-            RayDirection::new(
-                sky * rise as f32 + (across * cos as f32 + along * sin as f32) * lean as f32,
-            )
+            RayDirection::new(sky * rise as f32 + (across * turn.x + along * turn.y) * lean as f32)
         })
         .collect();
     let straight = RayDirection::new(sky);

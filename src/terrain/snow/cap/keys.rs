@@ -6,8 +6,8 @@ use super::shape::thinnest;
 use crate::base::geometry::Mesh;
 use crate::base::geometry::model::Model;
 use crate::base::math::{Seed, sin_cos};
-use crate::base::syntax::Cursor;
 use crate::base::syntax::values::{BoolOr, Either, Fraction, Integer, NotNegative, Positive, kind};
+use crate::base::syntax::{Cursor, Origin};
 use crate::terrain::snow::wind_keys::WindKeys;
 use anyhow::Result;
 use glam::{DVec3, Vec3};
@@ -59,7 +59,8 @@ impl CapKeys {
     ) -> Result<CapSettings> {
         let faces: Vec<_> =
             rigid_parts(model).into_iter().flat_map(|(_, triangles)| triangles).collect();
-        self.lower_for(at, &model.pose(None).mesh, &faces, seed, warnings)
+        self.check(at)?;
+        self.lower_for(&at.origin(), &model.pose(None).mesh, &faces, seed, warnings)
     }
 
     /// The same keys, with this depth unless they have their own.
@@ -68,10 +69,17 @@ impl CapKeys {
         Self { depth: self.depth.or(Some(Positive(depth))), ..self }
     }
 
+    /// Checks what can be checked without the mesh.
+    pub fn check(self, at: &Cursor) -> Result<()> {
+        let [from, to] = self.shed.map_or([0.0; 2], |ends| ends.map(|end| end.0 as f32));
+        let fault = format_args!("must rise, but goes from {from} to {to}; swap them");
+        if from > to { Err(at.key("shed").error(fault)) } else { Ok(()) }
+    }
+
     /// For the `faces` of a `whole` mesh that may hold snow.
     pub fn lower_for(
         self,
-        at: &Cursor,
+        at: &Origin,
         whole: &Mesh,
         faces: &[[Vec3; 3]],
         seed: Seed,
@@ -79,16 +87,12 @@ impl CapKeys {
     ) -> Result<CapSettings> {
         let longest = whole.bounds().size().max_element();
         let depth = self.depth.map_or(DEPTH * longest, |depth| depth.0);
-        let shed @ [from, to] = self.shed.map_or([60.0, 85.0], |ends| ends.map(|end| end.0 as f32));
+        let shed = self.shed.map_or([60.0, 85.0], |ends| ends.map(|end| end.0 as f32));
         if depth > longest {
             return Err(at.error(format_args!(
                 "is {depth} deep, which would bury a model {longest:.3} across; lower it, to about {:.3}",
                 DEPTH * longest
             )));
-        } else if from > to {
-            return Err(at
-                .key("shed")
-                .error(format_args!("must rise, but goes from {from} to {to}; swap them")));
         }
         let sky = self.wind.map(WindKeys::lower).map_or(Vec3::Y, |wind| {
             let (east, south) = sin_cos(wind.from);
@@ -112,10 +116,10 @@ impl CapKeys {
             } else {
                 "has no face that looks up"
             };
-            warnings.push(format!("{} leaves a model bare, because it {cause}", at.path()));
+            warnings.push(format!("{} leaves a model bare, because it {cause}", at.path));
         } else if settings.depth < least {
             settings.depth = least;
-            warnings.push(format!("{} is {least:.3e} deep and not {depth:e}, the thinnest that a model of its size can have", at.path()));
+            warnings.push(format!("{} is {least:.3e} deep and not {depth:e}, the thinnest that a model of its size can have", at.path));
         }
         Ok(settings)
     }

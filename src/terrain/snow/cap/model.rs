@@ -1,8 +1,9 @@
 //! Gives a model its snow, as a child of each node that carries some.
 
 use super::CapSettings;
-use crate::base::geometry::model::{Model, Node, PbrMaterial, Primitive, turn_normal};
+use crate::base::geometry::model::{Model, Node, PbrMaterial, Primitive};
 use crate::base::geometry::{Material, Mesh};
+use crate::base::math::turn_normal;
 use glam::{Mat4, Vec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -3,7 +3,7 @@
 use crate::base::math::{Seed, ramp};
 use glam::Vec3;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct CapSettings {
     /// On a level top under open sky, in the model's units.
     pub depth: f32,

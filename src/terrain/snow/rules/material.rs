@@ -19,9 +19,9 @@ fn apply(site: &SnowSite, layer: &mut SnowLayer) {
 
 /// The factor on a column's snow.
 #[inline]
-pub fn on_column(site: &SnowSite, at: IVec2) -> f32 {
+fn on_column(site: &SnowSite, at: IVec2) -> f32 {
     let top = site.tops[at];
-    if site.snow.on_materials.is_empty() || !top.exists() {
+    if !top.exists() {
         return 1.0;
     }
     let solid = site.solid;

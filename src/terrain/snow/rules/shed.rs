@@ -19,9 +19,13 @@ fn apply(site: &SnowSite, layer: &mut SnowLayer) {
 #[inline]
 pub fn kept(snow: &Snow, depth: f32, slope: Vec2) -> f32 {
     match snow.shed {
-        Some([from, to]) if depth > 0.0 => {
-            depth * (1.0 - ramp(from, to, libm::atanf(slope.length()).to_degrees()))
-        }
+        Some([from, to]) if depth > 0.0 => depth * (1.0 - ramp(from, to, degrees(slope))),
         _ => depth,
     }
+}
+
+/// The angle of a top with this rise over run.
+#[inline]
+pub fn degrees(slope: Vec2) -> f32 {
+    libm::atanf(slope.length()).to_degrees()
 }

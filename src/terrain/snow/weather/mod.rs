@@ -22,7 +22,8 @@ mod wind;
 
 use super::settings::{Snow, Weather};
 use super::weathered::Weathered;
-use crate::terrain::field::{ColumnRect, Grid, Lattice, Terrain};
+use crate::base::memo::Memo;
+use crate::terrain::field::{ColumnRect, Grid, Lattice, Splat, Terrain};
 use relief::Relief;
 
 /// Bytes a column that the rules hold at once, at most.
@@ -40,15 +41,23 @@ pub fn reach(weather: &Weather, lattice: &Lattice) -> i32 {
 }
 
 /// The same snow, after its weather. That is right on the columns whose [`reach`] is within `rect`.
-pub fn weathered(mut snow: Snow, terrain: &Terrain, rect: ColumnRect) -> Snow {
-    if snow.weather == Weather::default() {
+pub fn weathered(mut snow: Snow, terrain: &Terrain, rect: ColumnRect, memo: &impl Memo) -> Snow {
+    let Snow { depth, line, tops, weather, .. } = snow;
+    if weather == Weather::default() {
         return snow;
     }
-    let (relief, mut depths) = survey::survey(&snow, terrain, rect);
-    // It has fallen, and its memory is needed.
-    snow.map = None;
-    let sun = apply(&snow.weather, &relief, &mut depths);
-    Snow { weathered: Some(Weathered::new(&terrain.lattice, depths, sun).into()), ..snow }
+    let map = snow.map.take().map(|map| map.share(terrain.lattice.corners(rect)));
+    let fall = Snow { map, line, tops, weather, ..Snow::uniform(depth) };
+    let relief = Terrain { splat: Splat::default(), ..terrain.share(rect) };
+    let maps = memo.run("weather", (fall, relief, rect), |(fall, terrain, rect)| {
+        let (relief, mut depths) = survey::survey(&fall, &terrain, rect);
+        let weather = fall.weather;
+        // The memory of its map is needed.
+        drop(fall);
+        let sun = apply(&weather, &relief, &mut depths);
+        (depths.into_raster().into(), sun.map(|sun| sun.into_raster().into()))
+    });
+    Snow { weathered: Some(Weathered::new(&terrain.lattice, rect, (*maps).clone())), ..snow }
 }
 
 /// Returns the sun that each column gets, if snow melts.

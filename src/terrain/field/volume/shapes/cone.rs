@@ -2,7 +2,7 @@ use super::form::{Form, radial, segment_distance_squared};
 use glam::{DVec2, DVec3};
 
 /// It points up.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Cone {
     pub radius: f64,
     pub half_height: f64,

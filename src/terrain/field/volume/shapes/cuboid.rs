@@ -2,7 +2,7 @@ use super::form::Form;
 use glam::DVec3;
 
 /// A box whose edges are rounded within its size.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Cuboid {
     pub half_size: DVec3,
     pub round: f64,

@@ -1,7 +1,7 @@
 use super::form::{Form, extruded, radial};
 use glam::DVec3;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Cylinder {
     pub radius: f64,
     pub half_height: f64,

@@ -1,5 +1,6 @@
 //! What every shape provides, and the distances that several share.
 
+use crate::base::math::nearest_share;
 use glam::{DVec2, DVec3};
 
 pub trait Form {
@@ -34,6 +35,5 @@ pub fn extruded(side: f64, cap: f64) -> f64 {
 pub fn segment_distance_squared(p: DVec2, from: DVec2, to: DVec2) -> f64 {
     let offset = p - from;
     let side = to - from;
-    let share = offset.dot(side) / side.length_squared().max(f64::MIN_POSITIVE);
-    (offset - side * share.clamp(0.0, 1.0)).length_squared()
+    (offset - side * nearest_share(offset.extend(0.0), side.extend(0.0))).length_squared()
 }

@@ -26,7 +26,7 @@ use glam::DVec3;
 
 macro_rules! shapes {
     ($($name:ident),+) => {
-        #[derive(Clone, Debug)]
+        #[derive(Clone, Debug, serde::Serialize)]
         pub enum Shape {
             $($name($name)),+
         }

@@ -1,9 +1,9 @@
 use super::form::Form;
 use crate::base::geometry::{DistanceGrid, triangle};
-use crate::base::math::{Bounds, Key, KeyHasher};
+use crate::base::math::Bounds;
+use crate::base::memo::Keyed;
 use glam::{DVec3, Vec3};
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Less than this many square voxels are lost unseen.
@@ -13,40 +13,35 @@ const LEAST_LOST: f64 = 16.0;
 pub struct LostPart<'a> {
     pub name: &'a str,
     pub area: f64,
-    /// Of what is lost.
+    /// Holds the faces that are lost.
     pub bounds: Bounds,
 }
 
 /// Triangles taken as a solid. Clones share the triangles and their sampled distances.
-#[derive(Clone)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Model {
-    /// Of the triangles, and of the voxels that they are sampled with.
-    key: Arc<Key>,
-    triangles: Arc<[[Vec3; 3]]>,
+    triangles: Keyed<Vec<[Vec3; 3]>>,
     /// What warnings call each run of the triangles, and its length.
-    parts: Arc<[(String, usize)]>,
+    parts: Keyed<Vec<(String, usize)>>,
     bounds: Bounds,
-    /// By quarter octave of voxel size, so that copies of like scale share one.
-    grids: Arc<Mutex<BTreeMap<i32, Arc<DistanceGrid>>>>,
-    /// Set by `fit`.
+    /// The size of its voxels, in quarter octaves of its longest side. Set by `fit`.
+    step: i32,
+    /// The distances of the triangles at that step.
+    #[serde(skip)]
     grid: Option<Arc<DistanceGrid>>,
-}
-
-/// All that decides its distances.
-impl fmt::Debug for Model {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.key.fmt(out)
-    }
+    /// The same by step, so that copies of like scale share one.
+    #[serde(skip)]
+    grids: Arc<Mutex<BTreeMap<i32, Arc<DistanceGrid>>>>,
 }
 
 impl Model {
     pub fn new(parts: Vec<(String, Vec<[Vec3; 3]>)>) -> Self {
         let triangles: Vec<[Vec3; 3]> =
             parts.iter().flat_map(|(_, triangles)| triangles).copied().collect();
-        let parts = parts.into_iter().map(|(name, triangles)| (name, triangles.len())).collect();
+        let parts: Vec<_> = parts.into_iter().map(|(name, own)| (name, own.len())).collect();
         let bounds = Bounds::around(triangles.as_flattened().iter().map(|p| p.as_dvec3()));
-        let key = KeyHasher::new().data(&triangles).finish().into();
-        Self { key, triangles: triangles.into(), parts, bounds, grids: Arc::default(), grid: None }
+        let (triangles, parts) = (triangles.into(), parts.into());
+        Self { triangles, parts, bounds, step: 0, grid: None, grids: Arc::default() }
     }
 
     /// Samples the distance finely enough for cells of this size, in the model's own units.
@@ -61,7 +56,7 @@ impl Model {
             .unwrap_or_else(|| Arc::new(DistanceGrid::new(&self.triangles, &self.bounds, voxel)));
         grids().insert(step, grid.clone());
         self.grid = Some(grid);
-        self.key = Key::of((&self.key, step)).into();
+        self.step = step;
     }
 
     /// The same for models that were sampled alike.

@@ -2,7 +2,7 @@ use super::form::Form;
 use glam::DVec3;
 
 /// Everything behind a unit normal.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Plane {
     pub normal: DVec3,
 }

@@ -3,7 +3,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::sync::Arc;
 
 /// A polygon in XZ, wound either way, extruded along Y. Where it crosses itself, overlaps cancel.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Prism {
     pub outline: Arc<[DVec2]>,
     pub half_height: f64,

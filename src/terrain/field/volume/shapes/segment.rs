@@ -5,7 +5,7 @@ use glam::DVec3;
 const UPRIGHT: f64 = 0.1;
 
 /// One stretch of a tube: the convex hull of two spheres.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Segment {
     start: DVec3,
     start_radius: f64,

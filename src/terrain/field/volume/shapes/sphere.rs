@@ -1,7 +1,7 @@
 use super::form::Form;
 use glam::DVec3;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Sphere {
     pub radius: f64,
 }

@@ -1,7 +1,7 @@
 use super::form::{Form, radial};
 use glam::{DVec2, DVec3};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Torus {
     /// From the axis to the middle of the tube.
     pub radius: f64,

@@ -1,0 +1,119 @@
+//! Separate snow, which is the bare mesh lifted. The two share their triangles, so the ground cannot show
+//! through however far both are simplified.
+
+use super::kind::{Look, PartKind, Simplified};
+use crate::base::geometry::{Border, MaterialId, Mesh, Sheet, Vertex, divide};
+use crate::parts::mesh::MeshSource;
+use crate::terrain::field::{ColumnRect, Lattice};
+use crate::terrain::snow::{Blanket, SINK};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+pub const KIND: PartKind = PartKind {
+    make,
+    look: Look::Material,
+    sheet: Some(Sheet::Snow),
+    is_snow: true,
+    is_floor: true,
+    tag: None,
+};
+
+/// The edge of thin snow dives into the solid by this share of its depth.
+const THIN_SINK: f32 = 0.1;
+/// A cut keeps this many cells from a vertex.
+const SNAP: f32 = 0.02;
+/// How far snow on an edit's side stands out from it, as a share of its thickness.
+const BULGE: f32 = 0.3;
+
+/// It is walled in where it meets a rim, and ends over the floor there.
+fn make(&mut Simplified { source, ref mesh, rim, .. }: &mut Simplified) -> Mesh {
+    let Some(blanket) = source.blanket else { return Mesh::default() };
+    let is_snowy = |&at: &u32| mesh.vertices[at as usize].lip > 0.0;
+    let mut snow = mesh.select(mesh.triangles.iter().copied().filter(|at| at.iter().any(is_snowy)));
+    let snowy = cut_at_edge(&mut snow, source, rim.is_some());
+    let snowy = snow.triangles.iter().zip(snowy).filter(|&(_, is_snowy)| is_snowy);
+    let mut snow = snow.select(snowy.map(|(&corners, _)| corners));
+    let bare: Vec<Vec3> = snow.vertices.iter().map(|vertex| vertex.position).collect();
+    snow.vertices.iter_mut().for_each(|vertex| *vertex = lifted(source, blanket, vertex));
+    if let Some(rim) = rim {
+        wall_in(&mut snow, &bare, source.patch.lattice(), rim);
+    }
+    snow.cleaned()
+}
+
+/// What is on top, as one surface: the snow where there is some, and else the solid. Things stand on this.
+pub fn on_top(source: &MeshSource, mut mesh: Mesh, is_closed: bool) -> Mesh {
+    let Some(blanket) = source.blanket else { return mesh };
+    cut_at_edge(&mut mesh, source, is_closed);
+    for vertex in &mut mesh.vertices {
+        let bare = Vertex { snow: 0.0, ..*vertex };
+        *vertex = if vertex.lip > 0.0 { lifted(source, blanket, vertex) } else { bare };
+    }
+    mesh.cleaned()
+}
+
+fn lifted(source: &MeshSource, blanket: &Blanket, vertex: &Vertex) -> Vertex {
+    let lattice = source.patch.lattice();
+    let thickness = vertex.snow.min(vertex.lip).max(0.0);
+    let sink = (SINK * lattice.cell as f32).min(THIN_SINK * vertex.snow);
+    let rise = if thickness > 0.0 { thickness } else { -sink };
+    // A vertex on a chunk's border stays in it.
+    let [min, max] = lattice.corners(source.rect).map(|corner| corner.as_vec2());
+    let place = vertex.position.xz();
+    let is_free = place.cmpgt(min) & place.cmplt(max);
+    let bulge = if vertex.open { 0.0 } else { BULGE * rise * (1.0 - vertex.normal.y.max(0.0)) };
+    let place = Vec2::select(is_free, (place + vertex.normal.xz() * bulge).clamp(min, max), place);
+    let rounding = 1.0 - thickness / vertex.snow.max(f32::MIN_POSITIVE);
+    Vertex {
+        position: Vec3::new(place.x, vertex.position.y + rise, place.y),
+        normal: blanket.normal(vertex.position, vertex.normal, vertex.open, rounding),
+        color: source.palette.color_at(MaterialId::SNOW, vertex.position.as_dvec3()),
+        snow: thickness,
+        material: MaterialId::SNOW,
+        ..*vertex
+    }
+}
+
+/// Cuts the triangles where the snow ends, and returns whether each is snowy then.
+fn cut_at_edge(mesh: &mut Mesh, source: &MeshSource, is_closed: bool) -> Vec<bool> {
+    let terrain = &source.level.terrain;
+    let snap = SNAP * terrain.lattice.cell as f32;
+    let floor = terrain.floor as f32;
+    for vertex in mesh.vertices.iter_mut().filter(|at| is_closed && at.position.y < floor + snap) {
+        vertex.lip = vertex.lip.min(vertex.position.y - floor - snap);
+    }
+    let edge = |[a, b]: [&Vertex; 2]| {
+        let least = (snap / a.position.distance(b.position)).min(0.5);
+        let share = (a.lip / (a.lip - b.lip)).clamp(least, 1.0 - least);
+        Border::Between(Vertex { lip: 0.0, ..a.towards(b, share) })
+    };
+    divide(mesh, |vertex| vertex.lip > 0.0, edge)
+}
+
+/// Adds a wall from each edge on the rim down into the ground, which `bare` holds for each vertex.
+pub fn wall_in(snow: &mut Mesh, bare: &[Vec3], lattice: &Lattice, rim: ColumnRect) {
+    let [min, max] = lattice.corners(rim).map(|corner| corner.as_vec2());
+    let sink = SINK * lattice.cell as f32;
+    let sides = |p: &Vec3| {
+        let place = p.xz();
+        place.cmpeq(min).bitmask() | place.cmpeq(max).bitmask() << 2
+    };
+    for number in 0..snow.triangles.len() {
+        let [a, b, c] = snow.triangles[number];
+        for ends in [[a, b], [b, c], [c, a]] {
+            let shared = sides(&bare[ends[0] as usize]) & sides(&bare[ends[1] as usize]);
+            if shared == 0 {
+                continue;
+            }
+            let normal =
+                [Vec3::NEG_X, Vec3::NEG_Z, Vec3::X, Vec3::Z][shared.trailing_zeros() as usize];
+            let [from, to] = ends.map(|end| {
+                let top = snow.vertices[end as usize];
+                let place = top.position.xz().clamp(min + sink, max - sink);
+                let foot = Vec3::new(place.x, bare[end as usize].y - sink, place.y);
+                let foot = Vertex { position: foot, normal, snow: 0.0, ..top };
+                [end, if top.snow > 0.0 { snow.push(foot) } else { end }]
+            });
+            snow.triangles.extend([[to[0], from[0], from[1]], [to[0], from[1], to[1]]]);
+        }
+    }
+}

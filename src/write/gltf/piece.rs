@@ -1,0 +1,158 @@
+//! One piece's share of a file. Pieces are encoded in parallel, and then joined.
+
+use super::material::drawn_with;
+use super::primitive::{EncodedPrimitive, MaterialKey, PrimitiveKind, primitive};
+use super::stream::Coder;
+use crate::base::geometry::{Mesh, weld};
+use crate::base::math::Bounds;
+use crate::export::paths::{self, MeshVariant};
+use crate::parts::maps::Unwrap;
+use crate::parts::{Look, Piece, Placed, Role};
+use crate::terrain::level::Level;
+use anyhow::Result;
+use glam::{IVec2, Vec3};
+use gltf_json::mesh::Semantic;
+use std::collections::BTreeMap;
+
+/// The size of vertex cache that triangles are ordered for. Larger caches do as well.
+const CACHE_VERTICES: u32 = 16;
+
+/// The names of a piece's node, and of the one that holds its snow.
+#[derive(Clone, Default)]
+pub struct NodeNames {
+    pub own: String,
+    pub snow: String,
+}
+
+impl NodeNames {
+    pub fn of_chunk(index: IVec2) -> Self {
+        Self { own: paths::chunk_node(index), snow: paths::snow_node(index) }
+    }
+
+    pub fn of_structure(name: &str) -> Self {
+        Self { own: name.into(), snow: format!("{name}_snow") }
+    }
+
+    pub(super) fn of_variant(&self, variant: MeshVariant) -> Self {
+        match variant {
+            MeshVariant::Lod(_) => self.clone(),
+            MeshVariant::Collision => Self { own: paths::collider_of(&self.own), ..self.clone() },
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct EncodedPiece {
+    pub(super) names: NodeNames,
+    pub(super) placed: Option<Placed>,
+    pub(super) holes: Option<Bounds>,
+    /// In the order of a file, which has those of the snow's node last.
+    pub(super) primitives: Vec<EncodedPrimitive>,
+}
+
+/// Some triangles in order for the vertex cache, with their vertices in order of first use.
+fn ordered(mesh: &Mesh, mut triangles: Vec<[u32; 3]>) -> Mesh {
+    let indices = triangles.as_flattened_mut();
+    let vertices = mesh.vertices.len();
+    meshopt::optimize_vertex_cache_fifo_in_place(indices, vertices, CACHE_VERTICES);
+    mesh.select(triangles)
+}
+
+/// `tile` is the number and the placing of the textures, if there are any.
+fn drawn(
+    level: &Level,
+    role: Role,
+    mesh: &Mesh,
+    tile: Option<(usize, Unwrap)>,
+) -> Result<Vec<EncodedPrimitive>> {
+    let shared = drawn_with(&level.materials);
+    let mut groups: BTreeMap<MaterialKey, Vec<[u32; 3]>> = BTreeMap::new();
+    for &triangle in &mesh.triangles {
+        let id = mesh.material_of(triangle);
+        let material = match (role.look, tile) {
+            (Look::Plain, _) => MaterialKey::Colored(*id.of(&shared)),
+            _ if id.of(&level.materials).tiling.is_some() => MaterialKey::Tiling(id),
+            (Look::Material, _) => MaterialKey::Colored(id),
+            (_, Some((tile, _))) if mesh.is_textured(triangle, &level.materials) => {
+                MaterialKey::Textured(tile)
+            }
+            _ => MaterialKey::Colored(*id.of(&shared)),
+        };
+        groups.entry(material).or_default().push(triangle);
+    }
+    let encode =
+        |(material, triangles)| primitive(level, ordered(mesh, triangles), role, material, tile);
+    groups.into_iter().map(encode).collect()
+}
+
+/// A mesh to collide with: welded positions, and nothing else.
+fn collider(level: &Level, mesh: &Mesh) -> Result<EncodedPrimitive> {
+    let coder = Coder { compress: level.mesh.compress };
+    let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
+    let first = weld(&positions);
+    let welded = mesh.triangles.iter().map(|corners| corners.map(|index| first[index as usize]));
+    let part = ordered(mesh, welded.collect());
+    let positions = coder.positions(part.vertices.iter().map(|vertex| vertex.position))?;
+    Ok(EncodedPrimitive {
+        kind: PrimitiveKind { role: Role::SOLID, material: None },
+        attributes: vec![(Semantic::Positions, positions)],
+        indices: coder.indices(&part.triangles, part.vertices.len())?,
+    })
+}
+
+impl EncodedPiece {
+    pub fn new(
+        level: &Level,
+        piece: &Piece,
+        names: &NodeNames,
+        variant: MeshVariant,
+        tile: Option<(usize, Unwrap)>,
+    ) -> Result<Self> {
+        let mut placed = piece.placed.clone();
+        let mut primitives = Vec::new();
+        if let MeshVariant::Lod(lod) = variant {
+            for (role, mesh) in &piece.lods[lod].parts {
+                if placed.as_ref().is_none_or(|placed| placed.draws(*role)) {
+                    primitives.extend(drawn(level, *role, mesh, tile)?);
+                }
+            }
+            primitives.sort_by_key(|primitive| primitive.kind.role.is_snow);
+        } else if let Some(mesh) = piece.collider.as_ref().filter(|mesh| !mesh.triangles.is_empty())
+        {
+            primitives.push(collider(level, mesh)?);
+            placed.iter_mut().for_each(|placed| placed.model = None);
+        }
+        Ok(Self { names: names.of_variant(variant), placed, holes: piece.holes, primitives })
+    }
+
+    /// What a file does not say of its primitives.
+    pub fn kinds(&self) -> Vec<PrimitiveKind> {
+        self.primitives.iter().map(|primitive| primitive.kind).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.primitives.is_empty() && self.placed.is_none()
+    }
+
+    pub fn is_textured(&self) -> bool {
+        self.primitives
+            .iter()
+            .any(|part| matches!(part.kind.material, Some(MaterialKey::Textured(_))))
+    }
+
+    /// As stored: those between two primitives count twice.
+    pub fn vertices(&self) -> u64 {
+        let model = self.placed.iter().flat_map(|placed| &placed.model);
+        let authored =
+            model.flat_map(|prop| prop.model.rest_primitives()).map(|part| part.positions.len());
+        self.primitives.iter().map(|part| part.attributes[0].1.count).chain(authored).sum::<usize>()
+            as u64
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let streams = self.primitives.iter().flat_map(|part| {
+            part.attributes.iter().map(|(_, stream)| stream).chain([&part.indices])
+        });
+        streams.map(|stream| stream.bytes.len() as u64).sum()
+    }
+}
