@@ -66,14 +66,15 @@ impl Projection {
     /// The ways rightward and upward in the picture.
     #[inline]
     fn axes(self) -> [Vec3; 2] {
-        [
+        static AXES: [[Vec3; 2]; Projection::COUNT] = [
             [Vec3::NEG_Z, Vec3::Y],
             [Vec3::Z, Vec3::Y],
             [Vec3::X, Vec3::NEG_Z],
             [Vec3::X, Vec3::Z],
             [Vec3::X, Vec3::Y],
             [Vec3::NEG_X, Vec3::Y],
-        ][self.index()]
+        ];
+        AXES[self.index()]
     }
 
     /// Metres rightward and downward in the picture.

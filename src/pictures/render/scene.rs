@@ -32,8 +32,8 @@ pub struct TracedScene {
     /// The posed mesh's vertices and triangles come last in the mesh. These belong to them.
     texturing: Vec<(Vec2, f32)>,
     posed_materials: Vec<Arc<PbrMaterial>>,
-    /// Whether any light passes through any surface.
-    is_see_through: bool,
+    /// Whether any light may pass through each triangle. It is empty if none does.
+    see_through: Vec<bool>,
     bvh: Bvh,
     /// In scene space, with whether each triangle wears it.
     terrain_texture: Option<(TerrainTexture, Vec<bool>)>,
@@ -84,12 +84,14 @@ impl TracedScene {
     /// `materials` must hold every material that the mesh names.
     pub fn new(mut mesh: Mesh, materials: &[Material], posed: PosedMesh) -> Self {
         let is_clear = |material: &Material| material.kind == MaterialKind::Refractive;
-        let is_see_through =
-            mesh.vertices.iter().any(|vertex| is_clear(&materials[usize::from(vertex.material.0)]))
-                || posed
-                    .materials
-                    .iter()
-                    .any(|pbr| pbr.alpha_mode != AlphaMode::Opaque || is_clear(&pbr.material));
+        let own =
+            mesh.triangles.iter().map(|&corners| is_clear(mesh.material_of(corners).of(materials)));
+        let of_model =
+            |pbr: &Arc<PbrMaterial>| pbr.alpha_mode != AlphaMode::Opaque || is_clear(&pbr.material);
+        let mut see_through: Vec<bool> = own.chain(posed.materials.iter().map(of_model)).collect();
+        if !see_through.contains(&true) {
+            see_through = Vec::new();
+        }
         mesh.append(&posed.mesh);
         let given = if mesh.vertices.is_empty() {
             Bounds::around([glam::DVec3::ZERO])
@@ -105,7 +107,7 @@ impl TracedScene {
             cut: None,
             texturing: posed.texturing,
             posed_materials: posed.materials,
-            is_see_through,
+            see_through,
             center,
             materials: materials.to_vec(),
             bounds: given.moved(-center.as_dvec3()),
@@ -154,24 +156,21 @@ impl TracedScene {
     /// The share of sunlight that comes along a ray.
     #[inline]
     pub(super) fn transmittance(&self, origin: Vec3, direction: &RayDirection) -> f32 {
-        match self.bvh.blocks(origin, direction) {
-            true if self.is_see_through || self.cut.is_some() => {
-                let passes = |surface: Surface| {
-                    1.0 - surface.opacity
-                        * if surface.kind == MaterialKind::Refractive {
-                            1.0 - THROUGH_ICE
-                        } else {
-                            1.0
-                        }
-                };
-                self.layers(origin, direction)
-                    .try_fold(1.0, |light, surface| {
-                        Some(light * passes(surface)).filter(|&light| light > 0.0)
-                    })
-                    .unwrap_or(0.0)
-            }
-            is_blocked => f32::from(!is_blocked),
+        let Some(blocker) = self.bvh.blocker(origin, direction) else { return 1.0 };
+        if self.cut.is_none() && !self.is_see_through(blocker) {
+            return 0.0;
         }
+        let through = |light: f32, surface: Surface| {
+            let hides =
+                if surface.kind == MaterialKind::Refractive { 1.0 - THROUGH_ICE } else { 1.0 };
+            Some(light * (1.0 - surface.opacity * hides)).filter(|&light| light > 0.0)
+        };
+        self.layers(origin, direction).try_fold(1.0, through).unwrap_or(0.0)
+    }
+
+    #[inline]
+    fn is_see_through(&self, triangle: u32) -> bool {
+        self.see_through.get(triangle as usize) == Some(&true)
     }
 
     #[inline]
@@ -246,8 +245,9 @@ impl TracedScene {
     /// The first surface along a ray that hides the sky.
     #[inline]
     pub(super) fn cast_opaque(&self, origin: Vec3, direction: &RayDirection) -> Option<Surface> {
-        if !self.is_see_through {
-            return self.cast(origin, direction);
+        let hit = self.hit(origin, direction)?;
+        if !self.is_see_through(hit.triangle) {
+            return Some(self.surface(&hit, direction.unit));
         }
         self.layers(origin, direction)
             .find(|surface| surface.opacity >= 0.5 && surface.kind != MaterialKind::Refractive)

@@ -50,8 +50,13 @@ pub fn noise(salt: i64, place: Vec2, cells: [i32; 2]) -> f32 {
 /// Octaves of [`noise`], each twice as fine as the last and `gain` times as strong.
 #[inline(always)]
 pub fn fractal(salt: i64, place: Vec2, cells: [i32; 2], octaves: i64, gain: f32) -> f32 {
-    let octave = |n: i64| noise(salt * 16 + n, place, cells.map(|count| count << n));
-    (0..octaves).rev().fold(0.0, |finer, n| octave(n) + gain * finer)
+    let mut sum = 0.0;
+    // A plain loop is unrolled, so that each octave's cells are constants.
+    for octave in (0..octaves).rev() {
+        sum =
+            noise(salt * 16 + octave, place, [cells[0] << octave, cells[1] << octave]) + gain * sum;
+    }
+    sum
 }
 
 /// A place, moved by up to `reach`.

@@ -1,10 +1,12 @@
 //! A bounding volume hierarchy laid out for vector code: eight boxes a node, eight triangles a leaf.
 
 use crate::base::geometry::Mesh;
+use crate::base::math::Bounds;
 use glam::Vec3;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::node::Bvh2Node;
 use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
+use rayon::prelude::*;
 
 pub const LANES: usize = 8;
 
@@ -13,6 +15,9 @@ pub const PACKET: u32 = 1 << 31;
 
 /// Boxes grow by this share of the largest coordinate, so that rounding lets no ray slip past one.
 const BOX_MARGIN: f32 = 4e-6;
+
+/// From this many triangles, it is worth building on several threads.
+const MANY_TRIANGLES: usize = 1 << 16;
 
 #[repr(align(32))]
 pub struct Node {
@@ -26,6 +31,14 @@ impl Node {
         sides: [[[f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]]; 3],
         children: [0; LANES],
     };
+
+    fn set(&mut self, lane: usize, child: u32, bounds: &Aabb, margin: f32) {
+        self.children[lane] = child;
+        for (axis, [low, high]) in self.sides.iter_mut().enumerate() {
+            low[lane] = bounds.min[axis] - margin;
+            high[lane] = bounds.max[axis] + margin;
+        }
+    }
 }
 
 /// Unused lanes repeat the last triangle.
@@ -45,29 +58,54 @@ pub struct Bvh {
 
 impl Bvh {
     pub fn new(mesh: &Mesh) -> Self {
-        let mut bvh = Self { nodes: vec![], packets: vec![], simd: fearless_simd::Level::new() };
-        if mesh.triangles.is_empty() {
-            bvh.nodes.push(Node::EMPTY);
-        } else {
-            bvh.add_node(&BinaryTree::new(mesh), 0);
+        let bounds = mesh.bounds();
+        let margin = BOX_MARGIN * bounds.min.abs().max(bounds.max.abs()).max_element() as f32;
+        let mut triangles: Vec<u32> = (0..mesh.triangles.len() as u32).collect();
+        if triangles.len() < MANY_TRIANGLES {
+            return Self::of(mesh, &triangles, margin).0;
         }
-        bvh
+        // A large mesh is cut into one part for each lane of the root, and those are built at once.
+        let mut parts = vec![&mut triangles[..]];
+        while parts.len() < LANES {
+            parts = parts.into_par_iter().flat_map_iter(|part| halves(mesh, part)).collect();
+        }
+        let parts = parts.into_par_iter().with_max_len(1).map(|part| Self::of(mesh, part, margin));
+        let mut whole = Self::of(mesh, &[], margin).0;
+        for (lane, (part, bounds)) in parts.collect::<Vec<_>>().into_iter().enumerate() {
+            let firsts = [whole.nodes.len() as u32, whole.packets.len() as u32];
+            whole.nodes[0].set(lane, firsts[0], &bounds, margin);
+            let moved = |child: u32| child + firsts[usize::from(child & PACKET != 0)];
+            let nodes = part.nodes.into_iter();
+            whole
+                .nodes
+                .extend(nodes.map(|node| Node { children: node.children.map(moved), ..node }));
+            whole.packets.extend(part.packets);
+        }
+        whole
+    }
+
+    /// The hierarchy of some triangles, and their bounds.
+    fn of(mesh: &Mesh, triangles: &[u32], margin: f32) -> (Self, Aabb) {
+        let mut bvh = Self { nodes: vec![], packets: vec![], simd: fearless_simd::Level::new() };
+        if triangles.is_empty() {
+            bvh.nodes.push(Node::EMPTY);
+            return (bvh, Aabb::empty());
+        }
+        let tree = BinaryTree::new(mesh, triangles, margin);
+        bvh.add_node(&tree, 0);
+        (bvh, *tree.nodes[0].aabb())
     }
 
     fn add_node(&mut self, tree: &BinaryTree, root: usize) -> u32 {
         let index = self.nodes.len();
         self.nodes.push(Node::EMPTY);
         for (lane, child) in tree.widest_cut(root).into_iter().enumerate() {
-            self.nodes[index].children[lane] = if tree.fits_a_packet(child) {
+            let added = if tree.fits_a_packet(child) {
                 self.add_packet(tree, child)
             } else {
                 self.add_node(tree, child)
             };
-            let bounds = tree.nodes[child].aabb();
-            for (axis, [low, high]) in self.nodes[index].sides.iter_mut().enumerate() {
-                low[lane] = bounds.min[axis] - tree.margin;
-                high[lane] = bounds.max[axis] + tree.margin;
-            }
+            self.nodes[index].set(lane, added, tree.nodes[child].aabb(), tree.margin);
         }
         index as u32
     }
@@ -87,6 +125,24 @@ impl Bvh {
     }
 }
 
+/// Divides triangles evenly, across the axis along which they are most spread.
+fn halves<'a>(mesh: &Mesh, triangles: &'a mut [u32]) -> [&'a mut [u32]; 2] {
+    let place =
+        |&triangle: &u32| mesh.vertices[mesh.triangles[triangle as usize][0] as usize].position;
+    let some = triangles.iter().step_by(64).map(|triangle| place(triangle).as_dvec3());
+    let axis = Bounds::around(some).size().max_position();
+    let middle = triangles.len() / 2;
+    triangles.select_nth_unstable_by(middle, |a, b| {
+        place(a)[axis].total_cmp(&place(b)[axis]).then(a.cmp(b))
+    });
+    let (low, high) = triangles.split_at_mut(middle);
+    // The order that selecting leaves may differ between builds.
+    [low, high].map(|half| {
+        half.sort_unstable();
+        half
+    })
+}
+
 /// The two-way tree that is collapsed into a [`Bvh`], with one triangle a leaf.
 struct BinaryTree<'a> {
     mesh: &'a Mesh,
@@ -98,10 +154,13 @@ struct BinaryTree<'a> {
 }
 
 impl<'a> BinaryTree<'a> {
-    fn new(mesh: &'a Mesh) -> Self {
+    fn new(mesh: &'a Mesh, triangles: &[u32], margin: f32) -> Self {
         let around =
             |[a, b, c]: [Vec3; 3]| Aabb::new(a.min(b).min(c).into(), a.max(b).max(c).into());
-        let boxes: Vec<Aabb> = mesh.triangles.iter().map(|&t| around(mesh.corners(t))).collect();
+        let boxes: Vec<Aabb> = triangles
+            .iter()
+            .map(|&own| around(mesh.corners(mesh.triangles[own as usize])))
+            .collect();
         let built = PlocBuilder::with_capacity(boxes.len()).build(
             PlocSearchDistance::Minimum,
             &boxes,
@@ -109,8 +168,6 @@ impl<'a> BinaryTree<'a> {
             SortPrecision::U64,
             0,
         );
-        let whole = built.nodes[0].aabb();
-        let margin = BOX_MARGIN * whole.min.abs().max(whole.max.abs()).max_element();
         // The builder puts children after their parents.
         let mut counts = vec![1; built.nodes.len()];
         for (index, node) in built.nodes.iter().enumerate().rev().filter(|(_, n)| !n.is_leaf()) {
@@ -118,7 +175,9 @@ impl<'a> BinaryTree<'a> {
             debug_assert!(first > index);
             counts[index] = counts[first] + counts[first + 1];
         }
-        Self { mesh, nodes: built.nodes, leaf_triangles: built.primitive_indices, counts, margin }
+        let leaf_triangles =
+            built.primitive_indices.iter().map(|&own| triangles[own as usize]).collect();
+        Self { mesh, nodes: built.nodes, leaf_triangles, counts, margin }
     }
 
     fn fits_a_packet(&self, node: usize) -> bool {

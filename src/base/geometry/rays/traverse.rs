@@ -63,11 +63,17 @@ impl Bvh {
         hits.map(|hit| hit.is_found().then_some(hit))
     }
 
+    /// Some triangle that is on a ray, which is quicker to find than the nearest.
     #[inline]
-    pub fn blocks(&self, origin: Vec3, direction: &RayDirection) -> bool {
+    pub fn blocker(&self, origin: Vec3, direction: &RayDirection) -> Option<u32> {
         let mut hits = [Hit::NONE];
         self.search::<1, true>(0, &Bundle::new(&[origin], direction), &mut hits);
-        hits[0].is_found()
+        hits[0].is_found().then_some(hits[0].triangle)
+    }
+
+    #[inline]
+    pub fn blocks(&self, origin: Vec3, direction: &RayDirection) -> bool {
+        self.blocker(origin, direction).is_some()
     }
 
     /// Improves on `hits` with what lies under `root`. With `ANY`, the first found will do.
