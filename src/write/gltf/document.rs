@@ -3,9 +3,9 @@
 use super::stream::Stream;
 use crate::read::gltf::compression::{self, PackedView, Packing};
 use anyhow::{Result, ensure};
-use gltf_json::accessor::GenericComponentType;
+use gltf_json::mesh::Primitive;
 use gltf_json::validation::Checked::Valid;
-use gltf_json::{Accessor, Buffer, Index, Node, Root, Scene, buffer};
+use gltf_json::{Accessor, Buffer, Index, Mesh, Node, Root, Scene, buffer};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 use std::borrow::Cow;
@@ -110,24 +110,13 @@ impl<'a> Document<'a> {
     }
 
     fn describe(&mut self, stream: &Stream, view: buffer::View) -> Index<Accessor> {
-        let buffer_view = Some(self.root.push(view));
-        let end = |which: usize| {
-            stream.range.map(|range| range[which].as_dvec3().to_array().to_vec().into())
-        };
-        self.root.push(Accessor {
-            buffer_view,
-            byte_offset: None,
-            count: stream.count.into(),
-            component_type: Valid(GenericComponentType(stream.component)),
-            type_: Valid(stream.shape),
-            min: end(0),
-            max: end(1),
-            normalized: stream.normalized,
-            name: None,
-            sparse: None,
-            extensions: None,
-            extras: None,
-        })
+        let view = self.root.push(view);
+        self.root.push(stream.accessor(view))
+    }
+
+    pub(super) fn mesh(&mut self, name: String, primitives: Vec<Primitive>) -> Index<Mesh> {
+        let name = Some(name);
+        self.root.push(Mesh { name, primitives, weights: None, extensions: None, extras: None })
     }
 
     pub fn uses_extension(&mut self, name: &str) {

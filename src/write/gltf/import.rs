@@ -2,12 +2,11 @@
 
 use super::document::Document;
 use super::rewrite::snow_material;
-use super::stream::Coder;
+use super::stream::PLAIN;
 use crate::base::geometry::model::{Prop, RestPrimitive};
 use crate::read::gltf::Asset;
 use anyhow::{Context, Result, bail};
 use glam::{Vec2, Vec4};
-use gltf_json::accessor::{ComponentType, Type};
 use gltf_json::image::MimeType;
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::root::Get;
@@ -16,8 +15,6 @@ use gltf_json::{Image, Index, Material, Mesh, Root, Texture};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
-
-const PLAIN: Coder = Coder { compress: false };
 
 /// What has been copied so far, by the hash of its content, so that models share what they can.
 #[derive(Default)]
@@ -48,8 +45,7 @@ pub fn import(
     let mut importer = Importer { document, copied, prop, asset };
     let at_rest = prop.model.rest_primitives();
     let primitives = at_rest.iter().map(|rest| importer.primitive(rest)).collect::<Result<_>>()?;
-    let name = Some(name);
-    Ok(document.root.push(Mesh { name, primitives, weights: None, extensions: None, extras: None }))
+    Ok(document.mesh(name, primitives))
 }
 
 impl Importer<'_, '_> {
@@ -65,10 +61,7 @@ impl Importer<'_, '_> {
             if let Some(tangents) = find(Semantic::Tangents) {
                 let tangents = rest.tangents(asset.shading(tangents)?.into_iter().map(Vec4::from));
                 let tangents = tangents.iter().map(Vec4::to_array);
-                streams.push((
-                    Semantic::Tangents,
-                    PLAIN.attribute(tangents, ComponentType::F32, Type::Vec4)?,
-                ));
+                streams.push((Semantic::Tangents, PLAIN.floats(tangents)?));
             }
         }
         for (set, uvs) in (0..).map_while(|set| Some((set, find(Semantic::TexCoords(set))?))) {
@@ -78,10 +71,7 @@ impl Importer<'_, '_> {
         let colors = &self.prop.model.meshes[rest.mesh][rest.primitive].colors;
         if !colors.is_empty() {
             let colors = colors.iter().map(|color| color.clamp(Vec4::ZERO, Vec4::ONE).to_array());
-            streams.push((
-                Semantic::Colors(0),
-                PLAIN.attribute(colors, ComponentType::F32, Type::Vec4)?,
-            ));
+            streams.push((Semantic::Colors(0), PLAIN.floats(colors)?));
         }
         if streams.iter().any(|(_, stream)| stream.count != rest.positions.len()) {
             bail!("has attributes of different lengths; export it again");

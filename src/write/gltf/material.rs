@@ -70,27 +70,17 @@ impl<'a> Document<'a> {
         if let Some(&known) = self.textures.get(&image.path) {
             return known;
         }
-        let known = self.root.samplers.iter().position(|sampler| {
-            (sampler.wrap_s, sampler.wrap_t, sampler.mag_filter, sampler.min_filter)
-                == (
-                    Valid(wrap),
-                    Valid(wrap),
-                    Some(Valid(MagFilter::Linear)),
-                    Some(Valid(MinFilter::LinearMipmapLinear)),
-                )
-        });
-        let sampler = Some(known.map_or_else(
-            || {
-                self.root.push(Sampler {
-                    mag_filter: Some(Valid(MagFilter::Linear)),
-                    min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
-                    wrap_s: Valid(wrap),
-                    wrap_t: Valid(wrap),
-                    ..Sampler::default()
-                })
-            },
-            |number| Index::new(number as u32),
-        ));
+        let wanted = Sampler {
+            mag_filter: Some(Valid(MagFilter::Linear)),
+            min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
+            wrap_s: Valid(wrap),
+            wrap_t: Valid(wrap),
+            ..Sampler::default()
+        };
+        let modes = |own: &Sampler| (own.wrap_s, own.wrap_t, own.mag_filter, own.min_filter);
+        let known = self.root.samplers.iter().position(|own| modes(own) == modes(&wanted));
+        let known = known.map(|number| Index::new(number as u32));
+        let sampler = Some(known.unwrap_or_else(|| self.root.push(wanted)));
         let view = embedded.then(|| self.view(&image.bytes));
         let buffer_view = view.map(|view| self.root.push(view));
         let mime = if image.format == PictureFormat::Png { "image/png" } else { "image/jpeg" };

@@ -7,7 +7,6 @@ use crate::parts::maps::{Unwrap, tangent};
 use crate::terrain::level::{Level, SnowAttribute};
 use anyhow::Result;
 use glam::{DVec2, Vec2, Vec3};
-use gltf_json::accessor::{ComponentType, Type};
 use gltf_json::mesh::Semantic;
 
 /// What a primitive is drawn with.
@@ -42,8 +41,6 @@ pub fn primitive(
     tile: Option<(usize, Unwrap)>,
 ) -> Result<EncodedPrimitive> {
     let coder = Coder { compress: level.mesh.compress };
-    let pairs =
-        |values: Vec<Vec2>| coder.attribute(values.into_iter(), ComponentType::F32, Type::Vec2);
     let look = match (material, tile) {
         (MaterialKey::Tiling(id), _) => {
             let material = id.of(&level.materials);
@@ -59,7 +56,7 @@ pub fn primitive(
             let own = material.color.max(Vec3::splat(f32::MIN_POSITIVE));
             let shades = part.vertices.iter().map(|v| (v.color / own).min(Vec3::ONE) * v.light);
             vec![
-                (Semantic::TexCoords(0), pairs(projected().map(uv).collect())?),
+                (Semantic::TexCoords(0), coder.floats(projected().map(uv))?),
                 (
                     Semantic::Tangents,
                     coder.tangents(projected().map(|(v, along)| along.tangent(v.normal)))?,
@@ -96,12 +93,10 @@ pub fn primitive(
             // glTF allows no second set without a first.
             if matches!(material, MaterialKey::Colored(_)) {
                 attributes
-                    .push((Semantic::TexCoords(0), pairs(vec![Vec2::ZERO; part.vertices.len()])?));
+                    .push((Semantic::TexCoords(0), coder.floats(vertices().map(|_| Vec2::ZERO))?));
             }
-            attributes.push((
-                Semantic::TexCoords(1),
-                pairs(vertices().map(|v| Vec2::X * v.snow).collect())?,
-            ));
+            let depths = vertices().map(|v| Vec2::X * v.snow);
+            attributes.push((Semantic::TexCoords(1), coder.floats(depths)?));
         }
         None => {}
     }

@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::import::{Copied, import};
-use super::stream::Coder;
+use super::stream::PLAIN;
 use crate::export::paths;
 use crate::scatter::{Instance, PlacedLayer, Scattered, Spawn};
 use crate::scene::Scene;
@@ -10,7 +10,6 @@ use crate::terrain::snow::cap;
 use crate::write::points::Attributes;
 use anyhow::{Result, anyhow};
 use glam::{DVec3, Quat, Vec3};
-use gltf_json::accessor::{ComponentType, Type};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::validation::Checked::Valid;
@@ -19,7 +18,6 @@ use serde_json::json;
 use std::collections::BTreeMap;
 
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-const PLAIN: Coder = Coder { compress: false };
 
 /// A document with a node for each layer, under a root that carries the level's origin.
 pub fn props_document(Scene { level, scattered, .. }: &Scene) -> Result<Document<'static>> {
@@ -133,15 +131,10 @@ impl Writer<'_> {
     fn batch(&mut self, prop: u16, batch: &[(Vec3, &Instance)]) -> Result<Index<Node>> {
         let (name, mesh) = self.mesh(prop)?.clone();
         let all = || batch.iter();
-        let float = ComponentType::F32;
         let [translation, rotation, scale] = [
-            PLAIN.attribute(all().map(|(place, _)| *place), float, Type::Vec3)?,
-            PLAIN.attribute(
-                all().map(|(_, at)| at.rotation.normalize().to_array()),
-                float,
-                Type::Vec4,
-            )?,
-            PLAIN.attribute(all().map(|(_, at)| at.scale), float, Type::Vec3)?,
+            PLAIN.floats(all().map(|(place, _)| *place))?,
+            PLAIN.floats(all().map(|(_, at)| at.rotation.normalize().to_array()))?,
+            PLAIN.floats(all().map(|(_, at)| at.scale))?,
         ]
         .map(|stream| self.document.keep_for_instances(stream));
         self.document.uses_extension(INSTANCING);
@@ -169,16 +162,8 @@ impl Writer<'_> {
             extensions: None,
             extras: None,
         };
-        let name = Some(name);
-        let root = &mut self.document.root;
-        let mesh = root.push(Mesh {
-            name: name.clone(),
-            primitives: vec![strip],
-            weights: None,
-            extensions: None,
-            extras: None,
-        });
-        Ok(root.push(Node { name, mesh: Some(mesh), ..Node::default() }))
+        let mesh = Some(self.document.mesh(name.clone(), vec![strip]));
+        Ok(self.document.root.push(Node { name: Some(name), mesh, ..Node::default() }))
     }
 }
 

@@ -3,20 +3,15 @@
 //! The file's own JSON is edited, so all that is not read here is kept too.
 
 use super::document::{Pieces, glb};
+use super::stream::{PLAIN, Stream};
 use crate::base::geometry::Material;
 use crate::base::geometry::model::{Model, ModelFiles, Primitive};
 use crate::read::gltf::asset::{fetch, split};
 use crate::read::gltf::tidy::objects;
 use crate::read::gltf::{Asset, compression};
 use anyhow::{Result, bail};
-use glam::Vec3;
+use gltf_json::Index;
 use serde_json::{Value, json};
-
-const FLOAT: u32 = 5126;
-const U16: u32 = 5123;
-const U32: u32 = 5125;
-const VERTICES: u32 = 34_962;
-const INDICES: u32 = 34_963;
 
 /// Both sides show, because the underside of snow is left open.
 pub fn snow_material() -> Value {
@@ -38,7 +33,7 @@ pub fn rewrite(source: &ModelFiles, model: &Model) -> Result<Pieces<'static>> {
     let stubs = writer.join_buffers(&asset);
     writer.embed_images(source)?;
     writer.drop_hidden(model);
-    writer.add_nodes(model, asset.root.nodes.len());
+    writer.add_nodes(model, asset.root.nodes.len())?;
     let whole = json!({ "byteLength": writer.binary.len() });
     writer.root["buffers"] = [whole].into_iter().chain(stubs).collect();
     glb(serde_json::to_vec(&writer.root)?, vec![writer.binary.into()])
@@ -65,13 +60,16 @@ impl Writer {
         start
     }
 
-    fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let mut view =
+    fn view(&mut self, bytes: &[u8]) -> usize {
+        let view =
             json!({ "buffer": 0, "byteOffset": self.append(bytes), "byteLength": bytes.len() });
-        if let Some(target) = target {
-            view["target"] = target.into();
-        }
         push(&mut self.root, "bufferViews", view)
+    }
+
+    fn accessor(&mut self, stream: Stream) -> usize {
+        let view = self.view(&stream.bytes);
+        self.root["bufferViews"][view]["target"] = json!(stream.target);
+        push(&mut self.root, "accessors", json!(stream.accessor(Index::new(view as u32))))
     }
 
     /// Moves every buffer's data into the first, and returns the buffers that have none.
@@ -119,7 +117,7 @@ impl Writer {
                     "has a texture, image {number}, of no known format; convert it to PNG or JPEG"
                 ),
             };
-            let view = self.view(&bytes, None);
+            let view = self.view(&bytes);
             self.root["images"][number]["bufferView"] = view.into();
             self.root["images"][number]["mimeType"] = mime.into();
         }
@@ -159,21 +157,18 @@ impl Writer {
     }
 
     /// Adds the nodes from number `first` on.
-    fn add_nodes(&mut self, model: &Model, first: usize) {
+    fn add_nodes(&mut self, model: &Model, first: usize) -> Result<()> {
         let mut material = None;
         for node in &model.nodes[first..] {
             let mut added = json!({ "name": node.name });
             if let Some(mesh) = node.mesh {
                 let material = *material
                     .get_or_insert_with(|| push(&mut self.root, "materials", snow_material()));
-                let primitives: Vec<_> =
-                    model.meshes[mesh].iter().map(|snow| self.primitive(snow, material)).collect();
-                added["mesh"] = push(
-                    &mut self.root,
-                    "meshes",
-                    json!({ "name": node.name, "primitives": primitives }),
-                )
-                .into();
+                let primitives =
+                    model.meshes[mesh].iter().map(|snow| self.primitive(snow, material));
+                let primitives = primitives.collect::<Result<Vec<_>>>()?;
+                let mesh = json!({ "name": node.name, "primitives": primitives });
+                added["mesh"] = push(&mut self.root, "meshes", mesh).into();
             } else {
                 added["scale"] = json!(node.rest.scale.to_array());
             }
@@ -196,28 +191,14 @@ impl Writer {
             nodes.retain(|node| root(node).is_none());
             nodes.extend(new.map(Value::from));
         }
+        Ok(())
     }
 
-    fn primitive(&mut self, snow: &Primitive, material: usize) -> Value {
-        let count = snow.positions.len();
-        let [positions, normals] = [&snow.positions, &snow.normals].map(|vectors| {
-            let view = self.view(bytemuck::cast_slice(vectors), Some(VERTICES));
-            let accessor = json!({ "bufferView": view, "componentType": FLOAT, "count": count, "type": "VEC3" });
-            push(&mut self.root, "accessors", accessor)
-        });
-        for (end, pick) in [("min", Vec3::min as fn(Vec3, Vec3) -> Vec3), ("max", Vec3::max)] {
-            let corner = snow.positions.iter().copied().reduce(pick).unwrap_or_default();
-            self.root["accessors"][positions][end] = json!(corner.as_dvec3().to_array());
-        }
-        let wide = snow.triangles.as_flattened();
-        let (kind, view) = if count < usize::from(u16::MAX) {
-            let narrow: Vec<u16> = wide.iter().map(|&index| index as u16).collect();
-            (U16, self.view(bytemuck::cast_slice(&narrow), Some(INDICES)))
-        } else {
-            (U32, self.view(bytemuck::cast_slice(wide), Some(INDICES)))
-        };
-        let accessor = json!({ "bufferView": view, "componentType": kind, "count": wide.len(), "type": "SCALAR" });
-        let indices = push(&mut self.root, "accessors", accessor);
-        json!({ "attributes": { "POSITION": positions, "NORMAL": normals }, "indices": indices, "material": material })
+    fn primitive(&mut self, snow: &Primitive, material: usize) -> Result<Value> {
+        let positions = self.accessor(PLAIN.positions(snow.positions.iter().copied())?);
+        let normals = self.accessor(PLAIN.normals(snow.normals.iter().copied())?);
+        let indices = self.accessor(PLAIN.indices(&snow.triangles, snow.positions.len())?);
+        let attributes = json!({ "POSITION": positions, "NORMAL": normals });
+        Ok(json!({ "attributes": attributes, "indices": indices, "material": material }))
     }
 }

@@ -3,8 +3,10 @@
 use crate::read::gltf::compression::{self, Packing};
 use anyhow::Result;
 use glam::{Vec2, Vec3};
-use gltf_json::accessor::{ComponentType, Type};
-use gltf_json::buffer::Target;
+use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf_json::buffer::{Target, View};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Accessor, Index};
 
 pub struct Stream {
     pub bytes: Vec<u8>,
@@ -19,6 +21,29 @@ pub struct Stream {
     pub range: Option<[Vec3; 2]>,
     /// How the bytes are compressed, if they are.
     pub packing: Option<Packing>,
+}
+
+impl Stream {
+    /// The accessor that reads these bytes from `view`.
+    pub fn accessor(&self, view: Index<View>) -> Accessor {
+        let end = |which: usize| {
+            self.range.map(|range| range[which].as_dvec3().to_array().to_vec().into())
+        };
+        Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            count: self.count.into(),
+            component_type: Valid(GenericComponentType(self.component)),
+            type_: Valid(self.shape),
+            min: end(0),
+            max: end(1),
+            normalized: self.normalized,
+            name: None,
+            sparse: None,
+            extensions: None,
+            extras: None,
+        }
+    }
 }
 
 const _: () = assert!(
@@ -41,8 +66,10 @@ pub struct Coder {
     pub compress: bool,
 }
 
+pub const PLAIN: Coder = Coder { compress: false };
+
 impl Coder {
-    pub fn attribute<T: bytemuck::Pod>(
+    fn attribute<T: bytemuck::Pod>(
         self,
         values: impl ExactSizeIterator<Item = T>,
         component: ComponentType,
@@ -67,16 +94,25 @@ impl Coder {
         })
     }
 
+    /// Each value is made of one to four `f32`, which are stored as they are.
+    pub fn floats<T: bytemuck::Pod>(
+        self,
+        values: impl ExactSizeIterator<Item = T>,
+    ) -> Result<Stream> {
+        let shapes = [Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4];
+        self.attribute(values, ComponentType::F32, shapes[size_of::<T>() / size_of::<f32>() - 1])
+    }
+
     pub fn positions(self, values: impl ExactSizeIterator<Item = Vec3> + Clone) -> Result<Stream> {
         let range = values
             .clone()
             .fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], p| [min.min(p), max.max(p)]);
-        Ok(Stream { range: Some(range), ..self.attribute(values, ComponentType::F32, Type::Vec3)? })
+        Ok(Stream { range: Some(range), ..self.floats(values)? })
     }
 
     pub fn normals(self, values: impl ExactSizeIterator<Item = Vec3>) -> Result<Stream> {
         if !self.compress {
-            return self.attribute(values, ComponentType::F32, Type::Vec3);
+            return self.floats(values);
         }
         let folded = values.map(|normal| compression::octahedral(normal, 511));
         let stream = self.attribute(folded, ComponentType::I16, Type::Vec3)?;
@@ -86,8 +122,7 @@ impl Coder {
     /// Each gets a `w` of 1.
     pub fn tangents(self, values: impl ExactSizeIterator<Item = Vec3>) -> Result<Stream> {
         if !self.compress {
-            let values = values.map(|tangent| tangent.extend(1.0).to_array());
-            return self.attribute(values, ComponentType::F32, Type::Vec4);
+            return self.floats(values.map(|tangent| tangent.extend(1.0).to_array()));
         }
         let folded =
             values.map(|tangent| compression::octahedral(tangent, 127).map(|part| part as i8));
@@ -100,7 +135,7 @@ impl Coder {
         values: impl ExactSizeIterator<Item = Vec2>,
     ) -> Result<Stream> {
         if !self.compress {
-            return self.attribute(values, ComponentType::F32, Type::Vec2);
+            return self.floats(values);
         }
         let values = values.map(|uv| (uv * 65_535.0 + 0.5).as_u16vec2());
         self.attribute(values, ComponentType::U16, Type::Vec2)
@@ -109,8 +144,7 @@ impl Coder {
     /// Compression keeps eight significant bits, so a depth is 0 only if it was.
     pub fn depths(self, values: impl ExactSizeIterator<Item = f32>) -> Result<Stream> {
         let (half, kept) = if self.compress { (0x8000, 0xffff_0000) } else { (0, u32::MAX) };
-        let values = values.map(|depth| (depth.to_bits() + half) & kept);
-        self.attribute(values, ComponentType::F32, Type::Scalar)
+        self.floats(values.map(|depth| f32::from_bits((depth.to_bits() + half) & kept)))
     }
 
     /// Sixteen bits a channel, because eight band in the darks of linear colour. Compression keeps

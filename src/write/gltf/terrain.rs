@@ -52,7 +52,7 @@ pub fn terrain_document<'a>(
             extensions: None,
             extras: part.kind.role.tag.and_then(|tag| to_raw_value(&json!({ tag: true })).ok()),
         };
-        let name = Some(if is_snow { &piece.names.snow } else { &piece.names.own }.clone());
+        let name = if is_snow { &piece.names.snow } else { &piece.names.own };
         let parts = piece.primitives.iter().filter(|part| part.kind.role.is_snow == is_snow);
         let primitives: Vec<_> = parts.map(primitive).collect();
         let authored =
@@ -61,19 +61,13 @@ pub fn terrain_document<'a>(
             Some(model) => import(&mut document, &mut copied, model, piece.names.own.clone())
                 .map_err(|error| anyhow!("the model of {} {error:#}", piece.names.own))?,
             None if primitives.is_empty() => continue,
-            None => document.root.push(gltf_json::Mesh {
-                name: name.clone(),
-                primitives,
-                weights: None,
-                extensions: None,
-                extras: None,
-            }),
+            None => document.mesh(name.clone(), primitives),
         };
         let extras = extras(piece, is_snow).map(|extras| to_raw_value(&extras)).transpose()?;
         let placed = piece.placed.as_ref();
         children.push(
             document.root.push(Node {
-                name,
+                name: Some(name.clone()),
                 mesh: Some(mesh),
                 extras,
                 translation: placed.map(|placed| placed.position.to_array()),
