@@ -25,7 +25,7 @@ pub struct MaterialKeys {
     /// 0 is a mirror finish and 1 is matte.
     roughness: Option<Fraction>,
     /// How light meets it. Default `diffuse`.
-    kind: Option<KindKey>,
+    kind: Option<MaterialKind>,
     /// The index of refraction, 1 or more. Default 1.5; ice has 1.31.
     ior: Option<Positive>,
     /// Makes it a tiling material: a built-in pattern in its `color`, or pictures of your own.
@@ -43,19 +43,6 @@ pub struct Materials {
     pub snow: Vec<f32>,
     /// The built-in pattern of each that has one.
     pub patterns: Vec<(Pattern, MaterialId)>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum KindKey {
-    /// Matte.
-    Diffuse,
-    /// Metal.
-    Reflective,
-    /// Clear, like ice.
-    Refractive,
-    /// In sprites, a hold-out: it hides what is behind it and leaves alpha 0.
-    Absorbing,
 }
 
 pub fn lower(
@@ -82,11 +69,10 @@ pub fn lower(
         }
         let material = &mut materials[index];
         if let Some(kind) = keys.kind {
-            (material.kind, material.roughness) = match kind {
-                KindKey::Diffuse => (MaterialKind::Diffuse, plain.roughness),
-                KindKey::Absorbing => (MaterialKind::Absorbing, plain.roughness),
-                KindKey::Reflective => (MaterialKind::Reflective, Material::POLISHED),
-                KindKey::Refractive => (MaterialKind::Refractive, Material::POLISHED),
+            material.kind = kind;
+            material.roughness = match kind {
+                MaterialKind::Diffuse | MaterialKind::Absorbing => plain.roughness,
+                MaterialKind::Reflective | MaterialKind::Refractive => Material::POLISHED,
             };
         }
         material.color = keys.color.map_or(material.color, |color| color.0);

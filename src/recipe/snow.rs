@@ -46,7 +46,7 @@ pub struct SnowKeys {
     /// Takes snow in proportion to the direct sun that the ground gets over a day.
     melt: Option<MeltKeys>,
     /// What snow lies on. Default `volume`.
-    tops: Option<TopsKey>,
+    tops: Option<Tops>,
     /// How it is meshed. Default `merged`.
     surface: Option<SurfaceKey>,
     /// The channel that holds the depths: `r`, `g`, `b`, `a`, or a name in an OpenEXR file. Gray
@@ -58,15 +58,6 @@ pub struct SnowKeys {
     raw: Option<RawKeys>,
     /// Rows run south to north. Default false.
     flip_y: Option<bool>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum TopsKey {
-    /// The highest solid in each column, edits included.
-    Volume,
-    /// The heightmap alone.
-    Heightmap,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -152,13 +143,11 @@ impl SnowKeys {
             }
         }
         snow.weather = self.weather(at, &site.terrain.lattice)?;
-        if let Some(TopsKey::Heightmap) = self.tops {
-            if site.terrain.ground.is_none() {
-                return Err(at
-                    .key("tops")
-                    .error("is `heightmap`, but the level has none; use `volume`"));
-            }
-            snow.tops = Tops::Heightmap;
+        snow.tops = self.tops.unwrap_or(snow.tops);
+        if snow.tops == Tops::Heightmap && site.terrain.ground.is_none() {
+            return Err(at
+                .key("tops")
+                .error("is `heightmap`, but the level has none; use `volume`"));
         }
         if let Some(source) = depths {
             let plain = snow.clone();

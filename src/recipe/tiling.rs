@@ -17,20 +17,7 @@ use serde::Deserialize;
 /// Metres a repeat of a user's pictures.
 const DEFAULT_SIZE: f64 = 4.0;
 
-pub type TextureKey = TextOr<PatternKey, PictureKeys>;
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum PatternKey {
-    /// Bedded and fractured.
-    Rock,
-    /// Earth with grit and stones.
-    Soil,
-    /// Settled, with ripples.
-    Snow,
-    /// Courses of blocks.
-    Masonry,
-}
+pub type TextureKey = TextOr<Pattern, PictureKeys>;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -53,13 +40,7 @@ pub fn apply(
     files: &dyn Files,
 ) -> Result<Option<Pattern>> {
     let keys = match key {
-        Either::First(key) => {
-            let pattern = match key {
-                PatternKey::Rock => Pattern::Rock,
-                PatternKey::Soil => Pattern::Soil,
-                PatternKey::Snow => Pattern::Snow,
-                PatternKey::Masonry => Pattern::Masonry,
-            };
+        Either::First(pattern) => {
             material.tiling = Some(Tiling::blank(size.unwrap_or(pattern.size()), Vec3::ONE));
             return Ok(Some(pattern));
         }
@@ -74,8 +55,7 @@ pub fn apply(
         material.roughness = 1.0;
     }
     let picture = |key: &str, role: TextureRole| {
-        let at = texture.key(key);
-        at.node().map(|_| read(&at, role, files).map(Keyed::from)).transpose()
+        texture.key(key).if_given(|at| read(at, role, files).map(Keyed::from))
     };
     let tiling = Tiling {
         size: size.unwrap_or(DEFAULT_SIZE),

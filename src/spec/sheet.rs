@@ -1,9 +1,11 @@
 //! What happens to drawn frames on their way to files.
 
 use crate::base::raster::Picture;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// How frames are cropped and spaced on a sheet, in pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct SheetRules {
     pub trim: Trim,
     pub layout: SheetLayout,
@@ -42,16 +44,18 @@ impl SheetRules {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Trim {
     /// One crop for all frames of a sheet.
     Uniform,
     /// Each frame's own crop.
     Tight,
+    /// The whole canvas.
     None,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum SheetLayout {
     Grid {
         columns: Option<usize>,
@@ -73,14 +77,23 @@ impl SheetLayout {
 }
 
 /// One of the pictures of a frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum Pass {
+    #[serde(skip_deserializing)]
     Color,
+    #[serde(skip_deserializing)]
     Normal,
-    /// Its pixels hold 16-bit gray and alpha, low byte first.
+    /// Nearness to the camera, in 16 bits.
+    // Its pixels hold gray and alpha, low byte first.
     Depth,
+    /// The light that surfaces give off.
     Emissive,
+    /// The shadow on the ground, alone.
     Shadow,
+    #[serde(skip_deserializing)]
     Mask,
 }
 
@@ -90,15 +103,22 @@ impl Pass {
 }
 
 /// A way to describe a sheet to an engine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum SheetFormat {
+    /// TexturePacker's hash form, which Pixi and Phaser read.
+    #[serde(rename = "json")]
     TexturePacker,
+    /// Godot 4's SpriteFrames.
     Godot,
+    /// Aseprite's hash form.
     Aseprite,
 }
 
 /// A picture laid over every colour frame.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Overlay {
     pub picture: Picture,
     /// Across and down: 0 at the start of the canvas, 1 in the middle, 2 at the end.

@@ -1,11 +1,11 @@
 use super::Tiling;
 use crate::base::math::color::from_srgb;
 use glam::Vec3;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// An index into a level's materials. The built-in ones come first.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MaterialId(pub u8);
 
 impl MaterialId {
@@ -19,16 +19,20 @@ impl MaterialId {
     pub const SNOW: Self = Self(2);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum MaterialKind {
+    /// Matte.
     Diffuse,
+    /// Metal.
     Reflective,
+    /// Clear, like ice.
     Refractive,
-    /// A hold-out: it hides what is behind it and leaves alpha 0.
+    /// In sprites, a hold-out: it hides what is behind it and leaves alpha 0.
     Absorbing,
 }
 
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Material {
     pub name: String,
     /// With a tiling, its mean.

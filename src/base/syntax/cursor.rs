@@ -47,6 +47,11 @@ impl<'a> Cursor<'a> {
         self.is_present.then_some(self.nearest)
     }
 
+    /// What `read` makes of the key, if it is there.
+    pub fn if_given<T>(&self, read: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
+        self.is_present.then(|| read(self)).transpose()
+    }
+
     pub fn path(&self) -> &str {
         &self.path
     }

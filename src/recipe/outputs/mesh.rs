@@ -42,20 +42,9 @@ pub struct MeshKeys {
     /// Use `EXT_meshopt_compression`, which not every engine reads. Default `false`.
     compress: Option<bool>,
     /// Default `glb`.
-    format: Option<ContainerKey>,
+    format: Option<Container>,
     /// Where vertices carry their metres of snow; `false` leaves it out. Default `_SNOW`.
-    snow_attribute: Option<BoolOr<AttributeKey>>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-enum AttributeKey {
-    /// An attribute of its own.
-    #[default]
-    #[serde(rename = "_SNOW")]
-    Custom,
-    /// In U. Engines that drop other attributes keep this, as UV2.
-    #[serde(rename = "TEXCOORD_1")]
-    TexCoord,
+    snow_attribute: Option<BoolOr<SnowAttribute>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -64,25 +53,7 @@ struct TextureKeys {
     /// Pixels along the level's longer side. Default: one a lattice column.
     size: Option<Integer<2, 32_769>>,
     /// Default `png`.
-    format: Option<PictureKey>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum PictureKey {
-    /// Lossless.
-    Png,
-    /// Smaller, with some loss.
-    Jpeg,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum ContainerKey {
-    /// One binary file.
-    Glb,
-    /// JSON, with its buffer and textures beside it.
-    Gltf,
+    format: Option<PictureFormat>,
 }
 
 impl TextureKeys {
@@ -100,11 +71,7 @@ impl TextureKeys {
                 pixels + spare
             )));
         }
-        let is_jpeg = self.format == Some(PictureKey::Jpeg);
-        Ok(TextureSettings {
-            size,
-            format: if is_jpeg { PictureFormat::Jpeg } else { PictureFormat::Png },
-        })
+        Ok(TextureSettings { size, format: self.format.unwrap_or(PictureFormat::Png) })
     }
 }
 
@@ -165,13 +132,8 @@ impl MeshKeys {
         settings.sharp = self.sharp.unwrap_or(true);
         settings.split = self.split.unwrap_or(false);
         settings.compress = self.compress.unwrap_or(false);
-        if self.format == Some(ContainerKey::Gltf) {
-            settings.container = Container::Gltf;
-        }
-        settings.snow_attribute = BoolOr::unless_off(self.snow_attribute).map(|key| match key {
-            AttributeKey::Custom => SnowAttribute::Custom,
-            AttributeKey::TexCoord => SnowAttribute::TexCoord,
-        });
+        settings.container = self.format.unwrap_or(Container::Glb);
+        settings.snow_attribute = BoolOr::unless_off(self.snow_attribute);
         settings.textures = BoolOr::unless_off(self.textures)
             .filter(|_| written && terrain.ground.is_some())
             .map(|keys| keys.lower(&at.key("textures"), lattice, settings.chunk_cells))
@@ -216,8 +178,7 @@ fn overlapped(
     let min = column(x0, z0).max(lattice.rect.min.as_dvec2());
     let max = column(x1, z1).min(lattice.rect.max.as_dvec2());
     if min.cmpge(max).any() {
-        let [from, to] =
-            [lattice.rect.min, lattice.rect.max].map(|corner| origin + lattice.place(corner));
+        let [from, to] = lattice.corners(lattice.rect).map(|corner| origin + corner);
         return Err(at.error(format_args!(
             "must be [x0, z0, x1, z1] and overlap the level, which is [{}, {}, {}, {}]",
             from.x, from.y, to.x, to.y

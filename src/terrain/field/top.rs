@@ -2,16 +2,19 @@
 
 use super::{BareSolid, Grid, GroundPlane};
 use glam::{DVec3, IVec2, Vec2, Vec3Swizzles};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// The steepest top that is told apart from a wall, as rise over run.
 const MAX_SLOPE: f64 = 1000.0;
 
 /// What counts as a column's top.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Tops {
-    /// The highest solid.
+    /// The highest solid in each column, edits included.
     Volume,
-    /// The heightmap, wherever no edit removed it.
+    /// The heightmap alone, wherever no edit removed it.
     Heightmap,
 }
 

@@ -17,8 +17,10 @@ use crate::base::math::{Bounds, Seed};
 use crate::base::memo::Keyed;
 use crate::base::raster::Draped;
 use glam::{DVec2, DVec3, IVec2};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Level {
     pub name: String,
     /// World X and Z of the point that all other coordinates are counted from.
@@ -39,7 +41,7 @@ pub struct Level {
     pub maps: Option<MapSettings>,
 }
 
-#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct MeshSettings {
     /// Whether mesh files are written. Pictures are made from the mesh either way.
     pub written: bool,
@@ -71,15 +73,18 @@ pub struct MeshSettings {
 }
 
 /// Where vertices carry their metres of snow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum SnowAttribute {
-    /// `_SNOW`.
+    /// An attribute of its own.
+    #[default]
+    #[serde(rename = "_SNOW")]
     Custom,
-    /// The U of `TEXCOORD_1`.
+    /// In U. Engines that drop other attributes keep this, as UV2.
+    #[serde(rename = "TEXCOORD_1")]
     TexCoord,
 }
 
-#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct TextureSettings {
     /// Pixels along the level's longer side; `None` for one a column.
     pub size: Option<usize>,
@@ -91,13 +96,17 @@ impl TextureSettings {
     pub const MAX_SIDE: usize = 4096;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum PictureFormat {
+    /// Lossless.
     Png,
+    /// Smaller, with some loss.
     Jpeg,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Container {
     /// One binary file.
     Glb,
@@ -105,7 +114,7 @@ pub enum Container {
     Gltf,
 }
 
-#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct MapSettings {
     /// Pixels along the longer side; `None` for the default.
     pub size: Option<usize>,
@@ -114,10 +123,15 @@ pub struct MapSettings {
     pub weights: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum HeightFormat {
+    /// 16-bit gray.
+    #[default]
     Png,
+    /// 16-bit little-endian, as `.r16`.
     Raw,
+    /// Metres, as 32-bit floats.
     Exr,
 }
 
@@ -181,10 +195,13 @@ impl MeshSettings {
 }
 
 /// Which way a normal map's green channel points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Green {
+    /// As glTF, Godot, Unity and Blender want it.
     #[default]
     Up,
+    /// As Unreal wants it.
     Down,
 }
 

@@ -10,17 +10,26 @@ mod texel;
 use crate::base::math::color::{encode_normal, to_byte, to_srgb};
 use crate::base::raster::Raster;
 use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use texel::Texel;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum Pattern {
+    /// Bedded and fractured.
     Rock,
+    /// Earth with grit and stones.
     Soil,
+    /// Settled, with ripples.
     Snow,
+    /// Courses of blocks.
     Masonry,
 }
 
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct PatternPictures {
     /// In sRGB, one for each colour that was asked for.
     pub colors: Vec<Raster<[u8; 3]>>,

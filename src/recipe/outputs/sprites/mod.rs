@@ -9,7 +9,6 @@ mod values;
 pub use clips::Subject;
 pub use sun::SunKeys;
 
-use super::maps::GreenKey;
 use crate::base::syntax::Cursor;
 use crate::base::syntax::values::{
     BoolOr, Integer, ListOr, Number, PathOr, Positive, TextOr, Vector, vector,
@@ -19,6 +18,7 @@ use crate::recipe::Files;
 use crate::spec::{
     Clip, Pass, Pivot, Scale, SheetFormat, SheetLayout, SheetRules, SpriteSettings, Sun, Trim,
 };
+use crate::terrain::level::Green;
 use anyhow::Result;
 use clips::ClipKeys;
 use directions::DirectionKeys;
@@ -48,7 +48,7 @@ pub struct SpriteKeys {
     /// Rays a pixel along each axis. Default 2.
     supersample: Option<Integer<1, 8>>,
     /// How frames are cropped on a sheet. Default `uniform`.
-    trim: Option<TrimKey>,
+    trim: Option<Trim>,
     /// How frames are placed on a sheet. Default `grid`.
     layout: Option<LayoutKey>,
     /// Frames in a row of a grid, or `frames` for one row a direction. Default: as many as make the page squarest.
@@ -68,13 +68,13 @@ pub struct SpriteKeys {
     /// The light that casts shadows.
     sun: Option<SunKeys>,
     /// Which way the normal maps' green points. Default `up`.
-    green: Option<GreenKey>,
+    green: Option<Green>,
     /// A picture laid over every colour frame.
     overlay: Option<PathOr<OverlayKeys>>,
     /// Animations by name. Each is a sheet of its own, with every direction.
     clips: Option<BTreeMap<String, ClipKeys>>,
     /// The descriptions written beside each sheet. Default `["json"]`.
-    formats: Option<Vec<FormatKey>>,
+    formats: Option<Vec<SheetFormat>>,
     /// Also write each frame as a file of its own, on the untrimmed canvas. Default `true`.
     loose: Option<bool>,
     /// `false`, or pixels along the preview's longer side. Default 1280.
@@ -82,20 +82,9 @@ pub struct SpriteKeys {
     /// Adds the subject's soft shadow on a level ground through the pivot. Default `false`.
     shadow: Option<bool>,
     /// Further pictures, laid out like the normal map.
-    passes: Option<Vec<PassKey>>,
+    passes: Option<Vec<Pass>>,
     /// Names of materials or nodes. Adds the pass `_mask`, which is white where they show.
     mask: Option<Vec<String>>,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum PassKey {
-    /// Nearness to the camera, in 16 bits.
-    Depth,
-    /// The light that surfaces give off.
-    Emissive,
-    /// The shadow on the ground, alone.
-    Shadow,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -103,17 +92,6 @@ enum PassKey {
 enum ColumnsKey {
     /// As many as a direction has frames.
     Frames,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum TrimKey {
-    /// One crop for all frames of a sheet.
-    Uniform,
-    /// Each frame's own crop.
-    Tight,
-    /// The whole canvas.
-    None,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -143,17 +121,6 @@ enum LightingKey {
     Lit,
     /// Unlit colour, for engines that light through the normal map.
     Flat,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum FormatKey {
-    /// TexturePacker's hash form, which Pixi and Phaser read.
-    Json,
-    /// Godot 4's SpriteFrames.
-    Godot,
-    /// Aseprite's hash form.
-    Aseprite,
 }
 
 impl SpriteKeys {
@@ -191,7 +158,7 @@ impl SpriteKeys {
             },
             has_shadow: self.shadow == Some(true),
             passes,
-            green: GreenKey::lower(self.green),
+            green: self.green.unwrap_or_default(),
             loose: self.loose.unwrap_or(true),
             sheet,
             overlay: overlay.transpose()?,
@@ -243,11 +210,7 @@ impl SpriteKeys {
         let max_size = self.max_size.map_or(default.max_size, |side| side.0);
         let power_of_two = self.power_of_two.unwrap_or(default.power_of_two);
         Ok(SheetRules {
-            trim: match self.trim {
-                None | Some(TrimKey::Uniform) => Trim::Uniform,
-                Some(TrimKey::Tight) => Trim::Tight,
-                Some(TrimKey::None) => Trim::None,
-            },
+            trim: self.trim.unwrap_or(default.trim),
             layout: match (self.layout, self.columns) {
                 (Some(LayoutKey::Packed), Some(_)) => {
                     return Err(at
@@ -272,23 +235,14 @@ impl SpriteKeys {
     }
 
     fn passes(&self) -> Vec<Pass> {
-        let further = self.passes.iter().flatten().map(|key| match key {
-            PassKey::Depth => Pass::Depth,
-            PassKey::Emissive => Pass::Emissive,
-            PassKey::Shadow => Pass::Shadow,
-        });
+        let further = self.passes.iter().flatten().copied();
         let all =
             Pass::ALWAYS.into_iter().chain(further).chain(self.mask.as_ref().map(|_| Pass::Mask));
         all.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     fn formats(&self) -> Vec<SheetFormat> {
-        let keys = self.formats.as_deref().unwrap_or(&[FormatKey::Json]);
-        let formats = keys.iter().map(|key| match key {
-            FormatKey::Json => SheetFormat::TexturePacker,
-            FormatKey::Godot => SheetFormat::Godot,
-            FormatKey::Aseprite => SheetFormat::Aseprite,
-        });
-        formats.collect::<BTreeSet<_>>().into_iter().collect()
+        let formats = self.formats.as_deref().unwrap_or(&[SheetFormat::TexturePacker]);
+        formats.iter().copied().collect::<BTreeSet<_>>().into_iter().collect()
     }
 }
