@@ -35,7 +35,9 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
     let disk = Disk::default();
     let mut recipe = Recipe::assemble(input, None, &[], &disk)?;
     // This is how a view's eye is found, so a wrong one must not be in the way. The rest change no surface.
-    ["views", "scatter", "sprites"].into_iter().for_each(|key| recipe.remove(key));
+    for key in ["views", "scatter", "sprites"] {
+        recipe.root.remove(key);
+    }
     let (level, column) = recipe.lower(&disk, |spec| {
         let path = input.path().display();
         let Subject::Terrain(spec) = spec.subject else {

@@ -4,7 +4,7 @@ use super::{Exit, say};
 use crate::pictures::sprites::matte::{are_swapped, matte};
 use crate::read::picture::decode;
 use crate::recipe::Files;
-use crate::store::{Disk, replace_file};
+use crate::store::{Disk, has_extension, replace_file};
 use crate::write::picture::encode_png;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
@@ -26,7 +26,11 @@ pub fn run(black: &Path, white: &Path, out: &Path) -> Result<Exit> {
     let count = match (black.is_dir(), white.is_dir()) {
         (true, true) => matte_folders(black, white, out)?,
         (false, false) => {
-            ensure!(has_extension(out, "png"), "{} will be a PNG; end -o in .png", out.display());
+            ensure!(
+                has_extension(out, &["png"]),
+                "{} will be a PNG; end -o in .png",
+                out.display()
+            );
             write(out, &matte_pair(black, white)?)?;
             1
         }
@@ -87,16 +91,12 @@ fn pictures_under(root: &Path, out: &Path) -> Result<BTreeSet<PathBuf>> {
                 if Disk::default().identity(&entry.path()) != Disk::default().identity(out) {
                     folders.push(name);
                 }
-            } else if PICTURE_EXTENSIONS.iter().any(|extension| has_extension(&name, extension)) {
+            } else if has_extension(&name, &PICTURE_EXTENSIONS) {
                 found.insert(name);
             }
         }
     }
     Ok(found)
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {

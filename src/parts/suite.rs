@@ -2,7 +2,7 @@
 
 use super::mesh::{Palette, extract};
 use super::oracle::{Edge, edge_under};
-use crate::base::geometry::{Audit, Mesh, TriangleBvh, Vertex, triangle, weld};
+use crate::base::geometry::{Audit, Mesh, TriangleBvh, Vertex, triangle};
 use crate::terrain::field::{Lattice, Tops};
 use crate::terrain::level::{Chunk, Level, MeshSettings};
 use crate::terrain::snow::Snow;
@@ -179,9 +179,8 @@ fn closed_solids_are_watertight() {
 fn joined(parts: impl IntoIterator<Item = Mesh>) -> Mesh {
     let mut whole = Mesh::default();
     parts.into_iter().for_each(|part| whole.append(&part));
-    let welded = weld(&whole.vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>());
-    whole
-        .select(whole.triangles.iter().map(|triangle| triangle.map(|index| welded[index as usize])))
+    whole.weld();
+    whole.select(whole.triangles.iter().copied())
 }
 
 /// Whether `p` is within `reach` of a mesh.

@@ -166,15 +166,10 @@ impl Recipe {
         let site =
             MapTarget { terrain: &terrain, georeference: georeference.as_ref(), window: corners };
         let picture = at.key("heightmap").key("colormap");
-        let colormap = picture
-            .node()
-            .map(|_| colormap::lower(&picture, files, &site, &mut warnings))
-            .transpose()?;
+        let colormap = picture.if_given(|at| colormap::lower(at, files, &site, &mut warnings))?;
         let weights = at.key("heightmap").key("splat");
-        let splat = weights
-            .node()
-            .map(|_| splat::lower(&weights, files, &site, &materials, &mut warnings))
-            .transpose()?;
+        let splat =
+            weights.if_given(|at| splat::lower(at, files, &site, &materials, &mut warnings))?;
         if colormap.is_some() && materials[..2].iter().any(|material| material.tiling.is_some()) {
             warnings.push("heightmap.colormap does not show on a material that has a `texture`; remove one of them".into());
         }

@@ -34,10 +34,7 @@ pub fn lower(
 ) -> Result<Option<ScatterPlan>> {
     let section = at.key("scatter");
     let mut loader = Loader { level, files, georeference, warnings, props: BTreeMap::new() };
-    section
-        .node()
-        .map(|_| ScatterPlan::new(&section, &at.key("params"), level, &mut loader))
-        .transpose()
+    section.if_given(|section| ScatterPlan::new(section, &at.key("params"), level, &mut loader))
 }
 
 /// What the outputs call a prop, given its path as written. No output may hold an absolute path.

@@ -186,7 +186,7 @@ impl Scope<'_> {
 
     /// A list of steps as one. An absent list does nothing.
     pub fn steps(&mut self, at: &Cursor) -> Result<Step> {
-        at.node().map(|_| at.decode::<Vec<Deferred<()>>>()).transpose()?;
+        at.if_given(Cursor::decode::<Vec<Deferred<()>>>)?;
         let mut list = Vec::new();
         for at in at.items() {
             let kind =

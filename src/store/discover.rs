@@ -20,7 +20,7 @@ pub struct Found {
     pub errors: Vec<(PathBuf, anyhow::Error)>,
 }
 
-fn has_extension(path: &Path, known: &[&str]) -> bool {
+pub fn has_extension(path: &Path, known: &[&str]) -> bool {
     path.extension()
         .is_some_and(|found| known.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }

@@ -6,7 +6,7 @@ mod disk;
 mod folder;
 mod outputs;
 
-pub use discover::{Found, discover, is_model};
+pub use discover::{Found, discover, has_extension, is_model};
 pub use disk::{Disk, Stamp, replace_file};
 pub use folder::{Folder, baked_levels};
 pub use outputs::{Access, Outputs};

@@ -9,7 +9,7 @@ pub mod spline;
 pub use bounds::Bounds;
 pub use random::Seed;
 
-use glam::{DMat3, DVec2, DVec3, Mat3, Mat4, Vec3};
+use glam::{DMat3, DVec2, DVec3, Mat3, Mat4, Quat, Vec3, Vec4};
 
 /// In degrees. Points that each turn this far from the last spread evenly.
 const GOLDEN_ANGLE: f64 = 137.507_764;
@@ -67,6 +67,11 @@ pub fn rotation(degrees: DVec3) -> DMat3 {
     let about_y = DMat3::from_cols_array(&[cy, 0.0, -sy, 0.0, 1.0, 0.0, sy, 0.0, cy]);
     let about_z = DMat3::from_cols_array(&[cz, sz, 0.0, -sz, cz, 0.0, 0.0, 0.0, 1.0]);
     about_z * about_y * about_x
+}
+
+/// The rotation that X, Y, Z and W stand for, whatever their length.
+pub fn quaternion(parts: &[f32]) -> Quat {
+    Quat::from_vec4(Vec4::from_slice(parts).normalize_or(Vec4::W))
 }
 
 /// Turns a normal as `transform` turns the surface, even where that flattens or mirrors it.

@@ -8,11 +8,7 @@ pub struct Canvas<T> {
     pixels: Mutex<Raster<T>>,
 }
 
-impl<T: Copy + Default> Canvas<T> {
-    pub fn new(pixel_rect: Rect) -> Self {
-        Self::filled(pixel_rect, T::default())
-    }
-
+impl<T: Copy> Canvas<T> {
     /// `blank` stays wherever no chunk paints.
     pub fn filled(pixel_rect: Rect, blank: T) -> Self {
         Self {

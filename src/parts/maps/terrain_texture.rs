@@ -62,7 +62,7 @@ pub fn terrain_texture(level: &Level, chunks: &[Chunk], pixel: f64) -> Option<Te
     // Only a colormap has anything to show between the columns.
     let size = level.colormap.is_some().then_some(side);
     let layout = PixelGrid::new(lattice, size, side);
-    let canvas = Canvas::new(layout.cover(rect));
+    let canvas = Canvas::filled(layout.cover(rect), TerrainTexel::default());
     let Ok(_) = each_nearby(
         chunks,
         |&chunk| chunk,

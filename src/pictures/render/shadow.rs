@@ -5,7 +5,6 @@ use crate::base::geometry::rays::RayDirection;
 use crate::base::math::sunflower;
 use crate::base::raster::Raster;
 use glam::{Vec2, Vec3};
-use rayon::prelude::*;
 
 const RAYS: usize = 32;
 /// The first so many rays go to the rim of the sun's disc. Where they agree, so would the rest.
@@ -47,12 +46,9 @@ impl Shadow {
     pub fn draw(&self, scene: &TracedScene, camera: &Camera, height: f32) -> Raster<f32> {
         let [width, rows] = camera.size;
         let back = camera.orientation.back;
-        let at_pixel = |index: usize| {
+        let at_pixel = |x: usize, y: usize| {
             let hidden = |(toward, within): &(RayDirection, Vec2)| {
-                let start = camera.ray_origin(
-                    Vec2::new((index % width) as f32, (index / width) as f32) + within,
-                    0.0,
-                );
+                let start = camera.ray_origin(Vec2::new(x as f32, y as f32) + within, 0.0);
                 1.0 - scene.transmittance(start - back * ((start.y - height) / back.y), toward)
             };
             let scouted: f32 = self.rays[..SCOUTS].iter().map(hidden).sum();
@@ -61,10 +57,6 @@ impl Shadow {
             }
             (scouted + self.rays[SCOUTS..].iter().map(hidden).sum::<f32>()) / RAYS as f32
         };
-        Raster {
-            width,
-            height: rows,
-            values: (0..width * rows).into_par_iter().map(at_pixel).collect(),
-        }
+        Raster::from_fn_parallel(width, rows, at_pixel)
     }
 }

@@ -1,6 +1,6 @@
 //! Packs the frames of many sheets onto shared pages.
 
-use super::layout::{fits_one_page, lay_out};
+use super::layout::{fits_one_page, last_that, lay_out};
 use super::{Frame, Page, Placement};
 use crate::base::raster::Rect;
 use crate::spec::{Pass, SheetRules};
@@ -38,11 +38,9 @@ pub fn pack(frames: &[Frame], runs: impl Iterator<Item = usize>, rules: &SheetRu
     while packed.places.len() < frames.len() {
         let first = packed.places.len();
         let fits = |&end: &usize| fits_one_page(distinct(first, end).iter().map(size), rules);
-        let longest =
-            |ends: &[usize]| ends[..ends.partition_point(fits)].iter().copied().rfind(fits);
         let later = &ends[ends.partition_point(|&end| end <= first)..];
-        let end = longest(later)
-            .or_else(|| longest(&Vec::from_iter(first + 1..later[0])))
+        let end = last_that(later.into(), fits)
+            .or_else(|| last_that((first + 1..later[0]).collect(), fits))
             .unwrap_or(first + 1);
         let own = Vec::from_iter(distinct(first, end));
         let layout = lay_out(&own.iter().map(size).collect::<Vec<_>>(), own.len(), rules).remove(0);

@@ -60,7 +60,7 @@ pub fn fits_one_page(sizes: impl Iterator<Item = [usize; 2]>, rules: &SheetRules
 }
 
 /// Bisects, and returns only a candidate that passed.
-fn last_that(candidates: Vec<usize>, passes: impl Fn(&usize) -> bool) -> Option<usize> {
+pub fn last_that(candidates: Vec<usize>, passes: impl Fn(&usize) -> bool) -> Option<usize> {
     let passed = candidates.partition_point(&passes);
     candidates[..passed].iter().copied().rfind(passes)
 }

@@ -3,8 +3,9 @@
 use super::scene::is_visible;
 use super::{Asset, Beside};
 use crate::base::geometry::model::{Joint, Model, Node, NodePose, Primitive};
+use crate::base::math::quaternion;
 use anyhow::{Result, ensure};
-use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use gltf_json::mesh::Semantic;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index};
@@ -67,9 +68,7 @@ impl Asset<'_> {
         node.skin.map(|skin| self.get(skin)).transpose()?;
         let rest = NodePose {
             translation: node.translation.unwrap_or_default().into(),
-            rotation: Quat::from_vec4(
-                Vec4::from(node.rotation.unwrap_or_default().0).normalize_or(Vec4::W),
-            ),
+            rotation: quaternion(&node.rotation.unwrap_or_default().0),
             scale: node.scale.map_or(Vec3::ONE, Vec3::from),
             weights: node.weights.clone().or_else(|| mesh?.weights.clone()).unwrap_or_default(),
             is_visible: is_visible(node),
@@ -93,25 +92,18 @@ impl Asset<'_> {
         source.material.map(|material| self.get(material)).transpose()?;
         let material = source.material.map_or(uv_sets.len() - 1, |material| material.value());
         let checked = |accessor: Option<Index<Accessor>>| -> Result<_> {
-            let count = accessor
-                .map(|accessor| self.get(accessor))
-                .transpose()?
-                .map(|accessor| accessor.count.0);
+            let found = accessor.map(|accessor| self.get(accessor)).transpose()?;
             ensure!(
-                count.is_none_or(|count| count == positions.len() as u64),
+                found.is_none_or(|found| found.count.0 == positions.len() as u64),
                 "has attributes of different lengths; export it again"
             );
             Ok(accessor)
         };
         let find = |name: Semantic| checked(source.attributes.get(&Valid(name)).copied());
-        let vectors = |accessor: Option<_>| {
-            Ok(accessor
-                .map_or(Ok(Vec::new()), |accessor| self.shading(accessor))?
-                .into_iter()
-                .map(Vec3::from)
-                .collect())
+        let vectors = |accessor: Option<_>| -> Result<Vec<Vec3>> {
+            let Some(accessor) = accessor else { return Ok(Vec::new()) };
+            Ok(self.shading(accessor)?.into_iter().map(Vec3::from).collect())
         };
-        let vectors = |accessor| -> Result<Vec<Vec3>> { vectors(accessor) };
         let mut primitive = Primitive {
             normals: vectors(find(Semantic::Normals)?)?,
             triangles,

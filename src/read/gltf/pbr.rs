@@ -202,15 +202,10 @@ impl Asset<'_> {
     /// The bytes of a picture's file, embedded or beside the model.
     pub fn image(&self, index: Index<Image>, beside: Beside) -> Result<Vec<u8>> {
         let image = self.get(index)?;
-        match &image.uri {
-            Some(uri) => fetch(uri, beside),
-            None => {
-                Ok(self
-                    .view(image.buffer_view.with_context(|| {
-                        format!("has no data for image {index}; export it again")
-                    })?)?
-                    .to_vec())
-            }
+        if let Some(uri) = &image.uri {
+            return fetch(uri, beside);
         }
+        let missing = || format!("has no data for image {index}; export it again");
+        Ok(self.view(image.buffer_view.with_context(missing)?)?.to_vec())
     }
 }

@@ -1,8 +1,9 @@
 //! Reads a file's nodes and their triangles.
 
 use super::Asset;
+use crate::base::math::quaternion;
 use anyhow::{Result, ensure};
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec3};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Index, Node};
@@ -12,12 +13,9 @@ fn local_transform(node: &Node) -> Mat4 {
     if let Some(matrix) = &node.matrix {
         return Mat4::from_cols_array(matrix);
     }
-    let rotation = node.rotation.map_or(Quat::IDENTITY, |rotation| {
-        Quat::from_vec4(Vec4::from(rotation.0).normalize_or(Vec4::W))
-    });
     Mat4::from_scale_rotation_translation(
         node.scale.map_or(Vec3::ONE, Vec3::from),
-        rotation,
+        quaternion(&node.rotation.unwrap_or_default().0),
         node.translation.unwrap_or_default().into(),
     )
 }
@@ -86,11 +84,7 @@ impl Asset<'_> {
         let copy = |n: usize| {
             Mat4::from_scale_rotation_translation(
                 scales.get(n).map_or(Vec3::ONE, |&scale| scale.into()),
-                Quat::from_vec4(
-                    rotations
-                        .get(n)
-                        .map_or(Vec4::W, |&parts| Vec4::from(parts).normalize_or(Vec4::W)),
-                ),
+                rotations.get(n).map_or(Quat::IDENTITY, |parts| quaternion(parts)),
                 translations.get(n).map_or(Vec3::ZERO, |&place| place.into()),
             )
         };

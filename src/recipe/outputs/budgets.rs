@@ -30,7 +30,7 @@ impl Recipe {
     /// These are read on their own, because a fresh level is held to them too.
     pub fn budgets(&self) -> Result<Budgets> {
         let at = Cursor::root(&self.root).key("budgets");
-        at.node().map_or(Ok(Budgets::default()), |_| at.decode())
+        Ok(at.if_given(Cursor::decode)?.unwrap_or_default())
     }
 }
 

@@ -144,10 +144,6 @@ impl Recipe {
         check_name(&name).map_err(|error| at.error(format_args!("{error}; set another `name`")))?;
         Ok(Self { name, root })
     }
-
-    pub fn remove(&mut self, key: &str) {
-        self.root.remove(key);
-    }
 }
 
 /// Fills in the parameters and the files of `volume`, `roads` and `structures`.
@@ -217,7 +213,7 @@ fn inherit(
 /// Comes before the other keys, which a newer format may have changed.
 fn check_version(root: &Node) -> Result<()> {
     let at = Cursor::root(root).key("version");
-    match at.node().map(|_| at.decode::<Integer<1, { u32::MAX as u64 }>>()).transpose()? {
+    match at.if_given(Cursor::decode::<Integer<1, { u32::MAX as u64 }>>)? {
         Some(Integer(version)) if version > VERSION as usize => Err(at.error(format_args!(
             "is {version}, but this snowbake reads recipes up to version {VERSION}; upgrade it"
         ))),

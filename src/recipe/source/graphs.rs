@@ -106,7 +106,7 @@ impl Expander<'_> {
             whole.merge(graph.clone());
         }
         let at = Cursor::named(&whole, path).key("params");
-        at.node().map(|_| at.decode::<BTreeMap<String, Deferred<()>>>()).transpose()?;
+        at.if_given(Cursor::decode::<BTreeMap<String, Deferred<()>>>)?;
         self.params.push(
             at.node()
                 .cloned()

@@ -123,8 +123,7 @@ pub(super) fn on_open_ground(
             .map(|top| (1.0 + top.slope.length_squared()).sqrt().min(MAX_STRETCH))
     };
     let steepest = rect.columns().filter_map(stretch).fold(0.0, f32::max);
-    let [first, last] =
-        [rect.min, rect.max].map(|column| (lattice.place(column) / side).floor().as_i64vec2());
+    let [first, last] = lattice.corners(rect).map(|corner| (corner / side).floor().as_i64vec2());
     let mut points = Vec::new();
     for (x, z) in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| (x, z))) {
         let square = seed.with(x).with(z);

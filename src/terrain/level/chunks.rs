@@ -76,8 +76,7 @@ impl Level {
     /// The column nearest to a place in the world. The error carries on from the place's name.
     pub fn column_at(&self, place: DVec2) -> Result<IVec2> {
         let lattice = &self.terrain.lattice;
-        let [min, max] =
-            [lattice.rect.min, lattice.rect.max].map(|at| self.origin + lattice.place(at));
+        let [min, max] = lattice.corners(lattice.rect).map(|corner| self.origin + corner);
         ensure!(
             place.cmpge(min).all() && place.cmple(max).all(),
             "is outside the level, where X runs from {} to {} and Z from {} to {}; move it inside",

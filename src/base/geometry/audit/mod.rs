@@ -14,7 +14,7 @@ use glam::Vec3;
 /// How often an edge is used from its first end, and from its second.
 type Uses = [u32; 2];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Audit {
     pub triangles: u64,
     pub vertices: u64,
@@ -50,23 +50,6 @@ pub struct EdgeFaults {
     pub cracks: u64,
     /// Edges of over two triangles, or of two that face opposite ways.
     pub non_manifold: u64,
-}
-
-impl Default for Audit {
-    fn default() -> Self {
-        Self {
-            triangles: 0,
-            vertices: 0,
-            degenerate_triangles: 0,
-            bounds: Bounds::EMPTY,
-            holes: Vec::new(),
-            is_structure: false,
-            inner_non_manifold_edges: 0,
-            outer_edges: Vec::new(),
-            upward_area: 0.0,
-            snowy_area: 0.0,
-        }
-    }
 }
 
 impl Audit {

@@ -1,5 +1,6 @@
 //! Keyframes, timed as glTF times them.
 
+use crate::base::math::quaternion;
 use glam::{Quat, Vec3};
 
 /// What an animation can change about a node.
@@ -55,10 +56,6 @@ impl Animation {
     pub fn duration(&self) -> f32 {
         self.channels.iter().filter_map(|channel| channel.times.last()).copied().fold(0.0, f32::max)
     }
-}
-
-fn quaternion(parts: &[f32]) -> Quat {
-    Quat::from_vec4(glam::Vec4::from_slice(parts).normalize_or(glam::Vec4::W))
 }
 
 impl Channel {

@@ -89,7 +89,7 @@ impl<T: Pixel + Pod> MapSource<T> {
         if runs_north && names.across.is_none() {
             return Err(flip.error("is for a path with {y}, and these tiles are placed by their georeference; remove it"));
         }
-        let overlap = overlap.node().map(|_| overlap.decode::<Overlap>()).transpose()?;
+        let overlap = overlap.if_given(Cursor::decode::<Overlap>)?;
         let reader = Reader::new(
             at.error("").to_string(),
             files.shared(),

@@ -59,7 +59,7 @@ impl Placement {
     fn bounds(&self, shape: &Shape) -> Bounds {
         let extent = |sign: f64| {
             let support =
-                |axis: DVec3| shape.support(self.rotation.transpose_mul_vec3(axis * sign));
+                |axis: DVec3| shape.form().support(self.rotation.transpose_mul_vec3(axis * sign));
             DVec3::from_array(DVec3::AXES.map(support)) * self.scale
         };
         Bounds { min: self.position - extent(-1.0), max: self.position + extent(1.0) }
@@ -226,7 +226,7 @@ pub fn prepare(edits: &mut [Edit], cell: f64, needed: f64) {
         }
         edit.influence = match &mut edit.solid {
             Solid::Shape(shape, placement) => {
-                placement.bounds(shape).grown(margin * shape.lipschitz_bound())
+                placement.bounds(shape).grown(margin * shape.form().lipschitz_bound())
             }
             Solid::Group(inner) => {
                 prepare(inner, cell, margin);

@@ -75,7 +75,7 @@ pub fn edits_within(edits: &[Edit], region: &Bounds) -> Vec<Edit> {
 fn distances(shape: &Shape, placement: &Placement, region: &Bounds) -> Interval {
     let middle = placement.distance(shape, region.center());
     // The slack covers rounding in the distance functions.
-    let spread = region.size().length() * 0.500_001 * shape.lipschitz_bound();
+    let spread = region.size().length() * 0.500_001 * shape.form().lipschitz_bound();
     (middle - spread, middle + spread)
 }
 

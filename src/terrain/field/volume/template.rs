@@ -51,7 +51,7 @@ impl Body {
     /// A group has none of its own.
     pub fn thickness(&self) -> Option<f64> {
         match self {
-            Self::Shape(shape) => Some(shape.thickness()),
+            Self::Shape(shape) => Some(shape.form().thickness()),
             Self::Tube(tube) => Some(2.0 * tube.thinnest_radius()),
             Self::Group(_) => None,
         }

@@ -2,7 +2,7 @@
 //! that it cuts. Their triangles are more even than those of marching cubes, and so simplify better.
 
 use super::field::{Block, CELL};
-use crate::base::geometry::{Mesh, Vertex, weld};
+use crate::base::geometry::{Mesh, Vertex};
 use glam::{IVec3, Vec3};
 use std::collections::HashMap;
 
@@ -51,11 +51,6 @@ fn vertex(block: &Block, cell: IVec3) -> Vertex {
 pub fn join(blocks: Vec<Mesh>) -> Mesh {
     let mut whole = Mesh::default();
     blocks.into_iter().for_each(|block| whole.append(&block));
-    let welded = weld(&whole.vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>());
-    whole
-        .triangles
-        .as_flattened_mut()
-        .iter_mut()
-        .for_each(|index| *index = welded[*index as usize]);
+    whole.weld();
     whole
 }

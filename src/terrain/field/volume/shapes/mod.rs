@@ -37,7 +37,7 @@ macro_rules! shapes {
                 match self { $(Self::$name(form) => form.distance(p)),+ }
             }
 
-            fn form(&self) -> &dyn Form {
+            pub fn form(&self) -> &dyn Form {
                 match self { $(Self::$name(form) => form),+ }
             }
         }
@@ -45,17 +45,3 @@ macro_rules! shapes {
 }
 
 shapes!(Cone, Cuboid, Cylinder, Model, Plane, Prism, Segment, Sphere, Torus);
-
-impl Shape {
-    pub fn support(&self, direction: DVec3) -> f64 {
-        self.form().support(direction)
-    }
-
-    pub fn thickness(&self) -> f64 {
-        self.form().thickness()
-    }
-
-    pub fn lipschitz_bound(&self) -> f64 {
-        self.form().lipschitz_bound()
-    }
-}

@@ -21,30 +21,22 @@ pub struct Segment {
 
 impl Segment {
     pub fn new(start: (DVec3, f64), end: (DVec3, f64)) -> Self {
+        let ball = |(start, start_radius)| Self {
+            start,
+            start_radius,
+            axis: DVec3::Y,
+            length: 0.0,
+            taper: 0.0,
+            lean: 0.0,
+            floor: None,
+        };
         let length = start.0.distance(end.0);
         if length <= (end.1 - start.1).abs() {
-            let (start, start_radius) = if start.1 > end.1 { start } else { end };
-            return Self {
-                start,
-                start_radius,
-                axis: DVec3::Y,
-                length: 0.0,
-                taper: 0.0,
-                lean: 0.0,
-                floor: None,
-            };
+            return ball(if start.1 > end.1 { start } else { end });
         }
         let taper = (end.1 - start.1) / length;
         let lean = taper / (1.0 - taper * taper).sqrt();
-        Self {
-            start: start.0,
-            start_radius: start.1,
-            axis: (end.0 - start.0) / length,
-            length,
-            taper,
-            lean,
-            floor: None,
-        }
+        Self { axis: (end.0 - start.0) / length, length, taper, lean, ..ball(start) }
     }
 
     /// With a flat floor this share of its radius above its bottom. An upright stretch has none.
