@@ -17,7 +17,7 @@ pub struct Sounding {
     pub name: String,
     /// World X and Z of the lattice column that is nearest to the place asked about.
     pub at: [f64; 2],
-    /// From the highest down.
+    /// The floors and ceilings there, from the highest down.
     pub surfaces: Vec<SoundedSurface>,
 }
 
@@ -25,7 +25,7 @@ pub struct Sounding {
 pub struct SoundedSurface {
     /// `floor` or `ceiling`.
     pub kind: &'static str,
-    /// Of the bare solid.
+    /// The height of the bare solid, under any snow, in metres.
     pub height: f64,
     pub material: String,
     pub snow: f64,

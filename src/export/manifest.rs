@@ -15,9 +15,9 @@ pub const VERSION: u32 = 1;
 pub struct Manifest {
     pub version: u32,
     pub name: String,
-    /// Of the inputs' contents, the resolved settings and the tool's source.
+    /// A hash of the inputs' contents, the resolved settings and the tool's source.
     pub digest: String,
-    /// In order of path.
+    /// The files of the bake, sorted by path.
     pub files: Vec<FileEntry>,
     pub stats: Stats,
     pub chunks: Vec<ChunkEntry>,
@@ -43,7 +43,7 @@ pub struct HeightsEntry {
     pub spacing: [f64; 2],
     /// Where the first pixel lies in the world.
     pub origin: [f64; 2],
-    /// In pixels.
+    /// The pictures' width and height, in pixels.
     pub size: [usize; 2],
 }
 
@@ -51,7 +51,7 @@ pub struct HeightsEntry {
 pub struct StructureEntry {
     pub name: String,
     pub bounds: Extent,
-    /// Of detail level 0, with its snow.
+    /// The triangles of detail level 0, those of its snow included.
     pub triangles: u64,
     pub lods: Vec<LodEntry>,
 }
@@ -70,7 +70,7 @@ pub struct ChunkEntry {
     pub x: i32,
     pub z: i32,
     pub bounds: Extent,
-    /// Of detail level 0, whether or not it was written.
+    /// The triangles of detail level 0, whether or not it was written.
     pub triangles: u64,
     /// From detail level 0 upwards.
     pub lods: Vec<LodEntry>,

@@ -18,7 +18,7 @@ pub fn is_jpeg(bytes: &[u8]) -> bool {
     image::guess_format(bytes).is_ok_and(|format| format == ImageFormat::Jpeg)
 }
 
-/// Likewise, unless it has over `side` pixels a side.
+/// As [`decode`], but refuses a picture of over `side` pixels a side.
 pub fn decode_within(bytes: &[u8], side: usize) -> Result<Picture> {
     let format = match image::guess_format(bytes) {
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 /// As many as a `MaterialId` can name.
 const MAX_MATERIALS: usize = 256;
-/// In metres.
+/// The least `texture_size`, in metres.
 const SMALLEST_REPEAT: f64 = 0.001;
 
 #[derive(Deserialize, JsonSchema)]

@@ -41,7 +41,7 @@ pub trait Files: Send + Sync {
     /// For a file that may be missing. Its absence counts as an input too.
     fn exists(&self, path: &Path) -> bool;
 
-    /// The same for any two paths to one file.
+    /// A path that is the same for any two paths to one file.
     fn identity(&self, path: &Path) -> PathBuf;
 
     /// The files that a glob matches, in order.
@@ -49,7 +49,7 @@ pub trait Files: Send + Sync {
 
     fn has_read(&self, path: &Path) -> bool;
 
-    /// The same files, for tiles that are read once the recipe has been lowered.
+    /// An owned handle to these files, for tiles that are read once the recipe has been lowered.
     fn shared(&self) -> Arc<dyn Files>;
 
     /// Notes why such a tile could not be read. What was made since is worthless.

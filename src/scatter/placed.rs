@@ -46,7 +46,7 @@ pub struct Attribute {
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Instance {
-    /// In world space.
+    /// Metres from the world's origin, not the level's.
     pub position: DVec3,
     pub rotation: Quat,
     pub scale: Vec3,
@@ -62,7 +62,7 @@ pub struct Instance {
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct PlacedLayer {
     pub name: String,
-    /// In order of name.
+    /// The attributes that its points have, sorted by name.
     pub attributes: Vec<Attribute>,
     pub instances: Vec<Instance>,
     /// Polylines in world space. A closed one ends where it began.

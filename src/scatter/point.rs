@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 
 #[derive(Clone, Debug)]
 pub struct Point {
-    /// In world space.
+    /// Metres from the world's origin, not the level's.
     pub position: DVec3,
     pub rotation: Quat,
     pub scale: Vec3,

@@ -19,7 +19,7 @@ const MAX_CHAIN: usize = 32;
 
 /// Loads what steps name.
 pub trait Resources {
-    /// The same `Arc` for the same file.
+    /// Loads a model. One file always gives the same `Arc`.
     fn prop(&mut self, at: &Cursor) -> Result<Arc<Prop>>;
     /// Values from 0 to 1, in level coordinates.
     fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>>;
@@ -63,7 +63,7 @@ pub struct Scope<'a> {
     pub resources: &'a mut dyn Resources,
     /// An upper estimate of the points so far.
     pub most: f64,
-    /// Likewise of the metres of segments.
+    /// An upper estimate of the metres of segments so far.
     pub length: f64,
     /// The seed of the current step. Adding a step of another kind does not change it.
     pub seed: Seed,

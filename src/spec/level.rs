@@ -25,7 +25,7 @@ pub struct LevelSpec {
     /// The gaps between pixels that roads need of the heightmap, if its own are too coarse.
     pub resampling: Option<IVec2>,
     pub patterns: Vec<(Pattern, MaterialId)>,
-    /// In order of name.
+    /// The structures, sorted by name.
     pub structures: Vec<StructureSpec>,
     pub views: Vec<View<Standpoint>>,
     pub scatter: Option<ScatterPlan>,

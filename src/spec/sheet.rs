@@ -98,7 +98,7 @@ pub enum Pass {
 }
 
 impl Pass {
-    /// Those that every frame has.
+    /// The passes that every frame has.
     pub const ALWAYS: [Self; 2] = [Self::Color, Self::Normal];
 }
 

@@ -29,7 +29,7 @@ pub struct SpriteSettings {
     pub preview: Option<usize>,
     /// Whether the subject's shadow on level ground is laid under its colour.
     pub has_shadow: bool,
-    /// In order, starting with [`Pass::ALWAYS`].
+    /// The passes to draw, sorted, so that [`Pass::ALWAYS`] come first.
     pub passes: Vec<Pass>,
     pub green: Green,
     /// Whether each frame is also a file of its own.
@@ -126,7 +126,7 @@ pub enum Pivot {
     /// The centre of the bounds' floor.
     Base,
     Center,
-    /// In world space.
+    /// A point in world space.
     Point(DVec3),
 }
 
@@ -177,7 +177,7 @@ impl Sun {
     /// Over the viewer's left shoulder.
     pub const DEFAULT: Self =
         Self { azimuth: 315.0, elevation: 45.0, color: Vec3::ONE, follows_camera: true };
-    /// The same, but low enough to show the grain of a surface.
+    /// Over the viewer's left shoulder, and low enough to show the grain of a surface.
     pub const OVER_SHOULDER: Self = Self { azimuth: 295.0, elevation: 28.0, ..Self::RAKING };
     /// Low and to the side, where shadows show the lie of the land, and brighter to make up for it.
     pub const RAKING: Self =

@@ -29,14 +29,14 @@ pub enum Access {
 /// Takes files from any thread.
 pub struct Outputs {
     folder: Folder,
-    /// The level's.
+    /// The level's name.
     name: String,
     access: Access,
     earlier: Option<Manifest>,
     /// What earlier bakes made, by path in lower case: two paths that differ only in case are one on
     /// some systems.
     owned: BTreeMap<String, Vec<FileEntry>>,
-    /// Likewise what this one has made, and whether it differs from what is there.
+    /// What this bake has made, by path in lower case, and whether it differs from what is there.
     made: Mutex<BTreeMap<String, (FileEntry, bool)>>,
     _lock: Option<File>,
 }

@@ -11,7 +11,7 @@ const LEVEL: f64 = 0.05;
 /// Metres beyond any height.
 const FAR: f64 = 1e10;
 
-/// Those that reach into a `window`. Only ice counts, so that no other edit has its banks read.
+/// The lakes that reach into a `window`. Only ice counts, so that no other edit has its banks read.
 pub fn find(level: &Level, window: ColumnRect) -> Vec<Bounds> {
     let terrain = &level.terrain;
     let window = terrain.lattice.shaft(window);

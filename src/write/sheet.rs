@@ -13,9 +13,9 @@ pub struct Sheet<'a> {
     pub passes: &'a [Pass],
     /// The width and height of each page.
     pub pages: Vec<[usize; 2]>,
-    /// In order of page.
+    /// The frames, sorted by page.
     pub frames: Vec<SheetFrame>,
-    /// In order, and between them all the frames.
+    /// The runs in order. Each frame is in exactly one.
     pub runs: Vec<Run>,
     /// What all the frames share. Those of an atlas share nothing.
     pub shared: Option<Shared>,
@@ -36,7 +36,7 @@ pub struct SheetFrame {
 #[derive(Clone)]
 pub struct Run {
     pub key: String,
-    /// In Godot.
+    /// The name of its animation in Godot.
     pub name: String,
     pub frames: Range<usize>,
     pub is_clip: bool,

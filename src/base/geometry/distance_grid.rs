@@ -20,7 +20,7 @@ pub struct DistanceGrid {
     origin: DVec3,
     pub voxel: f64,
     size: [usize; 3],
-    /// In voxels, with X running fastest and Z slowest.
+    /// Signed distances in voxels, with X running fastest and Z slowest.
     values: Vec<f32>,
 }
 

@@ -35,7 +35,7 @@ pub enum MaterialKind {
 #[derive(Clone, Debug, Serialize)]
 pub struct Material {
     pub name: String,
-    /// With a tiling, its mean.
+    /// Linear colour. For a tiling material, it is the mean of the tiling.
     pub color: Vec3,
     pub roughness: f32,
     pub kind: MaterialKind,

@@ -11,7 +11,7 @@ pub struct Tiling {
     /// Multiplies the colour picture.
     pub tint: Vec3,
     pub color: Option<Keyed<TilingPicture>>,
-    /// In tangent space, green up.
+    /// A normal map in tangent space, with green up.
     pub normal: Option<Keyed<TilingPicture>>,
     pub roughness: Option<Keyed<TilingPicture>>,
 }

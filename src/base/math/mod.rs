@@ -11,7 +11,7 @@ pub use random::Seed;
 
 use glam::{DMat3, DVec2, DVec3, Mat3, Mat4, Quat, Vec3, Vec4};
 
-/// In degrees. Points that each turn this far from the last spread evenly.
+/// Points that each turn this many degrees from the last spread evenly.
 const GOLDEN_ANGLE: f64 = 137.507_764;
 
 /// Sine and cosine of an angle in degrees, exact at multiples of 90.

@@ -54,7 +54,7 @@ impl<T: Pixel> Draped<T> {
         self.tap(0, place.x).zip(self.tap(1, place.y))
     }
 
-    /// The same along one axis.
+    /// The pixels around a place along one axis, or `None` beyond the raster's edge.
     #[inline]
     fn tap(&self, axis: usize, place: f64) -> Option<Tap> {
         let pixel = (place - self.drape.first_pixel[axis]) * self.drape.pixels_per_metre[axis];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 /// A file, or an option on the command line.
 #[derive(Debug)]
 pub struct SourceText {
-    /// As errors name it.
+    /// The name that errors give it.
     pub name: String,
     /// What its relative paths start from.
     pub folder: PathBuf,
@@ -35,7 +35,7 @@ pub struct Place {
     pub source: Arc<SourceText>,
     /// Bytes from the start of the text to the value.
     pub offset: u32,
-    /// The same to its key, where it has one.
+    /// Bytes from the start of the text to the value's key, where it has one.
     pub key_offset: u32,
 }
 
@@ -69,7 +69,7 @@ pub enum Value {
     Number(f64),
     Text(Box<str>),
     List(Box<[Node]>),
-    /// In written order, with no key twice.
+    /// The members, in written order, with no key twice.
     Object(Box<[(Box<str>, Node)]>),
 }
 

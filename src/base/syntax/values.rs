@@ -61,7 +61,7 @@ number!(Fraction, "from 0 to 1", 0.0..=1.0, { "type": "number", "minimum": 0, "m
 #[derive(Clone, Copy, Debug)]
 pub struct Azimuth(pub f64);
 
-/// In steps of 22.5° from the south.
+/// The compass points, in steps of 22.5° from the south.
 const COMPASS: [&str; 16] = [
     "s", "sse", "se", "ese", "e", "ene", "ne", "nne", "n", "nnw", "nw", "wnw", "w", "wsw", "sw",
     "ssw",

@@ -126,7 +126,7 @@ pub fn mesh_files(
     [Output::Mesh { chunk, variant, container }].into_iter().chain(buffer).collect()
 }
 
-/// The same for a structure.
+/// The file that holds one variant of a structure, and then its buffer, if any.
 pub fn structure_files<'a>(level: &Level, name: &'a str, variant: MeshVariant) -> Vec<Output<'a>> {
     if !level.mesh.split {
         return mesh_files(level, None, variant);

@@ -104,7 +104,7 @@ pub enum Map {
 /// What a picture for an engine's own terrain measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Elevation {
-    /// With its snow.
+    /// The height of the ground with its snow.
     Top,
     Ground,
     SnowDepth,

@@ -16,7 +16,7 @@ use std::ops::{Add, Mul, Sub};
 
 const DEFAULT_SIDE: usize = 16_385;
 
-/// In metres.
+/// Pictures of the heights with snow and without, in metres, and of the holes.
 pub struct Heights {
     pub top: Raster<f32>,
     pub ground: Raster<f32>,
@@ -95,7 +95,7 @@ impl<'a> Heightfield<'a> {
     }
 }
 
-/// Of each column: its height with snow and without, and 1 for a hole.
+/// Each column's height with snow in X and without in Y. Z is 1 for a hole.
 fn elevations(patch: &Patch, region: &PixelRegion) -> Grid<Vec3> {
     let solid = top_surface(&patch.solid, Tops::Volume);
     let heightmap = patch.solid.terrain.ground.as_ref();

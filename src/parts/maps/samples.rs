@@ -153,7 +153,7 @@ impl<'a> ColumnSamples<'a> {
         pixels
     }
 
-    /// The same for open ground alone. It spreads a column into whatever stands beside it, so that
+    /// A region's pixels of open ground alone. It spreads a column into whatever stands beside it, so that
     /// filtering brings no snow from a roof down to the ground.
     pub(super) fn open_ground(&self, region: &PixelRegion) -> Vec<Texel> {
         if self.is_all_open {

@@ -7,7 +7,7 @@ use glam::Vec3;
 pub(super) struct Texel {
     /// Linear, and multiplied by `solid`.
     pub color: Vec3,
-    /// In world space. An average is shorter than 1.
+    /// The normal in world space. An average of several is shorter than 1.
     pub normal: Vec3,
     /// How far snow hides the solid, from 0 to 1.
     pub snow: f32,

@@ -49,7 +49,7 @@ struct Extractor<'a> {
     margin: f64,
     /// Whether holes in the ground are left without walls.
     open_holes: bool,
-    /// By the edge's axis, then by whether it lies on the south side of the current row of cells.
+    /// Rows of edges, indexed by axis, then by whether they lie on the south side of the current row of cells.
     edges: [[EdgeRow; 2]; 3],
     sharpener: Option<Sharpener<'a>>,
     mesh: Mesh,

@@ -82,7 +82,7 @@ impl<'a> Palette<'a> {
         }
     }
 
-    /// The same, with patches as on a lattice of such cells. Endless ones leave colours flat.
+    /// Sizes the patches of colour for cells of this many metres. Infinite cells leave colours flat.
     #[must_use]
     pub fn with_patches(self, cell: f64) -> Self {
         Self { frequencies: PATCH_CELLS.map(|cells| 1.0 / (cells * cell)), ..self }
@@ -157,7 +157,7 @@ impl<'a> Palette<'a> {
         (color, material)
     }
 
-    /// In `-1..=1`. Height shears the pattern, so that walls show bands and not streaks.
+    /// Noise in `-1..=1`. Height shears the pattern, so that walls show bands and not streaks.
     #[inline]
     fn mottle(&self, p: DVec3) -> f32 {
         let u = 0.8 * p.x + 0.6 * p.z + 1.3 * p.y;

@@ -9,7 +9,7 @@ use glam::IVec2;
 
 /// A place where a column passes between solid and air.
 pub struct ColumnSurface {
-    /// Of the bare solid, in metres.
+    /// The height of the bare solid, under any snow, in metres.
     pub height: f64,
     /// Whether the air is above it.
     pub is_floor: bool,
@@ -18,7 +18,7 @@ pub struct ColumnSurface {
     pub snow: f32,
 }
 
-/// From the highest down.
+/// The floors and ceilings of a column, from the highest down.
 pub fn sounding(level: &Level, at: IVec2) -> Vec<ColumnSurface> {
     let rect = ColumnRect::around(at, 0);
     let snowy = level.patch(rect);

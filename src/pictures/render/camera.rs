@@ -59,7 +59,7 @@ pub struct Camera {
 /// Makes rays spread from one point.
 #[derive(Clone, Copy, Debug)]
 pub struct Lens {
-    /// In scene space.
+    /// The point that rays start from, in scene space.
     pub eye: Vec3,
     /// From the eye to the picture, in pixels.
     pub focal_length: f32,

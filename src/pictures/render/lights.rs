@@ -14,7 +14,7 @@ const NADIR: Vec3 = Vec3::new(0.32, 0.34, 0.40);
 /// The first and the last are opposite.
 const DISC: [Vec2; 4] =
     [Vec2::new(-0.9, 0.3), Vec2::new(0.3, 0.9), Vec2::new(-0.3, -0.9), Vec2::new(0.9, -0.3)];
-/// In radians; about twice the real sun's.
+/// The sun's radius in radians, about twice the real one's.
 const SUN_RADIUS: f32 = 0.009;
 
 #[derive(Clone, Copy, Debug)]

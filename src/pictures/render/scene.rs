@@ -35,15 +35,15 @@ pub struct TracedScene {
     /// Whether any light passes through any surface.
     is_see_through: bool,
     bvh: Bvh,
-    /// In scene space, with whether each triangle wears it.
+    /// The ground's texture, placed in scene space, and whether each triangle is drawn with it.
     terrain_texture: Option<(TerrainTexture, Vec<bool>)>,
-    /// In scene space: the height above which there is nothing.
+    /// The height in scene space above which nothing is drawn.
     cut: Option<f32>,
     /// Where the scene's origin is, in the space that the mesh was given in.
     pub center: Vec3,
-    /// In scene space.
+    /// The box that holds everything, in scene space.
     pub bounds: Bounds,
-    /// Of a sphere about the origin that holds everything.
+    /// The radius of a sphere about the origin that holds everything.
     pub radius: f32,
 }
 
@@ -68,7 +68,7 @@ pub(super) struct Surface {
     /// Whether the ray came from the air.
     pub is_front: bool,
     position: Vec3,
-    /// Only on terrain.
+    /// The level's material here; `None` on anything but terrain.
     material: Option<MaterialId>,
 }
 

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 const RAYS: usize = 32;
 /// The first so many rays go to the rim of the sun's disc. Where they agree, so would the rest.
 const SCOUTS: usize = 8;
-/// In radians: far wider than the real sun, for an edge that is soft at a sprite's size.
+/// The sun's radius in radians: far wider than the real one, for an edge that is soft at a sprite's size.
 const SUN_RADIUS: f32 = 0.05;
 
 pub struct Shadow {

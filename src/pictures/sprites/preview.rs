@@ -13,7 +13,7 @@ const YAW: f64 = 28.0;
 const PITCH: f64 = 29.0;
 /// As a share of the longer side.
 const MARGIN: f32 = 1.0 / 40.0;
-/// In sRGB.
+/// The colour behind the subject, in sRGB.
 const BACKDROP: [u8; 3] = [19, 27, 43];
 
 /// `side` is the longer one, in pixels.

@@ -12,13 +12,13 @@ pub struct Placement {
     pub frame: usize,
     /// The part kept, on the untrimmed canvas.
     pub crop: Rect,
-    /// The same pixels on the page.
+    /// Where the part that is kept lies on the page.
     pub on_page: Rect,
 }
 
 pub struct Page {
     pub size: [usize; 2],
-    /// Of consecutive frames, in order.
+    /// The places of the page's frames. A sheet's are consecutive and in order.
     pub placements: Vec<Placement>,
 }
 

@@ -35,7 +35,7 @@ const FOREIGN_EXTENSIONS: [(&str, &str); 5] = [
     ("xyz", "XYZ text"),
 ];
 
-/// In lower case.
+/// A path's extension in lower case, or nothing if it has none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -45,7 +45,7 @@ impl RawKeys {
 /// The level as something to lay rasters over.
 pub struct MapTarget<'a> {
     pub terrain: &'a Terrain,
-    /// The heightmap's.
+    /// Where the heightmap lies on the earth, if its file says.
     pub georeference: Option<&'a Georeference>,
     /// The corners of the part that the bake reads, if that is not all.
     pub window: Option<[DVec2; 2]>,
@@ -66,7 +66,7 @@ impl MapTarget<'_> {
         Ok((Draped { raster, drape }, found))
     }
 
-    /// By its georeference, if the heightmap has one too, or else corner pixel on corner pixel.
+    /// Places a map by its georeference, if the heightmap has one too, or else corner pixel on corner pixel.
     fn place(
         &self,
         at: &Cursor,

@@ -18,7 +18,7 @@ const PRECEDENCE: [&[&str]; 6] =
 type Parsed = Result<Expression, Fault>;
 
 struct Parser<'a, 'b> {
-    /// In reverse, so that the next is last.
+    /// The tokens that are left, in reverse, so that the next is last.
     tokens: Vec<(usize, Token<'a>)>,
     scope: &'a mut Scope<'b>,
     seed: Seed,

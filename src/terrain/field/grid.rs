@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Grid<T> {
     pub rect: ColumnRect,
-    /// In the order of [`ColumnRect::columns`].
+    /// One value a column, in the order of [`ColumnRect::columns`].
     pub values: Vec<T>,
 }
 

@@ -14,7 +14,7 @@ pub fn rockiness(cos_slope: f32) -> f32 {
     smoothstep(ROCKY[0], ROCKY[1], cos_slope)
 }
 
-/// Those that are on top come last.
+/// The layers of materials on the ground. Layers that are on top come last.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Splat(pub Vec<SplatLayer>);
 

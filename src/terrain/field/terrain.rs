@@ -11,7 +11,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 /// The most columns along one side of a level, unless its tiles have more pixels.
 const MAX_SIDE: f64 = 32_769.0;
-/// Likewise in all: a little over 16385².
+/// The most columns in a level, unless its tiles have more pixels: a little over 16385².
 const MAX_COLUMNS: f64 = 3e8;
 /// Without a heightmap or a cell size, the longest side has this many cells.
 const DEFAULT_CELLS: f64 = 128.0;

@@ -44,7 +44,7 @@ pub fn each_nearby<T: Sync, R: Send, E: Send>(
 impl Level {
     /// The most columns by which a chunk's pixels of a map can reach outside it.
     pub const MAP_REACH: i32 = 128;
-    /// The same, with the columns that those pixels average.
+    /// [`Self::MAP_REACH`], widened by the columns that those pixels average.
     pub const PICTURE_REACH: i32 = Self::MAP_REACH * 3 / 2 + 2;
 
     /// The chunks to bake, row by row from the north-west. Those far from any solid are left out.

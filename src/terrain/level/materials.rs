@@ -22,7 +22,7 @@ impl Level {
     }
 }
 
-/// In the order of the `MaterialId` constants.
+/// The materials that every level has, in the order of the `MaterialId` constants.
 pub fn built_in_materials() -> Vec<Material> {
     vec![
         Material::matte("ground", [0x69, 0x73, 0x4e]),

@@ -35,7 +35,7 @@ pub struct Level {
     pub roads: Vec<Road>,
     /// A thin box around the top of each lake that is an edit.
     pub lakes: Vec<Bounds>,
-    /// In order of name. The terrain has their shelter.
+    /// The structures, sorted by name. The shelter that they give is in the terrain.
     pub structures: Vec<Keyed<Structure>>,
     pub mesh: MeshSettings,
     pub maps: Option<MapSettings>,

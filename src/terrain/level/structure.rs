@@ -14,9 +14,9 @@ const STEP: f32 = 1e-3;
 /// What a structure is drawn as, in its own frame.
 #[derive(serde::Serialize)]
 pub enum StructureBody {
-    /// In the level's materials: each LOD, with its error in metres. One from a volume `is_solid`.
+    /// Each LOD in the level's materials, with its error in metres. One from a volume `is_solid`.
     Meshed { lods: Vec<(Mesh, f64)>, is_solid: bool },
-    /// In its own.
+    /// A model that keeps its own materials.
     Authored(Arc<Prop>),
 }
 
@@ -28,10 +28,10 @@ pub struct Structure {
     pub rotation: Quat,
     pub position: Vec3,
     pub body: StructureBody,
-    /// In its own frame: the body at LOD 0, with its colours in its vertices, and its snow.
+    /// The body at LOD 0, with its colours in its vertices, and its snow, both in its own frame.
     pub bare: Mesh,
     pub snow: Mesh,
-    /// In the level's frame: both together, and what holds them.
+    /// The body and its snow as one mesh, and the box around that, both in the level's frame.
     pub placed: Mesh,
     pub bounds: Bounds,
     /// Built from `placed`.

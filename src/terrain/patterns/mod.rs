@@ -31,9 +31,9 @@ pub enum Pattern {
 
 #[derive(Serialize, Deserialize)]
 pub struct PatternPictures {
-    /// In sRGB, one for each colour that was asked for.
+    /// An sRGB picture for each colour that was asked for.
     pub colors: Vec<Raster<[u8; 3]>>,
-    /// In tangent space, green up.
+    /// A normal map in tangent space, with green up.
     pub normal: Raster<[u8; 3]>,
     /// A factor on the material's own.
     pub roughness: Raster<u8>,

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 struct Facets {
     /// About `-1..1`.
     height: f32,
-    /// In `-1..1`, and even over each facet.
+    /// A shade in `-1..1`, which is even over each facet.
     tone: f32,
     /// Cells to the nearest joint.
     to_joint: f32,

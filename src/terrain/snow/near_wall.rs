@@ -17,7 +17,7 @@ pub enum NearWall {
     Brink(Brink),
     /// Holds the snow in front of the wall, extended to this column.
     Foot(SnowPlane),
-    /// Likewise.
+    /// As `Foot`, where the snow in front is deeper than the column's own and so covers it.
     Buried(SnowPlane),
 }
 

@@ -54,7 +54,7 @@ pub struct Wind {
 pub struct Melt {
     /// Metres that open level ground loses.
     pub amount: f32,
-    /// Of the sun at noon, in degrees.
+    /// The azimuth and elevation of the sun at noon, in degrees.
     pub azimuth: f64,
     pub elevation: f64,
 }
@@ -103,7 +103,7 @@ impl Snow {
         self.scaled(self.weathered.as_ref().map_or(self.depth * self.map_peak, |snow| snow.deepest))
     }
 
-    /// The same, but for drifts and piles.
+    /// The most snow that falls on any column, before drifts and piles add to it.
     fn deepest_fall(&self) -> f32 {
         self.scaled(self.depth * self.map_peak)
     }

@@ -17,7 +17,7 @@ pub struct Patch<'a> {
     pub snow: SnowLayer,
     /// The shape of separate snow.
     pub blanket: Option<Arc<Blanket>>,
-    /// Of the solid and its snow together.
+    /// The sign changes of the solid and its snow together.
     pub signs: Signs,
     pub(super) settings: Option<&'a Snow>,
 }
@@ -103,7 +103,7 @@ impl<'a> Patch<'a> {
         self.solid.material(at, self.solid.ground[at], top)
     }
 
-    /// The same, once the splat maps have chosen.
+    /// The material under a column's snow, once the splat maps have been applied.
     #[inline]
     pub fn shown_material(&self, at: IVec2) -> MaterialId {
         self.solid.terrain.splat.choose(self.top_material(at), self.lattice().place(at))

@@ -9,7 +9,7 @@ use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
-/// Over the whole sphere.
+/// The number of directions, which are spread over the whole sphere.
 const RAYS: usize = 96;
 /// As shares of the structure's longest side: how far into its face a vertex looks from, and the shortest
 /// edge that is split for the sake of shade.

@@ -103,7 +103,7 @@ impl<'a> Document<'a> {
         self.describe(&stream, buffer::View { target: Some(Valid(stream.target)), ..view })
     }
 
-    /// Likewise, for values that belong to no primitive.
+    /// As [`Self::keep`], for values that belong to no primitive.
     pub(super) fn keep_for_instances(&mut self, mut stream: Stream) -> Index<Accessor> {
         let view = self.view(std::mem::take(&mut stream.bytes));
         self.describe(&stream, view)

@@ -46,7 +46,7 @@ pub struct EncodedPiece {
     pub(super) names: NodeNames,
     pub(super) placed: Option<Placed>,
     pub(super) holes: Option<Bounds>,
-    /// In the order of a file, which has those of the snow's node last.
+    /// The primitives in the order that a file has them, with those of the snow's node last.
     pub(super) primitives: Vec<EncodedPrimitive>,
 }
 

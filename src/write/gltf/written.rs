@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 
 pub struct Written<'a> {
     asset: Asset<'a>,
-    /// By name.
+    /// The index of each node that has a mesh, by its name.
     nodes: BTreeMap<String, usize>,
 }
 

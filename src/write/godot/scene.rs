@@ -152,7 +152,7 @@ impl Writer<'_> {
     }
 }
 
-/// Of the matrix that scales and turns it.
+/// The rows of the matrix that scales and turns an instance.
 fn rows(instance: &Instance) -> [Vec3; 3] {
     let basis =
         Mat3::from_quat(instance.rotation.normalize()) * Mat3::from_diagonal(instance.scale);

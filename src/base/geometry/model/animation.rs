@@ -9,7 +9,7 @@ pub struct NodePose {
     pub translation: Vec3,
     pub rotation: Quat,
     pub scale: Vec3,
-    /// Of its mesh's morph targets.
+    /// The weight of each of its mesh's morph targets.
     pub weights: Vec<f32>,
     /// Whether it and its children show, if its parent does.
     pub is_visible: bool,

@@ -12,7 +12,7 @@ pub struct PosedMesh {
     pub mesh: Mesh,
     /// For each vertex: where it lies on its texture, and its alpha.
     pub texturing: Vec<(Vec2, f32)>,
-    /// For each triangle.
+    /// The material of each triangle.
     pub materials: Vec<Arc<PbrMaterial>>,
 }
 

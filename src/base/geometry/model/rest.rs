@@ -15,7 +15,7 @@ pub struct RestPrimitive {
     /// Empty if the primitive has none.
     pub normals: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
-    /// For each vertex.
+    /// The transform that took each vertex into the model's space.
     transforms: Vec<Mat4>,
 }
 

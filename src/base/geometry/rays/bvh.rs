@@ -31,7 +31,7 @@ impl Node {
 /// Unused lanes repeat the last triangle.
 #[repr(align(32))]
 pub struct Packet {
-    /// By axis, then by corner.
+    /// The triangles' coordinates, indexed by axis, then corner, then lane.
     pub corners: [[[f32; LANES]; 3]; 3],
     pub triangles: [u32; LANES],
 }

@@ -10,7 +10,7 @@ pub struct Decimation<'a> {
     pub removable: Vec<Option<Witness>>,
     /// Further points, each with the triangle that covers it.
     pub witnesses: Vec<(Witness, u32)>,
-    /// Metres.
+    /// How far the result may be from the full surface, in metres.
     pub tolerance: f32,
     pub cell: f32,
     /// Under separate snow, the metres by which its edge may move.

@@ -27,7 +27,7 @@ pub struct Tolerance {
     snow: Option<SnowEdge>,
 }
 
-/// Of separate snow, in metres.
+/// How far the edge of separate snow may shift, and what counts as near it, in metres.
 #[derive(Clone, Copy)]
 struct SnowEdge {
     shift: f32,

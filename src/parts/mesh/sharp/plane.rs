@@ -10,7 +10,7 @@ use std::ops::Range;
 pub const ROUNDED: f32 = 0.9986;
 /// A cosine between a plane's normal and a lattice edge, under which the edge may not cross it at all.
 const GRAZING: f32 = 0.05;
-/// In cells: a little more than the margin that vertices keep.
+/// Cells to each side at which normals are compared: a little more than the margin that vertices keep.
 const ASIDE: f64 = 0.02;
 /// A vertex where the field is within this range, in cells, has just missed the surface. It is looked
 /// for over this share of the edge to each side.

@@ -51,7 +51,7 @@ impl Delaunay {
         Self { points, faces, changed: vec![0, 1], unchecked: Vec::new() }
     }
 
-    /// Of triangles.
+    /// The number of triangles.
     pub fn count(&self) -> u32 {
         self.faces.len() as u32
     }

@@ -59,7 +59,7 @@ impl Heights {
         self.values[p.y as usize * self.width + p.x as usize] = height;
     }
 
-    /// In metres.
+    /// The point of the surface on a column, in metres.
     #[inline]
     pub fn position(&self, p: IVec2) -> Vec3 {
         Vec3::new(p.x as f32 * self.spacing.x, self.at(p), p.y as f32 * self.spacing.y)

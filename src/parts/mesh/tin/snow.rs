@@ -12,7 +12,7 @@ pub struct SnowColumns {
     columns: Grid<Lying>,
     /// The ground with the snow's whole depth on it.
     pub tops: Heights,
-    /// Of the columns that have snow, and of those that have less than its whole depth.
+    /// Counts of the columns that have snow, and of those that have less than its whole depth.
     not_bare: Sums,
     not_covered: Sums,
     cell: f32,
@@ -68,7 +68,7 @@ impl SnowColumns {
         shifts.into_iter().reduce(|a, b| if b.0 > a.0 { b } else { a })
     }
 
-    /// The same for the edge's one crossing of a chunk's side, as a share of the way along it.
+    /// As [`Self::edge_shift`], where the edge crosses a chunk's side. The place is a share of the way along.
     pub fn link_shift(&self, from: IVec2, to: IVec2) -> Option<(f32, f32)> {
         let [near, far] = [from, to].map(|at| self.columns[at].lip);
         let share = ((near > 0.0) != (far > 0.0)).then(|| near / (near - far))?;

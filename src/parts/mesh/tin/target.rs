@@ -8,7 +8,7 @@ use super::triangle::{Triangle, area, bounds, each_column};
 use super::zones::Zones;
 use glam::{IVec2, Vec3};
 
-/// In metres.
+/// The errors that a simplified surface may have, in metres.
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub height: f32,

@@ -165,7 +165,7 @@ impl Thinner<'_> {
         will_do
     }
 
-    /// Those of a ring that do not touch neighbour number `first`.
+    /// The sides of a ring that do not touch neighbour number `first`.
     #[inline]
     fn sides(&self, ring: &Ring, first: usize) -> impl Iterator<Item = [IVec2; 2]> + Clone {
         let count = ring.count as usize;

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 const BUDGET: usize = 96 << 20;
 const HELD: [usize; 2] = [4, 256];
 
-/// One file.
+/// One decoded file of a map.
 pub struct MapTile<T> {
     /// What it says of itself. Its `values` are empty.
     pub about: Samples,

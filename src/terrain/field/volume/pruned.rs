@@ -10,7 +10,7 @@ use crate::base::math::Bounds;
 use crate::terrain::field::{Edit, GroundPlane, Operation, Placement, Shape, Solid, upward};
 use glam::{DVec3, Vec3};
 
-/// In cells: well inside the margin that vertices keep.
+/// The step over which a sharp normal is taken, in cells: well inside the margin that vertices keep.
 const SHARP_STEP: f64 = 0.002;
 const TETRAHEDRON: [DVec3; 4] = [
     DVec3::new(1.0, 1.0, 1.0),

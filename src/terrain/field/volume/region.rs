@@ -9,7 +9,7 @@ use glam::DVec3;
 pub struct Region {
     edits: Vec<Edit>,
     origin: DVec3,
-    /// In world space. It may be empty or endless.
+    /// The box around the solid, in world space. It may be empty or endless.
     pub bounds: Bounds,
 }
 

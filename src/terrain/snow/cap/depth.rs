@@ -29,13 +29,13 @@ const LEAST_RADIUS: f32 = 0.38;
 pub struct Ball {
     pub center: Vec3,
     pub radius: f32,
-    /// Its sample's.
+    /// The position, normal and part of the sample that it stands on.
     pub position: Vec3,
     pub normal: Vec3,
     pub part: u32,
 }
 
-/// In the order of the samples. `depth` is in units.
+/// The balls of snow that the samples carry, in the samples' order. `depth` is in units.
 pub fn balls(samples: &[Sample], settings: &CapSettings, depth: f32) -> Vec<Ball> {
     let cube = |sample: &Sample| sample.position.floor().as_ivec3();
     let mut cubes = HashMap::<IVec3, Vec<(Vec3, Vec3)>>::new();

@@ -21,7 +21,7 @@ pub struct Sample {
     pub snow: f32,
 }
 
-/// In order of part. `owners` holds each triangle's part.
+/// Spreads samples over the faces that keep snow, sorted by part. `owners` holds each triangle's part.
 pub fn spread(model: &Mesh, owners: &[u32], settings: &CapSettings) -> Vec<Sample> {
     let kept = |triangle: [u32; 3]| settings.kept_on(model.vertices[triangle[0] as usize].normal);
     let is_steep = |&triangle: &[u32; 3]| kept(triangle) > 0.0 && kept(triangle) < 1.0;

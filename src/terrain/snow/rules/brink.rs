@@ -7,7 +7,7 @@ use crate::terrain::field::Grid;
 use crate::terrain::snow::{Brink, NearWall, SnowLayer, SnowPlane};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
-/// By itself it reads three columns away.
+/// The rule reads three columns away, but follows `foot`, which reads farther.
 pub const RULE: Rule = Rule { reach: foot::RULE.reach, apply };
 
 /// A top up to this steep is extended over a corner that is too tight for the lattice.

@@ -18,7 +18,7 @@ impl Bell {
         Self((-reach..=reach).map(weight).collect())
     }
 
-    /// In columns.
+    /// How many columns the blur reads to each side.
     pub fn reach(&self) -> i32 {
         self.0.len() as i32 / 2
     }

@@ -28,7 +28,7 @@ pub struct Beam {
     pub ray: Ray,
 }
 
-/// In metres, on cells of this size.
+/// How many metres away melting reads, on cells of this size.
 pub fn reach(cell: f64) -> f64 {
     REACH.min(f64::from(MOST_STEPS) * cell) + bell::EXTENT * BLUR + cell
 }

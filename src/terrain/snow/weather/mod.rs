@@ -40,7 +40,7 @@ pub fn reach(weather: &Weather, lattice: &Lattice) -> i32 {
     rules.iter().flatten().map(|metres| (metres / lattice.cell).ceil().min(1e6) as i32).sum()
 }
 
-/// The same snow, after its weather. That is right on the columns whose [`reach`] is within `rect`.
+/// The snow after its weather. It is right only on the columns whose [`reach`] is within `rect`.
 pub fn weathered(mut snow: Snow, terrain: &Terrain, rect: ColumnRect, memo: &impl Memo) -> Snow {
     let Snow { depth, line, tops, weather, .. } = snow;
     if weather == Weather::default() {

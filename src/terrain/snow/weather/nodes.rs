@@ -20,7 +20,7 @@ pub fn reach(spacing: f64, cell: f64) -> f64 {
 /// Node `j` lies at `j` times `spacing`.
 #[derive(Clone, Copy)]
 pub struct NodeLayout {
-    /// In columns, and at least 1.
+    /// Columns between nodes, at least 1.
     spacing: DVec2,
     /// Columns by which each column's place is moved.
     shift: DVec2,

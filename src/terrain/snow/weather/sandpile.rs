@@ -35,7 +35,7 @@ const BLOCK: usize = 512;
 /// The height of what loose snow lies on.
 pub type Bed<'a> = &'a (dyn Fn(IVec2) -> f32 + Sync);
 
-/// In metres, on cells of this size. A step reads two columns away.
+/// How many metres away the pile reads, on cells of this size. A step reads two columns away.
 pub fn reach(cell: f64) -> f64 {
     if cell > COARSEST {
         return 2.0 * (RUN + cell);
@@ -118,7 +118,7 @@ struct Pile {
     /// Empty if there is no loose snow.
     bed: Vec<f32>,
     loose: Grid<f32>,
-    /// Of each neighbour: how far on it is in the arrays, the drop that snow rests on, and the rate.
+    /// Each neighbour's offset in the arrays, the drop to it that snow rests on, and the rate of flow.
     links: [(isize, f32, f32); 8],
     cell: f32,
     surface: Vec<f32>,

@@ -20,7 +20,7 @@ const DEEP: f64 = 0.08;
 /// What stands so many times as high over the broad shape loses only half.
 const TOWERING: f32 = 4.0;
 
-/// In metres, on cells of this size.
+/// How many metres away settling reads, on cells of this size.
 pub fn reach(distance: f64, cell: f64) -> f64 {
     3.0 * nodes::reach(WIDTH * distance, cell)
 }

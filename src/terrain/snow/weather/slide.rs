@@ -28,7 +28,7 @@ pub fn rise_over_run(degrees: f64) -> f32 {
     (sin / cos) as f32
 }
 
-/// In metres, on cells of this size.
+/// How many metres away sliding reads, on cells of this size.
 pub fn reach(cell: f64) -> f64 {
     f64::from(BEVEL + 1) * cell + sandpile::reach(cell)
 }

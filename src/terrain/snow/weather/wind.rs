@@ -38,7 +38,7 @@ pub const BLUR_GAIN: f32 = 0.15;
 /// Degrees by which the wind veers.
 const VEERS: [f64; 7] = [-21.0, -14.0, -7.0, 0.0, 7.0, 14.0, 21.0];
 
-/// In metres, on cells of this size.
+/// How many metres away the wind reads, on cells of this size.
 pub fn reach(cell: f64) -> f64 {
     let widths = [RIDGE_WIDTH * LOOKOUT, RIDGE_FETCH, SLOPE_WIDTH, DRIFT_FETCH];
     let smoothed: f64 = widths.iter().map(|&width| nodes::reach(width, cell)).sum();

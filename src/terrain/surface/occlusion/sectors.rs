@@ -44,7 +44,7 @@ pub fn sky_at(patch: &Patch, position: Vec3, normal: Vec3) -> f32 {
     (lit / (OPEN * total.max(1) as f32)).min(1.0) * left_by_structures
 }
 
-/// Those of the `open` sectors of one direction that show the sky, and those that show open ground, from an
+/// Which of the `open` sectors of one direction show the sky, and which show open ground, from an
 /// eye and its column.
 #[inline]
 fn look(

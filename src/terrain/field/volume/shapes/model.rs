@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// Less than this many square voxels are lost unseen.
 const LEAST_LOST: f64 = 16.0;
 
-/// In the model's own units.
+/// A part that sampling loses. Its area and bounds are in the model's own units.
 pub struct LostPart<'a> {
     pub name: &'a str,
     pub area: f64,
@@ -29,7 +29,7 @@ pub struct Model {
     /// The distances of the triangles at that step.
     #[serde(skip)]
     grid: Option<Arc<DistanceGrid>>,
-    /// The same by step, so that copies of like scale share one.
+    /// The grid of each step so far, so that copies of like scale share one.
     #[serde(skip)]
     grids: Arc<Mutex<BTreeMap<i32, Arc<DistanceGrid>>>>,
 }
@@ -59,7 +59,7 @@ impl Model {
         self.step = step;
     }
 
-    /// The same for models that were sampled alike.
+    /// Identifies its grid, which is the same for models that were sampled alike.
     pub fn sampling(&self) -> Option<*const DistanceGrid> {
         self.grid.as_ref().map(Arc::as_ptr)
     }
