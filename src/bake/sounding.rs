@@ -17,7 +17,7 @@ pub struct Sounding {
     pub name: String,
     /// World X and Z of the lattice column that is nearest to the place asked about.
     pub at: [f64; 2],
-    /// From the highest down.
+    /// The floors and ceilings there, from the highest down.
     pub surfaces: Vec<SoundedSurface>,
 }
 
@@ -25,7 +25,7 @@ pub struct Sounding {
 pub struct SoundedSurface {
     /// `floor` or `ceiling`.
     pub kind: &'static str,
-    /// Of the bare solid.
+    /// The height of the bare solid, under any snow, in metres.
     pub height: f64,
     pub material: String,
     pub snow: f64,
@@ -35,7 +35,9 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
     let disk = Disk::default();
     let mut recipe = Recipe::assemble(input, None, &[], &disk)?;
     // This is how a view's eye is found, so a wrong one must not be in the way. The rest change no surface.
-    ["views", "scatter", "sprites"].into_iter().for_each(|key| recipe.remove(key));
+    for key in ["views", "scatter", "sprites"] {
+        recipe.root.remove(key);
+    }
     let (level, column) = recipe.lower(&disk, |spec| {
         let path = input.path().display();
         let Subject::Terrain(spec) = spec.subject else {

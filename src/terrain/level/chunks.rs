@@ -44,7 +44,7 @@ pub fn each_nearby<T: Sync, R: Send, E: Send>(
 impl Level {
     /// The most columns by which a chunk's pixels of a map can reach outside it.
     pub const MAP_REACH: i32 = 128;
-    /// The same, with the columns that those pixels average.
+    /// [`Self::MAP_REACH`], widened by the columns that those pixels average.
     pub const PICTURE_REACH: i32 = Self::MAP_REACH * 3 / 2 + 2;
 
     /// The chunks to bake, row by row from the north-west. Those far from any solid are left out.
@@ -76,8 +76,7 @@ impl Level {
     /// The column nearest to a place in the world. The error carries on from the place's name.
     pub fn column_at(&self, place: DVec2) -> Result<IVec2> {
         let lattice = &self.terrain.lattice;
-        let [min, max] =
-            [lattice.rect.min, lattice.rect.max].map(|at| self.origin + lattice.place(at));
+        let [min, max] = lattice.corners(lattice.rect).map(|corner| self.origin + corner);
         ensure!(
             place.cmpge(min).all() && place.cmple(max).all(),
             "is outside the level, where X runs from {} to {} and Z from {} to {}; move it inside",

@@ -10,21 +10,30 @@ mod texel;
 use crate::base::math::color::{encode_normal, to_byte, to_srgb};
 use crate::base::raster::Raster;
 use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use texel::Texel;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum Pattern {
+    /// Bedded and fractured.
     Rock,
+    /// Earth with grit and stones.
     Soil,
+    /// Settled, with ripples.
     Snow,
+    /// Courses of blocks.
     Masonry,
 }
 
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct PatternPictures {
-    /// In sRGB, one for each colour that was asked for.
+    /// An sRGB picture for each colour that was asked for.
     pub colors: Vec<Raster<[u8; 3]>>,
-    /// In tangent space, green up.
+    /// A normal map in tangent space, with green up.
     pub normal: Raster<[u8; 3]>,
     /// A factor on the material's own.
     pub roughness: Raster<u8>,
