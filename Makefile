@@ -9,6 +9,8 @@ NODE_MODULES := tests/conformance/node_modules
 GDSCRIPT := src/write/godot tests/conformance/godot
 export GODOT ?= $(CURDIR)/target/godot/godot
 SNOWBAKE := $(CURDIR)/target/release/snowbake
+# The commit that the benchmarks hold this one against.
+BASELINE := 580dfbb
 
 .PHONY: demo test goldens tools lint release bench conformance corpus lidar
 
@@ -45,8 +47,8 @@ lint: $(VENV)/lint $(NODE_MODULES)
 release:
 	cargo build --locked --release --features bench --bins --examples
 
-# `make bench ONLY="dense sprites"` runs just those.
-bench: release $(VENV)/bench
+# `make bench ONLY="dense sprites"` runs just those. With PAIRED=1, the baseline repeats every bake.
+bench: release target/baseline/$(BASELINE) $(VENV)/bench
 	$(VENV)/bin/python tests/bench/run.py $(ONLY)
 
 # It uses the binary that the tests build, which spares CI a second build.
@@ -68,6 +70,12 @@ lidar: release $(VENV)/lint
 $(VENV)/%: tests/bench/requirements-%.txt
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+target/baseline/$(BASELINE):
+	rm -rf $(@D) && mkdir -p $(@D)
+	git archive --output $(@D)/source.tar $(BASELINE) && tar -xf $(@D)/source.tar -C $(@D)
+	$(MAKE) -C $(@D) release
 	touch $@
 
 $(CURDIR)/target/godot/godot:

@@ -6,11 +6,11 @@ use crate::base::memo::Memory;
 use crate::recipe::Input;
 use crate::store::{Disk, Stamp};
 use anyhow::{Result, anyhow};
+use parking_lot::Mutex;
 use rayon::ThreadPool;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 /// Part `index` of `count`, from 0.
 #[derive(Clone, Copy, Debug)]
@@ -69,12 +69,10 @@ impl Batch<'_> {
             let Some(&twin) =
                 by_name[&names[index].to_lowercase()].iter().find(|&&other| other != index)
             else {
-                let memories =
-                    || self.memories.map(|all| all.lock().unwrap_or_else(PoisonError::into_inner));
-                let mut memory =
-                    memories().and_then(|mut all| all.remove(&names[index])).unwrap_or_default();
+                let kept = self.memories.and_then(|all| all.lock().remove(&names[index]));
+                let mut memory = kept.unwrap_or_default();
                 let report = run.level(&inputs[index], disk, &mut memory);
-                memories().map(|mut all| all.insert(names[index].clone(), memory));
+                self.memories.map(|all| all.lock().insert(names[index].clone(), memory));
                 return report;
             };
             run.recipe(&inputs[index], disk)?;
@@ -92,16 +90,13 @@ impl Batch<'_> {
                 let report = bake(index, &disk)
                     .unwrap_or_else(|error| Report::failed(&names[index], &error));
                 self.progress.finish(&report);
-                outcomes
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .insert(index, Outcome { report, inputs: disk.into_stamps() });
+                outcomes.lock().insert(index, Outcome { report, inputs: disk.into_stamps() });
             }
         };
         std::thread::scope(|scope| {
             (0..self.pool.current_num_threads().min(own.len()))
                 .for_each(|_| drop(scope.spawn(work)))
         });
-        outcomes.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect()
+        outcomes.into_inner().into_values().collect()
     }
 }

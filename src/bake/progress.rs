@@ -1,9 +1,9 @@
-//! Tells a watcher how far a bake has come, and times its timer.
+//! Tells a watcher how far a bake has come, and times its stages.
 
 use super::Report;
 use anyhow::Result;
+use parking_lot::Mutex;
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 /// Hears from any thread.
@@ -40,8 +40,7 @@ impl<'a> Timer<'a> {
         self.progress.begin(self.level, stage, steps);
         let start = Instant::now();
         let result = work();
-        let mut seconds = self.seconds.lock().unwrap_or_else(PoisonError::into_inner);
-        *seconds.entry(stage.into()).or_default() += start.elapsed().as_secs_f64();
+        *self.seconds.lock().entry(stage.into()).or_default() += start.elapsed().as_secs_f64();
         result
     }
 
@@ -54,6 +53,6 @@ impl<'a> Timer<'a> {
     }
 
     pub fn seconds(self) -> BTreeMap<String, f64> {
-        self.seconds.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.seconds.into_inner()
     }
 }

@@ -3,8 +3,8 @@
 use super::say;
 use crate::bake::{Progress, Report, Status};
 use indicatif::{HumanBytes, HumanCount, MultiProgress, ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Console {
     screen: MultiProgress,
@@ -15,10 +15,6 @@ pub struct Console {
 impl Console {
     pub fn new(quiet: bool) -> Self {
         Self { screen: MultiProgress::new(), bars: Mutex::default(), quiet }
-    }
-
-    fn bars(&self) -> MutexGuard<'_, BTreeMap<String, ProgressBar>> {
-        self.bars.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn line(&self, line: &str) {
@@ -40,7 +36,7 @@ impl Progress for Console {
                         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
                 )
             };
-            let bar = self.bars().entry(level.into()).or_insert_with(new).clone();
+            let bar = self.bars.lock().entry(level.into()).or_insert_with(new).clone();
             bar.set_position(0);
             bar.set_length(steps as u64);
             bar.set_message(message);
@@ -48,7 +44,7 @@ impl Progress for Console {
     }
 
     fn step(&self, level: &str) {
-        self.bars().get(level).inspect(|bar| bar.inc(1));
+        self.bars.lock().get(level).inspect(|bar| bar.inc(1));
     }
 
     fn warn(&self, level: &str, warning: &str) {
@@ -57,7 +53,7 @@ impl Progress for Console {
 
     fn finish(&self, report: &Report) {
         let Report { name, stats, status, .. } = report;
-        self.bars().remove(name).inspect(|bar| bar.finish_and_clear());
+        self.bars.lock().remove(name).inspect(|bar| bar.finish_and_clear());
         match status {
             _ if self.quiet => {}
             Status::Baked => {

@@ -34,9 +34,12 @@ fn count(level: &Level, error: f64) -> Result<DVec2> {
             .filter(|&&corners| mesh.corners(corners).into_iter().any(is_on_border));
         Ok(DVec2::new(lod.triangle_count() as f64, touching.count() as f64))
     };
-    let built =
-        level.baked_structures().map(|structure| structure.placed.triangles.len() as f64).sum();
-    Ok(level.chunks().par_iter().map(of_chunk).sum::<Result<DVec2>>()? + DVec2::new(built, 0.0))
+    let built = DVec2::X * of_structures(level) as f64;
+    Ok(level.chunks().par_iter().map(of_chunk).sum::<Result<DVec2>>()? + built)
+}
+
+fn of_structures(level: &Level) -> usize {
+    level.baked_structures().map(|structure| structure.placed.triangles.len()).sum()
 }
 
 /// Says what keeps a mesh of these [`count`]s from getting any smaller.
@@ -53,8 +56,7 @@ fn obstacle(counts: DVec2) -> String {
 
 /// The least error found, from `max_error` up, at which LOD 0 has at most `most` triangles.
 pub fn fit_error(level: &Level, most: u64) -> Result<f64> {
-    let built: usize =
-        level.baked_structures().map(|structure| structure.placed.triangles.len()).sum();
+    let built = of_structures(level);
     ensure!(
         most > built as u64,
         "mesh.max_triangles is {most}, but the structures alone have {built}; raise it"

@@ -27,9 +27,10 @@ use crate::terrain::level::Level;
 use crate::terrain::snow::cap::{caps, snowed};
 use anyhow::{Result, anyhow};
 use glam::{DVec3, Vec3Swizzles};
+use parking_lot::Mutex;
 use point::Point;
 use scope::{Catalogue, PlannedLayer};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use step::{MAX_POINTS, Step, World, sequence};
 
 /// A floor that is this many metres under the ground still keeps points off it.
@@ -77,7 +78,7 @@ impl ScatterPlan {
             let world = World { level, layers: &done, splines: Mutex::default() };
             let points = (layer.step)(Vec::new(), &world)
                 .map_err(|error| anyhow!("the scatter layer {:?} {error}", layer.name))?;
-            splines.push(world.splines.into_inner().unwrap_or_else(PoisonError::into_inner));
+            splines.push(world.splines.into_inner());
             done.push(points);
         }
         let written = self

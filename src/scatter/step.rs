@@ -4,7 +4,7 @@ use super::point::Point;
 use crate::terrain::level::Level;
 use anyhow::{Result, ensure};
 use glam::DVec3;
-use std::sync::Mutex;
+use parking_lot::Mutex;
 
 /// The most points in all layers together.
 pub const MAX_POINTS: f64 = 1.2e7;

@@ -8,8 +8,9 @@ use crate::parts::{BakedChunk, ChunkInput, Lod, TilePlace};
 use crate::terrain::level::{Chunk, Level};
 use anyhow::Result;
 use glam::Vec3;
+use parking_lot::Mutex;
 use serde::{Serialize, Serializer};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 /// The tangent of the steepest slope on which a prop follows the mesh's whole error downward.
 const STEEPEST: f64 = 8.0;
@@ -78,8 +79,8 @@ impl<'a> SceneChunk<'a> {
     }
 
     pub fn maps(&self) -> Vec<PixelPatch> {
-        let take = |held: &Held| held.maps.lock().unwrap_or_else(PoisonError::into_inner).take();
-        self.held.get().and_then(|held| take(held)).unwrap_or_else(|| self.input().maps())
+        let held = self.held.get().and_then(|held| held.maps.lock().take());
+        held.unwrap_or_else(|| self.input().maps())
     }
 
     /// Whether props stand on a mesh of it that is written, and are still to be measured against that.

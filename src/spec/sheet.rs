@@ -83,8 +83,10 @@ impl SheetLayout {
 #[serde(rename_all = "snake_case")]
 pub enum Pass {
     #[serde(skip_deserializing)]
+    #[schemars(skip)]
     Color,
     #[serde(skip_deserializing)]
+    #[schemars(skip)]
     Normal,
     /// Nearness to the camera, in 16 bits.
     // Its pixels hold gray and alpha, low byte first.
@@ -94,6 +96,7 @@ pub enum Pass {
     /// The shadow on the ground, alone.
     Shadow,
     #[serde(skip_deserializing)]
+    #[schemars(skip)]
     Mask,
 }
 

@@ -21,7 +21,7 @@ pub fn open(folder: Folder, memory: &mut Memory) {
         }
     }
     memory.begin(Box::new(move |key| {
-        let &(start, length, hash) = entries.get(&key)?;
+        let &Entry { start, length, hash } = entries.get(&key)?;
         let (mut file, _) = folder.open(paths::CACHE)?;
         let mut bytes = Vec::new();
         file.seek(SeekFrom::Start(start))
@@ -31,8 +31,14 @@ pub fn open(folder: Folder, memory: &mut Memory) {
     }));
 }
 
-/// Its key, and the start, length and hash of its bytes.
-fn next_entry(file: &mut File) -> Option<(Key, (u64, u64, [u8; 32]))> {
+/// Where a value's bytes lie in the file.
+struct Entry {
+    start: u64,
+    length: u64,
+    hash: [u8; 32],
+}
+
+fn next_entry(file: &mut File) -> Option<(Key, Entry)> {
     let (mut key, mut length, mut hash) = ([0; 16], [0; 8], [0; 32]);
     [&mut key[..], &mut length, &mut hash]
         .into_iter()
@@ -41,7 +47,7 @@ fn next_entry(file: &mut File) -> Option<(Key, (u64, u64, [u8; 32]))> {
     let start = file.stream_position().ok()?;
     let length = u64::from_le_bytes(length);
     file.seek_relative(length.try_into().ok()?).ok()?;
-    Some((Key(key), (start, length, hash)))
+    Some((Key(key), Entry { start, length, hash }))
 }
 
 fn hash_of(key: Key, bytes: &[u8]) -> blake3::Hash {

@@ -2,11 +2,12 @@
 
 use crate::recipe::Files;
 use anyhow::{Context, Result, anyhow, ensure};
+use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 /// What changes when a file is saved. `None` where there is no file.
@@ -34,18 +35,14 @@ struct Notes {
 }
 
 impl Disk {
-    fn notes(&self) -> MutexGuard<'_, Notes> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Each path that was read or missed, as it was just before.
     pub fn into_stamps(self) -> BTreeMap<PathBuf, Stamp> {
-        std::mem::take(&mut self.notes().stamps)
+        std::mem::take(&mut self.0.lock().stamps)
     }
 
     /// How a path was when it was first asked for.
     fn first_stamp(&self, path: &Path) -> Stamp {
-        *self.notes().stamps.entry(path.into()).or_insert_with(|| Stamp::of(path))
+        *self.0.lock().stamps.entry(path.into()).or_insert_with(|| Stamp::of(path))
     }
 }
 
@@ -87,7 +84,7 @@ impl Files for Disk {
     }
 
     fn has_read(&self, path: &Path) -> bool {
-        self.notes().stamps.contains_key(path)
+        self.0.lock().stamps.contains_key(path)
     }
 
     fn shared(&self) -> Arc<dyn Files> {
@@ -95,11 +92,11 @@ impl Files for Disk {
     }
 
     fn fail(&self, error: anyhow::Error) {
-        self.notes().failure.get_or_insert(error);
+        self.0.lock().failure.get_or_insert(error);
     }
 
     fn check(&self) -> Result<()> {
-        self.notes().failure.take().map_or(Ok(()), Err)
+        self.0.lock().failure.take().map_or(Ok(()), Err)
     }
 }
 

@@ -9,11 +9,11 @@ use crate::export::manifest::{FileEntry, Manifest};
 use crate::export::paths::{self, Output};
 use crate::write;
 use anyhow::{Context, Result, bail, ensure};
+use parking_lot::Mutex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const TEMPORARY: &str = "tmp";
 
@@ -118,15 +118,13 @@ impl Outputs {
 
     /// Counts files that the folder holds among this bake's.
     pub fn keep(&self, files: Vec<FileEntry>) {
-        self.made().extend(files.into_iter().map(|file| (file.path.to_lowercase(), (file, false))));
+        self.made
+            .lock()
+            .extend(files.into_iter().map(|file| (file.path.to_lowercase(), (file, false))));
     }
 
     pub fn folder(&self) -> &Folder {
         &self.folder
-    }
-
-    fn made(&self) -> MutexGuard<'_, BTreeMap<String, (FileEntry, bool)>> {
-        self.made.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Stages a file.
@@ -173,7 +171,7 @@ impl Outputs {
             }
         };
         ensure!(
-            self.made().insert(key, (entry.clone(), differs)).is_none(),
+            self.made.lock().insert(key, (entry.clone(), differs)).is_none(),
             "two outputs would share the path {path}"
         );
         Ok(entry)
@@ -209,7 +207,7 @@ impl Outputs {
 
     /// What has been put, in order of path.
     pub fn files(&self) -> Vec<FileEntry> {
-        let mut files: Vec<_> = self.made().values().map(|(entry, _)| entry.clone()).collect();
+        let mut files: Vec<_> = self.made.lock().values().map(|(entry, _)| entry.clone()).collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files
     }
@@ -231,7 +229,8 @@ impl Outputs {
     /// Each way in which committing would change the folder, the manifest's digest and keys aside.
     pub fn changes(&self, manifest: &Manifest) -> Vec<String> {
         let mut changes: Vec<String> = self
-            .made()
+            .made
+            .lock()
             .values()
             .filter(|(_, differs)| *differs)
             .map(|(file, _)| file.path.clone())
@@ -255,7 +254,7 @@ impl Outputs {
 
     pub fn commit(&self, manifest: &Manifest) -> Result<()> {
         self.put_at(paths::MANIFEST, &[write::json(manifest)?])?;
-        let made = self.made().clone();
+        let made = self.made.lock().clone();
         let journal: Vec<&FileEntry> =
             self.owned.values().flatten().chain(made.values().map(|(file, _)| file)).collect();
         self.stage(paths::JOURNAL, &[write::json(&journal)?])?;

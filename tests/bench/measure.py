@@ -14,9 +14,10 @@ from typing import Any
 from inputs import ROOT, WORK
 
 RELEASE = ROOT / "target" / "release"
-
-
 OUT = WORK / "out"
+# The source of the release that changes are held against. The Makefile unpacks and builds it.
+BASELINE_SOURCE = ROOT / "target" / "baseline"
+BASELINE = BASELINE_SOURCE / "target" / "release"
 
 
 @dataclass
@@ -41,12 +42,34 @@ def process(*command: str | Path) -> Run:
     return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
 
 
-def bake(source: Path, threads: int = 2, keep: bool = False) -> Run:
+# With PAIRED=1, the baseline repeats each bake and stage. These are its runs and ours, by work.
+PAIRS: dict[tuple[str, str], list[tuple[Run, Run]]] = {}
+
+
+def paired(work: str, source: Path, job: Callable[[Path], Run]) -> Run:
+    """Our run of a job, which takes the folder of a build."""
+    if not os.environ.get("PAIRED"):
+        return job(RELEASE)
+    # A benchmark may write several recipes under one name.
+    contents = source.read_text() if source.is_file() else str(len(list(source.iterdir())))
+    pairs = PAIRS.setdefault((work, contents), [])
+    # They take turns to go first.
+    runs = {build: job(build) for build in (RELEASE, BASELINE)[:: -1 if len(pairs) % 2 else 1]}
+    pairs.append((runs[RELEASE], runs[BASELINE]))
+    return runs[RELEASE]
+
+
+def bake_with(build: Path, source: Path, *options: str, keep: bool = False) -> Run:
     """From the input files to files on disk, in an empty folder unless `keep`."""
+    out = OUT if build == RELEASE else WORK / "out-baseline"
     if not keep:
-        shutil.rmtree(OUT, ignore_errors=True)
-    options = ["-q", "--stats=json", "-j", str(threads), "-o", str(OUT)]
-    return process(RELEASE / "snowbake", "bake", source, *options)
+        shutil.rmtree(out, ignore_errors=True)
+    return process(build / "snowbake", "bake", source, "-q", "--stats=json", "-o", out, *options)
+
+
+def bake(source: Path, threads: int = 2, keep: bool = False) -> Run:
+    work = f"{'rebake' if keep else 'bake'} {source.name}, -j {threads}"
+    return paired(work, source, lambda by: bake_with(by, source, "-j", str(threads), keep=keep))
 
 
 def medians(*jobs: Callable[[], float], runs: int = 5) -> list[float]:
@@ -57,11 +80,25 @@ def medians(*jobs: Callable[[], float], runs: int = 5) -> list[float]:
 
 def stage(name: str, recipe: Path, threads: int) -> tuple[float, int]:
     """The seconds and triangles of one stage, timed inside its process."""
-    command = [str(RELEASE / "examples" / "stages"), name, str(recipe), str(threads)]
-    seconds, triangles = subprocess.check_output(command, text=True).split()
-    return float(seconds), int(triangles)
+
+    def job(build: Path) -> Run:
+        run = process(build / "examples" / "stages", name, recipe, str(threads))
+        seconds, triangles = run.output.split()
+        return Run(float(seconds), run.megabytes, triangles)
+
+    run = paired(f"{name} {recipe.name}, -j {threads}", recipe, job)
+    return run.seconds, int(run.output)
 
 
 def row(work: str, top: float, bottom: float, target: str, unit: str = "s") -> None:
     figures = f"{top:.4g} / {bottom:.4g} {unit}"
     print(f"{work:<58}{figures:>28} = {top / bottom:7.3f}  ({target})", flush=True)
+
+
+def against_baseline(work: str, pairs: list[tuple[Run, Run]], target: str) -> None:
+    """Two rows from pairs of our run and the baseline's: the median time, and the median memory."""
+    sides = list(zip(*pairs, strict=True))
+    ours, theirs = (median(run.seconds for run in runs) for runs in sides)
+    row(f"{work} / the baseline's", ours, theirs, target)
+    ours, theirs = (median(run.megabytes for run in runs) for runs in sides)
+    row("  memory", ours, theirs, "1.1 or less", "MiB")

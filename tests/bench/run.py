@@ -4,11 +4,13 @@ import subprocess
 import sys
 from collections.abc import Callable
 
+import baseline
 import batches
 import building
 import engines
 import growth
 import looks
+import measure
 import meshing
 import rendering
 import scattering
@@ -21,6 +23,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "speed": simplifying.speed,
     "vtk": meshing.against_vtk,
     "sample": batches.sample_level,
+    "baseline": baseline.own_sample,
     "growth": growth.tenfold,
     "memory": growth.memory,
     "largest": growth.largest,
@@ -52,6 +55,8 @@ if __name__ == "__main__":
             sys.exit(f"no benchmark is named {name}; choose from {', '.join(BENCHMARKS)}")
         if len(names) == 1:
             BENCHMARKS[name]()
+            for (work, _), pairs in measure.PAIRS.items():
+                measure.against_baseline(work, pairs, "1.05 or less")
         else:
             # A child's peak memory counts its parent's, so each starts from a small process.
             subprocess.run([sys.executable, __file__, name], check=True)

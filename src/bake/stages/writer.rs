@@ -11,9 +11,10 @@ use crate::store::{Folder, Outputs};
 use anyhow::Result;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 #[derive(Serialize, Deserialize)]
 struct Record<T> {
@@ -56,7 +57,7 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn into_records(self) -> BTreeMap<String, String> {
-        self.records.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.records.into_inner()
     }
 }
 
@@ -67,7 +68,7 @@ impl Writer<'_> {
 
     pub fn put_pieces(&self, output: Output, pieces: &[impl AsRef<[u8]> + Sync]) -> Result<()> {
         let file = self.ledger.outputs.put_pieces(output, pieces)?;
-        self.files.lock().unwrap_or_else(PoisonError::into_inner).push(file);
+        self.files.lock().push(file);
         Ok(())
     }
 
@@ -102,20 +103,16 @@ impl Memo for Writer<'_> {
     fn recall<T: Value>(&self, key: Key) -> Option<Arc<T>> {
         let (value, files) = self.read::<T>(|record| record.key == key)?;
         self.ledger.outputs.keep(files.clone());
-        *self.files.lock().unwrap_or_else(PoisonError::into_inner) = files;
+        *self.files.lock() = files;
         Some(value.into())
     }
 
     fn keep<T: Value>(&self, key: Key, value: &Arc<T>) {
-        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut files = self.files.lock();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         let paths = files.iter().map(|file| file.path.clone()).collect();
         let record = Record { key, paths, value, seal: Key::of(&(key, &*files, value)) };
         let text = BASE64.encode(postcard::to_stdvec(&record).unwrap_or_default());
-        self.ledger
-            .records
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(self.name.into(), text);
+        self.ledger.records.lock().insert(self.name.into(), text);
     }
 }

@@ -1,9 +1,10 @@
 //! The memo of values. A process that goes on holds them as they are, and one that ends can store them.
 
 use super::{Key, Memo, Value};
+use parking_lot::Mutex;
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 trait Held: Any + Send + Sync {
     fn encode(&self) -> postcard::Result<Vec<u8>>;
@@ -31,7 +32,7 @@ pub struct Memory {
 impl Memory {
     /// Starts another bake, which looks in the `store` for whatever is not held.
     pub fn begin(&mut self, store: Store) {
-        let kept = std::mem::take(&mut *self.kept());
+        let kept = std::mem::take(&mut *self.kept.lock());
         // A bake that was fresh, or failed at once, has not outdated anything.
         if !kept.is_empty() {
             self.earlier = kept;
@@ -39,23 +40,19 @@ impl Memory {
         self.store = Some(store);
     }
 
-    fn kept(&self) -> MutexGuard<'_, Values> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.kept().is_empty()
+        self.kept.lock().is_empty()
     }
 
     /// What this bake has kept, in order of key.
     pub fn encoded(&self) -> impl Iterator<Item = (Key, postcard::Result<Vec<u8>>)> + use<> {
-        self.kept().clone().into_iter().map(|(key, value)| (key, value.encode()))
+        self.kept.lock().clone().into_iter().map(|(key, value)| (key, value.encode()))
     }
 }
 
 impl Memo for Memory {
     fn recall<T: Value>(&self, key: Key) -> Option<Arc<T>> {
-        let held = self.kept().get(&key).or(self.earlier.get(&key)).cloned();
+        let held = self.kept.lock().get(&key).or(self.earlier.get(&key)).cloned();
         match held {
             Some(value) => (value as Arc<dyn Any + Send + Sync>).downcast().ok(),
             None => postcard::from_bytes(&self.store.as_ref()?(key)?).ok(),
@@ -63,7 +60,7 @@ impl Memo for Memory {
     }
 
     fn keep<T: Value>(&self, key: Key, value: &Arc<T>) {
-        self.kept().insert(key, value.clone());
+        self.kept.lock().insert(key, value.clone());
     }
 }
 

@@ -1,7 +1,7 @@
 //! A picture that chunks paint their regions of, from any thread.
 
 use crate::base::raster::{Raster, Rect};
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 
 pub struct Canvas<T> {
     pixel_rect: Rect,
@@ -21,11 +21,11 @@ impl<T: Copy> Canvas<T> {
     pub fn paint(&self, pixel_rect: Rect, values: impl Iterator<Item = T>) {
         let piece =
             Raster { width: pixel_rect.width, height: pixel_rect.height, values: values.collect() };
-        let mut pixels = self.pixels.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pixels = self.pixels.lock();
         pixels.paste(&piece, pixel_rect.x - self.pixel_rect.x, pixel_rect.y - self.pixel_rect.y);
     }
 
     pub fn finish(self) -> Raster<T> {
-        self.pixels.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.pixels.into_inner()
     }
 }

@@ -1,7 +1,6 @@
 use super::prelude::*;
 use crate::scatter::Spawn;
 use crate::terrain::snow::cap::{CapKeys, CapValue};
-use std::sync::PoisonError;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -103,7 +102,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
                 let closing = knots.first().filter(|_| line.closed == Some(true));
                 let spline = (knots.len() > 1)
                     .then(|| knots.iter().chain(closing).map(|&(_, position)| position).collect());
-                world.splines.lock().unwrap_or_else(PoisonError::into_inner).extend(spline);
+                world.splines.lock().extend(spline);
                 Ok(points)
             }))
         }

@@ -12,7 +12,7 @@ use crate::parts::{Measured, Piece};
 use crate::scene::{Scene, SceneChunk};
 use crate::terrain::level::{Level, each_nearby};
 use anyhow::{Result, ensure};
-use file_set::{FileSet, Format, PieceRecord};
+use file_set::{FileSet, Format};
 use std::slice::from_ref;
 
 /// Lists the chunks and structures in the manifest, with their figures. Returns how many chunks were kept.
@@ -51,12 +51,8 @@ pub fn bake(scene: &Scene, ledger: &Ledger, manifest: &mut Manifest) -> Result<u
         }
         Ok(sets)
     })?;
-    let records: Vec<&PieceRecord> = sets.iter().flat_map(|set| set.iter()).collect();
-    describe(
-        scene,
-        &records.into_iter().map(|record| &record.measured).collect::<Vec<_>>(),
-        manifest,
-    )
+    let records = sets.iter().flat_map(|set| set.iter());
+    describe(scene, &records.map(|record| &record.measured).collect::<Vec<_>>(), manifest)
 }
 
 /// `measured` holds the chunks' figures, and then the structures'.

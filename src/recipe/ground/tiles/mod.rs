@@ -21,8 +21,9 @@ use crate::recipe::{Files, read_as, sidecars};
 use anyhow::Result;
 use bytemuck::Pod;
 use mosaic::Mosaic;
+use parking_lot::Mutex;
 use reader::Reader;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 /// The most pixels that are joined without need: a little over 4097².
 const SMALL: usize = 17_000_000;
@@ -160,9 +161,9 @@ fn joined<T: Pixel + Pod>(
         at.error("has voids or `smooth`, which need all its tiles in memory at once, and they do not fit; fill or smooth the tiles beforehand")
     })?);
     let found = mosaic.scan(&mosaic.tiles_under(whole), |index, tile| {
-        mosaic.paste(index, tile, whole, &mut raster.lock().unwrap_or_else(PoisonError::into_inner))
+        mosaic.paste(index, tile, whole, &mut raster.lock())
     })?;
-    Ok((raster.into_inner().unwrap_or_else(PoisonError::into_inner).into(), found))
+    Ok((raster.into_inner().into(), found))
 }
 
 /// A tile that was not checked may turn out bad, or to `need` the rest. That fails the files.

@@ -4,10 +4,11 @@ use crate::base::raster::{Pixel, Raster};
 use crate::read::heights::{RawLayout, Samples, Sidecars};
 use crate::recipe::{Files, sidecars};
 use anyhow::{Error, Result, anyhow};
+use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 /// Bytes of one map that are held, and the fewest and most tiles. Four may meet in one chunk.
 const BUDGET: usize = 96 << 20;
@@ -69,7 +70,7 @@ impl<T: Pixel> Reader<T> {
 
     pub fn tile(&self, path: &Path) -> Result<Arc<MapTile<T>>> {
         let slot = {
-            let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut held = self.held.lock();
             let found = held.iter().rposition(|(own, _)| own.as_os_str() == path.as_os_str());
             let entry = found
                 .and_then(|index| held.remove(index))

@@ -3,8 +3,9 @@ use crate::base::geometry::{DistanceGrid, triangle};
 use crate::base::math::Bounds;
 use crate::base::memo::Keyed;
 use glam::{DVec3, Vec3};
+use parking_lot::Mutex;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 /// Less than this many square voxels are lost unseen.
 const LEAST_LOST: f64 = 16.0;
@@ -49,12 +50,11 @@ impl Model {
         let longest = self.bounds.size().max_element();
         let voxel = cell.min(longest / 8.0).max(DistanceGrid::finest_voxel(&self.bounds));
         let step = (libm::log2(voxel / longest) * 4.0 + 1e-6).floor() as i32;
-        let grids = || self.grids.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = grids().get(&step).cloned();
+        let known = self.grids.lock().get(&step).cloned();
         let voxel = longest * libm::exp2(f64::from(step) / 4.0);
         let grid = known
             .unwrap_or_else(|| Arc::new(DistanceGrid::new(&self.triangles, &self.bounds, voxel)));
-        grids().insert(step, grid.clone());
+        self.grids.lock().insert(step, grid.clone());
         self.grid = Some(grid);
         self.step = step;
     }
