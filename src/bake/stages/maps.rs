@@ -35,10 +35,11 @@ fn paint((name, rect, chunks): (&str, Rect, &[SceneChunk]), out: &Writer) -> Res
         (0..chunks.len()).filter(|&number| !stands(number)).map(|at| &chunks[at]).collect();
     let patches = each_nearby(&changed, |own| own.chunk, |own| anyhow::Ok(own.maps()))?;
     let patches: Vec<_> = patches.into_iter().flatten().collect();
-    let repaint = Repaint { rect, blanks: &overview::blanks(), patches: &patches };
     list::MAPS.into_par_iter().enumerate().try_for_each(|(number, file)| {
         let old = earlier.as_ref().map(|(_, folder)| folder.read(&file.path(name))).transpose()?;
-        out.put(file, &repaint.file(number, old.as_deref(), PictureFormat::Png)?)
+        let picture = Repaint::new(number, rect, &overview::blanks()[number], old.as_deref())?;
+        picture.paint(&patches);
+        out.put(file, &picture.into_file(PictureFormat::Png)?)
     })?;
     Ok(painted)
 }

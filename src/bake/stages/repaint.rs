@@ -1,4 +1,4 @@
-//! Makes the file of a picture that chunks paint.
+//! A picture that chunks paint, from any thread, and its file.
 
 use crate::base::raster::Rect;
 use crate::parts::maps::PixelPatch;
@@ -6,34 +6,34 @@ use crate::read::picture::decode_own_png;
 use crate::terrain::level::PictureFormat;
 use crate::write::picture::encode_bytes;
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 pub const UNREADABLE: &str = "the last bake's files changed while they were read; bake again";
 
-/// Pictures that cover the same pixels, and what is to be painted on them.
-pub struct Repaint<'a> {
-    pub rect: Rect,
-    /// The pixel of each where nothing is painted.
-    pub blanks: &'a [Vec<u8>],
-    pub patches: &'a [PixelPatch],
+pub struct Repaint {
+    /// Which of each patch's pictures it is.
+    number: usize,
+    rect: Rect,
+    pixels: Mutex<Vec<u8>>,
 }
 
-impl Repaint<'_> {
-    /// The file of picture `number`. It is painted over an `earlier` PNG, if there is one.
-    pub fn file(
-        &self,
-        number: usize,
-        earlier: Option<&[u8]>,
-        format: PictureFormat,
-    ) -> Result<Vec<u8>> {
-        let count = self.rect.width * self.rect.height;
-        let blank = &self.blanks[number];
-        let mut pixels = match earlier {
-            Some(file) => decode_own_png(file)
-                .filter(|own| own.len() == count * blank.len())
-                .context(UNREADABLE)?,
-            None => blank.repeat(count),
+impl Repaint {
+    /// It starts as an `earlier` PNG if there is one, and else with every pixel `blank`.
+    pub fn new(number: usize, rect: Rect, blank: &[u8], earlier: Option<&[u8]>) -> Result<Self> {
+        let count = rect.width * rect.height;
+        let pixels = match earlier {
+            Some(file) => decode_own_png(file).filter(|own| own.len() == count * blank.len()),
+            None => Some(blank.repeat(count)),
         };
-        self.patches.iter().for_each(|patch| patch.paste(number, &mut pixels, self.rect));
-        encode_bytes(&pixels, self.rect, format)
+        Ok(Self { number, rect, pixels: pixels.context(UNREADABLE)?.into() })
+    }
+
+    pub fn paint(&self, patches: &[PixelPatch]) {
+        let mut pixels = self.pixels.lock();
+        patches.iter().for_each(|patch| patch.paste(self.number, &mut pixels, self.rect));
+    }
+
+    pub fn into_file(self, format: PictureFormat) -> Result<Vec<u8>> {
+        encode_bytes(&self.pixels.into_inner(), self.rect, format)
     }
 }

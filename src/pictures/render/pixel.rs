@@ -86,14 +86,14 @@ pub fn trace(
     for (bundle, offsets) in offsets.iter().enumerate() {
         let mut directions = [camera.direction.unit; BUNDLE];
         let hits = match camera.lens {
-            None => scene.hits(offsets.map(|offset| offset + corner), &camera.direction),
-            Some(lens) => std::array::from_fn(|ray| {
-                let sample = bundle * BUNDLE + ray;
-                let pixel =
-                    Vec2::new(x as f32, y as f32) + sampling::subpixel(sample, *supersample);
-                directions[ray] = camera.toward(pixel);
-                scene.hit(lens.eye, &RayDirection::new(directions[ray]))
-            }),
+            None => scene.hits(offsets.map(|offset| (offset + corner, &camera.direction))),
+            Some(lens) => {
+                directions = std::array::from_fn(|ray| {
+                    let within = sampling::subpixel(bundle * BUNDLE + ray, *supersample);
+                    camera.toward(Vec2::new(x as f32, y as f32) + within)
+                });
+                scene.hits(directions.map(RayDirection::new).each_ref().map(|own| (lens.eye, own)))
+            }
         };
         let mut shadow = ShadowVotes::default();
         for ray in DIAGONAL_FIRST.into_iter().filter(|ray| bundle * BUNDLE + ray < samples) {

@@ -181,9 +181,9 @@ impl TracedScene {
     /// What a ray hits first, under the cut.
     #[inline]
     pub(super) fn hit(&self, origin: Vec3, direction: &RayDirection) -> Option<Hit> {
-        let Some(cut) = self.cut else { return self.bvh.nearest([origin], direction)[0] };
+        let Some(cut) = self.cut else { return self.bvh.nearest(origin, direction) };
         let skipped = if origin.y > cut { to_height(origin, direction.unit, cut)? } else { 0.0 };
-        let [hit] = self.bvh.nearest([origin + direction.unit * skipped], direction);
+        let hit = self.bvh.nearest(origin + direction.unit * skipped, direction);
         let hit = hit.map(|hit| Hit { distance: hit.distance + skipped, ..hit })?;
         (origin.y + direction.unit.y * hit.distance <= cut).then_some(hit)
     }
@@ -198,7 +198,7 @@ impl TracedScene {
     pub(super) fn section(&self, origin: Vec3, direction: Vec3) -> Option<(Surface, f32)> {
         let distance = to_height(origin, direction, self.cut.filter(|&cut| origin.y > cut)?)?;
         let position = origin + direction * distance;
-        let [over] = self.bvh.nearest([position], &RayDirection::new(Vec3::Y));
+        let over = self.bvh.nearest(position, &RayDirection::new(Vec3::Y));
         let roof = self.surface(&over?, Vec3::Y);
         let face = Surface {
             origin: position + Vec3::Y * (self.radius * CLEARANCE),
@@ -253,14 +253,16 @@ impl TracedScene {
             .find(|surface| surface.opacity >= 0.5 && surface.kind != MaterialKind::Refractive)
     }
 
-    /// What each of some close, parallel rays hits.
+    /// As [`Self::hit`], for rays that lie close.
     #[inline]
     pub(super) fn hits<const N: usize>(
         &self,
-        origins: [Vec3; N],
-        direction: &RayDirection,
+        rays: [(Vec3, &RayDirection); N],
     ) -> [Option<Hit>; N] {
-        self.bvh.nearest(origins, direction)
+        match self.cut {
+            None => self.bvh.nearest_each(rays),
+            Some(_) => rays.map(|(origin, direction)| self.hit(origin, direction)),
+        }
     }
 
     /// The one place where a triangle's attributes become colour and normal.

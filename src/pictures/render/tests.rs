@@ -108,13 +108,13 @@ fn no_ray_leaks_through_a_corner_or_an_edge_on_any_instruction_set() {
             Vec3::from_array([0, 1, 2].map(|axis| Seed::new(index as u64).with(axis).unit() - 0.5));
         for (origin, target) in [(Vec3::ZERO, a), (aside, a), (aside, (a + b) * 0.5)] {
             let direction = RayDirection::new((target - origin).normalize());
-            let [hit] = fastest.nearest([origin], &direction);
+            let hit = fastest.nearest(origin, &direction);
             assert!(
                 hit.is_some_and(|hit| (hit.distance - origin.distance(target)).abs() < 1e-4),
                 "{target}"
             );
             assert!(fastest.blocks(origin, &direction));
-            assert_eq!([hit], plainest.nearest([origin], &direction));
+            assert_eq!(hit, plainest.nearest(origin, &direction));
         }
     }
 }
@@ -123,7 +123,7 @@ fn no_ray_leaks_through_a_corner_or_an_edge_on_any_instruction_set() {
 fn the_nearest_of_many_layers_is_found() {
     let mut mesh = Mesh::default();
     (0..40).for_each(|layer| mesh.append(&ball(Vec3::Z * (layer as f32 * -0.001))));
-    let [hit] = Bvh::new(&mesh).nearest([Vec3::Z * 3.0], &RayDirection::new(-Vec3::Z));
+    let hit = Bvh::new(&mesh).nearest(Vec3::Z * 3.0, &RayDirection::new(-Vec3::Z));
     assert!((hit.unwrap().distance - 2.0).abs() < 1e-5);
 }
 
@@ -136,12 +136,12 @@ fn a_bundle_finds_what_its_rays_find_alone() {
                 [0, 1, 2].map(|axis| Seed::new(trial).with(part).with(axis).unit() - 0.5),
             )
         };
-        let direction = RayDirection::new(random(0).normalize());
-        let origins =
-            [1, 2, 3, 4].map(|ray| random(5) * 2.0 + random(ray) * 0.2 - direction.unit * 3.0);
-        assert_eq!(
-            bvh.nearest(origins, &direction),
-            origins.map(|origin| bvh.nearest([origin], &direction)[0])
-        );
+        let way = random(0).normalize();
+        let spread = (trial % 2) as f32 * 0.1;
+        let directions =
+            [6, 7, 8, 9].map(|ray| RayDirection::new((way + random(ray) * spread).normalize()));
+        let origins = [1, 2, 3, 4].map(|ray| random(5) * 2.0 + random(ray) * 0.2 - way * 3.0);
+        let rays = [0, 1, 2, 3].map(|ray| (origins[ray], &directions[ray]));
+        assert_eq!(bvh.nearest_each(rays), rays.map(|(origin, own)| bvh.nearest(origin, own)));
     }
 }

@@ -80,13 +80,13 @@ impl Structure {
         let down = RayDirection::new(Vec3::NEG_Y);
         let mut origin = Vec3::new(place.x as f32, self.bounds.max.y as f32 + 1.0, place.y as f32);
         std::iter::from_fn(move || {
-            let [hit] = self.bvh.nearest([origin], &down);
-            let corners = self.placed.triangles[hit?.triangle as usize];
+            let hit = self.bvh.nearest(origin, &down)?;
+            let corners = self.placed.triangles[hit.triangle as usize];
             let [a, b, c] = corners.map(|index| self.placed.vertices[index as usize]);
-            let weights = hit?.weights;
+            let weights = hit.weights;
             let point =
                 a.towards(&b, weights.y / (1.0 - weights.z).max(1e-6)).towards(&c, weights.z);
-            let height = origin.y - hit?.distance;
+            let height = origin.y - hit.distance;
             origin.y = height - STEP.max(4.0 * f32::EPSILON * height.abs());
             let normal = triangle::cross(self.placed.corners(corners)).normalize_or(point.normal);
             Some(Vertex { position: origin.with_y(height), normal, ..point })

@@ -4,7 +4,7 @@ use crate::bake::stages::repaint::{Repaint, UNREADABLE};
 use crate::base::geometry::TilingPicture;
 use crate::base::memo::Keyed;
 use crate::export::paths::{self, MeshVariant, Output, list};
-use crate::parts::maps::{PixelGrid, PixelPatch, textures};
+use crate::parts::maps::{PixelGrid, textures};
 use crate::read::gltf::Beside;
 use crate::store::Outputs;
 use crate::terrain::field::ColumnRect;
@@ -34,22 +34,30 @@ fn image(
     Ok((output, Image { bytes: bytes(&path, format)?, path, format }))
 }
 
+/// The textures of a tile over some columns, ready to paint. They start as the `old` ones, if there are any.
+pub fn canvases(
+    level: &Level,
+    rect: ColumnRect,
+    old: Option<&EncodedTile>,
+) -> Result<Vec<Repaint>> {
+    let Some(settings) = level.mesh.textures else { return Ok(Vec::new()) };
+    let rect = PixelGrid::of_textures(&level.terrain.lattice, settings.size).cover(rect);
+    let canvas = |(number, blank): (usize, Vec<u8>)| {
+        Repaint::new(number, rect, &blank, old.map(|old| &old.images[number].1.bytes[..]))
+    };
+    textures::blanks(level).into_par_iter().enumerate().map(canvas).collect()
+}
+
 impl EncodedTile {
-    /// Paints a tile over some columns, on the `old` one if there is that.
     pub fn painted(
         level: &Level,
         outputs: &[Output<'static>],
-        rect: ColumnRect,
-        patches: &[PixelPatch],
-        old: Option<Self>,
+        canvases: Vec<Repaint>,
     ) -> Result<Self> {
-        let size = level.mesh.textures.and_then(|settings| settings.size);
-        let rect = PixelGrid::of_textures(&level.terrain.lattice, size).cover(rect);
-        let repaint = Repaint { rect, blanks: &textures::blanks(level), patches };
-        let images = outputs.par_iter().enumerate().map(|(number, &output)| {
-            let old = old.as_ref().map(|old| &old.images[number].1.bytes[..]);
-            image(level, output, |_, format| repaint.file(number, old, format))
-        });
+        let images = outputs
+            .par_iter()
+            .zip(canvases)
+            .map(|(&output, canvas)| image(level, output, |_, format| canvas.into_file(format)));
         Ok(Self { images: images.collect::<Result<_>>()? })
     }
 

@@ -51,15 +51,22 @@ impl Hit {
 }
 
 impl Bvh {
-    /// The nearest hit of each of some parallel rays. They share one walk, so should lie close.
     #[inline]
-    pub fn nearest<const N: usize>(
+    pub fn nearest(&self, origin: Vec3, direction: &RayDirection) -> Option<Hit> {
+        self.nearest_each([(origin, direction)])[0]
+    }
+
+    /// The nearest hit of each of some rays. Those that head for one octant share a walk, so should lie close.
+    #[inline]
+    pub fn nearest_each<const N: usize>(
         &self,
-        origins: [Vec3; N],
-        direction: &RayDirection,
+        rays: [(Vec3, &RayDirection); N],
     ) -> [Option<Hit>; N] {
+        if rays[1..].iter().any(|(_, own)| own.near_side != rays[0].1.near_side) {
+            return rays.map(|(origin, direction)| self.nearest(origin, direction));
+        }
         let mut hits = [Hit::NONE; N];
-        self.search::<N, false>(0, &Bundle::new(&origins, direction), &mut hits);
+        self.search::<N, false>(0, &Bundle::new(rays), &mut hits);
         hits.map(|hit| hit.is_found().then_some(hit))
     }
 
@@ -67,7 +74,7 @@ impl Bvh {
     #[inline]
     pub fn blocker(&self, origin: Vec3, direction: &RayDirection) -> Option<u32> {
         let mut hits = [Hit::NONE];
-        self.search::<1, true>(0, &Bundle::new(&[origin], direction), &mut hits);
+        self.search::<1, true>(0, &Bundle::new([(origin, direction)]), &mut hits);
         hits[0].is_found().then_some(hits[0].triangle)
     }
 
@@ -101,9 +108,8 @@ impl Bvh {
         loop {
             if current & PACKET != 0 {
                 let packet = &self.packets[(current ^ PACKET) as usize];
-                for (origin, hit) in rays.origins.iter().zip(hits.iter_mut()) {
-                    Ray { simd, origin: origin.as_ref(), direction: rays.direction }
-                        .hit_triangles(packet, hit);
+                for ((origin, direction), hit) in rays.rays.iter().zip(hits.iter_mut()) {
+                    Ray { simd, origin: origin.as_ref(), direction }.hit_triangles(packet, hit);
                 }
                 limit = farthest(hits);
                 if ANY && limit < Hit::NONE.distance {
@@ -152,25 +158,30 @@ fn farthest<const N: usize>(hits: &[Hit; N]) -> f32 {
     hits[1..].iter().fold(hits[0].distance, |far, hit| far.max(hit.distance))
 }
 
-/// Parallel rays.
+/// Rays that head for one octant.
 struct Bundle<'a, const N: usize> {
-    origins: &'a [Vec3; N],
-    direction: &'a RayDirection,
+    rays: [(Vec3, &'a RayDirection); N],
     /// The corners of the box around the origins that are furthest ahead, and furthest behind.
     ahead: [f32; 3],
     behind: [f32; 3],
+    /// Along each axis, the inverse of the direction that is quickest, and of the one that is slowest.
+    quickest: [f32; 3],
+    slowest: [f32; 3],
 }
 
 // No closures around vector code below: they would be compiled without the vector instructions.
 impl<'a, const N: usize> Bundle<'a, N> {
     #[inline(always)]
-    fn new(origins: &'a [Vec3; N], direction: &'a RayDirection) -> Self {
-        let grow = |(min, max): (Vec3, Vec3), &origin: &Vec3| (min.min(origin), max.max(origin));
-        let (min, max) = origins[1..].iter().fold((origins[0], origins[0]), grow);
-        let backward = glam::BVec3::from_array(direction.near_side);
-        let ahead = Vec3::select(backward, min, max);
-        let behind = Vec3::select(backward, max, min);
-        Self { origins, direction, ahead: ahead.into(), behind: behind.into() }
+    fn new(rays: [(Vec3, &'a RayDirection); N]) -> Self {
+        let backward = glam::BVec3::from_array(rays[0].1.near_side);
+        let least_and_most = |all: [Vec3; N]| {
+            let grow = |(min, max): (Vec3, Vec3), &own: &Vec3| (min.min(own), max.max(own));
+            let (min, max) = all[1..].iter().fold((all[0], all[0]), grow);
+            (Vec3::select(backward, max, min).into(), Vec3::select(backward, min, max).into())
+        };
+        let (behind, ahead) = least_and_most(rays.map(|(origin, _)| origin));
+        let (quickest, slowest) = least_and_most(rays.map(|(_, own)| own.inverse.into()));
+        Self { rays, ahead, behind, quickest, slowest }
     }
 
     /// A bit for each box that some ray may enter within `limit`, and the least distances to them.
@@ -179,12 +190,11 @@ impl<'a, const N: usize> Bundle<'a, N> {
         let mut entry = f32x8::splat(simd, 0.0);
         let mut exit = f32x8::splat(simd, limit);
         for (axis, sides) in node.sides.iter().enumerate() {
-            let side = self.direction.near_side[axis];
-            let inverse = self.direction.inverse[axis];
+            let side = self.rays[0].1.near_side[axis];
             let near = f32x8::from_slice(simd, &sides[usize::from(side)]);
             let far = f32x8::from_slice(simd, &sides[usize::from(!side)]);
-            entry = entry.max((near - self.ahead[axis]) * inverse);
-            exit = exit.min((far - self.behind[axis]) * inverse);
+            entry = entry.max((near - self.ahead[axis]) * self.quickest[axis]);
+            exit = exit.min((far - self.behind[axis]) * self.slowest[axis]);
         }
         (entry.simd_le(exit).to_bitmask(), entry.into())
     }

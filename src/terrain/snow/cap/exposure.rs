@@ -30,7 +30,7 @@ pub fn expose(samples: &mut Vec<Sample>, model: &Bvh, sky: Vec3) {
     let straight = RayDirection::new(sky);
     let exposed = |&sample: &Sample| {
         let origin = sample.position + sample.normal * CLEARANCE;
-        let [Some(roof)] = model.nearest([origin], &straight) else {
+        let Some(roof) = model.nearest(origin, &straight) else {
             return Some(Sample { snow: 1.0, ..sample });
         };
         let open = cone

@@ -35,7 +35,7 @@ fn piece_areas(mesh: &Mesh, triangles: &[[u32; 3]]) -> Vec<f32> {
 pub fn visible(snow: &Mesh, model: &Mesh, bvh: &Bvh, settings: &CapSettings) -> Mesh {
     let is_hidden = |&Vertex { position, normal, .. }: &Vertex| {
         normal.dot(settings.sky) < 0.0
-            && bvh.nearest([position], &RayDirection::new(-normal))[0].is_some_and(|hit| {
+            && bvh.nearest(position, &RayDirection::new(-normal)).is_some_and(|hit| {
                 let face =
                     model.vertices[model.triangles[hit.triangle as usize][0] as usize].normal;
                 let skyward = face * face.dot(settings.sky).signum();
