@@ -3,12 +3,11 @@
 use super::floors::Floors;
 use crate::base::geometry::Mesh;
 use crate::base::memo::Key;
-use crate::parts::maps::PixelPatch;
+use crate::parts::maps::Patchwork;
 use crate::parts::{BakedChunk, ChunkInput, Lod, TilePlace};
 use crate::terrain::level::{Chunk, Level};
 use anyhow::Result;
 use glam::Vec3;
-use parking_lot::Mutex;
 use serde::{Serialize, Serializer};
 use std::sync::{Arc, OnceLock};
 
@@ -27,12 +26,8 @@ pub struct SceneChunk<'a> {
     gaps: OnceLock<Vec<f32>>,
     holds_meshes: bool,
     /// Set once it has been baked.
-    held: OnceLock<Box<Held>>,
-}
-
-struct Held {
-    lods: Option<Arc<[Lod]>>,
-    maps: Mutex<Option<Vec<PixelPatch>>>,
+    held: OnceLock<Option<Arc<[Lod]>>>,
+    maps: Arc<Patchwork>,
 }
 
 impl Serialize for SceneChunk<'_> {
@@ -48,24 +43,24 @@ impl<'a> SceneChunk<'a> {
         tile: TilePlace,
         props: Vec<Vec3>,
         holds_meshes: bool,
+        maps: Arc<Patchwork>,
     ) -> Self {
         let key = Key::of(&ChunkInput::new(level, chunk, tile));
         let (gaps, held) = Default::default();
-        Self { chunk, tile, key, level, props, gaps, holds_meshes, held }
+        Self { chunk, tile, key, level, props, gaps, holds_meshes, held, maps }
     }
 
     fn input(&self) -> ChunkInput {
         ChunkInput::new(self.level, self.chunk, self.tile)
     }
 
-    /// Its pixels of the maps are left for [`Self::maps`].
+    /// Its pixels of the maps go onto the scene's.
     pub fn bake(&self) -> Result<BakedChunk> {
         let mut baked = self.input().bake()?;
         let lods = &baked.piece.lods;
         self.find_gaps(|| Ok(lods[0].joined(|role| role.is_floor)))?;
-        let lods = self.holds_meshes.then(|| lods.clone());
-        let maps = Mutex::new(Some(std::mem::take(&mut baked.maps)));
-        self.held.get_or_init(|| Held { lods, maps }.into());
+        self.held.get_or_init(|| self.holds_meshes.then(|| lods.clone()));
+        self.maps.paint(std::mem::take(&mut baked.maps));
         Ok(baked)
     }
 
@@ -74,13 +69,14 @@ impl<'a> SceneChunk<'a> {
     }
 
     pub fn lods(&self) -> Result<Arc<[Lod]>> {
-        let held = self.held.get().and_then(|held| held.lods.clone());
+        let held = self.held.get().cloned().flatten();
         held.map_or_else(|| Ok(self.bake()?.piece.lods), Ok)
     }
 
-    pub fn maps(&self) -> Vec<PixelPatch> {
-        let held = self.held.get().and_then(|held| held.maps.lock().take());
-        held.unwrap_or_else(|| self.input().maps())
+    pub fn paint_maps(&self) {
+        if !self.was_baked() {
+            self.maps.paint(self.input().maps());
+        }
     }
 
     /// Whether props stand on a mesh of it that is written, and are still to be measured against that.

@@ -10,7 +10,7 @@ pub use floors::Floors;
 
 use crate::base::memo::Keyed;
 use crate::parts::TilePlace;
-use crate::parts::maps::textures;
+use crate::parts::maps::{Patchwork, overview, textures};
 use crate::scatter::{Instance, Scattered, Spawn};
 use crate::terrain::field::ColumnRect;
 use crate::terrain::level::{Chunk, Level, Structure, each_nearby};
@@ -18,6 +18,7 @@ use crate::terrain::surface::Patch;
 use glam::Vec3;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
+use std::sync::Arc;
 
 #[derive(serde::Serialize)]
 pub struct Scene<'a> {
@@ -27,6 +28,8 @@ pub struct Scene<'a> {
     pub chunks: Vec<SceneChunk<'a>>,
     pub structures: Vec<Keyed<Structure>>,
     pub scattered: Scattered,
+    /// The pictures in `maps/`, which each chunk paints as it is baked.
+    pub maps: Arc<Patchwork>,
 }
 
 impl<'a> Scene<'a> {
@@ -36,9 +39,17 @@ impl<'a> Scene<'a> {
         for (chunk, place) in scattered.instances().filter_map(|at| footing(level, at)) {
             props.entry(chunk).or_default().push(place);
         }
+        let maps = Arc::new(overview::unpainted(level));
         let chunk = |&(chunk, tile): &(Chunk, TilePlace)| {
             let props = props.get(&chunk.index.to_array()).cloned().unwrap_or_default();
-            Ok::<_, Infallible>(SceneChunk::new(level, chunk, tile, props, holds_meshes))
+            Ok::<_, Infallible>(SceneChunk::new(
+                level,
+                chunk,
+                tile,
+                props,
+                holds_meshes,
+                maps.clone(),
+            ))
         };
         let Ok(chunks) = each_nearby(&tiled(level), |&(chunk, _)| chunk, chunk);
         Self {
@@ -46,6 +57,7 @@ impl<'a> Scene<'a> {
             chunks,
             structures: level.baked_structures().cloned().collect(),
             scattered,
+            maps,
         }
     }
 

@@ -82,11 +82,11 @@ impl SheetLayout {
 )]
 #[serde(rename_all = "snake_case")]
 pub enum Pass {
+    /// The lit picture.
     #[serde(skip_deserializing)]
-    #[schemars(skip)]
     Color,
+    /// Normals, as the camera sees them.
     #[serde(skip_deserializing)]
-    #[schemars(skip)]
     Normal,
     /// Nearness to the camera, in 16 bits.
     // Its pixels hold gray and alpha, low byte first.
@@ -95,8 +95,8 @@ pub enum Pass {
     Emissive,
     /// The shadow on the ground, alone.
     Shadow,
+    /// White on the materials or nodes that `sprites.mask` names.
     #[serde(skip_deserializing)]
-    #[schemars(skip)]
     Mask,
 }
 

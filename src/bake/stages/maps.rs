@@ -1,11 +1,10 @@
 //! The stage that writes the pictures in `maps/`. Only chunks that have changed paint over the last bake's.
 
-use super::repaint::Repaint;
+use super::repaint::repainted;
 use super::writer::{Ledger, Writer};
 use crate::base::memo::Key;
-use crate::base::raster::Rect;
 use crate::export::paths::list;
-use crate::parts::maps::{PixelGrid, overview};
+use crate::parts::maps::Patchwork;
 use crate::scene::{Scene, SceneChunk};
 use crate::terrain::level::{PictureFormat, each_nearby};
 use anyhow::Result;
@@ -15,14 +14,15 @@ use rayon::prelude::*;
 /// The index and the key of each chunk that is in the pictures.
 type Painted = Vec<(IVec2, Key)>;
 
-pub fn bake(Scene { level, chunks, .. }: &Scene, ledger: &Ledger) -> Result<()> {
-    let Some(settings) = level.maps else { return Ok(()) };
-    let rect = PixelGrid::of_maps(&level.terrain.lattice, settings.size).cover(level.baked_rect());
-    let input = (level.name.as_str(), rect, &chunks[..]);
+pub fn bake(Scene { level, chunks, maps, .. }: &Scene, ledger: &Ledger) -> Result<()> {
+    if level.maps.is_none() {
+        return Ok(());
+    }
+    let input = (level.name.as_str(), &**maps, &chunks[..]);
     ledger.timer.run("write", 1, || ledger.run("maps", input, paint).map(drop))
 }
 
-fn paint((name, rect, chunks): (&str, Rect, &[SceneChunk]), out: &Writer) -> Result<Painted> {
+fn paint((name, maps, chunks): (&str, &Patchwork, &[SceneChunk]), out: &Writer) -> Result<Painted> {
     let painted: Painted = chunks.iter().map(|own| (own.chunk.index, own.key)).collect();
     // A chunk that has gone would leave its pixels behind.
     let earlier = out.earlier(|earlier: &Painted| {
@@ -33,13 +33,17 @@ fn paint((name, rect, chunks): (&str, Rect, &[SceneChunk]), out: &Writer) -> Res
         |number: usize| earlier.as_ref().is_some_and(|(own, _)| own[number] == painted[number]);
     let changed: Vec<_> =
         (0..chunks.len()).filter(|&number| !stands(number)).map(|at| &chunks[at]).collect();
-    let patches = each_nearby(&changed, |own| own.chunk, |own| anyhow::Ok(own.maps()))?;
-    let patches: Vec<_> = patches.into_iter().flatten().collect();
+    each_nearby(
+        &changed,
+        |own| own.chunk,
+        |own| {
+            own.paint_maps();
+            anyhow::Ok(())
+        },
+    )?;
     list::MAPS.into_par_iter().enumerate().try_for_each(|(number, file)| {
         let old = earlier.as_ref().map(|(_, folder)| folder.read(&file.path(name))).transpose()?;
-        let picture = Repaint::new(number, rect, &overview::blanks()[number], old.as_deref())?;
-        picture.paint(&patches);
-        out.put(file, &picture.into_file(PictureFormat::Png)?)
+        out.put(file, &repainted(maps, number, old.as_deref(), PictureFormat::Png)?)
     })?;
     Ok(painted)
 }

@@ -38,7 +38,7 @@ pub struct Raster<T> {
 pub type Picture = Raster<[u8; 4]>;
 
 /// A rectangle of pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Rect {
     pub x: usize,
     pub y: usize,

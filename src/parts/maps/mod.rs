@@ -18,7 +18,7 @@ pub mod textures;
 
 pub use heightfield::{Heightfield, Heights};
 pub use layout::{PixelGrid, PixelRegion};
-pub use patchwork::PixelPatch;
+pub use patchwork::{Patchwork, PixelPatch};
 pub use relief::tangent;
 pub use samples::ColumnSamples;
 pub use terrain_texture::{TerrainTexture, terrain_texture};

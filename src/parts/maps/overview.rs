@@ -1,14 +1,17 @@
 //! The pictures in `maps/`: colour, snow, normals and occlusion, in that order.
 
-use super::patchwork::{PixelPatch, channels};
-use super::{ColumnSamples, PixelRegion};
+use super::patchwork::{Patchwork, PixelPatch, channels};
+use super::{ColumnSamples, PixelGrid, PixelRegion};
 use crate::base::math::color::{encode_normal, to_byte, to_srgb};
+use crate::terrain::level::Level;
 use glam::Vec3;
 use rayon::prelude::*;
 
-/// The pixel that each picture has over nothing.
-pub fn blanks() -> [Vec<u8>; 4] {
-    [vec![0; 4], vec![0], encode_normal(Vec3::Z).into(), vec![u8::MAX]]
+/// A level's maps, still to be painted.
+pub fn unpainted(level: &Level) -> Patchwork {
+    let Some(settings) = level.maps else { return Patchwork::default() };
+    let rect = PixelGrid::of_maps(&level.terrain.lattice, settings.size).cover(level.baked_rect());
+    Patchwork::new(rect, vec![vec![0; 4], vec![0], encode_normal(Vec3::Z).into(), vec![u8::MAX]])
 }
 
 pub fn paint(region: &PixelRegion, samples: &ColumnSamples) -> Vec<PixelPatch> {

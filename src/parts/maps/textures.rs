@@ -1,7 +1,7 @@
 //! The textures of open ground, in tiles of whole chunks: colour, occlusion, and normals for each LOD, in
 //! that order.
 
-use super::patchwork::{PixelPatch, channels};
+use super::patchwork::{Patchwork, PixelPatch, channels};
 use super::{ColumnSamples, PixelGrid, PixelRegion, relief};
 use crate::base::geometry::{Material, Mesh};
 use crate::base::math::color::{to_byte, to_srgb};
@@ -61,10 +61,13 @@ pub fn tiles(level: &Level) -> Vec<ColumnRect> {
     ColumnRect { min: IVec2::ZERO, max: tiles - 1 }.columns().map(tile).collect()
 }
 
-/// A black pixel of each texture.
-pub fn blanks(level: &Level) -> Vec<Vec<u8>> {
+/// The black textures of a tile over some columns.
+pub fn unpainted(level: &Level, rect: ColumnRect) -> Patchwork {
+    let Some(settings) = level.mesh.textures else { return Patchwork::default() };
     let occlusion = if varies_in_roughness(&level.materials) { 3 } else { 1 };
-    [3, occlusion].into_iter().chain(vec![3; level.mesh.lods]).map(|count| vec![0; count]).collect()
+    let channels = [3, occlusion].into_iter().chain(vec![3; level.mesh.lods]);
+    let rect = PixelGrid::of_textures(&level.terrain.lattice, settings.size).cover(rect);
+    Patchwork::new(rect, channels.map(|count| vec![0; count]).collect())
 }
 
 /// Paints the region of a chunk on these columns, given its solid at each LOD.

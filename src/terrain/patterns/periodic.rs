@@ -79,16 +79,16 @@ pub struct VoronoiSite {
 pub fn nearest_sites(salt: i64, place: Vec2, cells: [i32; 2]) -> [VoronoiSite; 2] {
     let cells = IVec2::from(cells);
     let (cell, across) = locate(place, cells);
-    let mut best = [VoronoiSite { seed: Seed::new(0), offset: Vec2::ZERO, distance: f32::MAX }; 2];
-    for step in (0..9).map(|n| IVec2::new(n % 3, n / 3) - 1) {
+    let sites: [_; 9] = std::array::from_fn(|n| {
+        let step = IVec2::new(n as i32 % 3, n as i32 / 3) - 1;
         let seed = seed_of(salt, wrapped(cell + step, cells));
-        let offset = across - (step.as_vec2() + 0.5 + 0.45 * random_vector(seed));
-        let site = VoronoiSite { seed, offset, distance: offset.length_squared() };
-        if site.distance < best[0].distance {
-            best = [site, best[0]];
-        } else if site.distance < best[1].distance {
-            best[1] = site;
-        }
-    }
-    best.map(|site| VoronoiSite { distance: site.distance.sqrt(), ..site })
+        (seed, across - (step.as_vec2() + 0.5 + 0.45 * random_vector(seed)))
+    });
+    // Distances are in the order of their bits. With the site's number under those, no branch is needed.
+    let ranks = (0..9).map(|n| u64::from(sites[n].1.length_squared().to_bits()) << 4 | n as u64);
+    let best = ranks.fold([u64::MAX; 2], |[a, b], rank| [a.min(rank), b.min(a.max(rank))]);
+    best.map(|rank| {
+        let (seed, offset) = sites[(rank & 15) as usize];
+        VoronoiSite { seed, offset, distance: offset.length() }
+    })
 }

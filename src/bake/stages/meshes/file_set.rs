@@ -2,13 +2,13 @@
 //!
 //! A chunk whose key is in the last bake's record of the set is copied from that bake's files.
 
-use super::images::{EncodedTile, canvases};
+use super::images::EncodedTile;
 use crate::bake::needs;
-use crate::bake::stages::repaint::{Repaint, UNREADABLE};
+use crate::bake::stages::repaint::UNREADABLE;
 use crate::bake::stages::writer::Writer;
 use crate::base::memo::{Key, Keyed};
 use crate::export::paths::{self, MeshVariant, Output, list};
-use crate::parts::maps::{PixelGrid, Unwrap};
+use crate::parts::maps::{Patchwork, PixelGrid, Unwrap, textures};
 use crate::parts::{BakedChunk, Measured, Piece};
 use crate::scene::SceneChunk;
 use crate::store::Folder;
@@ -155,13 +155,11 @@ impl<'a> FileSet<'a> {
             EncodedTile::copied(level, &textures, &earlier.files, &|name| self.beside(name, folder))
         });
         let can_copy = textures.is_empty() || old.is_some();
-        let is_copied = can_copy && standing == group.len();
-        let canvases =
-            if is_copied { Vec::new() } else { canvases(level, tile.rect, old.as_ref())? };
+        let pictures = textures::unpainted(level, tile.rect);
         let encode = |own: &SceneChunk| {
             let encoded = match earlier.records.get(&own.key).filter(|_| can_copy) {
                 Some(record) => self.copy(own, record, earlier).context(UNREADABLE)?,
-                None => self.bake(own, &canvases).inspect(|_| out.timer.step())?,
+                None => self.bake(own, &pictures).inspect(|_| out.timer.step())?,
             };
             self.grow(size, encoded.1.first().map_or(0, EncodedPiece::bytes)).map(|()| encoded)
         };
@@ -170,17 +168,17 @@ impl<'a> FileSet<'a> {
             pieces.iter().flat_map(|(_, variants)| variants).any(EncodedPiece::is_textured);
         let tile = match old {
             _ if !is_used => None,
-            old if is_copied => old,
-            _ => Some(EncodedTile::painted(level, &textures, canvases)?),
+            Some(old) if standing == group.len() => Some(old),
+            old => Some(EncodedTile::painted(level, &textures, &pictures, old)?),
         };
         self.grow(size, tile.as_ref().map_or(0, EncodedTile::bytes))?;
         Ok((pieces, tile))
     }
 
-    fn bake(&self, own: &SceneChunk, canvases: &[Repaint]) -> Result<Encoded> {
+    fn bake(&self, own: &SceneChunk, pictures: &Patchwork) -> Result<Encoded> {
         let Level { terrain, mesh, .. } = &self.format.level;
         let BakedChunk { piece, measured, textures, .. } = own.bake()?;
-        canvases.iter().for_each(|canvas| canvas.paint(&textures));
+        pictures.paint(textures);
         let grid =
             mesh.textures.map(|settings| PixelGrid::of_textures(&terrain.lattice, settings.size));
         let tile =
@@ -287,7 +285,7 @@ impl<'a> FileSet<'a> {
         let sample = (0..SAMPLES as i64).into_par_iter().map(|number| {
             let own = &self.chunks
                 [self.format.level.seed.with(number).bits() as usize % self.chunks.len()];
-            self.bake(own, &[]).map(|(_, variants)| variants[0].bytes())
+            self.bake(own, &Patchwork::default()).map(|(_, variants)| variants[0].bytes())
         });
         let estimate = sample.sum::<Result<u64>>()? / SAMPLES as u64 * self.chunks.len() as u64;
         // One that may just fit is tried.

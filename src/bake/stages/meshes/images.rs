@@ -1,13 +1,12 @@
 //! The encoded pictures that mesh files hold or name.
 
-use crate::bake::stages::repaint::{Repaint, UNREADABLE};
+use crate::bake::stages::repaint::{UNREADABLE, repainted};
 use crate::base::geometry::TilingPicture;
 use crate::base::memo::Keyed;
 use crate::export::paths::{self, MeshVariant, Output, list};
-use crate::parts::maps::{PixelGrid, textures};
+use crate::parts::maps::Patchwork;
 use crate::read::gltf::Beside;
 use crate::store::Outputs;
-use crate::terrain::field::ColumnRect;
 use crate::terrain::level::{Level, PictureFormat};
 use crate::write::gltf::{Image, Textures, TilingImages, Written};
 use crate::write::picture::encode_png;
@@ -34,30 +33,18 @@ fn image(
     Ok((output, Image { bytes: bytes(&path, format)?, path, format }))
 }
 
-/// The textures of a tile over some columns, ready to paint. They start as the `old` ones, if there are any.
-pub fn canvases(
-    level: &Level,
-    rect: ColumnRect,
-    old: Option<&EncodedTile>,
-) -> Result<Vec<Repaint>> {
-    let Some(settings) = level.mesh.textures else { return Ok(Vec::new()) };
-    let rect = PixelGrid::of_textures(&level.terrain.lattice, settings.size).cover(rect);
-    let canvas = |(number, blank): (usize, Vec<u8>)| {
-        Repaint::new(number, rect, &blank, old.map(|old| &old.images[number].1.bytes[..]))
-    };
-    textures::blanks(level).into_par_iter().enumerate().map(canvas).collect()
-}
-
 impl EncodedTile {
+    /// The `pictures` are painted over the `old` tile, if there is one.
     pub fn painted(
         level: &Level,
         outputs: &[Output<'static>],
-        canvases: Vec<Repaint>,
+        pictures: &Patchwork,
+        old: Option<Self>,
     ) -> Result<Self> {
-        let images = outputs
-            .par_iter()
-            .zip(canvases)
-            .map(|(&output, canvas)| image(level, output, |_, format| canvas.into_file(format)));
+        let images = outputs.par_iter().enumerate().map(|(number, &output)| {
+            let old = old.as_ref().map(|old| &old.images[number].1.bytes[..]);
+            image(level, output, |_, format| repainted(pictures, number, old, format))
+        });
         Ok(Self { images: images.collect::<Result<_>>()? })
     }
 

@@ -60,16 +60,16 @@ impl Bvh {
     pub fn new(mesh: &Mesh) -> Self {
         let bounds = mesh.bounds();
         let margin = BOX_MARGIN * bounds.min.abs().max(bounds.max.abs()).max_element() as f32;
-        let mut triangles: Vec<u32> = (0..mesh.triangles.len() as u32).collect();
+        let triangles: Vec<u32> = (0..mesh.triangles.len() as u32).collect();
         if triangles.len() < MANY_TRIANGLES {
             return Self::of(mesh, &triangles, margin).0;
         }
         // A large mesh is cut into one part for each lane of the root, and those are built at once.
-        let mut parts = vec![&mut triangles[..]];
+        let mut parts = vec![triangles];
         while parts.len() < LANES {
             parts = parts.into_par_iter().flat_map_iter(|part| halves(mesh, part)).collect();
         }
-        let parts = parts.into_par_iter().with_max_len(1).map(|part| Self::of(mesh, part, margin));
+        let parts = parts.into_par_iter().with_max_len(1).map(|part| Self::of(mesh, &part, margin));
         let mut whole = Self::of(mesh, &[], margin).0;
         for (lane, (part, bounds)) in parts.collect::<Vec<_>>().into_iter().enumerate() {
             let firsts = [whole.nodes.len() as u32, whole.packets.len() as u32];
@@ -125,22 +125,15 @@ impl Bvh {
     }
 }
 
-/// Divides triangles evenly, across the axis along which they are most spread.
-fn halves<'a>(mesh: &Mesh, triangles: &'a mut [u32]) -> [&'a mut [u32]; 2] {
+/// Divides triangles about evenly, across the axis along which a sample of them is most spread.
+fn halves(mesh: &Mesh, triangles: Vec<u32>) -> [Vec<u32>; 2] {
     let place =
         |&triangle: &u32| mesh.vertices[mesh.triangles[triangle as usize][0] as usize].position;
-    let some = triangles.iter().step_by(64).map(|triangle| place(triangle).as_dvec3());
-    let axis = Bounds::around(some).size().max_position();
-    let middle = triangles.len() / 2;
-    triangles.select_nth_unstable_by(middle, |a, b| {
-        place(a)[axis].total_cmp(&place(b)[axis]).then(a.cmp(b))
-    });
-    let (low, high) = triangles.split_at_mut(middle);
-    // The order that selecting leaves may differ between builds.
-    [low, high].map(|half| {
-        half.sort_unstable();
-        half
-    })
+    let mut some: Vec<Vec3> = triangles.iter().step_by(256).map(place).collect();
+    let axis = Bounds::around(some.iter().map(|at| at.as_dvec3())).size().max_position();
+    some.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+    let middle = some.get(some.len() / 2).map_or(0.0, |at| at[axis]);
+    triangles.into_par_iter().partition::<Vec<_>, Vec<_>, _>(|own| place(own)[axis] < middle).into()
 }
 
 /// The two-way tree that is collapsed into a [`Bvh`], with one triangle a leaf.
