@@ -189,6 +189,9 @@ fn collision_keeps_its_bound_from_the_snow_that_is_drawn_at_walls_and_brinks_too
 fn points_heights_and_soundings_follow_the_snow_that_is_drawn() {
     let project = Project::new();
     let mut recipe = blocky(&project);
+    // The snow on an edit is smoother than its map.
+    project.gray("s.png", SIDE, |x, _| if x % 3.0 < 1.0 { 1.0 } else { 0.5 });
+    recipe["snow"]["path"] = "s.png".into();
     recipe["mesh"]["max_error"] = 0.into();
     recipe["maps"] = json!({ "heights": "png" });
     recipe["sprites"] = false.into();

@@ -55,8 +55,8 @@ pub fn lay(site: &SnowSite) -> (SnowLayer, Option<Blanket>) {
         return (layer, None);
     }
     let blanket = Blanket::new(site, &layer);
-    let columns = layer.columns.values.iter_mut().zip(&blanket.columns.values);
-    columns.for_each(|(column, lying)| column.depth = lying.thickness());
+    let columns = layer.columns.values.iter_mut().zip(site.tops.rect.columns());
+    columns.for_each(|(column, at)| column.depth = blanket.thickness(at));
     (layer, Some(blanket))
 }
 

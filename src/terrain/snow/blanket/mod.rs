@@ -130,6 +130,14 @@ impl Blanket {
         Lying { lip: lying.lip - underside, ..lying }
     }
 
+    /// The metres of snow that are drawn on a column's top.
+    #[inline]
+    pub fn thickness(&self, at: IVec2) -> f32 {
+        let Footing { height, slope, is_open, .. } = self.footings[at];
+        let top = || self.lattice.point(at, 0).as_vec3().with_y(height);
+        if is_open { self.columns[at] } else { self.at(top(), upward(slope), false) }.thickness()
+    }
+
     /// The snow's normal over a point of the bare solid. `rounding` runs from 0 where it has its
     /// whole depth to 1 at its edge.
     pub fn normal(&self, position: Vec3, normal: Vec3, is_open: bool, rounding: f32) -> Vec3 {
