@@ -189,9 +189,6 @@ fn collision_keeps_its_bound_from_the_snow_that_is_drawn_at_walls_and_brinks_too
 fn points_heights_and_soundings_follow_the_snow_that_is_drawn() {
     let project = Project::new();
     let mut recipe = blocky(&project);
-    // The snow on an edit is smoother than its map.
-    project.gray("s.png", SIDE, |x, _| if x % 3.0 < 1.0 { 1.0 } else { 0.5 });
-    recipe["snow"]["path"] = "s.png".into();
     recipe["mesh"]["max_error"] = 0.into();
     recipe["maps"] = json!({ "heights": "png" });
     recipe["sprites"] = false.into();
@@ -207,6 +204,11 @@ fn points_heights_and_soundings_follow_the_snow_that_is_drawn() {
         );
         assert!(drawn.distance(p) < 0.02, "{p}");
     }
+    // The snow on an edit is smoother than its map.
+    project.gray("s.png", SIDE, |x, _| if x % 3.0 < 1.0 { 1.0 } else { 0.5 });
+    recipe["snow"]["path"] = "s.png".into();
+    project.bake(&recipe);
+    let drawn = Glb::read(&project.read("baked/level/level.glb"));
     let heights =
         image::load_from_memory(&project.read("baked/level/maps/level_height.png")).unwrap();
     let range = project.json("baked/level/manifest.json")["heights"]["range"].take();
