@@ -11,7 +11,7 @@ use std::convert::Infallible;
 /// Pictures mesh a level again if its own meshes have about this many times the triangles that they need.
 const MOST_WASTE: f64 = 4.0;
 /// They do so too if it has over this many cells, because its meshes would have to stay in memory.
-const MOST_CELLS: f64 = 2e6;
+const MOST_CELLS: f64 = 5e5;
 /// Under this bound, in cells, a mesh gains few triangles.
 const FINEST: f64 = 0.05;
 
