@@ -12,7 +12,7 @@ SNOWBAKE := $(CURDIR)/target/release/snowbake
 # The commit that the benchmarks hold this one against.
 BASELINE := 580dfbb
 
-.PHONY: demo test goldens tools lint release bench conformance corpus lidar
+.PHONY: demo test goldens tools lint release bench conformance arm corpus lidar
 
 # Builds the tool, and bakes the sample level into baked/demo.
 demo:
@@ -55,6 +55,16 @@ bench: release target/baseline/$(BASELINE) $(VENV)/bench
 conformance: $(NODE_MODULES) $(GODOT)
 	cargo test --locked --no-run
 	cd tests/conformance && npm test
+
+# Bakes the goldens with a build for 64-bit ARM, under QEMU. It needs Debian's gcc-aarch64-linux-gnu,
+# libc6-dev-arm64-cross and qemu-user.
+ARM := aarch64-unknown-linux-gnu
+arm:
+	rustup target list --installed | grep -q $(ARM) || rustup target add $(ARM)
+	QEMU_LD_PREFIX=/usr/aarch64-linux-gnu EMULATOR=qemu-aarch64 \
+		CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+		CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 \
+		cargo test --locked --target $(ARM) --test product every_golden_bakes
 
 # `make corpus CORPUS=DIR` bakes every heightmap in a folder into target/corpus.
 corpus: release

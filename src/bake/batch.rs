@@ -1,6 +1,7 @@
 //! Many levels at once.
 
 use super::level::Run;
+use super::turns::Turns;
 use super::{Options, Progress, Report};
 use crate::base::memo::Memory;
 use crate::recipe::Input;
@@ -40,16 +41,26 @@ pub struct Batch<'a> {
 impl Batch<'_> {
     /// The name of every input's level, whatever its shard.
     pub fn names(&self, inputs: &[Input]) -> Vec<Result<String>> {
-        let run = Run { options: self.options, progress: self.progress, pool: Some(self.pool) };
+        let run = Run {
+            options: self.options,
+            progress: self.progress,
+            pool: Some(self.pool),
+            turn: None,
+        };
         inputs.iter().map(|input| Ok(run.recipe(input, &Disk::default())?.name)).collect()
     }
 
     /// An outcome for each level of the shard, in the order of `inputs`.
     ///
     /// As many levels are under way as there are threads, and they share the pool: one large level
-    /// uses every core, and so do many small ones, in bounded memory.
+    /// uses every core, and so do many small ones. Those that memory cannot hold together take turns.
     pub fn run(&self, inputs: &[Input]) -> Vec<Outcome> {
-        let run = Run { options: self.options, progress: self.progress, pool: Some(self.pool) };
+        let run = Run {
+            options: self.options,
+            progress: self.progress,
+            pool: Some(self.pool),
+            turn: None,
+        };
         let named = self.names(inputs).into_iter().zip(inputs);
         let names: Vec<String> =
             named.map(|(name, input)| name.unwrap_or_else(|_| input.default_name())).collect();
@@ -65,13 +76,20 @@ impl Batch<'_> {
             by_name.values().skip(first).step_by(count).flatten().copied().collect();
         own.sort_unstable();
 
+        let turns = Turns::default();
         let bake = |index: usize, disk: &Disk| -> Result<Report> {
             let Some(&twin) =
                 by_name[&names[index].to_lowercase()].iter().find(|&&other| other != index)
             else {
                 let kept = self.memories.and_then(|all| all.lock().remove(&names[index]));
                 let mut memory = kept.unwrap_or_default();
-                let report = run.level(&inputs[index], disk, &mut memory);
+                let report = turns.take(index, self.pool, own.len() == 1, |turn, pool| {
+                    Run { pool: Some(pool), turn: Some(turn), ..run }.level(
+                        &inputs[index],
+                        disk,
+                        &mut memory,
+                    )
+                });
                 self.memories.map(|all| all.lock().insert(names[index].clone(), memory));
                 return report;
             };

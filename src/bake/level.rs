@@ -1,6 +1,7 @@
 //! One level, from its recipe to its manifest.
 
 use super::progress::Timer;
+use super::turns::Turn;
 use super::{Mode, Options, Progress, Report, Status, needs, plan, stages};
 use crate::base::memo::Memory;
 use crate::recipe::{Files, Input, Recipe};
@@ -19,6 +20,8 @@ pub struct Run<'a> {
     pub progress: &'a dyn Progress,
     /// Where the work is done. Locks are waited for outside it, so that no level holds up another.
     pub pool: Option<&'a ThreadPool>,
+    /// `None` outside a batch.
+    pub turn: Option<Turn<'a>>,
 }
 
 impl Run<'_> {
@@ -54,7 +57,7 @@ impl Run<'_> {
                 let plan = |spec: Spec| {
                     needs::check(&spec)
                         .map_err(in_recipe)
-                        .and_then(|()| plan::report(spec, &in_recipe))
+                        .and_then(|_| plan::report(spec, &in_recipe))
                 };
                 let report = self.in_pool(|| recipe.lower(disk, plan))?;
                 warn(&report.stats.warnings);
@@ -66,7 +69,8 @@ impl Run<'_> {
             _ => cache::open(folder(), memory),
         }
         let build = |spec: Spec| -> Result<Spec<World>> {
-            needs::check(&spec).map_err(in_recipe)?;
+            let bytes = needs::check(&spec).map_err(in_recipe)?;
+            self.turn.map_or(Ok(()), |turn| turn.claim(bytes))?;
             let built = world::build(spec, memory)?;
             if let Subject::Terrain(world) = &built.subject {
                 needs::check_views(&world.level, &world.views).map_err(in_recipe)?;

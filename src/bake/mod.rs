@@ -12,6 +12,7 @@ mod prune;
 mod report;
 mod sounding;
 mod stages;
+mod turns;
 
 pub use atlas::Gathered;
 pub use batch::{Batch, Memories, Outcome, Shard};
@@ -35,7 +36,7 @@ use std::path::Path;
 /// # Errors
 /// If the input is bad or a file cannot be written. Earlier output is then untouched.
 pub fn bake(recipe: impl AsRef<Path>, options: &Options) -> Result<Report> {
-    level::Run { options, progress: &Silent, pool: None }.level(
+    level::Run { options, progress: &Silent, pool: None, turn: None }.level(
         &Input::Recipe(recipe.as_ref().into()),
         &Disk::default(),
         &mut Memory::default(),

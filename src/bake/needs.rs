@@ -7,10 +7,15 @@ use crate::parts::maps::{Heightfield, PixelGrid};
 use crate::pictures::views::chunks_in_sight;
 use crate::spec::{Scale, Spec, SpriteSettings, Subject, View};
 use crate::terrain::level::{Chunk, Level};
+use crate::terrain::snow::Weather;
+use crate::terrain::snow::weather::WORKING_BYTES;
 use anyhow::Result;
 
 /// The entries of one variant of a chunk, in the manifest and in glTF.
 const CHUNK_ENTRY: f64 = 6000.0;
+/// A column of the level, in its maps and in the file that its chunks go into, and the most columns that are held so.
+const HELD_COLUMN: f64 = 24.0;
+const HELD_COLUMNS: f64 = 3e8;
 /// A column of a chunk that is being meshed.
 const COLUMN: f64 = 260.0;
 /// A pixel of the four maps, and of their files.
@@ -30,16 +35,28 @@ fn threads(tasks: usize) -> f64 {
     rayon::current_num_threads().min(tasks) as f64
 }
 
-/// Checks all that is known from the recipe alone.
-pub fn check(spec: &Spec) -> Result<()> {
+/// Returns the `bytes`, unless the process cannot have them.
+fn checked(bytes: f64, work: &str, remedy: &str) -> Result<f64> {
+    ensure_memory(bytes, work, remedy).map(|()| bytes)
+}
+
+/// Checks all that is known from the recipe alone, and returns the most that the level should need at once.
+pub fn check(spec: &Spec) -> Result<f64> {
+    let mut held = 0.0;
+    let mut working = 0.0;
     if let Subject::Terrain(level) = &spec.subject {
-        check_chunks(&level.draft)?;
+        let columns = level.window.width() as f64 * level.window.height() as f64;
+        let has_weather =
+            level.draft.snow.as_ref().is_some_and(|snow| snow.weather != Weather::default());
+        working = check_chunks(&level.draft)?
+            .max(f64::from(has_weather) * columns * WORKING_BYTES as f64);
         let points = level.scatter.as_ref().map_or(0.0, |plan| plan.most_points());
         let work = format!("scattering up to {points:.0} points");
-        ensure_memory(points * POINT, &work, "lower `per_m2` or raise `spacing` in scatter")?;
+        held = checked(points * POINT, &work, "lower `per_m2` or raise `spacing` in scatter")?;
+        held += columns.min(HELD_COLUMNS) * HELD_COLUMN;
     }
     let Some(settings @ SpriteSettings { scale: Scale::Canvas(size), .. }) = &spec.sprites else {
-        return Ok(());
+        return Ok(held + working);
     };
     let triangles = match &spec.subject {
         Subject::Model(model) => model.bare.triangle_count() as f64,
@@ -52,10 +69,10 @@ pub fn check(spec: &Spec) -> Result<()> {
                 .min(side * side / 4.0)
         }
     };
-    check_sprites(settings, *size, triangles)
+    Ok(held + check_sprites(settings, *size, triangles)?.max(working))
 }
 
-fn check_chunks(level: &Level) -> Result<()> {
+fn check_chunks(level: &Level) -> Result<f64> {
     let mesh = &level.mesh;
     let lattice = &level.terrain.lattice;
     let chunks = level.chunk_count();
@@ -80,16 +97,12 @@ fn check_chunks(level: &Level) -> Result<()> {
     });
     let parts = [
         (entries, "raise mesh.chunk_cells or mesh.cell_size, or bake a mesh.region at a time"),
-        (working, "lower mesh.chunk_cells or --jobs"),
+        (working, "lower mesh.chunk_cells"),
         (maps, "lower maps.size"),
         (textures, "lower mesh.textures.size or mesh.lods, or set mesh.split"),
     ];
     let (_, remedy) = parts.iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(&parts[0]);
-    ensure_memory(
-        parts.iter().map(|(bytes, _)| bytes).sum(),
-        "the chunks and their pictures",
-        remedy,
-    )
+    checked(parts.iter().map(|(bytes, _)| bytes).sum(), "the chunks and their pictures", remedy)
 }
 
 pub fn check_views(level: &Level, views: &[View]) -> Result<()> {
@@ -132,7 +145,7 @@ pub fn check_sprites(
     settings: &SpriteSettings,
     [width, height]: [usize; 2],
     triangles: f64,
-) -> Result<()> {
+) -> Result<f64> {
     let frame = width as f64 * height as f64 * 4.0 * settings.passes.len() as f64;
     // A clip's frames are held together, and each is copied once as it is drawn and once onto its page.
     let frames = settings.yaws.len() * settings.longest_clip();
@@ -143,7 +156,7 @@ pub fn check_sprites(
     let preview = settings.preview.map_or(0.0, |side| (side * side) as f64 * 6.0);
     ensure_memory(preview, "the preview", "lower sprites.preview")?;
     let key = if matches!(settings.scale, Scale::Canvas(_)) { "size" } else { "pixels_per_meter" };
-    ensure_memory(
+    checked(
         pictures + triangles * TRACED_TRIANGLE,
         &format!("{frames} frames of {width} x {height}"),
         &format!("lower sprites.{key}, sprites.directions or a clip's `frames`"),

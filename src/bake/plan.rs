@@ -11,7 +11,7 @@ use crate::pictures::meshed_solid;
 use crate::pictures::sprites::{SpriteRenderer, reach_all_round};
 use crate::spec::{LevelSpec, Scale, Spec, SpriteSettings, Subject};
 use crate::terrain::field::ColumnRect;
-use crate::terrain::level::{Chunk, HeightFormat, Level};
+use crate::terrain::level::{Chunk, HeightFormat, Level, Resolution};
 use crate::world::{self, World};
 use crate::write::gltf::{EncodedPiece, NodeNames};
 use anyhow::{Error, Result};
@@ -163,11 +163,11 @@ fn terrain_bytes(level: &Level) -> Result<f64> {
     };
     let mut bytes = 0.0;
     if let Some(maps) = &level.maps {
-        bytes += picture_bytes(maps.size.unwrap_or(whole.min(4096)));
+        bytes += picture_bytes(maps.size.map_or(whole.min(4096), Resolution::most));
         let sets =
             maps.heights.map_or(0.0, |format| if format == HeightFormat::Exr { 2.7 } else { 1.1 })
                 + 0.2 * list::weights(level).len() as f64;
-        bytes += sets * picture_bytes(maps.size.unwrap_or(whole));
+        bytes += sets * picture_bytes(maps.size.map_or(whole, Resolution::most));
     }
     if !mesh.written {
         return Ok(bytes);
@@ -199,9 +199,7 @@ fn mesh_bytes(level: &Level) -> Result<f64> {
             ChunkInput::new(&plain, Chunk { index, rect }, TilePlace::alone(rect)).bake()?.piece;
         let encode =
             |variant| EncodedPiece::new(&plain, &piece, &NodeNames::default(), variant, None);
-        let bytes = list::variants(level)
-            .map(|variant| Ok(encode(variant)?.bytes()))
-            .sum::<Result<u64>>()?;
+        let bytes = list::variants(level).map(|variant| encode(variant).bytes()).sum::<u64>();
         Ok(DVec2::new(bytes as f64, cells(rect)))
     });
     let [bytes, sampled] = sample.sum::<Result<DVec2>>()?.into();

@@ -12,6 +12,9 @@ use anyhow::{Result, anyhow, bail};
 use glam::DVec2;
 use serde::Serialize;
 
+/// On a steep roof, a column passes through at most this many times the snow's depth.
+const STEEPEST_SNOW: f64 = 3.0;
+
 #[derive(Serialize)]
 pub struct Sounding {
     pub name: String,
@@ -58,14 +61,17 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
     let place = level.terrain.lattice.place(column);
     let mut surfaces: Vec<_> = mesh::sounding(&level, column).into_iter().map(surface).collect();
     for structure in &level.structures {
-        // Snow belongs to the floor that comes next under it.
+        // Snow belongs to a floor that lies right under it, and not to what its lip hangs over.
         let mut snow_top = None;
         for found in structure.surfaces(place) {
             let height = f64::from(found.position.y);
             if found.material == MaterialId::SNOW && found.snow > 0.0 {
-                snow_top = snow_top.or(Some(height));
+                snow_top = (found.normal.y > 0.0).then(|| snow_top.unwrap_or((height, found.snow)));
                 continue;
             }
+            let snow = snow_top.take().filter(|&(top, depth)| {
+                found.normal.y > 0.0 && top - height < STEEPEST_SNOW * f64::from(depth)
+            });
             let is_authored = matches!(structure.body, StructureBody::Authored(_));
             surfaces.push(SoundedSurface {
                 kind: kind(found.normal.y > 0.0),
@@ -76,7 +82,7 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
                     &found.material.of(&level.materials).name
                 }
                 .clone(),
-                snow: snow_top.take().map_or(0.0, |top| millimetres(top - height)),
+                snow: snow.map_or(0.0, |(top, _)| millimetres(top - height)),
             });
         }
     }

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use std::hint::black_box;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 /// Less than this many bytes are taken for granted.
@@ -21,7 +22,24 @@ static TOTAL: LazyLock<f64> = LazyLock::new(|| {
 /// Reserving touches no page, and finds any limit on the process's address space.
 pub fn has_room(bytes: usize) -> bool {
     // An allocation that nothing looks at may be optimised away.
-    bytes as f64 <= *TOTAL && black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
+    let fits =
+        bytes as f64 <= *TOTAL && black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok();
+    if !fits {
+        note_shortage();
+    }
+    fits
+}
+
+static SHORTAGES: AtomicUsize = AtomicUsize::new(0);
+
+pub fn note_shortage() {
+    SHORTAGES.fetch_add(1, Ordering::Relaxed);
+}
+
+/// What some work returns, and whether memory ran short anywhere in the process meanwhile.
+pub fn with_shortage<T>(work: impl FnOnce() -> T) -> (T, bool) {
+    let before = SHORTAGES.load(Ordering::Relaxed);
+    (work(), SHORTAGES.load(Ordering::Relaxed) != before)
 }
 
 /// Refuses `work` if it needs more `bytes` than are to be had, with the `remedy`.

@@ -5,7 +5,7 @@ use super::{Exit, say};
 use crate::bake::Gathered;
 use crate::export::paths;
 use crate::spec::{SheetFormat, SheetLayout, SheetRules};
-use crate::store::{Folder, baked_levels, replace_file};
+use crate::store::{Folder, baked_levels, replace_set};
 use anyhow::{Result, anyhow, ensure};
 use std::collections::BTreeSet;
 
@@ -43,9 +43,7 @@ pub fn run(args: &AtlasArgs) -> Result<Exit> {
         AtlasFormat::Aseprite => SheetFormat::Aseprite,
     });
     let files = gathered.pack(&stem, &rules, &Vec::from_iter(formats.collect::<BTreeSet<_>>()))?;
-    for (name, bytes) in &files {
-        replace_file(&args.out.with_file_name(name), |file| Ok(file.write_all(bytes)?))?;
-    }
+    replace_set(&Folder::new(args.out.with_file_name("")), &stem, &files)?;
     say(&format!("Wrote {} files, from {}.png on.", files.len(), args.out.display()));
     Ok(Exit::Done)
 }

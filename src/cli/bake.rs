@@ -2,7 +2,7 @@
 
 use super::args::{BakeArgs, StatsFormat};
 use super::progress::Console;
-use super::{Exit, page, print, say, stats};
+use super::{Exit, adjoining, page, print, say, stats};
 use crate::bake::{Batch, Memories, Outcome, Progress, Report, Status, prune};
 use crate::export::paths;
 use crate::recipe::Input;
@@ -11,6 +11,7 @@ use crate::write::depfile::depfile;
 use anyhow::Result;
 use indicatif::HumanBytes;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::path::Path;
 use std::time::Duration;
 
 /// How often `--watch` looks. Polling works alike on every file system, network ones included.
@@ -53,6 +54,18 @@ fn bake(
         Batch { options: &args.options(), progress: &console, pool, shard: args.shard, memories }
             .run(&found.inputs),
     );
+    // It reads the files again, so levels that were fresh do not count.
+    let is_made = |path: &Path| {
+        let mut made = outcomes
+            .iter()
+            .filter(|own| matches!(own.report.status, Status::Baked | Status::Planned));
+        made.any(|own| own.inputs.contains_key(path))
+    };
+    let bare = found.inputs.iter().filter(|input| matches!(input, Input::Heightmap { .. }));
+    let bare: Vec<_> = bare.map(Input::path).filter(|path| is_made(path)).collect();
+    for advice in pool.install(|| adjoining::advice(bare.into_iter())) {
+        say(&format!("warning: {advice}"));
+    }
     outcomes
 }
 

@@ -3,7 +3,7 @@
 use crate::base::raster::Channel;
 use crate::base::syntax::{self, Cursor, Node, Place};
 use crate::read::heights::{self, Coloured, Encoding, Reading, Samples};
-use crate::recipe::tiles::{self, Found, MapSource, MapTile, Need};
+use crate::recipe::tiles::{self, File, Found, LayoutSummary, MapPixel, MapSource, MapTile, Need};
 use crate::recipe::{Files, sidecars};
 use crate::store::Disk;
 use anyhow::{Result, anyhow};
@@ -25,18 +25,10 @@ pub struct HeightmapReport {
     coordinate_system: Option<String>,
     voids: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
-    tiles: Option<Tiles>,
+    tiles: Option<LayoutSummary>,
     warnings: Vec<String>,
     /// The `heightmap` section that would read it.
     recipe: Value,
-}
-
-#[derive(Serialize)]
-struct Tiles {
-    /// Along X and Y.
-    count: [usize; 2],
-    size: [usize; 2],
-    overlap: usize,
 }
 
 /// Reads a file, guessing the key that a coloured picture needs and adding it to `recipe`.
@@ -94,21 +86,29 @@ fn is_splat_map(read: impl Fn(Channel) -> Result<Samples>) -> Result<bool> {
     Ok(false)
 }
 
+/// Only heights in metres tell how high a cliff beside zeros is.
+fn with_border(mut samples: Samples) -> Samples {
+    if samples.holds_metres {
+        samples.settle_zero_border(samples.metres_per_unit.abs());
+    }
+    samples
+}
+
 /// A set of tiles is read as its first one is.
 fn read_tiles(
     at: &Cursor,
     first: &Path,
     recipe: &mut Value,
-) -> Result<(Found, [usize; 2], Option<Tiles>)> {
+) -> Result<(Found, [usize; 2], Option<LayoutSummary>)> {
     read(first, recipe).map_err(|error| anyhow!("{} {error:#}", first.display()))?;
     let reading = Reading {
         encoding: serde_json::from_value(recipe["encoding"].clone()).unwrap_or_default(),
         channel: recipe.get("channel").map(|_| Channel::R),
         ..Reading::default()
     };
-    let source =
-        MapSource::open(at, &Disk::default(), move |file| file.samples(&reading).map(MapTile::of))?;
-    let tiles = source.layout().map(|(count, size, overlap)| Tiles { count, size, overlap });
+    let decode = move |file: File| file.samples(&reading).map(with_border).map(MapTile::of);
+    let source = MapSource::open(at, &Disk::default(), decode)?;
+    let tiles = source.layout();
     let size = source.size;
     let georeference = source.georeference.clone();
     let (_, mut found) = source.load(at, None, |_| Need::Nothing, &mut Vec::new())?;
@@ -116,27 +116,34 @@ fn read_tiles(
     Ok((found, size, tiles))
 }
 
+/// A path from the command line, as a value of a recipe.
+pub fn path_node(path: &str) -> Node {
+    let place = Place::new(&syntax::SourceText::option(path, ""), 0);
+    Node { value: syntax::Value::Text(path.into()), place }
+}
+
 /// `path` may be a pattern or a glob of tiles.
 pub fn survey(path: &Path) -> Result<HeightmapReport> {
     let name = path.display().to_string();
     let mut recipe = json!({ "path": name });
-    let place = Place::new(&syntax::SourceText::option(&name, ""), 0);
-    let node = Node { value: syntax::Value::Text(name.as_str().into()), place };
+    let node = path_node(&name);
     let at = Cursor::named(&node, "this");
-    let (Found { about: samples, range: (low, high), voids }, [width, height], tiles) =
-        match tiles::find(&at, &Disk::default())? {
-            Some(names) => read_tiles(&at, &names.paths[0], &mut recipe)?,
-            None => {
-                let about = read(path, &mut recipe).map_err(|error| anyhow!("{name} {error:#}"))?;
-                let size = [about.values.width, about.values.height];
-                let voids = about.voids.map_or(0, |tally| tally.count);
-                (Found { range: about.values.range(), voids, about }, size, None)
-            }
-        };
+    let (found, [width, height], tiles) = match tiles::find(&at, &Disk::default())? {
+        Some(names) => read_tiles(&at, &names.tiles[0].path, &mut recipe)?,
+        None => {
+            let about =
+                with_border(read(path, &mut recipe).map_err(|error| anyhow!("{name} {error:#}"))?);
+            let size = [about.values.width, about.values.height];
+            let voids = about.voids.map_or(0, |tally| tally.count);
+            (Found { extremes: f32::extremes(&about.values.values), voids, about }, size, None)
+        }
+    };
+    let (low, high) = found.range();
+    let Found { about: samples, voids, .. } = found;
     if let Some(raw) = samples.raw {
         let [width, height] = tiles.as_ref().map_or([width, height], |tiles| tiles.size);
         let kind = raw.kind.map(|kind| kind.to_string());
-        recipe["raw"] = json!({ "width": width, "height": height, "type": kind, "endian": raw.endian.to_string() });
+        recipe["raw"] = json!({ "width": width, "height": height, "type": kind, "endian": raw.endian.unwrap_or_default().to_string() });
         if let Some(channels @ 2..) = raw.channels {
             recipe["raw"]["channels"] = channels.into();
         }
@@ -147,7 +154,7 @@ pub fn survey(path: &Path) -> Result<HeightmapReport> {
     if !samples.holds_metres {
         recipe["range"] = json!([0, (width.max(height) - 1) as f64 / 8.0]);
     }
-    if let Some(tiles) = &tiles {
+    if let Some(tiles) = tiles.as_ref().filter(|_| samples.georeference.is_none()) {
         recipe["overlap"] = tiles.overlap.into();
     }
     if voids > 0 {
@@ -157,9 +164,13 @@ pub fn survey(path: &Path) -> Result<HeightmapReport> {
         .sentinels
         .iter()
         .map(|value| format!("has {value:?} for voids, though nothing declares it"));
-    let border = (samples.holds_metres && tiles.is_none())
-        .then(|| samples.zero_border(samples.metres_per_unit.abs()));
-    let doubts = border.flatten().into_iter().chain(samples.unit_doubt.clone());
+    let doubts = samples.doubts.iter().map(|doubt| doubt.message.clone());
+    for doubt in &samples.doubts {
+        match doubt.keys[0] {
+            "nodata" => recipe["nodata"] = false.into(),
+            key => recipe[key] = 1.into(),
+        }
+    }
     let ends = [low, high].map(|end| samples.metres(end) as f32);
     Ok(HeightmapReport {
         path: name,
@@ -189,7 +200,7 @@ pub fn table(survey: &HeightmapReport) -> String {
         ("voids", survey.voids.to_string()),
     ];
     rows.extend(survey.tiles.as_ref().map(
-        |&Tiles { count: [across, down], size: [width, height], overlap }| {
+        |&LayoutSummary { count: [across, down], size: [width, height], overlap }| {
             (
                 "tiles",
                 format!("{across} x {down}, each {width} x {height}, with an overlap of {overlap}"),
@@ -207,6 +218,7 @@ pub fn table(survey: &HeightmapReport) -> String {
         let note = match key.as_str() {
             "pixel_size" => " // a guess: metres between pixels",
             "range" => " // a guess: the heights of black and white",
+            "nodata" | "exaggerate" => " // a guess: see the warning",
             _ => "",
         };
         text += &format!("    \"{key}\": {value},{note}\n");

@@ -1,5 +1,6 @@
 //! Arguments, progress bars and exit status.
 
+mod adjoining;
 mod args;
 mod atlas;
 mod bake;

@@ -149,7 +149,13 @@ impl Recipe {
             materials[usize::from(masked.0)].is_masked = true;
         }
         let (cell_size, floor) = (mesh.cell_size(), mesh.floor());
-        let site = RoadSite { ground: ground.as_ref(), origin, cell_size, materials: &materials };
+        let site = RoadSite {
+            ground: ground.as_ref(),
+            origin,
+            cell_size,
+            materials: &materials,
+            snow: &on_materials,
+        };
         let (roads, resampling) =
             roads::lower(&at.key("roads"), keys.roads.unwrap_or_default(), &site, &mut warnings)?;
         let around =
@@ -201,7 +207,7 @@ impl Recipe {
         let points =
             |road: Cursor| road.key("points").items().map(|point| point.origin()).collect();
         let level = LevelSpec {
-            is_for_godot: engines::lower(&at, &keys.engines.unwrap_or_default(), &draft.mesh)?,
+            is_for_godot: engines::lower(&at, &keys.engines.unwrap_or_default(), &mut draft.mesh)?,
             structures: structures::lower(
                 &at.key("structures"),
                 structures,

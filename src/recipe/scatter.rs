@@ -73,7 +73,8 @@ impl Resources for Loader<'_> {
             georeference: self.georeference,
             window: None,
         };
-        Ok(site.drape(at, source, |_| Need::Nothing, self.warnings)?.0)
+        let (mask, _) = site.drape(at, source, |_| Need::Nothing, self.warnings)?;
+        Ok(Draped { raster: mask.raster.without_voids(), ..mask })
     }
 
     fn warnings(&mut self) -> &mut Vec<String> {

@@ -1,7 +1,7 @@
 //! The `snow` section.
 
 use super::Files;
-use super::ground::raster_file::{MapTarget, RawKeys};
+use super::ground::raster_file::{self, MapTarget, NoDataKey, RawKeys};
 use super::ground::tiles::{Found, MapSource, MapTile, Need, Overlap};
 use super::weather::{self, MeltKeys};
 use crate::base::raster::Channel;
@@ -23,10 +23,10 @@ const DEEPEST_LIKELY: f64 = 30.0;
 pub struct SnowKeys {
     /// A picture of depths, of any size. Without one, snow is `depth` deep everywhere.
     path: Option<RasterPath>,
-    /// For tiles: the pixels that neighbours share. Default: 1 if their edges agree, or else 0.
+    /// For tiles: the pixels that neighbours share. Default: what their pixels show.
     #[serde(rename = "overlap")]
     _overlap: Option<Overlap>,
-    /// For tiles: `{y}` runs north. Default false.
+    /// For tiles: `{y}` runs north. Default: what their pixels show.
     #[serde(rename = "flip_tiles")]
     _flip_tiles: Option<bool>,
     /// Metres at white; a factor on `classes` and on files that hold metres. Default 1.
@@ -52,8 +52,8 @@ pub struct SnowKeys {
     /// The channel that holds the depths: `r`, `g`, `b`, `a`, or a name in an OpenEXR file. Gray
     /// pictures, and white on transparent, need none.
     channel: Option<Channel>,
-    /// The stored value that means a void, which is bare. Default: the file's own.
-    nodata: Option<f64>,
+    /// The stored value that means a void, which is bare, or `false` for none. Default: the file's own.
+    nodata: Option<NoDataKey>,
     /// The layout of a file without a header. Default: inferred.
     raw: Option<RawKeys>,
     /// Rows run south to north. Default false.
@@ -83,18 +83,22 @@ impl SnowKeys {
         let reading = Reading {
             purpose: Purpose::Mask,
             channel: self.channel.clone(),
-            nodata: self.nodata,
+            nodata: raster_file::nodata(at, self.nodata)?,
             raw: self.raw.map(RawKeys::layout),
             flip_y: self.flip_y == Some(true),
             ..Reading::default()
         };
         let classes =
             self.classes.as_ref().map(|given| classes(&at.key("classes"), given)).transpose()?;
+        let depth = self.depth.map_or(1.0, |depth| depth.0);
         let source = MapSource::open(at, files, move |file| {
             let mut samples = file.samples(&reading)?;
             match &classes {
                 Some(classes) => classify(classes, &mut samples),
-                None => samples.normalise(f32::MAX),
+                None => {
+                    settle_mask(&mut samples, depth);
+                    samples.normalise(f32::MAX);
+                }
             }
             Ok(MapTile::of(samples))
         });
@@ -105,22 +109,28 @@ impl SnowKeys {
         weather::lower(at, self.wind, self.slide, self.settle, self.melt, lattice)
     }
 
-    /// A warning, if what was taken for metres is more likely classes or shades.
-    fn doubt(&self, Found { about: depths, range, .. }: &Found) -> Option<String> {
+    /// Refuses values that may be metres, classes or shades, unless a key says which. Returns any warning.
+    fn check_depths(&self, at: &Cursor, found: &Found) -> Result<Option<String>> {
+        let depths = &found.about;
+        let peak = f64::from(found.range().1.max(0.0));
         if let Some(classes) = &self.classes {
-            let is_unused = range.1 == 0.0 && classes.values().all(|depth| depth.0 > 0.0);
-            return is_unused.then(|| "no pixel has a value in snow.classes, so there is no snow; `snowbake inspect` shows the file's range".into());
-        } else if !depths.holds_metres {
-            return None;
+            let is_unused = peak == 0.0 && classes.values().all(|depth| depth.0 > 0.0);
+            return Ok(is_unused.then(|| "no pixel has a value in snow.classes, so there is no snow; `snowbake inspect` shows the file's range".into()));
         }
-        let deepest = f64::from(range.1) * self.depth.map_or(1.0, |depth| depth.0);
         // Nobody surveys snow in whole metres.
         let is_whole = f64::from(depths.step) * depths.metres_per_unit >= 1.0;
-        (deepest > DEEPEST_LIKELY || (is_whole && self.depth.is_none() && deepest > 1.0)).then(|| {
-            format!(
-                "the snow file's values are taken for metres, which lays up to {deepest:.0} m of snow; if it is a mask, set snow.classes, such as {{\"100\": 0.8}}, or else set snow.depth to the metres in one unit"
-            )
-        })
+        match self.depth {
+            _ if !depths.holds_metres => Ok(None),
+            None if peak > DEEPEST_LIKELY || (is_whole && peak > 1.0) => Err(at.error(format_args!(
+                "has values of up to {peak:.0}, which as metres would lay up to {peak:.0} m of snow; if it is a mask, set snow.classes, such as {{\"{peak:.0}\": 0.8}}, or else set snow.depth to the metres in one unit, which may be 1"
+            ))),
+            depth => {
+                let deepest = peak * depth.map_or(1.0, |depth| depth.0);
+                Ok((deepest > DEEPEST_LIKELY).then(|| {
+                    format!("snow.depth multiplies the file's values, which lays up to {deepest:.0} m of snow; if it is a mask, set snow.classes")
+                }))
+            }
+        }
     }
 
     /// `depths` are what [`Self::open`] gave.
@@ -152,12 +162,14 @@ impl SnowKeys {
         if let Some(source) = depths {
             let plain = snow.clone();
             let need = move |found: &Found| {
-                let is_thin = Snow { map_peak: found.range.1, ..plain.clone() }.is_all_thin();
+                let is_thin =
+                    Snow { map_peak: found.range().1.max(0.0), ..plain.clone() }.is_all_thin();
                 if is_thin { Need::EveryTile } else { Need::Nothing }
             };
-            let (map, found) = site.drape(at, source, need, warnings)?;
-            warnings.extend(self.doubt(&found));
-            snow.map_peak = found.range.1;
+            let (mut map, found) = site.drape(at, source, need, warnings)?;
+            warnings.extend(self.check_depths(at, &found)?);
+            map.raster = map.raster.without_voids();
+            snow.map_peak = found.range().1.max(0.0);
             snow.map = Some(map);
         }
         Ok(snow)
@@ -175,8 +187,26 @@ fn classes(at: &Cursor, classes: &BTreeMap<String, NotNegative>) -> Result<Vec<(
     classes.iter().map(class).collect()
 }
 
+/// Whole numbers that are all black or white are a mask, though a georeference makes them metres, unless
+/// `depth` scales them to a likely snow.
+fn settle_mask(samples: &mut Samples, depth: f64) {
+    let is_plain =
+        samples.step == 1.0 && [samples.metres_per_unit, samples.metres_at_zero] == [1.0, 0.0];
+    let is_white = |&white: &f64| {
+        let is_either = |&value: &f32| value.is_nan() || value == 0.0 || f64::from(value) == white;
+        white * depth > DEEPEST_LIKELY && samples.values.values.iter().all(is_either)
+    };
+    let mut whites =
+        [255.0, samples.scale[1]].into_iter().filter(|_| is_plain && samples.holds_metres);
+    if let Some(white) = whites.find(is_white) {
+        samples.holds_metres = false;
+        let stretch = (samples.scale[1] / white) as f32;
+        samples.values.values.iter_mut().for_each(|value| *value *= stretch);
+    }
+}
+
 fn classify(classes: &[(f32, f32)], samples: &mut Samples) {
-    for value in &mut samples.values.values {
+    for value in samples.values.values.iter_mut().filter(|value| !value.is_nan()) {
         *value = classes.iter().find(|(class, _)| class == value).map_or(0.0, |&(_, depth)| depth);
     }
 }

@@ -8,7 +8,7 @@ use crate::base::syntax::Cursor;
 use crate::base::syntax::values::{Deferred, Edits, FileKeys, PathOr, Positive, Vector, vector};
 use crate::export::paths::check_structure_names;
 use crate::spec::{StructureForm, StructureSpec};
-use crate::terrain::field::{Placement, Terrain, solid_bounds};
+use crate::terrain::field::{Lattice, Placement, Terrain, solid_bounds};
 use crate::terrain::level::Level;
 use crate::terrain::snow::cap::{CapKeys, CapValue};
 use anyhow::Result;
@@ -22,6 +22,8 @@ use std::collections::BTreeMap;
 const MAX_SURFACE_CELLS: f64 = 1e7;
 /// By default the longest side has at least this many cells, so that round shapes are round.
 const FEWEST_CELLS: f64 = 48.0;
+/// Metres. No structure is smaller.
+const SMALLEST: f64 = 1e-3;
 /// Cells along the side of the blocks that are meshed at a time.
 const BLOCK: i32 = 96;
 
@@ -71,7 +73,7 @@ pub fn lower(
         let (form, bounds) = keys.form(&at, &name, level, files, warnings)?;
         keys.snow.and_then(CapKeys::of).map_or(Ok(()), |snow| snow.check(&at.key("snow")))?;
         let turn = rotation(keys.rotate.map_or(DVec3::ZERO, vector));
-        Ok(StructureSpec {
+        let spec = StructureSpec {
             name,
             form,
             rotation: DQuat::from_mat3(&turn).as_quat().normalize(),
@@ -81,9 +83,40 @@ pub fn lower(
             snow: keys.snow,
             key: at.origin(),
             snow_key: at.key("snow").origin(),
-        })
+        };
+        check_place(&spec, bounds.size().max_element(), level, warnings)?;
+        Ok(spec)
     };
     given.into_iter().map(lower).collect()
+}
+
+/// Refuses a structure whose faces 32-bit positions cannot hold, and warns of one that is off the level.
+fn check_place(
+    spec: &StructureSpec,
+    longest: f64,
+    level: &Level,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let lattice = &level.terrain.lattice;
+    let farthest = spec.position.abs().max_element();
+    let steps = f64::from(Lattice::MAX_INDEX);
+    if farthest > steps * lattice.cell {
+        return Err(spec.key.error(format_args!(
+            "stands {farthest:.0} m from the level's origin, too far for 32-bit positions with cells of {} m; check its `at`",
+            lattice.cell as f32
+        )));
+    } else if longest < SMALLEST.max(farthest / steps) {
+        return Err(spec.key.error(format_args!("is {longest:.1e} m across, too small for 32-bit positions where it stands; check its `scale`")));
+    }
+    let [min, max] = lattice.corners(lattice.rect);
+    let place = spec.position.xz();
+    if let Err(fault) = level.column_at(level.origin + place)
+        && level.terrain.ground.is_some()
+        && place.distance(place.clamp(min, max)) > spec.radius
+    {
+        warnings.push(format!("{} {fault}. Nothing is under it there", spec.key.path));
+    }
+    Ok(())
 }
 
 impl StructureKeys {

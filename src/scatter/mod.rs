@@ -16,7 +16,7 @@ mod step;
 mod steps;
 mod variable;
 
-pub use placed::{Attribute, Instance, Kind, PlacedLayer, Scattered, Spawn};
+pub use placed::{Attribute, Instance, Kind, MIRROR, PlacedLayer, Pose, Scattered, Spawn};
 pub use probe::surfaces_under;
 pub use scope::Resources;
 pub use steps::StepKeys;

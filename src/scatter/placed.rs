@@ -59,6 +59,37 @@ pub struct Instance {
     pub values: Vec<DVec3>,
 }
 
+/// The scale of a node that draws mirrored instances.
+pub const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+
+/// An instance's transform within the node that draws it.
+pub struct Pose {
+    pub place: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Instance {
+    pub fn is_mirrored(&self) -> bool {
+        self.scale.element_product() < 0.0
+    }
+
+    /// Its pose at a place, under a node that has [`MIRROR`] if it is mirrored. Engines tell the front of a face
+    /// by the node alone, and would draw a mirrored instance of any other inside out.
+    pub fn in_batch(&self, place: Vec3) -> Pose {
+        let rotation = self.rotation.normalize();
+        if !self.is_mirrored() {
+            return Pose { place, rotation, scale: self.scale };
+        }
+        let [x, y, z, w] = rotation.to_array();
+        Pose {
+            place: place * MIRROR,
+            rotation: Quat::from_xyzw(x, -y, -z, w),
+            scale: self.scale * MIRROR,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct PlacedLayer {
     pub name: String,

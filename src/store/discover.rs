@@ -3,14 +3,17 @@
 use super::Disk;
 use crate::export::paths::{self, RECIPE_SUFFIX};
 use crate::read::gltf::files_beside;
+use crate::recipe::tiles::{is_vrt, open_vrt};
 use crate::recipe::{Files, Input};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const HEIGHTMAPS: [&str; 12] =
-    ["png", "tif", "tiff", "exr", "r16", "r32", "raw", "asc", "hgt", "jpg", "jpeg", "tga"];
+const HEIGHTMAPS: [&str; 14] = [
+    "png", "tif", "tiff", "exr", "r16", "r32", "raw", "asc", "hgt", "jpg", "jpeg", "tga", "webp",
+    "vrt",
+];
 const MODELS: [&str; 2] = ["glb", "gltf"];
 
 /// The levels, each once, and a complaint for each argument that stands for none.
@@ -47,7 +50,7 @@ pub fn discover(arguments: &[PathBuf], out: &Path) -> Found {
         }
     }
     let inputs: Vec<Input> = files.into_iter().map(input).collect();
-    // A companion, or a model's texture, is no level of its own.
+    // A companion, a tile of a VRT or a model's texture is no level of its own.
     let mut taken: BTreeSet<PathBuf> =
         inputs.iter().flat_map(belongings).map(|path| disk.identity(&path)).collect();
     found.inputs =
@@ -76,7 +79,17 @@ fn input(path: PathBuf) -> Input {
 fn belongings(input: &Input) -> Vec<PathBuf> {
     match input {
         Input::Recipe(_) => Vec::new(),
-        Input::Heightmap { snow, volume, .. } => snow.iter().chain(volume).cloned().collect(),
+        Input::Heightmap { path, snow, volume } => {
+            let maps = snow.iter().chain([path]).filter(|path| is_vrt(path));
+            let opened = maps.filter_map(|path| open_vrt(path, &Disk::default()).ok());
+            let named = opened.flat_map(|(tiles, raster)| {
+                tiles
+                    .into_iter()
+                    .map(|tile| tile.path)
+                    .chain(raster.descriptions.into_iter().skip(1))
+            });
+            named.chain(snow.clone()).chain(volume.clone()).collect()
+        }
         Input::Model(path) => {
             let beside =
                 Disk::default().read(path).map(|bytes| files_beside(&bytes)).unwrap_or_default();

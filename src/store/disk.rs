@@ -1,5 +1,6 @@
 //! The files that a level reads.
 
+use crate::base::memory::note_shortage;
 use crate::recipe::Files;
 use anyhow::{Context, Result, anyhow, ensure};
 use parking_lot::Mutex;
@@ -52,6 +53,7 @@ impl Files for Disk {
         let unreadable = |error: std::io::Error| match error.kind() {
             ErrorKind::NotFound => anyhow!("does not exist; check the path"),
             ErrorKind::OutOfMemory => {
+                note_shortage();
                 anyhow!("is too large for the memory that is free; compress it, or scale it down")
             }
             _ => anyhow!("cannot be read: {error}"),
@@ -75,11 +77,13 @@ impl Files for Disk {
     fn matching(&self, pattern: &str) -> Vec<PathBuf> {
         let options =
             glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-        glob::glob_with(pattern, options)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|path| path.is_file())
+        // A broken link, or a folder that cannot be listed, is kept so that reading it says what is wrong.
+        let found = glob::glob_with(pattern, options).into_iter().flatten();
+        found
+            .filter_map(|entry| match entry {
+                Ok(path) => (!path.is_dir()).then_some(path),
+                Err(error) => Some(error.path().into()),
+            })
             .collect()
     }
 

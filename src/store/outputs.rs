@@ -4,7 +4,7 @@
 //! outputs: it writes a journal of what is its own, removes what is stale, moves the new files into
 //! place and the manifest last, and drops the journal. Stopped at any point, every file is whole.
 
-use super::Folder;
+use super::{Folder, extracted};
 use crate::export::manifest::{FileEntry, Manifest};
 use crate::export::paths::{self, Output};
 use crate::write;
@@ -269,10 +269,14 @@ impl Outputs {
     }
 
     fn remove(&self, files: Vec<&FileEntry>) -> Result<()> {
+        // One that has been changed since is somebody's work.
+        let whole = files.iter().filter(|file| self.folder.holds(file));
+        let mut going: BTreeSet<_> = whole.map(|file| file.path.as_str()).collect();
+        let all = self.owned.values().flatten().map(|file| file.path.as_str()).collect();
+        extracted::remove(&self.folder, &going, &all)?;
         for file in files {
             let Ok(place) = self.folder.locate(&file.path) else { continue };
-            // One that has been changed since is somebody's work.
-            if self.folder.holds(file) {
+            if going.remove(file.path.as_str()) && place.exists() {
                 fs::remove_file(&place)
                     .with_context(|| format!("cannot remove {}", place.display()))?;
             }

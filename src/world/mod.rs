@@ -87,7 +87,7 @@ fn shape(
     warnings: &mut Vec<String>,
 ) -> Result<LevelSpec> {
     let window = spec.window;
-    spec.structures.retain(|structure| structures::reaches(structure, &spec.draft, window));
+    structures::keep_near(&mut spec.structures, &spec.draft.terrain.lattice, window);
     let mut spec = roads::dig(spec, dug, memo)?;
     structures::raise(std::mem::take(&mut spec.structures), &mut spec.draft, memo, warnings)?;
     let bytes = window.width() * window.height() * WORKING_BYTES;

@@ -1,5 +1,6 @@
 //! Digs the roads, and fits the terrain to the ground that they leave.
 
+use super::structures::surroundings_reach;
 use crate::base::memo::Memo;
 use crate::base::raster::Rect;
 use crate::spec::LevelSpec;
@@ -16,17 +17,30 @@ pub fn course(spec: &LevelSpec) -> Result<Option<Course>> {
     };
     let pixel_size =
         spec.resampling.map_or(ground.pixel_size, |gaps| ground.extent() / gaps.as_dvec2());
-    let too_steep = |TooSteep { knots, rise, allowed }| {
+    let too_steep = |TooSteep { knots, heights: [top, bottom], allowed }| {
         let [high, low] = knots.map(|(road, knot)| &spec.road_keys[road][knot]);
+        let is_fixed =
+            knots.iter().all(|&(road, knot)| level.roads[road].knots[knot].height.is_some());
+        let rise = top - bottom;
+        let (fault, remedy) = match is_fixed {
+            true => (format!("is fixed {rise:.2} m above {}", low.path), "change a height"),
+            false => (
+                format!(
+                    "is at {top:.2} m and {} at {bottom:.2} m, as a road's ends meet the ground",
+                    low.path
+                ),
+                "give an end a height as [x, y, z]",
+            ),
+        };
         high.error(format_args!(
-            "is fixed {rise:.2} m above {}, but the way between them can climb only {allowed:.2} m, since bends and junctions climb less than `max_slope`; raise that, lengthen the road, or change a height",
-            low.path
+            "{fault}, but the way between them can climb only {allowed:.2} m, since bends and junctions climb less than `max_slope`; raise that, lengthen the road, or {remedy}"
         ))
     };
-    roads::course(&level.roads, ground, pixel_size).map(Some).map_err(too_steep)
+    let cell = level.terrain.lattice.spacing.max_element();
+    roads::course(&level.roads, ground, pixel_size, cell).map(Some).map_err(too_steep)
 }
 
-/// The ground is then right within the `window`, and under whatever stands on it.
+/// The ground is then right within the `window`, and around whatever stands on it.
 pub fn dig(mut spec: LevelSpec, window: ColumnRect, memo: &impl Memo) -> Result<LevelSpec> {
     let Some(course) = course(&spec)? else { return Ok(spec) };
     let draft = &mut spec.draft.terrain;
@@ -39,7 +53,12 @@ pub fn dig(mut spec: LevelSpec, window: ColumnRect, memo: &impl Memo) -> Result<
     } else {
         window
     });
-    let places = spec.structures.iter().map(|structure| structure.position.xz());
+    let places = spec.structures.iter().flat_map(|structure| {
+        let reach = structure.radius
+            + surroundings_reach(&draft.lattice)
+            + 8.0 * draft.lattice.spacing.max_element();
+        [-reach, reach].map(|by| structure.position.xz() + by)
+    });
     let [min, max] = places.fold([min, max], |[min, max], place| [min.min(place), max.max(place)]);
     let corners = [min - ground.file_pixel_size, max + ground.file_pixel_size];
     let within = Rect::around(corners.map(|at| at / ground.pixel_size), ground.heights.size());

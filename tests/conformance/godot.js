@@ -36,6 +36,17 @@ export function importAll(project) {
   execute(program, "--headless", "--path", project, "--import");
 }
 
+/** Exports the project's files under a preset of its own, and returns the pack. */
+export function exportPack(project, preset) {
+  const pack = `${project}.pck`;
+  execute(program, "--headless", "--path", project, "--export-pack", preset, pack);
+  return pack;
+}
+
+export function runPack(pack, name) {
+  return execute(program, "--headless", "--main-pack", pack, "-s", `checks/${name}.gd`);
+}
+
 function script(project, name, job) {
   return [
     "--path",

@@ -20,7 +20,7 @@ osr.UseExceptions()
 gdal.PushErrorHandler("CPLQuietErrorHandler")
 
 TYPES = ["Byte", "UInt16", "Int16", "UInt32", "Int32", "UInt64", "Int64", "Float32", "Float64"]
-COMPRESSIONS = ["NONE", "PACKBITS", "LZW", "DEFLATE", "ZSTD"]
+COMPRESSIONS = ["NONE", "PACKBITS", "LZW", "DEFLATE", "ZSTD", "LZMA"]
 METRES = {"m": 1, "metre": 1, "cm": 0.01, "ft": 0.3048, "foot": 0.3048}
 METRES["US survey foot"] = 1200 / 3937
 
@@ -67,6 +67,8 @@ class Case:
     scale: tuple[float, float] | None = None
     unit: str = ""
     bands: int = 1
+    # The levels by which two decoders of a lossy format may differ.
+    slack: int = 0
     # The word that the file must be refused with, if it is not to be read.
     refusal: str = ""
 
@@ -100,6 +102,28 @@ def storage(draw: random.Random) -> Iterator[Case]:
     yield Case(kind="Byte", options=["PIXELTYPE=SIGNEDBYTE"])
     for kind in ["Byte", "UInt16", "Int16", "Float32"]:
         yield Case(kind=kind, options=["PHOTOMETRIC=MINISWHITE"])
+
+
+def pictures(draw: random.Random) -> Iterator[Case]:
+    """The compressions that treat a strip or tile as a picture."""
+    layouts = [["TILED=YES", "BLOCKXSIZE=32", "BLOCKYSIZE=16"], ["BLOCKYSIZE=16"], []]
+    for compression in ["LERC", "LERC_DEFLATE", "LERC_ZSTD"]:
+        for kind in [kind for kind in TYPES if "Int64" not in kind]:
+            options = [f"COMPRESS={compression}", f"MAX_Z_ERROR={draw.choice([0, 0.1])}"]
+            voids = draw.choice(["", "nodata", "nan" if "Float" in kind else "mask"])
+            bands = 1 if voids == "nan" else draw.choice([1, 3])
+            options += [*draw.choice(layouts), f"INTERLEAVE={draw.choice(['PIXEL', 'BAND'])}"]
+            yield Case(kind=kind, options=options, voids=voids, bands=bands)
+        yield Case("COG", options=[f"COMPRESS={compression}", "BLOCKSIZE=32"], voids="nan")
+    yield Case(kind="Byte", options=["COMPRESS=LERC"], voids="alpha")
+    for layout in layouts:
+        jpeg = Case(kind="Byte", options=["COMPRESS=JPEG", *layout], slack=1)
+        yield jpeg
+        yield replace(jpeg, bands=3)
+        yield replace(jpeg, bands=3, options=[*jpeg.options, "PHOTOMETRIC=YCBCR"], voids="mask")
+        webp = Case(kind="Byte", options=["COMPRESS=WEBP", *layout], bands=3)
+        yield replace(webp, slack=1)
+        yield replace(webp, options=[*webp.options, "WEBP_LOSSLESS=YES"])
 
 
 def defaults() -> Iterator[Case]:
@@ -145,9 +169,8 @@ def systems() -> Iterator[Case]:
 
 
 def refusals() -> Iterator[Case]:
-    for compression in ["LZMA", "LERC"]:
-        yield Case(options=[f"COMPRESS={compression}"], refusal=compression)
-    yield Case(kind="Byte", options=["COMPRESS=JPEG"], refusal="JPEG")
+    yield Case(options=["COMPRESS=LERC", "ENDIANNESS=BIG"], refusal="LERC")
+    yield Case(kind="Byte", options=["COMPRESS=CCITTFAX4", "NBITS=1"], refusal="fax")
     yield Case(kind="CFloat32", refusal="complex")
     yield Case(kind="UInt32", options=["NBITS=20"], refusal="20-bit")
     yield Case("HFA", refusal="Erdas")
@@ -184,7 +207,7 @@ def write(case: Case, path: Path, draw: random.Random) -> None:
         band.SetUnitType(case.unit)
     if case.voids == "alpha":
         band.SetColorInterpretation(gdal.GCI_AlphaBand)
-        band.WriteArray(numpy.where(is_void, 0, 65535))
+        band.WriteArray(numpy.where(is_void, 0, 255 if case.kind == "Byte" else 65535))
     elif case.voids.startswith("mask"):
         source.CreateMaskBand(gdal.GMF_PER_DATASET)
         band.GetMaskBand().WriteArray(numpy.where(is_void, 0, 255))
@@ -241,12 +264,14 @@ def main() -> None:
     endings = {"AAIGrid": "asc", "PNG": "png", "HFA": "img", "EHdr": "bil"}
     rasters = []
     for index, case in enumerate(
-        [*storage(draw), *defaults(), *meanings(), *systems(), *refusals()]
+        [*storage(draw), *pictures(draw), *defaults(), *meanings(), *systems(), *refusals()]
     ):
         path = folder / f"r{index}.{endings.get(case.driver, 'tif')}"
         write(case, path, draw)
         found = {"refusal": case.refusal} if case.refusal else read(path)
-        rasters.append({"name": path.stem, "file": path.name, "case": repr(case), **found})
+        rasters.append(
+            {"name": path.stem, "file": path.name, "case": repr(case), "slack": case.slack, **found}
+        )
     print(json.dumps(rasters))
 
 

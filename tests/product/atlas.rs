@@ -105,3 +105,27 @@ fn prune_removes_only_unaltered_outputs_of_levels_that_are_gone() {
     assert_eq!(rest, ["twin/notes.txt", "twin/sprites/twin.png"]);
     assert!(!project.path("baked/post").exists());
 }
+
+#[test]
+fn a_smaller_atlas_removes_its_own_pages_and_nothing_else() {
+    let project = pack();
+    project.succeed(&[
+        "atlas",
+        "baked",
+        "-o",
+        "out/all",
+        "--max-size",
+        "64",
+        "--formats",
+        "json,godot",
+    ]);
+    assert!(project.path("out/all_p3.png").exists());
+    project.write("out/all_p2.png", "painted over").write("out/all_p99.png", "not ours");
+    for out in ["out/all", "clean/all"] {
+        project.succeed(&["atlas", "baked", "-o", out]);
+    }
+    assert_eq!(
+        project.differences("out", "clean"),
+        ["all_p2.png", "all_p99.png"].map(String::from).into()
+    );
+}

@@ -137,6 +137,26 @@ fn import_settings_are_written_once_and_are_then_the_users() {
 }
 
 #[test]
+fn copies_of_its_pictures_go_with_a_glb_unless_they_were_altered() {
+    let project = Project::new();
+    let mut recipe = level(&project, json!({ "engines": ["godot"] }));
+    project.bake(&recipe);
+    let glb = project.read("baked/level/level.glb");
+    let find = |word: &[u8]| glb.windows(4).position(|found| found == word).unwrap();
+    let picture = &glb[find(b"\x89PNG")..find(b"IEND") + 8];
+    let altered = [picture, b"painted"].concat();
+    for (name, bytes) in [("level_0", picture), ("level_1", &altered), ("mine", picture)] {
+        project.write(&format!("baked/level/{name}.png"), bytes);
+        project.write(&format!("baked/level/{name}.png.import"), "");
+    }
+    recipe["mesh"]["split"] = true.into();
+    project.bake(&recipe);
+    let left = ["level_0.png", "level_0.png.import", "level_1.png", "mine.png"]
+        .map(|name| project.path("baked/level").join(name).exists());
+    assert_eq!(left, [false, false, true, true]);
+}
+
+#[test]
 fn what_godot_cannot_load_is_refused() {
     let project = Project::new();
     for (keys, parts) in [

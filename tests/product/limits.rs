@@ -24,10 +24,7 @@ fn what_cannot_fit_in_memory_is_refused_with_the_key_to_change() {
         let mut recipe = ground.clone();
         recipe[key] = value;
         project.write("level.bake.json", recipe.to_string());
-        let script =
-            concat!("ulimit -v 3000000; exec '", env!("CARGO_BIN_EXE_snowbake"), "' bake -j 2");
-        let mut shell = std::process::Command::new("sh");
-        let output = shell.args(["-c", script]).current_dir(project.path(".")).output().unwrap();
+        let output = project.run_within(3_000_000, &["bake", "-j", "2"]);
         assert_mentions(&String::from_utf8_lossy(&output.stderr), &["GB of memory", remedy]);
         assert!(output.status.code() == Some(1) && project.tree("baked") == before, "{key}");
     }

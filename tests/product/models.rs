@@ -172,8 +172,8 @@ fn models_that_cannot_be_drawn_are_refused_with_the_cause() {
     model["textures"] = json!([{"source": 0}]);
     model["materials"][0] = json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}});
     assert_mentions(&refusal(&model, json!({})), &["m.gltf", "needs gone.png beside it"]);
-    model["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
-    assert_mentions(&refusal(&model, json!({})), &["m.gltf", "KHR_draco_mesh_compression"]);
+    model["extensionsRequired"] = json!(["ACME_mesh_compression"]);
+    assert_mentions(&refusal(&model, json!({})), &["m.gltf", "ACME_mesh_compression"]);
 }
 
 /// The least and greatest X of a model, as `inspect` measures it and as its sprites are framed.
@@ -206,17 +206,17 @@ fn what_does_not_change_the_picture_is_passed_over() {
     let mut model = card();
     let plain = draw(&project, &model, json!({}));
     model["extensionsRequired"] =
-        json!(["KHR_lights_punctual", "KHR_materials_sheen", "KHR_texture_basisu"]);
+        json!(["KHR_lights_punctual", "KHR_materials_sheen", "EXT_texture_avif"]);
     model["scenes"] = json!([{"name": "empty"}, {"nodes": [0]}]);
     model["cameras"] = json!([{"type": "perspective", "perspective": {}}]);
     model["nodes"][0]["skin"] = Value::Null;
-    model["textures"] = json!([{"extensions": {"KHR_texture_basisu": {"source": 0}}}]);
+    model["textures"] = json!([{"extensions": {"EXT_texture_avif": {"source": 0}}}]);
     model["materials"] = json!([{}, {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]);
     assert!(draw(&project, &model, json!({})) == plain);
 
     model["meshes"][0]["primitives"][0]["material"] = 1.into();
     let refusal = project.write("m.gltf", model.to_string()).refusal(json!({"model": "m.gltf"}));
-    assert_mentions(&refusal, &["only as KHR_texture_basisu", "PNG or JPEG"]);
+    assert_mentions(&refusal, &["only as EXT_texture_avif", "PNG, JPEG"]);
 }
 
 #[test]

@@ -44,11 +44,26 @@ impl RandomLevel {
 
     /// A valley whose floor is about 16 m up, and whose banks rise to over 20 m all round.
     fn write_heights(&self) {
-        self.project.gray("h.png", SIZE, |x, z| {
+        let height = |x: f64, z: f64| {
             let inset = x.min(144.0 - x).min(z).min(16.0 - z);
             let dent = self.dents.iter().rfind(|(at, _)| libm::hypot(x - at, z - 8.0) < 2.5);
             dent.map_or(0.36 + 0.08 * hills(x, z) + 0.04 * (5.0 - inset).max(0.0), |dent| dent.1)
-        });
+        };
+        self.project.gray("h.png", SIZE, height);
+        let mut sources = String::new();
+        for west in [0, 68] {
+            self.project
+                .gray(&format!("h{west}.png"), [77, 17], |x, z| height(x + f64::from(west), z));
+            sources += &format!(
+                r#"<SimpleSource><SourceFilename relativeToVRT="1">h{west}.png</SourceFilename>
+                <SrcRect xOff="0" yOff="0" xSize="77" ySize="17"/><DstRect xOff="{west}" yOff="0" xSize="77" ySize="17"/></SimpleSource>"#
+            );
+        }
+        let band = format!("<VRTRasterBand>{sources}</VRTRasterBand>");
+        self.project.write(
+            "h.vrt",
+            format!(r#"<VRTDataset rasterXSize="145" rasterYSize="17">{band}</VRTDataset>"#),
+        );
     }
 
     fn write_snow_map(&self, peak: f64) {
@@ -97,6 +112,10 @@ impl RandomLevel {
         self.edit(edit);
     }
 
+    fn tiles(&mut self) {
+        self.recipe["heightmap"]["path"] = "h.vrt".into();
+    }
+
     fn holes(&mut self) {
         self.recipe["heightmap"]["nodata"] = 0.into();
         self.recipe["heightmap"]["voids"] = "hole".into();
@@ -137,7 +156,10 @@ impl RandomLevel {
     fn road(&mut self) {
         let x = self.dice.under(120);
         let points = json!([[x, 7], [x + 20, 6 + self.dice.under(4)]]);
-        self.recipe["roads"] = json!([{ "points": points, "material": "tar" }]);
+        let road = json!({ "points": points, "material": "tar", "max_slope": 70 });
+        let branch = json!({ "points": [[x + 10, 7], [x + 16, 12]], "width": 2, "max_slope": 80 });
+        self.recipe["roads"] = self.dice.pick([json!([road]), json!([road, branch])]);
+        self.recipe["materials"]["tar"]["snow"] = self.dice.pick([0, 1]).into();
     }
 
     fn structure(&mut self) {
@@ -148,7 +170,15 @@ impl RandomLevel {
         structure["at"] = self.place(1);
         structure["on_ground"] = true.into();
         structure["snow"] = self.dice.pick([json!(false), json!(0.5)]);
-        self.recipe["structures"] = json!({ "hut": structure });
+        self.recipe["structures"]["hut"] = structure;
+    }
+
+    /// A deck that shelters the hut, if that stands near, and that the weather passes under.
+    fn roof(&mut self) {
+        let deck = json!([{ "add": { "box": { "size": [30, 1, 6] } } }]);
+        let at = self.place(23);
+        self.recipe["structures"]["roof"] =
+            json!({ "volume": deck, "cell_size": 0.5, "at": at, "snow": false });
     }
 
     fn scatter(&mut self) {
@@ -183,6 +213,7 @@ impl RandomLevel {
         self.recipe["maps"] = self.dice.pick([
             json!(true),
             json!({ "size": 40 }),
+            json!({ "size": [33, 33], "heights": "raw" }),
             json!({ "heights": "png", "weights": true }),
         ]);
     }
@@ -228,7 +259,8 @@ impl RandomLevel {
 type Feature = fn(&mut RandomLevel);
 
 /// One level in so many starts with each.
-const FEATURES: [(usize, Feature); 14] = [
+const FEATURES: [(usize, Feature); 16] = [
+    (4, RandomLevel::tiles),
     (2, RandomLevel::lake),
     (3, RandomLevel::wall),
     (2, RandomLevel::shape),
@@ -238,6 +270,7 @@ const FEATURES: [(usize, Feature); 14] = [
     (2, RandomLevel::look),
     (3, RandomLevel::road),
     (4, RandomLevel::structure),
+    (6, RandomLevel::roof),
     (3, RandomLevel::scatter),
     (1, RandomLevel::mesh),
     (3, RandomLevel::maps),

@@ -1,7 +1,7 @@
 //! Roads, which cut and fill the heightmap.
 
-use crate::support::{Glb, Project, assert_mentions};
-use glam::DVec2;
+use crate::support::{Glb, Project, assert_mentions, hills};
+use glam::{DVec2, Vec3Swizzles};
 use serde_json::{Value, json};
 
 const SIDE: [u32; 2] = [129, 129];
@@ -31,7 +31,7 @@ fn steepest(glb: &Glb, from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
 fn a_road_across_a_slope_is_level_keeps_its_grade_and_moves_nothing_beyond_its_shoulders() {
     let project = Project::new();
     for (from, to, limit) in
-        [([8.0, 60.3], [120.0, 64.0], 10.0), ([10.0, 30.0], [118.0, 95.0], 6.0)]
+        [([8.0, 60.3], [120.0, 64.0], 10.0), ([10.0, 30.0], [118.0, 60.0], 6.0)]
     {
         let mut recipe = slope(&project, json!([{ "points": [from, to], "max_slope": limit }]));
         let [lean, climb] = steepest(&project.mesh(&recipe).0, from, to);
@@ -107,9 +107,100 @@ fn a_road_that_cannot_be_built_is_refused() {
             json!({ "points": [[10, 0, 10], [30, 20, 10]] }),
             &["roads[0].points[1]", "20.00 m above roads[0].points[0]", "max_slope"][..],
         ),
+        (
+            json!({ "points": [[10, 10], [10, 100]] }),
+            &["roads[0].points[1]", "36.40 m", "3.64 m", "ends meet the ground"],
+        ),
         (json!({ "points": [[10, 10]] }), &["roads[0].points", "at least 2 points"]),
         (json!({ "points": [[10, 10], [1e8, 10]] }), &["roads[0]", "shorten"]),
     ] {
         assert_mentions(&project.refusal(slope(&project, json!([road]))), parts);
+    }
+}
+
+#[test]
+fn ends_meet_the_ground_or_the_road_that_they_lie_on() {
+    let project = Project::new();
+    // The first road cuts through a ridge, where the second leaves it.
+    let roads = json!([{ "points": [[30, 20], [100, 20]] }, { "points": [[64, 20], [64, 120]] }, { "points": [[100, 20], [120, 60]] }]);
+    let mut recipe =
+        json!({ "heightmap": { "path": "h.png", "range": [0, 24] }, "mesh": { "max_error": 0 } });
+    project.gray("h.png", SIDE, |x, z| {
+        0.8 * (1.0 - (x - 64.0).abs() / 20.0).max(0.0) * (1.0 - z / 128.0) + x / 900.0
+    });
+    let natural = project.mesh(&recipe).0;
+    recipe["roads"] = roads;
+    let shaped = project.mesh(&recipe).0;
+    let cut = |[x, z]: [f64; 2]| natural.top_at(x, z) - shaped.top_at(x, z);
+    for end in [[30.0, 20.0], [100.0, 20.0], [64.0, 120.0], [120.0, 60.0]] {
+        assert!(cut(end).abs() < 0.06, "{end:?} is {} m under the ground", cut(end));
+    }
+    assert!(cut([64.0, 20.0]) > 5.0);
+}
+
+#[test]
+fn roads_side_by_side_climb_as_either_does_alone() {
+    let project = Project::new();
+    let road = |x: i32| json!({ "points": [[x, 8], [x, 120]], "width": 6, "max_slope": 22 });
+    let [alone, both] = [json!([road(60)]), json!([road(60), road(66)])]
+        .map(|roads| project.mesh(&slope(&project, roads)).0);
+    for z in (8..=120).step_by(8).map(f64::from) {
+        let gap = both.top_at(60.0, z) - alone.top_at(60.0, z);
+        assert!(gap.abs() < 0.15, "{gap} at {z}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_road_that_laps_itself_hundreds_of_times_takes_little_memory() {
+    let project = Project::new();
+    let points: Vec<_> = (0..600).map(|lap| [[5, 30], [60, 32]][lap % 2]).collect();
+    let mut recipe = slope(&project, json!([{ "points": points }]));
+    recipe["sprites"] = false.into();
+    let output = project
+        .write("level.bake.json", recipe.to_string())
+        .run_within(1_500_000, &["bake", "-j", "2"]);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn a_cleared_road_is_bare_over_its_whole_bed_from_two_cells_wide() {
+    let project = Project::new();
+    project.gray("h.png", [65; 2], |x, z| 0.2 * hills(x, z));
+    let beds = [
+        ([4.0, 6.0], [60.0, 9.0], 2.0),
+        ([4.0, 16.0], [40.0, 58.0], 2.0),
+        ([24.0, 20.0], [60.0, 20.0], 3.0),
+        ([42.0, 32.0], [58.0, 56.0], 6.0),
+    ];
+    let roads = beds.map(
+        |(from, to, width)| json!({ "points": [from, to], "width": width, "material": "track" }),
+    );
+    for surface in ["separate", "merged"] {
+        let heightmap = json!({ "path": "h.png", "range": [0, 10] });
+        let snow = json!({ "depth": 0.6, "surface": surface });
+        // Merged snow is a value on the ground's own corners, which simplifying spreads.
+        let mesh = if surface == "merged" { json!({ "max_error": 0 }) } else { json!({}) };
+        let (glb, _) = project.mesh(&json!({ "heightmap": heightmap, "snow": snow, "mesh": mesh, "roads": roads, "materials": { "track": { "snow": 0 } } }));
+        let snowy =
+            glb.triangles.iter().filter(|corners| corners.iter().any(|&at| glb.snow[at] > 0.0));
+        let mut nearest = [f64::INFINITY; 4];
+        for [a, b, c] in snowy.map(|corners| corners.map(|at| glb.positions[at].xz())) {
+            let sides = [[a, b], [b, c], [c, a]].into_iter();
+            for p in sides.flat_map(|[from, to]| {
+                (0..16).map(move |step| from.lerp(to, f64::from(step) / 16.0))
+            }) {
+                for ((from, to, width), nearest) in beds.iter().zip(&mut nearest) {
+                    let [from, to] = [*from, *to].map(DVec2::from);
+                    let share =
+                        ((p - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+                    *nearest = nearest.min(p.distance(from.lerp(to, share)) - width / 2.0);
+                }
+            }
+        }
+        assert!(
+            nearest.iter().all(|gap| (0.0..1.0).contains(gap)),
+            "{surface} snow is {nearest:?} from the beds"
+        );
     }
 }

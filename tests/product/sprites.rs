@@ -113,7 +113,7 @@ fn bad_keys_are_refused_by_name() {
         (json!({ "directions": { "from": 0, "to": 90, "step": 1e-6 } }), "over 360 directions"),
         (json!({ "directions": { "from": 0, "to": 9, "step": 0.5 } }), "a degree apart"),
         (json!({ "overlay": "pillar.png", "size": 32 }), "needs 33 x 33"),
-        (json!({ "overlay": "level.bake.json" }), "is not a PNG, JPEG or TGA"),
+        (json!({ "overlay": "level.bake.json" }), "is not a PNG, JPEG, TGA"),
         (json!({ "clips": { "a": {} } }), "sprites.clips.a moves nothing"),
         (json!({ "clips": { "a": { "animation": "Walk" } } }), "needs a `model`"),
         (json!({ "clips": { "a": { "yaw": 9, "end": 1 } } }), "a.end is a time in an `animation`"),

@@ -25,6 +25,10 @@ fn yard(project: &Project) -> Value {
     })
 }
 
+fn crate_of(side: f64) -> Value {
+    json!([{ "add": { "box": { "size": [side, side, side] } } }])
+}
+
 fn node(project: &Project, file: &str, name: &str) -> Glb {
     Glb::part(&project.read(&format!("baked/level/{file}")), |node, _| node == name)
 }
@@ -134,6 +138,16 @@ fn a_structure_that_cannot_be_made_or_named_is_refused() {
         ("x0_z0", json!({ "volume": wall }), &["structures.x0_z0", "rename"]),
         ("chunk_x0_z0", json!({ "volume": wall }), &["structures.chunk_x0_z0", "rename"]),
         ("a/b", json!({ "volume": wall }), &["a/b", "rename"]),
+        (
+            "keep",
+            json!({ "volume": crate_of(4.0), "at": [30, 1e9, 30] }),
+            &["structures.keep", "too far", "`at`"],
+        ),
+        (
+            "keep",
+            json!({ "volume": crate_of(4.0), "scale": 1e-9 }),
+            &["structures.keep", "too small", "`scale`"],
+        ),
         ("keep", json!({}), &["exactly one of `volume` and `model`"]),
     ] {
         let mut recipe = yard(&project);
@@ -157,4 +171,105 @@ fn a_dry_run_meshes_no_structure_and_a_sounding_only_those_near_it() {
     assert!(
         project.fail(&["inspect", "level.bake.json", "--at", "238,16"]).contains("has no surface")
     );
+}
+
+#[test]
+fn the_terrain_and_other_structures_shelter_and_shade_a_structure() {
+    let project = Project::new();
+    let mut recipe = yard(&project);
+    project.write("hut.gltf", slabs(&[("walls", [0.0; 3], [3.0; 3])]).to_string());
+    let hut =
+        |x: i32, z: i32| json!({ "volume": crate_of(3.0), "cell_size": 0.5, "at": [x, 6, z] });
+    recipe["snow"] = json!({ "depth": 0.4, "surface": "separate" });
+    recipe["volume"] = json!([
+        { "add": { "box": { "size": [20, 12, 20] } }, "at": [14, 6, 14] },
+        { "subtract": { "box": { "size": [14, 5, 14] } }, "at": [14, 7.5, 14] },
+    ]);
+    recipe["structures"] = json!({
+        "in_cave": hut(11, 14), "under_roof": hut(50, 14), "at_eaves": hut(50, 22), "in_open": hut(32, 58),
+        "model": { "model": "hut.gltf", "at": [17, 6, 14] },
+        "roof": { "volume": [{ "add": { "box": { "size": [16, 1, 16] } } }], "cell_size": 0.5, "at": [50, 9, 14] },
+    });
+    let (glb, _) = project.mesh(&recipe);
+    let snowy: Vec<_> = glb.nodes.iter().filter_map(|name| name.strip_suffix("_snow")).collect();
+    assert_eq!(snowy, ["at_eaves", "in_open", "roof"]);
+    assert!(node(&project, "level.glb", "at_eaves_snow").positions.iter().all(|p| p.z > 21.0));
+    let [in_cave, model, under_roof, in_open] =
+        ["in_cave", "model", "under_roof", "in_open"].map(|name| {
+            node(&project, "level.glb", name)
+                .colors
+                .iter()
+                .map(|color| color.unwrap().y)
+                .fold(0.0, f32::max)
+        });
+    assert!(
+        in_cave < 0.1 * in_open && model < 0.1 && (in_cave..0.85 * in_open).contains(&under_roof),
+        "{in_cave} {model} {under_roof} {in_open}"
+    );
+}
+
+#[test]
+fn a_model_keeps_its_nodes_and_no_ceiling_of_it_has_snow() {
+    let project = Project::new();
+    let mut recipe = yard(&project);
+    let mut mill = slabs(&[
+        ("tower", [0.0, 2.0, 0.0], [1.0, 4.0, 1.0]),
+        ("sails", [0.0, 0.25, 0.7], [3.0, 0.05, 0.2]),
+        ("chunk_x0_z0", [0.0, 0.0, 0.95], [2.0, 0.2, 0.2]),
+    ]);
+    mill["scenes"][0]["nodes"] = json!([0, 2]);
+    mill["nodes"][0]["children"] = json!([1]);
+    project.write("mill.gltf", mill.to_string());
+    recipe["snow"] = json!({ "depth": 0.4 });
+    recipe["structures"] =
+        json!({ "mill": { "model": "mill.gltf", "at": [20, 6, 20], "scale": 2 } });
+    project.mesh(&recipe);
+    let file = gltf::Gltf::from_slice(&project.read("baked/level/level.glb")).unwrap();
+    let names = |parent: &str| {
+        let parent = file.nodes().find(|node| node.name() == Some(parent)).unwrap();
+        parent.children().map(|node| node.name().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!([names("mill"), names("tower")], [vec!["tower", "chunk_x0_z0"], vec!["sails"]]);
+    assert!((node(&project, "level.glb", "mill").top_at(22.5, 21.3) - 12.2).abs() < 1e-3);
+    for at in ["20,20", "20,21", "21,21", "22,21", "22,22", "23,21"] {
+        let found: Value = serde_json::from_str(&project.succeed(&[
+            "inspect",
+            "level.bake.json",
+            "--at",
+            at,
+            "--stats=json",
+        ]))
+        .unwrap();
+        for surface in found["columns"][0]["surfaces"].as_array().unwrap() {
+            let most = if surface["kind"] == "floor" { 0.7 } else { 0.0 };
+            assert!(surface["snow"].as_f64().unwrap() <= most, "{at}: {surface}");
+        }
+    }
+}
+
+#[test]
+fn what_is_off_the_level_and_an_eye_inside_something_get_a_warning() {
+    let project = Project::new();
+    let mut recipe = yard(&project);
+    project.write("hut.gltf", slabs(&[("walls", [0.0, 2.0, 0.0], [4.0; 3])]).to_string());
+    let hut = |at: [i32; 3]| json!({ "volume": crate_of(4.0), "cell_size": 1, "at": at });
+    recipe["structures"] = json!({ "far": hut([3200, 5, 32]), "pier": hut([65, 5, 32]) });
+    recipe["scatter"] = json!({
+        "start": [{ "points": [[9, 9], [320, 32]] }, { "spawn": { "marker": "spawn" } }],
+        "huts": [{ "points": [[20, 20]] }, { "spawn": { "models": ["hut.gltf"] } }],
+    });
+    let view = |eye: Value| json!({ "eye": eye, "target": [40, 40], "size": [8, 8] });
+    recipe["views"] = json!({ "a": view(json!([20, 20])), "b": view(json!([23, 20])), "c": view(json!([64, 6, 32])) });
+    let warnings = project.mesh(&recipe).1["warnings"].to_string();
+    assert_mentions(
+        &warnings,
+        &[
+            "structures.far is outside",
+            "scatter.start[0].points[1] is outside",
+            "views.a.eye is inside",
+            "hut.gltf",
+            "views.c.eye is inside structures.pier",
+        ],
+    );
+    assert!(!warnings.contains("pier is") && !warnings.contains("views.b"), "{warnings}");
 }

@@ -138,10 +138,6 @@ fn georeferenced_files_find_their_own_places_and_voids_are_filled_across_them() 
         json!([33, 5, [2, 2]])
     );
 
-    assert_mentions(
-        &project.refusal(recipe(list(&["a", "c", "d"]))),
-        &["no tile", "c.asc", "a.asc"],
-    );
     project.write("parts/a.prj", "EPSG:32632").write("parts/b.prj", "EPSG:32633");
     assert_mentions(
         &project.refusal(recipe("parts/*.asc".into())),
@@ -162,13 +158,117 @@ fn y_may_run_north_from_any_number() {
     let recipe =
         |keys: Value| json!({ "heightmap": keys, "mesh": { "split": true }, "sprites": false });
     let whole = chunks(&project, &recipe(json!({ "path": "maps/h.png" })));
-    assert!(
-        whole == chunks(&project, &recipe(json!({ "path": "z/{x}/{y}.png", "flip_tiles": true })))
-    );
+    for flip in [json!(true), Value::Null] {
+        assert!(
+            whole
+                == chunks(
+                    &project,
+                    &recipe(json!({ "path": "z/{x}/{y}.png", "flip_tiles": flip }))
+                )
+        );
+    }
+    let wrong = recipe(json!({ "path": "z/{x}/{y}.png", "flip_tiles": false }));
+    assert_mentions(&project.refusal(wrong), &["007.png", "008.png", "seam"]);
     assert_mentions(
         &project.succeed(&["inspect", "maps/h_x{x}_y{y}.png"]),
         &["65 x 65", "2 x 2, each 33 x 33", "overlap of 1"],
     );
+}
+
+/// The size that `inspect` finds for a set.
+fn size_of(project: &Project, path: &str) -> Value {
+    let found: Value =
+        serde_json::from_str(&project.succeed(&["inspect", path, "--stats=json"])).unwrap();
+    json!([found["heightmaps"][0]["width"], found["heightmaps"][0]["height"]])
+}
+
+#[test]
+fn overlap_and_direction_are_found_from_the_pixels() {
+    let island =
+        |x: f64, z: f64| (hills(x, z) * (1.0 - libm::hypot(x - 45.0, z - 41.0) / 36.0)).max(0.0);
+    let rough = |x: f64, z: f64| {
+        0.8 * hills(x, z) + 0.1 * libm::sin(x * x * 7.3 + z * z * 3.1 + x * z).abs()
+    };
+    let lands: [&dyn Fn(f64, f64) -> f64; 3] = [&hills, &island, &rough];
+    for (number, (side, overlap)) in
+        [(48, 0), (49, 0), (48, 1), (49, 1), (50, 2), (56, 8)].into_iter().enumerate()
+    {
+        for (land, runs_north) in lands.into_iter().zip([number % 2 == 0, true, number % 2 == 1]) {
+            let project = Project::new();
+            project.gray("h.png", [2 * side - overlap; 2], land);
+            project.tiles("t", [2, side, overlap], land);
+            for (x, y) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                let row = if runs_north { 1 - y } else { y };
+                project
+                    .write(&format!("u{x}_{row}.png"), project.read(&format!("t_x{x}_y{y}.png")));
+            }
+            let [whole, tiled] = ["h.png", "u{x}_{y}.png"].map(|path| {
+                let heightmap = json!({ "path": path, "range": [0, 20] });
+                let mesh = json!({ "split": true, "textures": false });
+                chunks(&project, &json!({ "heightmap": heightmap, "mesh": mesh, "maps": false, "sprites": false }))
+            });
+            assert!(whole == tiled, "{side} pixels that share {overlap}, north: {runs_north}");
+        }
+    }
+}
+
+#[test]
+fn no_file_that_fits_a_pattern_is_passed_over() {
+    let project = Project::new();
+    for x in [0, 1] {
+        project.gray(&format!("t{}.png", 3_999_999_999 + x as u64), [32; 2], |own, z| {
+            hills(own + f64::from(32 * x), z)
+        });
+    }
+    assert_eq!(size_of(&project, "t{x}.png"), json!([64, 32]));
+    project.write("t7.png", project.read("t3999999999.png"));
+    assert_mentions(&project.fail(&["inspect", "t{x}.png"]), &["lacks the tile", "t8.png"]);
+    project.write(&format!("t{}.png", "9".repeat(50)), "");
+    assert_mentions(&project.fail(&["inspect", "t{x}.png"]), &["9999999", "too large"]);
+    #[cfg(unix)]
+    {
+        survey(&project, "a.asc", [0, 0], [9, 9]);
+        std::os::unix::fs::symlink("gone", project.path("b.asc")).unwrap();
+        assert_mentions(&project.fail(&["inspect", "*.asc"]), &["b.asc", "does not exist"]);
+    }
+}
+
+#[test]
+fn a_grid_may_lack_a_tile_if_voids_are_expected_and_may_have_a_cliff_if_it_is_dictated() {
+    let project = Project::new();
+    project.tiles("t", [2, 32, 0], hills);
+    project.gray("t_x1_y1.png", [32; 2], |_, _| 0.0);
+    let mut recipe = json!({ "heightmap": { "path": "t_x{x}_y{y}.png", "range": [0, 9] } });
+    assert_mentions(
+        &project.refusal(&recipe),
+        &["t_x1_y1.png", "seam", "`overlap`", "`flip_tiles`"],
+    );
+    let mut dictated = recipe.clone();
+    dictated["heightmap"]["overlap"] = 0.into();
+    dictated["heightmap"]["flip_tiles"] = false.into();
+    assert!(project.mesh(&dictated).0.top_at(50.0, 50.0) < 0.02);
+    std::fs::remove_file(project.path("t_x1_y1.png")).unwrap();
+    recipe["heightmap"]["voids"] = "hole".into();
+    let glb = project.mesh(&recipe).0;
+    assert!(glb.positions.iter().all(|p| p.x < 32.0 || p.z < 32.0) && glb.top_at(60.0, 9.0) > 0.0);
+}
+
+#[test]
+fn a_batch_of_adjoining_tiles_says_how_to_bake_them_as_one() {
+    let project = Project::new();
+    project.tiles("grid/t", [2, 17, 1], hills);
+    survey(&project, "near/a.asc", [0, 0], [9, 9]);
+    survey(&project, "near/b.asc", [9, 0], [9, 9]);
+    survey(&project, "apart/c.asc", [0, 0], [9, 9]);
+    survey(&project, "apart/d.asc", [40, 0], [9, 9]);
+    project.gray("apart/level1.png", [33; 2], hills);
+    project.gray("apart/level2.png", [33; 2], |x, z| 0.1 * hills(z, x));
+    let said = |folder: &str| {
+        String::from_utf8(project.run(&["bake", folder, "--dry-run"]).stderr).unwrap()
+    };
+    assert_mentions(&said("grid"), &["adjoining", "t_x{x}_y{y}.png"]);
+    assert_mentions(&said("near"), &["adjoining", "*.asc"]);
+    assert!(!said("apart").contains("adjoining"));
 }
 
 #[test]

@@ -209,3 +209,26 @@ fn extreme_weather_is_sensible_or_refused_at_once() {
     let depths = Depths::bake(&project, &recipe, 2.0);
     assert!(depths.0.values().all(|(_, depth)| (0.0..60.0).contains(depth)));
 }
+
+#[test]
+fn wind_and_sun_pass_under_a_bridge_whose_deck_casts_its_own_shadow() {
+    let project = Project::new();
+    let deck = json!({ "add": { "box": { "size": [100, 2, 4] } }, "at": [64, 18, 64] });
+    for (key, value) in [
+        ("structures", json!({ "bridge": { "volume": [deck], "cell_size": 1 } })),
+        ("volume", json!([deck])),
+    ] {
+        let bake = |weather: Value| {
+            let mut recipe = plain(&project, weather);
+            recipe[key] = value.clone();
+            let depths = Depths::bake(&project, &recipe, 1.0);
+            move |z: i32| depths.0[&[64, z]].1
+        };
+        let windy = bake(json!({ "wind": { "from": "s" } }));
+        assert!((30..56).all(|z| (windy(z) - 0.5).abs() < 0.05), "{key}: {}", windy(50));
+        // The deck is 12 to 14 m up, so at 35° its shadow lies 15 to 22 m north of its middle all day.
+        let sunny = bake(json!({ "melt": { "amount": 0.3 } }));
+        let [lit, shaded, open] = [56, 45, 90].map(sunny);
+        assert!((lit - open).abs() < 0.02 && shaded > open + 0.15, "{key}: {lit} {shaded} {open}");
+    }
+}

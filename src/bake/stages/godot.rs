@@ -15,7 +15,11 @@ const PROJECT_FILE: &str = "project.godot";
 pub fn write(scene: &Scene, manifest: &Manifest, outputs: &Outputs) -> Result<()> {
     for output in list::godot(&scene.scattered) {
         match output {
-            Output::Scene => outputs.put_pieces(output, &[godot::scene(scene, manifest)?]),
+            Output::Scene => {
+                let earlier =
+                    outputs.folder().read(&output.path(&manifest.name)).unwrap_or_default();
+                outputs.put_pieces(output, &[godot::scene(scene, manifest, &earlier)?])
+            }
             Output::SceneScript => outputs.put_pieces(output, &[godot::SCRIPT]),
             _ => outputs.put_pieces(output, &models_document(&scene.scattered)?.into_glb()?),
         }?;

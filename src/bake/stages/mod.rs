@@ -92,8 +92,8 @@ impl Bake<'_> {
         }
         self.draw_sprites(Scenery::Terrain(&scene))?;
         if !world.views.is_empty() {
-            let warning = self.ledger.run("views", (&scene, &world.views[..]), views::bake)?;
-            self.warn((*warning).clone());
+            let warnings = self.ledger.run("views", (&scene, &world.views[..]), views::bake)?;
+            self.warn(warnings.iter().cloned());
         }
         Ok(kept_chunks)
     }
@@ -122,8 +122,11 @@ impl Bake<'_> {
         Ok(())
     }
 
-    fn warn(&mut self, warning: Option<String>) {
-        self.manifest.stats.warnings.extend(warning.inspect(|text| self.ledger.timer.warn(text)));
+    fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        self.manifest
+            .stats
+            .warnings
+            .extend(warnings.into_iter().inspect(|text| self.ledger.timer.warn(text)));
     }
 }
 

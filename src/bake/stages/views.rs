@@ -10,8 +10,8 @@ use anyhow::Result;
 use std::collections::BTreeMap;
 
 /// All the views share one solid, in which each chunk is as fine as the nearest of them needs. Returns any
-/// warning.
-pub fn bake((scene, views): (&Scene, &[View]), out: &Writer) -> Result<Option<String>> {
+/// warnings.
+pub fn bake((scene, views): (&Scene, &[View]), out: &Writer) -> Result<Vec<String>> {
     let level = &scene.level;
     let chunks = views::chunks_in_sight(level, views);
     let pixels: BTreeMap<_, _> =
@@ -33,5 +33,5 @@ pub fn bake((scene, views): (&Scene, &[View]), out: &Writer) -> Result<Option<St
             Ok(())
         })
     })?;
-    Ok(props.warning)
+    Ok(props.warning.into_iter().chain(views::enclosed_eyes(scene, views)).collect())
 }

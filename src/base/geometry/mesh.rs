@@ -108,6 +108,11 @@ impl Mesh {
         first
     }
 
+    /// The corners of each triangle.
+    pub fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles.iter().map(|&corners| self.corners(corners))
+    }
+
     pub fn bounds(&self) -> Bounds {
         let grow =
             |(min, max): (Vec3, Vec3), v: &Vertex| (min.min(v.position), max.max(v.position));

@@ -23,3 +23,4 @@ pub use material::{Material, MaterialId, MaterialKind};
 pub use mesh::{Mesh, Vertex};
 pub use tiling::{Projection, Tiling, TilingPicture};
 pub use weld::weld;
+pub use winding::Winding;

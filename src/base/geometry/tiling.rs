@@ -84,6 +84,13 @@ impl Projection {
         DVec2::new(position.dot(right).into(), (-position.dot(up)).into())
     }
 
+    /// The ways in which a face with this normal runs rightward and upward in the picture.
+    #[inline]
+    pub fn gradients(self, normal: Vec3) -> [Vec3; 2] {
+        let [right, up] = self.axes();
+        [up.cross(normal).normalize_or(right), normal.cross(right).normalize_or(up)]
+    }
+
     /// The way that U grows on a surface with this normal. Its `w` is 1.
     #[inline]
     pub fn tangent(self, normal: Vec3) -> Vec3 {

@@ -67,12 +67,22 @@ pub fn typical_slope(heights: &Raster<f32>, pixel_size: DVec2) -> f32 {
     median(some_corners(heights).map(slope).collect()).unwrap_or(0.0)
 }
 
-/// Zeros that reach the edge and lie across a cliff from the ground, as those that a reprojection
-/// pads with do. Gives them and the cliff's mean height, which is over `least`.
-pub fn zero_border(heights: &Raster<f32>, least: f32) -> Option<(Tally, f32)> {
+/// Zeros that reach the edge and lie across a cliff from the ground.
+pub struct ZeroBorder {
+    pub zeros: Tally,
+    /// The cliff's mean height, and the least step anywhere along the zeros.
+    pub mean: f32,
+    pub lowest: f32,
+}
+
+/// Finds one whose cliff is mostly over `least`.
+pub fn zero_border(heights: &Raster<f32>, least: f32) -> Option<ZeroBorder> {
     /// The cliff is this many times the mean step of the ground.
     const ABRUPTNESS: f32 = 8.0;
     let Raster { width, height, ref values } = *heights;
+    if width.min(height) < 2 {
+        return None;
+    }
     let sides = (1..height - 1).flat_map(|y| [&heights[(0, y)], &heights[(width - 1, y)]]);
     let rim = heights.row(0).iter().chain(heights.row(height - 1)).chain(sides);
     // One or two are lone pits.
@@ -90,8 +100,10 @@ pub fn zero_border(heights: &Raster<f32>, least: f32) -> Option<(Tally, f32)> {
     let mut cliffs = 0usize;
     let mut shores = 0;
     let mut total = 0.0;
+    let mut lowest = f32::INFINITY;
     for (a, b) in neighbours(heights).filter(|&(a, b)| (a == 0.0) != (b == 0.0)) {
         let drop = (a - b).abs();
+        lowest = lowest.min(drop);
         if drop > least {
             cliffs += 1;
             total += f64::from(drop);
@@ -101,7 +113,8 @@ pub fn zero_border(heights: &Raster<f32>, least: f32) -> Option<(Tally, f32)> {
     }
     let zeros = (0..values.len()).filter(|&index| values[index] == 0.0);
     let tally = || Tally::of(zeros.map(|index| (index % width, index / width)));
-    Some(((cliffs > 3 * shores).then(tally)??, (total / cliffs as f64) as f32))
+    let zeros = (cliffs > 3 * shores).then(tally)??;
+    Some(ZeroBorder { zeros, mean: (total / cliffs as f64) as f32, lowest })
 }
 
 /// Every two pixels that share a side.

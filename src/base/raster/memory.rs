@@ -3,7 +3,7 @@
 //! The error carries on from a file's name.
 
 use super::Raster;
-use crate::base::memory::has_room;
+use crate::base::memory::{has_room, note_shortage};
 use anyhow::{Error, Result, anyhow};
 use bytemuck::Zeroable;
 
@@ -11,6 +11,7 @@ use bytemuck::Zeroable;
 const HEADROOM: usize = 128 << 20;
 
 fn shortage(bytes: usize) -> Error {
+    note_shortage();
     anyhow!(
         "is too large for the memory that is free (it needs another {} MB); scale it down, as with `gdal_translate -outsize 50% 50% IN OUT.tif`, or cut it into tiles",
         bytes.div_ceil(1_000_000)

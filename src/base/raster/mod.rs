@@ -15,7 +15,7 @@ pub use channel::Channel;
 pub use draped::{Drape, Draped};
 pub use mipmap::Mipmap;
 pub use pixels::{Pixel, Pixels};
-pub use sampling::Tap;
+pub use sampling::{Tap, range};
 pub use tally::Tally;
 
 use crate::base::memo::bytes;
@@ -59,6 +59,18 @@ impl Rect {
     #[inline]
     pub fn holds(self, x: usize, y: usize) -> bool {
         x.wrapping_sub(self.x) < self.width && y.wrapping_sub(self.y) < self.height
+    }
+
+    pub fn end(self) -> [usize; 2] {
+        [self.x + self.width, self.y + self.height]
+    }
+
+    /// `None` if the two share no pixel.
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let x = self.x.max(other.x);
+        let y = self.y.max(other.y);
+        let [right, bottom] = [0, 1].map(|axis| self.end()[axis].min(other.end()[axis]));
+        (x < right && y < bottom).then(|| Self { x, y, width: right - x, height: bottom - y })
     }
 
     pub fn union(self, other: Self) -> Self {

@@ -283,6 +283,21 @@ impl<T: Pixel> Pixels<T> {
     }
 }
 
+impl Pixels<f32> {
+    /// The same, with 0 for each NaN.
+    #[must_use]
+    pub fn without_voids(self) -> Self {
+        let filled = |value: f32| if value.is_nan() { 0.0 } else { value };
+        match self.into_held() {
+            Ok(mut raster) => {
+                raster.values.iter_mut().for_each(|value| *value = filled(*value));
+                raster.into()
+            }
+            Err(paged) => paged.map(filled),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -60,20 +60,25 @@ impl Raster<f32> {
 
     /// The lowest and highest sample, NaN aside.
     pub fn range(&self) -> (f32, f32) {
-        const LANES: usize = 16;
-        let mut low = [f32::INFINITY; LANES];
-        let mut high = [f32::NEG_INFINITY; LANES];
-        for block in self.values.chunks(LANES) {
-            for ((low, high), &value) in low.iter_mut().zip(&mut high).zip(block) {
-                *low = if value < *low { value } else { *low };
-                *high = if value > *high { value } else { *high };
-            }
-        }
-        (
-            low.into_iter().fold(f32::INFINITY, f32::min),
-            high.into_iter().fold(f32::NEG_INFINITY, f32::max),
-        )
+        range(&self.values)
     }
+}
+
+/// The lowest and highest value, NaN aside.
+pub fn range(values: &[f32]) -> (f32, f32) {
+    const LANES: usize = 16;
+    let mut low = [f32::INFINITY; LANES];
+    let mut high = [f32::NEG_INFINITY; LANES];
+    for block in values.chunks(LANES) {
+        for ((low, high), &value) in low.iter_mut().zip(&mut high).zip(block) {
+            *low = if value < *low { value } else { *low };
+            *high = if value > *high { value } else { *high };
+        }
+    }
+    (
+        low.into_iter().fold(f32::INFINITY, f32::min),
+        high.into_iter().fold(f32::NEG_INFINITY, f32::max),
+    )
 }
 
 #[cfg(test)]

@@ -112,7 +112,7 @@ pub fn tilings(level: &Level) -> Vec<(Output<'static>, &Keyed<TilingPicture>)> {
 pub fn variants(level: &Level) -> impl Iterator<Item = MeshVariant> {
     (0..level.mesh.lods)
         .map(MeshVariant::Lod)
-        .chain(level.mesh.collision.map(|_| MeshVariant::Collision))
+        .chain(level.mesh.collides.then_some(MeshVariant::Collision))
 }
 
 /// The file of one variant, and then the buffer that it needs, if any.

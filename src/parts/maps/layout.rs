@@ -2,7 +2,7 @@
 
 use crate::base::raster::Rect;
 use crate::terrain::field::{ColumnRect, Lattice};
-use crate::terrain::level::Level;
+use crate::terrain::level::{Level, Resolution};
 use glam::{DVec2, IVec2};
 
 /// A pixel averages at most this many columns along each axis, and is sampled at most this far
@@ -54,14 +54,17 @@ impl PixelRegion {
 }
 
 impl PixelGrid {
-    /// `size` pixels along the longer side, or else one a column, up to `default_limit`.
-    pub fn new(lattice: &Lattice, size: Option<usize>, default_limit: usize) -> Self {
+    /// Without a `size`, there is one pixel a column, up to `default_limit` along the longer side.
+    pub fn new(lattice: &Lattice, size: Option<Resolution>, default_limit: usize) -> Self {
         let whole = lattice.rect;
         let cells = lattice.rect.cells();
-        let Some(size) =
-            size.or((cells.max_element() as usize >= default_limit).then_some(default_limit))
-        else {
-            return Self { whole, steps: cells };
+        let size = match size {
+            Some(Resolution::Exact(sides)) => {
+                return Self { whole, steps: IVec2::from(sides.map(|side| side as i32)) - 1 };
+            }
+            Some(Resolution::Longer(side)) => side,
+            None if cells.max_element() as usize >= default_limit => default_limit,
+            None => return Self { whole, steps: cells },
         };
         let extent = cells.as_dvec2() * lattice.spacing;
         let steps = (extent / extent.max_element() * (size - 1) as f64).round();
@@ -70,11 +73,11 @@ impl PixelGrid {
 
     /// The pixels of a mesh's textures.
     pub fn of_textures(lattice: &Lattice, size: Option<usize>) -> Self {
-        Self::new(lattice, size, usize::MAX)
+        Self::new(lattice, size.map(Resolution::Longer), usize::MAX)
     }
 
     /// The pixels of the pictures in `maps/`.
-    pub fn of_maps(lattice: &Lattice, size: Option<usize>) -> Self {
+    pub fn of_maps(lattice: &Lattice, size: Option<Resolution>) -> Self {
         Self::new(lattice, size, DEFAULT_MAP_SIDE)
     }
 

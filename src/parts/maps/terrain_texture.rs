@@ -4,6 +4,7 @@ use super::canvas::Canvas;
 use super::{ColumnSamples, PixelGrid, Unwrap};
 use crate::base::math::color::{from_srgb, to_byte, to_srgb};
 use crate::base::raster::Raster;
+use crate::terrain::level::Resolution;
 use crate::terrain::level::{Chunk, Level, each_nearby};
 use crate::terrain::surface::Patch;
 use glam::{DVec2, I16Vec3, Vec3, Vec3Swizzles};
@@ -60,7 +61,7 @@ pub fn terrain_texture(level: &Level, chunks: &[Chunk], pixel: f64) -> Option<Te
     let baked = (rect.cells().as_dvec2() * lattice.spacing).max_element();
     let side = (longer / pixel.max(baked / MAX_SIDE as f64)).ceil() as usize + 1;
     // Only a colormap has anything to show between the columns.
-    let size = level.colormap.is_some().then_some(side);
+    let size = level.colormap.is_some().then_some(Resolution::Longer(side));
     let layout = PixelGrid::new(lattice, size, side);
     let canvas = Canvas::filled(layout.cover(rect), TerrainTexel::default());
     let Ok(_) = each_nearby(

@@ -46,8 +46,10 @@ pub struct Palette<'a> {
 fn spread(level: &Level, colormap: &Draped<[u8; 4]>) -> Vec<DVec2> {
     let lattice = &level.terrain.lattice;
     let longer = (lattice.rect.cells().as_dvec2() * lattice.spacing).max_element();
-    let sizes =
-        [level.mesh.textures.and_then(|at| at.size), level.maps.as_ref().and_then(|at| at.size)];
+    let sizes = [
+        level.mesh.textures.and_then(|at| at.size),
+        level.maps.and_then(|at| Some(at.size?.most())),
+    ];
     let texel =
         sizes.iter().flatten().map(|size| longer / (size - 1) as f64).fold(lattice.cell, f64::min);
     let count =

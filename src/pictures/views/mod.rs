@@ -1,7 +1,9 @@
 //! Perspective pictures, from where a player stands.
 
+mod enclosure;
 mod sight;
 
+pub use enclosure::enclosed_eyes;
 pub use sight::chunks_in_sight;
 
 use super::render::{Camera, Lens, Orientation, Pixel, Shot, TracedScene, render};

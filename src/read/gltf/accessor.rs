@@ -19,14 +19,26 @@ struct ElementLayout {
     stride: Option<usize>,
 }
 
+/// The stored value that stands for 1, where values are normalized.
+#[inline]
+pub(super) fn largest(component: ComponentType) -> f64 {
+    match component {
+        ComponentType::I8 => 127.0,
+        ComponentType::U8 => 255.0,
+        ComponentType::I16 => 32_767.0,
+        ComponentType::U16 => 65_535.0,
+        ComponentType::U32 | ComponentType::F32 => 1.0,
+    }
+}
+
 impl ElementLayout {
     #[inline]
     fn number(&self, bytes: &[u8]) -> f64 {
-        let (value, largest) = match self.component {
-            ComponentType::I8 => (f64::from(bytes[0] as i8), 127.0),
-            ComponentType::U8 => (f64::from(bytes[0]), 255.0),
-            ComponentType::I16 => (f64::from(i16::from_le_bytes([bytes[0], bytes[1]])), 32_767.0),
-            ComponentType::U16 => (f64::from(u16::from_le_bytes([bytes[0], bytes[1]])), 65_535.0),
+        let value = match self.component {
+            ComponentType::I8 => f64::from(bytes[0] as i8),
+            ComponentType::U8 => f64::from(bytes[0]),
+            ComponentType::I16 => f64::from(i16::from_le_bytes([bytes[0], bytes[1]])),
+            ComponentType::U16 => f64::from(u16::from_le_bytes([bytes[0], bytes[1]])),
             ComponentType::U32 => {
                 return u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into();
             }
@@ -34,7 +46,7 @@ impl ElementLayout {
                 return f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into();
             }
         };
-        if self.normalized { (value / largest).max(-1.0) } else { value }
+        if self.normalized { (value / largest(self.component)).max(-1.0) } else { value }
     }
 
     /// `None` if the data ends too soon.

@@ -5,7 +5,7 @@ use super::tidy::tidy;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::Engine;
 use gltf_json::root::Get;
-use gltf_json::{Index, Root, buffer};
+use gltf_json::{Accessor, Index, Root, buffer};
 use serde::Deserialize;
 use serde_json::Value;
 use std::borrow::Cow;
@@ -13,16 +13,18 @@ use std::sync::OnceLock;
 
 /// The starts of the names of extensions that a file may require, because what they change is read,
 /// is only a finer point of a material, or does not show in a picture.
-const UNDERSTOOD: [&str; 25] = [
-    compression::EXTENSION,
+const UNDERSTOOD: [&str; 27] = [
+    compression::EXTENSIONS[0],
+    compression::EXTENSIONS[1],
+    DRACO,
     "KHR_mesh_quantization",
     "KHR_texture_transform",
     "KHR_materials_",
     "KHR_animation_pointer",
     "KHR_node_",
     "EXT_mesh_gpu_instancing",
-    // A texture that is stored only in such a form is refused when it is needed.
     "KHR_texture_basisu",
+    // Of these only WebP is read. A texture that is stored only in another is refused when it is needed.
     "EXT_texture_",
     "MSFT_texture_dds",
     // Lights, sound, physics, scripts and metadata.
@@ -42,6 +44,8 @@ const UNDERSTOOD: [&str; 25] = [
     "EXT_mesh_manifold",
     "MSFT_lod",
 ];
+
+pub const DRACO: &str = "KHR_draco_mesh_compression";
 
 /// Reads a file that lies beside the model, by its relative path.
 pub type Beside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
@@ -98,9 +102,22 @@ pub fn fetch(uri: &str, beside: Beside) -> Result<Vec<u8>> {
     }
 }
 
+pub fn plain_view(buffer: usize, offset: usize, length: usize) -> buffer::View {
+    buffer::View {
+        buffer: Index::new(buffer as u32),
+        byte_length: length.into(),
+        byte_offset: Some(offset.into()),
+        byte_stride: None,
+        name: None,
+        target: None,
+        extensions: None,
+        extras: None,
+    }
+}
+
 impl<'a> Asset<'a> {
-    /// Errors carry on from the file's name.
-    pub fn open(bytes: &'a [u8], beside: Beside) -> Result<Self> {
+    /// The file as it is stored.
+    pub(super) fn parse(bytes: &'a [u8], beside: Beside) -> Result<Self> {
         let (mut json, binary) = split(bytes)?;
         tidy(&mut json);
         let root: Root = serde_path_to_error::deserialize(json).map_err(no_model)?;
@@ -116,7 +133,7 @@ impl<'a> Asset<'a> {
         }
         let is_fallback = |buffer: &gltf_json::Buffer| {
             let added =
-                buffer.extensions.as_ref().and_then(|all| all.others.get(compression::EXTENSION));
+                buffer.extensions.as_ref().and_then(|all| compression::added_by(&all.others));
             added.is_some_and(|added| added["fallback"] == true)
         };
         let load = |buffer: &gltf_json::Buffer| match &buffer.uri {
@@ -125,7 +142,20 @@ impl<'a> Asset<'a> {
             None => Ok(Cow::Borrowed(binary.unwrap_or_default())),
         };
         let unpacked = vec![OnceLock::new(); root.buffer_views.len()];
-        Ok(Self { buffers: root.buffers.iter().map(load).collect::<Result<_>>()?, unpacked, root })
+        let buffers = root.buffers.iter().map(load).collect::<Result<_>>()?;
+        Ok(Self { buffers, unpacked, root })
+    }
+
+    /// Adds an accessor of tightly packed values, in a buffer of its own after the file's.
+    pub(super) fn add_accessor(&mut self, accessor: Accessor, bytes: Vec<u8>) -> Index<Accessor> {
+        let view = self.root.push(plain_view(self.buffers.len(), 0, bytes.len()));
+        self.buffers.push(bytes.into());
+        self.root.push(Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            sparse: None,
+            ..accessor
+        })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Result<&T>
@@ -142,7 +172,7 @@ impl<'a> Asset<'a> {
     pub fn view(&self, index: Index<buffer::View>) -> Result<&[u8]> {
         let view = self.get(index)?;
         if let Some(packed) =
-            view.extensions.as_ref().and_then(|all| all.others.get(compression::EXTENSION))
+            view.extensions.as_ref().and_then(|all| compression::added_by(&all.others))
         {
             let unpack = || {
                 let packed = PackedView::deserialize(packed).ok()?;

@@ -1,15 +1,21 @@
-//! `EXT_meshopt_compression`, both ways.
-//!
-//! Writing calls only meshopt's integer code, so no C++ compiler can change the bytes.
+//! `EXT_meshopt_compression`, both ways, and the reading of `KHR_meshopt_compression`, which extends it.
 
-use anyhow::Result;
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use optimesh::{indexcodec, vertexcodec, vertexfilter};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
+/// The one that is written.
 pub const EXTENSION: &str = "EXT_meshopt_compression";
+pub const EXTENSIONS: [&str; 2] = [EXTENSION, "KHR_meshopt_compression"];
 
 /// No codec shrinks anything by more than this, which bounds what a damaged file can claim.
-const BEST_RATIO: usize = 128;
+const BEST_RATIO: usize = 1024;
+
+/// What either extension adds to a buffer or a view, given all its extensions.
+pub fn added_by(extensions: &Map<String, Value>) -> Option<&Value> {
+    EXTENSIONS.iter().find_map(|&name| extensions.get(name))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packing {
@@ -34,6 +40,7 @@ enum Filter {
     Octahedral,
     Quaternion,
     Exponential,
+    Color,
 }
 
 /// What the extension adds to a buffer view.
@@ -51,17 +58,33 @@ pub struct PackedView {
     filter: Option<Filter>,
 }
 
-pub fn pack_vertices<T>(values: &[T]) -> Result<Vec<u8>> {
+pub fn pack_vertices<T: bytemuck::NoUninit>(values: &[T]) -> Vec<u8> {
+    let count = values.len();
+    let stride = size_of::<T>();
     // The extension knows only version 0 of the codec, which has no levels.
-    let mut bytes = meshopt::encode_vertex_buffer_level(values, 0, Some(0))?;
-    bytes.shrink_to_fit();
-    Ok(bytes)
+    packed(vertexcodec::encode_vertex_buffer_bound(count, stride), |out| {
+        vertexcodec::encode_vertex_buffer_level(
+            out,
+            bytemuck::cast_slice(values),
+            count,
+            stride,
+            0,
+            0,
+        )
+    })
 }
 
-pub fn pack_triangles(indices: &[u32], vertices: usize) -> Result<Vec<u8>> {
-    let mut bytes = meshopt::encode_index_buffer(indices, vertices)?;
-    bytes.shrink_to_fit();
-    Ok(bytes)
+pub fn pack_triangles(indices: &[u32], vertices: usize) -> Vec<u8> {
+    packed(indexcodec::encode_index_buffer_bound(indices.len(), vertices), |out| {
+        indexcodec::encode_index_buffer(out, indices)
+    })
+}
+
+/// `encode` writes at most `bound` bytes, and returns how many.
+fn packed(bound: usize, encode: impl FnOnce(&mut [u8]) -> usize) -> Vec<u8> {
+    let mut bytes = vec![0; bound];
+    let length = encode(&mut bytes);
+    bytes[..length].to_vec()
 }
 
 /// A unit vector as a point on an unfolded octahedron, in steps of `1 / one`.
@@ -71,23 +94,6 @@ pub fn octahedral(vector: Vec3, one: i16) -> [i16; 4] {
     let point = if vector.z >= 0.0 { upper } else { lower } * f32::from(one);
     let point = (point + Vec2::splat(0.5).copysign(point)).as_i16vec2();
     [point.x, point.y, one, one]
-}
-
-/// Calls `$decode::<WORDS>` for a stride of that many four-byte words.
-macro_rules! by_words {
-    ($stride:expr, $decode:ident $arguments:tt, $($words:literal)*) => {
-        match $stride {
-            $(stride if stride == 4 * $words => $decode::<$words> $arguments,)*
-            _ => None,
-        }
-    };
-}
-
-fn unpack_vertices<const WORDS: usize>(bytes: &[u8], count: usize) -> Option<Vec<u32>>
-where
-    [u32; WORDS]: Default,
-{
-    meshopt::decode_vertex_buffer::<[u32; WORDS]>(bytes, count).ok().map(Vec::into_flattened)
 }
 
 impl PackedView {
@@ -126,14 +132,16 @@ impl PackedView {
         if count.checked_mul(stride)? / BEST_RATIO > bytes.len() {
             return None;
         }
-        let indices = match (self.mode, stride) {
-            (Mode::Attributes, _) => return self.attributes(bytes),
-            (Mode::Triangles, 2 | 4) if count.is_multiple_of(3) => {
-                meshopt::decode_index_buffer::<u32>(bytes, count).ok()?
+        let decode = match (self.mode, stride) {
+            (Mode::Attributes, 4..=256) if stride.is_multiple_of(4) => {
+                return self.attributes(bytes);
             }
-            (Mode::Indices, 2 | 4) => meshopt::decode_index_sequence::<u32>(bytes, count).ok()?,
+            (Mode::Triangles, 2 | 4) if count.is_multiple_of(3) => indexcodec::decode_index_buffer,
+            (Mode::Indices, 2 | 4) => indexcodec::decode_index_sequence,
             _ => return None,
         };
+        let mut indices: Vec<u32> = bytemuck::try_zeroed_vec(count).ok()?;
+        decode(&mut indices, bytes).ok()?;
         Some(
             indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect(),
         )
@@ -141,15 +149,17 @@ impl PackedView {
 
     fn attributes(&self, bytes: &[u8]) -> Option<Vec<u8>> {
         use bytemuck::cast_slice_mut as cast;
-        let mut words = by_words!(
-            self.byte_stride, unpack_vertices(bytes, self.count), 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16
-        )?;
-        match (self.filter.unwrap_or(Filter::None), self.byte_stride) {
+        let Self { count, byte_stride: stride, .. } = *self;
+        let mut words: Vec<u32> = bytemuck::try_zeroed_vec(count * stride / 4).ok()?;
+        vertexcodec::decode_vertex_buffer(cast(&mut words), count, stride, bytes).ok()?;
+        match (self.filter.unwrap_or(Filter::None), stride) {
             (Filter::None, _) => {}
-            (Filter::Octahedral, 4) => meshopt::decode_filter_oct::<i8>(cast(&mut words)),
-            (Filter::Octahedral, 8) => meshopt::decode_filter_oct::<i16>(cast(&mut words)),
-            (Filter::Quaternion, 8) => meshopt::decode_filter_quat(cast(&mut words)),
-            (Filter::Exponential, _) => meshopt::decode_filter_exp::<1>(cast(&mut words)),
+            (Filter::Octahedral, 4) => vertexfilter::decode_filter_oct8(cast(&mut words)),
+            (Filter::Octahedral, 8) => vertexfilter::decode_filter_oct16(cast(&mut words)),
+            (Filter::Quaternion, 8) => vertexfilter::decode_filter_quat(cast(&mut words)),
+            (Filter::Exponential, _) => vertexfilter::decode_filter_exp(&mut words),
+            (Filter::Color, 4) => vertexfilter::decode_filter_color8(cast(&mut words)),
+            (Filter::Color, 8) => vertexfilter::decode_filter_color16(cast(&mut words)),
             _ => return None,
         }
         Some(bytemuck::cast_slice(&words).to_vec())
@@ -164,7 +174,7 @@ mod tests {
     fn normals_come_back_within_a_third_of_a_degree() {
         let normals = [Vec3::Y, Vec3::NEG_Z, Vec3::new(0.3, 0.8, -0.5), Vec3::new(-0.7, -0.1, 0.2)]
             .map(Vec3::normalize);
-        let packed = pack_vertices(&normals.map(|normal| octahedral(normal, 511))).unwrap();
+        let packed = pack_vertices(&normals.map(|normal| octahedral(normal, 511)));
         let view = PackedView::new(Packing::Octahedral, 0..packed.len(), normals.len(), 8);
         let read: Vec<[i16; 4]> =
             view.unpack(&packed).unwrap().chunks(8).map(bytemuck::pod_read_unaligned).collect();

@@ -4,6 +4,7 @@ pub mod accessor;
 pub mod animation;
 pub mod asset;
 pub mod compression;
+mod draco;
 pub mod model;
 pub mod pbr;
 pub mod scene;

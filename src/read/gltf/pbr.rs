@@ -6,7 +6,7 @@ use crate::base::geometry::model::{AlphaMode, PbrMaterial, Texture, Wrap};
 use crate::base::geometry::{Material, MaterialKind};
 use crate::base::raster::Picture;
 use crate::read::picture::decode;
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use gltf_json::material::AlphaMode as SourceAlpha;
 use gltf_json::texture::{Info, MagFilter, WrappingMode};
@@ -187,16 +187,22 @@ impl Asset<'_> {
         })
     }
 
-    /// A texture's picture, unless it has one only in a form that is not read.
+    /// A texture's picture: the plain one if it has that, and else one in another form that is read.
     pub fn source(&self, texture: &gltf_json::Texture) -> Result<Index<Image>> {
-        let other_form = texture.extensions.as_ref().and_then(|all| all.others.keys().next());
-        if let Some(form) = other_form.filter(|_| self.get(texture.source).is_err()) {
-            bail!(
-                "stores a texture only as {}, which is not read; export it with PNG or JPEG textures",
-                form.escape_debug()
-            );
-        }
-        Ok(texture.source)
+        let forms =
+            texture.extensions.as_ref().map(|all| &all.others).filter(|all| !all.is_empty());
+        let Some(forms) = forms.filter(|_| self.get(texture.source).is_err()) else {
+            return Ok(texture.source);
+        };
+        let read = ["EXT_texture_webp", "KHR_texture_basisu"];
+        let source =
+            read.iter().find_map(|&name| Index::deserialize(&forms.get(name)?["source"]).ok());
+        source.with_context(|| {
+            format!(
+                "stores a texture only as {}, which is not read; export it with PNG, JPEG, WebP or KTX2 textures",
+                forms.keys().next().map_or("", String::as_str).escape_debug()
+            )
+        })
     }
 
     /// The bytes of a picture's file, embedded or beside the model.

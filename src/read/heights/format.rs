@@ -10,19 +10,19 @@ pub enum Format {
     Tiff,
     Jpeg,
     Tga,
+    WebP,
     Ascii,
     Hgt,
     Raw,
 }
 
 /// The signatures and extensions of formats that GDAL reads, and this program does not.
-const FOREIGN_SIGNATURES: [(&[u8], &str); 9] = [
+const FOREIGN_SIGNATURES: [(&[u8], &str); 8] = [
     (b"CDF", "NetCDF"),
     (b"\x89HDF", "HDF5 or NetCDF"),
     (b"\0\0\0\x0cjP", "JPEG 2000"),
     (b"EHFA_HEADER_TAG", "Erdas Imagine"),
     (b"SQLite format 3", "GeoPackage"),
-    (b"<VRTDataset", "GDAL VRT"),
     (b"UHL1", "DTED"),
     (b"binterr", "Binary Terrain"),
     (b"TERRAGEN", "Terragen"),
@@ -49,6 +49,7 @@ impl Format {
             [0x76, 0x2f, 0x31, 0x01, ..] => Self::Exr,
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Self::Tiff,
             [0xff, 0xd8, 0xff, ..] => Self::Jpeg,
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Self::WebP,
             _ if ascii::is_grid(bytes) => Self::Ascii,
             _ if bytes.ends_with(b"TRUEVISION-XFILE.\0") => Self::Tga,
             _ if is_raw || raw::EXTENSIONS.contains(&extension) => Self::Raw,
@@ -67,9 +68,12 @@ pub fn refusal(extension: &str, bytes: &[u8]) -> String {
     match (bytes, by_signature.map(|found| found.1).or(by_extension.map(|found| found.1))) {
         ([0x1f, 0x8b, ..], _) => "is compressed with gzip; unpack it with `gunzip`".into(),
         ([b'P', b'K', 3, 4, ..], _) => "is a zip archive; unpack it with `unzip`".into(),
+        _ if bytes.starts_with(b"<VRTDataset") => format!(
+            "is a GDAL VRT, which is read only as the whole `path` of a map, and by a name that ends in .vrt; name it so, or {CONVERT}"
+        ),
         (_, Some(name)) => format!("is in the {name} format, which is not read; {CONVERT}"),
         (_, None) => format!(
-            "is not a PNG, TIFF, OpenEXR, JPEG, TGA, SRTM tile or ASCII grid; {CONVERT}, or set `raw` if it is bare samples"
+            "is not a PNG, TIFF, OpenEXR, JPEG, TGA, WebP, SRTM tile or ASCII grid; {CONVERT}, or set `raw` if it is bare samples"
         ),
     }
 }

@@ -7,22 +7,22 @@ use anyhow::{Context, Result, anyhow, bail};
 use glam::DVec2;
 use roxmltree::{Document, Node};
 
-fn parse(text: &str) -> Result<Document<'_>> {
+pub fn parse(text: &str) -> Result<Document<'_>> {
     Document::parse(text.trim())
         .map_err(|error| anyhow!("has damaged XML ({error}); export it again"))
 }
 
-fn content<'a>(node: Node<'a, '_>) -> &'a str {
+pub fn content<'a>(node: Node<'a, '_>) -> &'a str {
     node.text().unwrap_or_default().trim()
 }
 
-fn value(name: &str, text: &str) -> Result<f64> {
+pub fn value(name: &str, text: &str) -> Result<f64> {
     number(text.trim())
         .with_context(|| format!("has `{}` for its {name}; put a number there", excerpt(text)))
 }
 
 /// Both forms use these names, in different case.
-fn set(band: &mut Band, name: &str, text: &str) -> Result<()> {
+pub fn set(band: &mut Band, name: &str, text: &str) -> Result<()> {
     match name.to_ascii_lowercase().as_str() {
         "scale" => band.scale = Some(value(name, text)?),
         "offset" => band.offset = Some(value(name, text)?),
@@ -80,7 +80,7 @@ pub fn aux_file(text: &str) -> Result<Metadata> {
     Ok(metadata)
 }
 
-fn geotransform(text: &str) -> Result<Placement> {
+pub fn geotransform(text: &str) -> Result<Placement> {
     let terms = text.split(',').map(|term| value("GeoTransform", term));
     let [x, dx, x_by_row, y, y_by_column, dy] = terms.collect::<Result<Vec<_>>>()?[..] else {
         bail!("has a GeoTransform that is not six numbers; export it again");

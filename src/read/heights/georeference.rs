@@ -63,13 +63,9 @@ impl Georeference {
         Ok(Self { first_pixel, step, system, axes, pixel_size, crs: crs.cloned() })
     }
 
-    /// That of a raster of another size with the same first pixel.
-    pub fn resized(&self, size: [usize; 2]) -> Result<Self> {
-        Self::new(
-            Placement { first_pixel: self.first_pixel, step: self.step },
-            size,
-            self.crs.as_ref(),
-        )
+    /// That of another raster in the same system.
+    pub fn of_other(&self, first_pixel: DVec2, step: DVec2, size: [usize; 2]) -> Result<Self> {
+        Self::new(Placement { first_pixel, step }, size, self.crs.as_ref())
     }
 
     /// Describes the raster with row 0 to the north, and says whether its rows must flip for that.

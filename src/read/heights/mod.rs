@@ -16,15 +16,17 @@ mod reading;
 mod samples;
 mod sidecars;
 mod text;
+pub mod vrt;
 mod world_file;
 
 pub(super) use formats::photo::{has_tga_header, is_whole_jpeg};
 
 pub use crs::System;
 pub use georeference::Georeference;
+pub use metadata::Metadata;
 pub use plane::Coloured;
-pub use reading::{Encoding, Endian, Purpose, RawLayout, RawType, Reading};
-pub use samples::{MAX_SIDE, Samples};
+pub use reading::{Encoding, Endian, NoData, Purpose, RawLayout, RawType, Reading};
+pub use samples::{Doubt, MAX_SIDE, Samples};
 pub use sidecars::Sidecars;
 
 use anyhow::{Result, bail, ensure};
@@ -43,7 +45,7 @@ pub fn decode(
     reading: &Reading,
 ) -> Result<Samples> {
     ensure!(!bytes.is_empty(), "is empty; export it again");
-    let aux = sidecars.aux()?;
+    let aux = reading.outer.clone().or(sidecars.aux()?);
     let is_placed = aux.placement.is_some() || sidecars.has(SidecarRole::World);
     let mut samples = decode_format(path, bytes, &Reading { is_placed, ..reading.clone() })?;
     ensure!(
@@ -55,7 +57,7 @@ pub fn decode(
     samples.metadata = aux.or(samples.metadata);
     sidecars.complete(&mut samples.metadata)?;
     if samples.metadata.placement.is_none() {
-        samples.warnings.extend(sidecars.unread());
+        sidecars.unread().for_each(|fault| samples.doubt(reading.purpose, &fault, &["pixel_size"]));
     } else if samples.metadata.crs.is_none() && sidecars.has(SidecarRole::Projection) {
         samples.warnings.push(
             "has a .prj file beside it that names no coordinate system, so the unit of its pixels is a guess; export that again, or remove it".into(),
@@ -84,6 +86,7 @@ fn decode_format(path: &Path, bytes: &[u8], reading: &Reading) -> Result<Samples
         Format::Png => return png::decode(bytes, reading),
         Format::Ascii => return ascii::decode(bytes, reading),
         Format::Tga => return photo::decode(ImageFormat::Tga, bytes, reading),
+        Format::WebP => return photo::decode(ImageFormat::WebP, bytes, reading),
         Format::Hgt => return hgt::decode(path, bytes, reading),
         Format::Raw => return as_raw(),
         Format::Exr => exr::decode(bytes, reading),

@@ -29,8 +29,11 @@ impl fmt::Display for Coloured {
 
 impl std::error::Error for Coloured {}
 
-/// How far the channels of a gray pixel may differ, in formats that round or lose colour.
-#[derive(Clone, Copy, Default)]
+/// The share of white by which paint programs and lossy formats part the channels of a gray pixel.
+const TINT: f64 = 4.0 / 255.0;
+
+/// How far the channels of a gray pixel may differ.
+#[derive(Clone, Copy)]
 pub struct Tolerance {
     pub absolute: f32,
     /// A share of the value.
@@ -80,7 +83,10 @@ impl Plane {
             channels,
             white,
             reading: reading.clone(),
-            tolerance: Tolerance::default(),
+            tolerance: Tolerance {
+                absolute: (TINT * white.unwrap_or(0.0).min(65_535.0)) as f32,
+                relative: 0.0,
+            },
             alpha: matches!(channels, 2 | 4).then(|| channels - 1),
             alpha_marks_voids: reading.is_placed && reading.purpose == Purpose::Heights,
         })
@@ -124,6 +130,8 @@ impl Plane {
         {
             let rgb @ [red, green, blue] =
                 if has_colour { [pixel[0], pixel[1], pixel[2]] } else { [pixel[0]; 3] };
+            // Where a tint has moved one channel, the other two are right.
+            let gray = if red == blue { red } else { green };
             let alpha = self.alpha.map_or(opaque, |alpha| pixel[alpha]);
             *out = if let Some((black, step)) = encoding.code() {
                 let code = f64::from(red * 65_536.0 + green * 256.0 + blue);
@@ -137,9 +145,9 @@ impl Plane {
             } else if self.tolerance.is_exceeded(rgb) {
                 bail!(Coloured { pixel: (x + column, y), is_mask });
             } else if is_mask && !marks_voids {
-                green * (alpha / opaque)
+                gray * (alpha / opaque)
             } else {
-                green
+                gray
             };
         }
         Ok(())

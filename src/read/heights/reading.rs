@@ -1,5 +1,6 @@
 //! How to read a file, where it does not say.
 
+use super::metadata::Metadata;
 use crate::base::raster::Channel;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -10,11 +11,25 @@ pub struct Reading {
     pub purpose: Purpose,
     pub channel: Option<Channel>,
     pub encoding: Encoding,
-    pub nodata: Option<f64>,
+    pub nodata: NoData,
     pub raw: Option<RawLayout>,
     pub flip_y: bool,
+    /// The layout of the first tile of a RAW set, since a flat tile could be taken for any.
+    pub raw_of_set: Option<RawLayout>,
+    /// What a `.vrt` says of the file. It overrides what the file says itself.
+    pub outer: Metadata,
     /// A file beside it places it on the Earth. `decode` works this out.
     pub is_placed: bool,
+}
+
+/// Which stored value means a void.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum NoData {
+    /// The one that the file declares, and any that can only be a sentinel.
+    #[default]
+    Found,
+    Value(f64),
+    Never,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,7 +88,7 @@ pub struct RawLayout {
     pub width: Option<usize>,
     pub height: Option<usize>,
     pub kind: Option<RawType>,
-    pub endian: Endian,
+    pub endian: Option<Endian>,
     /// Gray, gray and alpha, RGB or RGBA, interleaved.
     pub channels: Option<usize>,
 }

@@ -3,13 +3,22 @@
 use super::crs::units;
 use super::metadata::{Band, Metadata};
 use super::text::excerpt;
-use super::{Encoding, Georeference, Purpose, RawLayout, Reading};
+use super::{Encoding, Georeference, NoData, Purpose, RawLayout, Reading};
 use crate::base::raster::{Raster, Tally, defects, voids};
 use anyhow::{Result, ensure};
 
 pub const MAX_SIDE: usize = 16_385;
 /// Resampling and erosion push floats of 0 to 1 past their ends, by up to this much.
 const OVERSHOOT: f32 = 0.1;
+
+/// Something that a heightmap leaves open, and that would spoil the level if it were guessed wrongly.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Doubt {
+    /// It carries on from the file's name, and ends in the remedy.
+    pub message: String,
+    /// Any of these keys of `heightmap` settles it.
+    pub keys: &'static [&'static str],
+}
 
 /// One value a pixel, with row 0 to the north.
 #[derive(Clone, Debug)]
@@ -26,8 +35,7 @@ pub struct Samples {
     /// Where it holds metres: those in one stored unit, and those of a stored 0.
     pub metres_per_unit: f64,
     pub metres_at_zero: f64,
-    /// A warning that the values may not be metres, unless the recipe scales them.
-    pub unit_doubt: Option<String>,
+    pub doubts: Vec<Doubt>,
     pub has_alpha: bool,
     pub georeference: Option<Georeference>,
     /// The value that the file or the recipe declares to be a void.
@@ -53,7 +61,7 @@ impl Samples {
             holds_metres: false,
             metres_per_unit: 1.0,
             metres_at_zero: 0.0,
-            unit_doubt: None,
+            doubts: Vec::new(),
             has_alpha: false,
             georeference: None,
             nodata: None,
@@ -74,7 +82,9 @@ impl Samples {
             self.metres_per_unit = other.metres_per_unit;
             self.metres_at_zero = other.metres_at_zero;
         }
-        self.unit_doubt = self.unit_doubt.take().or(other.unit_doubt);
+        if self.doubts.is_empty() {
+            self.doubts = other.doubts;
+        }
         if self.sentinels.is_empty() {
             self.sentinels = other.sentinels;
         }
@@ -90,27 +100,48 @@ impl Samples {
         f64::from(value) * self.metres_per_unit + self.metres_at_zero
     }
 
-    /// Turns stored values into metres, or else into shares of white, from 0 to `most`. Voids are 0.
+    /// Turns stored values into metres, or else into shares of white, from 0 to `most`.
     pub fn normalise(&mut self, most: f32) {
         let one =
             if self.holds_metres { self.metres_per_unit.recip() } else { self.scale[1] } as f32;
         let offset = self.metres_at_zero as f32;
         for value in &mut self.values.values {
-            *value = if value.is_nan() { 0.0 } else { (*value / one + offset).clamp(0.0, most) };
+            *value = (*value / one + offset).clamp(0.0, most);
         }
     }
 
-    /// A warning, if zeros seem to pad the ground. `metres_per_unit` is the height of a stored 1.
-    pub fn zero_border(&self, metres_per_unit: f64) -> Option<String> {
-        /// A lower cliff could be a coast, or a quay.
-        const LEAST_METRES: f64 = 20.0;
-        let least = ((LEAST_METRES / metres_per_unit) as f32).max(4.0 * self.step);
-        let (zeros, drop) = defects::zero_border(&self.values, least)?;
-        Some(format!(
-            "has a border of zeros ({}) at a cliff of about {:.0} m; set heightmap.nodata to 0 if they are voids",
-            zeros.describe("zero"),
-            f64::from(drop) * metres_per_unit
-        ))
+    /// Notes a fault that only a heightmap's keys can settle. In any other map, it is a warning.
+    pub(super) fn doubt(&mut self, purpose: Purpose, fault: &str, keys: &'static [&'static str]) {
+        match purpose {
+            Purpose::Heights => {
+                let message = format!("{fault}, or set heightmap.{}", keys[0]);
+                self.doubts.push(Doubt { message, keys });
+            }
+            _ => self.warnings.push(fault.into()),
+        }
+    }
+
+    /// Looks for zeros that pad the ground, as a reprojection leaves them. They become voids if they can be
+    /// nothing else, and a doubt if they may be a sea. `metres_per_unit` is the height of a stored 1.
+    pub fn settle_zero_border(&mut self, metres_per_unit: f64) {
+        /// A lower cliff could be any coast, or a quay.
+        const DOUBTFUL_METRES: f64 = 20.0;
+        /// No coast is this high all round.
+        const CERTAIN_METRES: f64 = 100.0;
+        let least = ((DOUBTFUL_METRES / metres_per_unit) as f32).max(4.0 * self.step);
+        let Some(border) = defects::zero_border(&self.values, least) else { return };
+        if self.holds_metres && f64::from(border.lowest) * metres_per_unit > CERTAIN_METRES {
+            voids::mark(&mut self.values, 0.0);
+            self.sentinels.push(0.0);
+            self.voids = voids::tally(&self.values);
+            return;
+        }
+        let message = format!(
+            "has a border of zeros ({}) at a cliff of about {:.0} m; set heightmap.nodata to 0 if they are voids, or to false if they are ground",
+            border.zeros.describe("zero"),
+            f64::from(border.mean) * metres_per_unit
+        );
+        self.doubts.push(Doubt { message, keys: &["nodata"] });
     }
 
     /// Places the raster north up, turns every kind of void into NaN, and settles the unit.
@@ -121,9 +152,8 @@ impl Samples {
         let place = |placement| Georeference::new(placement, [width, height], crs.as_ref());
         self.georeference = placement.map(place).transpose()?;
         if has_control_points && placement.is_none() {
-            self.warnings.push(
-                "is placed only by control points, which are not read; apply them with `gdalwarp IN OUT.tif`".into(),
-            );
+            let fault = "is placed only by control points, which are not read; apply them with `gdalwarp IN OUT.tif`";
+            self.doubt(reading.purpose, fault, &["pixel_size"]);
         }
         let runs_north = self.georeference.as_mut().is_some_and(|it| it.turn_north_up(height));
         if runs_north || reading.flip_y {
@@ -131,14 +161,18 @@ impl Samples {
         }
 
         let band = bands.remove(&self.band).unwrap_or_default();
-        self.nodata = reading.nodata.or(band.nodata).map(|value| value as f32);
+        self.nodata = match reading.nodata {
+            NoData::Found => band.nodata.map(|value| value as f32),
+            NoData::Value(value) => Some(value as f32),
+            NoData::Never => None,
+        };
         if let Some(nodata) = self.nodata {
             voids::mark(&mut self.values, nodata);
         }
         if reading.purpose != Purpose::Colour {
             self.holds_metres |=
                 band.scale.is_some_and(|it| it != 1.0) || band.offset.is_some_and(|it| it != 0.0);
-            self.mark_sentinels();
+            self.mark_sentinels(reading.nodata);
             if self.holds_metres && reading.encoding == Encoding::Gray {
                 self.set_unit(&band, crs.and_then(|crs| crs.vertical_unit).or(vertical_unit))?;
             }
@@ -148,10 +182,13 @@ impl Samples {
     }
 
     /// Also settles whether floats are metres, which sentinels would confuse.
-    fn mark_sentinels(&mut self) {
+    fn mark_sentinels(&mut self, nodata: NoData) {
         let is_float = self.step == 0.0;
         let is_plain_picture = !is_float && !self.holds_metres && self.scale[1] != 32_767.0;
-        if !is_plain_picture {
+        if nodata == NoData::Never {
+            voids::mark(&mut self.values, f32::INFINITY);
+            voids::mark(&mut self.values, f32::NEG_INFINITY);
+        } else if !is_plain_picture {
             self.sentinels = voids::mark_sentinels(&mut self.values);
         }
         if is_float && !self.holds_metres {
@@ -172,16 +209,17 @@ impl Samples {
         self.metres_per_unit = scale * unit.unwrap_or(1.0);
         self.metres_at_zero = offset * unit.unwrap_or(1.0);
         let is_in_feet = self.georeference.as_ref().is_some_and(Georeference::is_in_feet);
-        self.unit_doubt = match (unit, &band.unit) {
+        let doubt = match (unit, &band.unit) {
             (None, Some(name)) => Some(format!(
-                "gives its values in `{}`, which is no known length and is taken for metres; set heightmap.exaggerate to the metres in one",
+                "gives its values in `{}`, which is no known length; set heightmap.exaggerate to the metres in one",
                 excerpt(name)
             )),
             (None, None) if is_in_feet => Some(
-                "is mapped in feet but names no unit for its heights, which are taken for metres; set heightmap.exaggerate to 0.3048 if they are feet, or else to 1".into(),
+                "is mapped in feet but names no unit for its heights; set heightmap.exaggerate to 0.3048 if they are feet, or else to 1".into(),
             ),
             _ => None,
         };
+        self.doubts.extend(doubt.map(|message| Doubt { message, keys: &["exaggerate", "range"] }));
         Ok(())
     }
 }

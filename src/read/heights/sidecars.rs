@@ -30,7 +30,7 @@ fn candidates(path: &Path, bytes: &[u8]) -> Vec<(SidecarRole, PathBuf)> {
     let short: String = own.chars().take(1).chain(own.chars().last()).chain(['w']).collect();
     let long = format!("{own}w");
     let replacing = match Format::of(&own, bytes, false) {
-        Some(Format::Tiff | Format::Png | Format::Jpeg) => vec![
+        Some(Format::Tiff | Format::Png | Format::Jpeg | Format::WebP) => vec![
             (SidecarRole::World, short.as_str()),
             (SidecarRole::World, &long),
             (SidecarRole::World, "wld"),

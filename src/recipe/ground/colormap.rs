@@ -1,7 +1,7 @@
 //! `heightmap.colormap`.
 
-use super::raster_file::MapTarget;
-use super::tiles::{File, MapSource, MapTile, Need, Overlap};
+use super::raster_file::{MapTarget, RawKeys};
+use super::tiles::{File, MapPixel, MapSource, MapTile, Need, Overlap};
 use crate::base::math::color::{to_byte, to_srgb};
 use crate::base::raster::{Channel, Draped, Picture};
 use crate::base::syntax::Cursor;
@@ -19,15 +19,18 @@ pub struct ColormapKeys {
     /// A picture of any size, or its tiles. It is placed as a snow map is.
     #[serde(rename = "path")]
     _path: RasterPath,
-    /// For tiles: the pixels that neighbours share. Default: 1 if their edges agree, or else 0.
+    /// For tiles: the pixels that neighbours share. Default: what their pixels show.
     #[serde(rename = "overlap")]
     _overlap: Option<Overlap>,
-    /// For tiles: `{y}` runs north. Default false.
+    /// For tiles: `{y}` runs north. Default: what their pixels show.
     #[serde(rename = "flip_tiles")]
     _flip_tiles: Option<bool>,
+    /// The layout of a file without a header. Default: inferred.
+    #[serde(rename = "raw")]
+    _raw: Option<RawKeys>,
 }
 
-const ALPHA: usize = 3;
+pub const ALPHA: usize = 3;
 
 /// Reads a picture of any format that a heightmap may have, as sRGB and alpha. Voids are clear.
 pub fn lower(
@@ -36,29 +39,37 @@ pub fn lower(
     site: &MapTarget,
     warnings: &mut Vec<String>,
 ) -> Result<Draped<[u8; 4]>> {
-    Ok(site.drape(at, MapSource::open(at, files, decode)?, |_| Need::Nothing, warnings)?.0)
+    let raw = at.key("raw").if_given(Cursor::decode)?;
+    let source = MapSource::open(at, files, move |file| decode(&file, raw))?;
+    Ok(site.drape(at, source, |_| Need::Nothing, warnings)?.0)
 }
 
-pub fn read_channel(file: &File, channel: Channel) -> Result<Samples> {
+pub fn read_channel(file: &File, raw: Option<RawKeys>, channel: Channel) -> Result<Samples> {
     file.samples(&Reading {
         purpose: Purpose::Colour,
         channel: Some(channel),
+        raw: raw.map(RawKeys::layout),
         ..Reading::default()
     })
 }
 
-fn decode(file: File) -> Result<MapTile<[u8; 4]>> {
-    let mut about = read_channel(&file, Channel::R)?;
+fn decode(file: &File, raw: Option<RawKeys>) -> Result<MapTile<[u8; 4]>> {
+    let mut about = read_channel(file, raw, Channel::R)?;
     let mut pixels = Picture::try_zeroed(about.values.width, about.values.height)?;
     paint(&mut pixels, 0, &about);
     about.values.take();
-    paint(&mut pixels, 1, &read_channel(&file, Channel::G)?);
-    paint(&mut pixels, 2, &read_channel(&file, Channel::B)?);
+    paint(&mut pixels, 1, &read_channel(file, raw, Channel::G)?);
+    paint(&mut pixels, 2, &read_channel(file, raw, Channel::B)?);
     if about.has_alpha {
-        paint(&mut pixels, ALPHA, &read_channel(&file, Channel::A)?);
+        paint(&mut pixels, ALPHA, &read_channel(file, raw, Channel::A)?);
     }
+    pixels
+        .values
+        .iter_mut()
+        .filter(|pixel| pixel[ALPHA] == 0)
+        .for_each(|pixel| *pixel = MapPixel::VOID);
     about.warnings.clear();
-    Ok(MapTile { about, pixels, range: (0.0, 0.0) })
+    Ok(MapTile { about, pixels })
 }
 
 /// Fills one channel, alpha last. A pixel stays clear only if all three colours are voids.

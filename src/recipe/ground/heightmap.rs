@@ -2,35 +2,38 @@
 
 use super::colormap::ColormapKeys;
 use super::doubts;
-use super::raster_file::RawKeys;
+use super::raster_file::{self, NoDataKey, RawKeys};
 use super::scope::ReadScope;
 use super::splat::SplatKey;
-use super::tiles::{Found, MapSource, MapTile, Need, Overlap};
+use super::tiles::{File, Found, MapSource, MapTile, Need, Overlap};
 use crate::base::raster::{Channel, Pixels, Rect, defects, smoothing, voids};
 use crate::base::syntax::Cursor;
 use crate::base::syntax::values::{
     Deferred, Either, ListOr, Number, PathOr, Positive, RasterPath, TextOr,
 };
-use crate::read::heights::{Encoding, Georeference, Reading, Samples};
+use crate::read::heights::{Doubt, Encoding, Georeference, NoData, Reading, Samples};
 use crate::recipe::Files;
 use crate::terrain::field::{ColumnRect, Ground};
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use glam::DVec2;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+/// Without a `range`, white is this share of the longer side high.
+const DEFAULT_RELIEF: f64 = 1.0 / 8.0;
+
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct HeightmapKeys {
-    /// The file of heights: PNG, TIFF, GeoTIFF, OpenEXR, RAW, ASCII grid, SRTM tile, JPEG or TGA. For
-    /// tiles: a path with `{x}` and `{y}`, or a glob or list of georeferenced files.
+    /// The file of heights: PNG, TIFF, GeoTIFF, OpenEXR, RAW, ASCII grid, SRTM tile, JPEG, TGA or WebP. For
+    /// tiles: a `.vrt`, a path with `{x}` and `{y}`, or a glob or list of georeferenced files.
     #[serde(rename = "path")]
     _path: Option<RasterPath>,
-    /// For tiles: the pixels that neighbours share. Default: 1 if their edges agree, or else 0.
+    /// For tiles: the pixels that neighbours share. Default: what their pixels show.
     #[serde(rename = "overlap")]
     _overlap: Option<Overlap>,
-    /// For tiles: `{y}` runs north. Default false.
+    /// For tiles: `{y}` runs north. Default: what their pixels show.
     #[serde(rename = "flip_tiles")]
     _flip_tiles: Option<bool>,
     /// Metres between pixels: a number, or `[x, z]`. Default: the file's own, or else 1.
@@ -56,8 +59,8 @@ pub struct HeightmapKeys {
     /// The channel that holds the heights: `r`, `g`, `b`, `a`, or a name in an OpenEXR file. Gray
     /// pictures need none.
     channel: Option<Channel>,
-    /// The stored value that means a void. Default: the file's own.
-    nodata: Option<f64>,
+    /// The stored value that means a void, or `false` for none. Default: the file's own.
+    nodata: Option<NoDataKey>,
     /// What becomes of voids. Default `fill`.
     voids: Option<VoidsKey>,
     /// The layout of a file without a header. Default: inferred.
@@ -122,9 +125,7 @@ impl HeightmapKeys {
         scope: &ReadScope,
         warnings: &mut Vec<String>,
     ) -> Result<Heightmap> {
-        let reading = self.reading(at)?;
-        let source =
-            MapSource::open(at, files, move |file| file.samples(&reading).map(MapTile::of))?;
+        let source = MapSource::open(at, files, self.decoder(at)?)?;
         let size @ [width, height] = source.size;
         let georeference = source.georeference.clone();
         if width < 2 || height < 2 {
@@ -146,12 +147,11 @@ impl HeightmapKeys {
         let window = scope.window(extent, pixel_size, origin)?;
         let pixels =
             window.map(|(_, corners)| Rect::around(corners.map(|at| at / pixel_size), size));
-        let (stored, Found { about: mut samples, range, voids }) =
-            source.load(at, pixels, self.need(), warnings)?;
+        let (stored, found) = source.load(at, pixels, self.need(), warnings)?;
+        let range = found.range();
+        let Found { about: mut samples, voids, .. } = found;
 
         let scale = self.scale(&samples, extent, warnings);
-        let doubt =
-            samples.unit_doubt.take().filter(|_| self.range.is_none() && self.exaggerate.is_none());
         let (ground, step) = match stored.into_held() {
             Ok(values) => {
                 samples.voids = if voids > 0 { voids::tally(&values) } else { None };
@@ -164,7 +164,6 @@ impl HeightmapKeys {
                 (Ground::within((a.min(b), a.max(b)), paged.map(metres), pixel_size), samples.step)
             }
         };
-        warnings.extend(doubt.map(|doubt| format!("the heightmap {doubt}")));
         let step_height = self.step_height(step, scale);
         let is_coarse =
             step > 0.0 && (samples.scale[1] - samples.scale[0]) / f64::from(step) < 257.0;
@@ -174,6 +173,34 @@ impl HeightmapKeys {
             ));
         }
         Ok(Heightmap { ground, origin, georeference, window: window.map(|(columns, _)| columns) })
+    }
+
+    /// Reads one file, and refuses it if it leaves a doubt that no key settles.
+    fn decoder(&self, at: &Cursor) -> Result<impl Fn(File) -> Result<MapTile<f32>> + use<>> {
+        let reading = self.reading(at)?;
+        let is_given = |key: &&str| at.key(key).node().is_some();
+        let given: Vec<_> =
+            ["nodata", "range", "exaggerate", "pixel_size"].into_iter().filter(is_given).collect();
+        let span = self.range.map(|[low, high]| high.0 - low.0);
+        Ok(move |file: File| {
+            let mut samples = file.samples(&reading)?;
+            if reading.nodata == NoData::Found {
+                let side = samples.values.width.max(samples.values.height) as f64;
+                let slope = match span {
+                    None if samples.holds_metres => samples.metres_per_unit,
+                    _ => {
+                        span.unwrap_or(side * DEFAULT_RELIEF)
+                            / (samples.scale[1] - samples.scale[0])
+                    }
+                };
+                samples.settle_zero_border(slope.abs());
+            }
+            let is_open = |doubt: &&Doubt| doubt.keys.iter().all(|key| !given.contains(key));
+            match samples.doubts.iter().find(is_open) {
+                Some(doubt) => Err(anyhow!("{}", doubt.message)),
+                None => Ok(MapTile::of(samples)),
+            }
+        })
     }
 
     /// What it takes to give each pixel the height that it would have in one file.
@@ -204,9 +231,6 @@ impl HeightmapKeys {
         warnings: &mut Vec<String>,
     ) -> Result<(Ground, f32)> {
         let step = self.step(samples);
-        let border =
-            self.nodata.is_none().then(|| samples.zero_border(scale.slope().abs())).flatten();
-        warnings.extend(border.map(|doubt| format!("the heightmap {doubt}")));
         let holes = self.settle_voids(at, samples, warnings)?;
         let mut heights = samples.values.take();
         if self.smooth == Some(true) {
@@ -243,7 +267,7 @@ impl HeightmapKeys {
         Ok(Reading {
             channel: self.channel.clone(),
             encoding,
-            nodata: self.nodata,
+            nodata: raster_file::nodata(at, self.nodata)?,
             raw: self.raw.map(RawKeys::layout),
             flip_y: self.flip_y == Some(true),
             ..Reading::default()
@@ -300,7 +324,7 @@ impl HeightmapKeys {
             Some(range) => (samples.scale, range.map(|end| end.0)),
             None if samples.holds_metres => ([0.0, 1.0], [0.0, 1.0].map(|end| samples.metres(end))),
             None => {
-                let high = extent.max_element() / 8.0;
+                let high = extent.max_element() * DEFAULT_RELIEF;
                 warnings.push(format!(
                     "the heightmap holds no scale, so black to white spans 0 to {high} m; set heightmap.range"
                 ));

@@ -1,13 +1,12 @@
 //! What the sections that name a raster share: the layout of RAW files, and laying a map over the level.
 
-use super::tiles::{Found, MapSource, Need};
-use crate::base::raster::{Drape, Draped, Pixel};
+use super::tiles::{Found, MapPixel, MapSource, Need};
+use crate::base::raster::{Drape, Draped};
 use crate::base::syntax::Cursor;
-use crate::base::syntax::values::Integer;
-use crate::read::heights::{Endian, Georeference, MAX_SIDE, RawLayout, RawType, System};
+use crate::base::syntax::values::{BoolOr, Either, Integer};
+use crate::read::heights::{Endian, Georeference, MAX_SIDE, NoData, RawLayout, RawType, System};
 use crate::terrain::field::Terrain;
 use anyhow::Result;
-use bytemuck::Pod;
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -24,7 +23,7 @@ pub struct RawKeys {
     /// Default: u16 for `.r16`, f32 for `.r32`, or else the only one that is plausible.
     #[serde(rename = "type")]
     kind: Option<RawType>,
-    /// The order of bytes. Default `little`.
+    /// The order of bytes. Default `little`, unless the file is plainly the other.
     endian: Option<Endian>,
     /// Interleaved channels: 1 gray, 2 gray and alpha, 3 RGB, 4 RGBA. Default 1, unless they show.
     channels: Option<Integer<1, 4>>,
@@ -36,8 +35,23 @@ impl RawKeys {
             width: self.width.map(|side| side.0),
             height: self.height.map(|side| side.0),
             kind: self.kind,
-            endian: self.endian.unwrap_or_default(),
+            endian: self.endian,
             channels: self.channels.map(|count| count.0),
+        }
+    }
+}
+
+/// The value of `nodata`: a stored value, or `false` for none.
+pub type NoDataKey = BoolOr<f64>;
+
+/// `at` is the section that holds the key.
+pub fn nodata(at: &Cursor, key: Option<NoDataKey>) -> Result<NoData> {
+    match key {
+        None => Ok(NoData::Found),
+        Some(Either::Second(value)) => Ok(NoData::Value(value)),
+        Some(Either::First(false)) => Ok(NoData::Never),
+        Some(Either::First(true)) => {
+            Err(at.key("nodata").error("must be the value that means a void, or false for none"))
         }
     }
 }
@@ -53,11 +67,11 @@ pub struct MapTarget<'a> {
 
 impl MapTarget<'_> {
     /// Loads the map that `at` names, as far as the bake or its own `need` calls for, and places it.
-    pub fn drape<T: Pixel + Pod>(
+    pub fn drape<T: MapPixel>(
         &self,
         at: &Cursor,
         source: MapSource<T>,
-        need: impl Fn(&Found) -> Need + Send + Sync + 'static,
+        need: impl Fn(&Found) -> Need,
         warnings: &mut Vec<String>,
     ) -> Result<(Draped<T>, Found)> {
         let drape = self.place(at, source.size, source.georeference.as_ref(), warnings)?;

@@ -47,6 +47,8 @@ pub struct RoadSite<'a> {
     pub origin: DVec2,
     pub cell_size: Option<f64>,
     pub materials: &'a [Material],
+    /// The factor on the snow of each of those, if any has one.
+    pub snow: &'a [f32],
 }
 
 /// Returns the roads, and the gaps that they need between the heightmap's pixels if its own are too coarse.
@@ -148,6 +150,7 @@ impl RoadKeys {
         let width = self.width.map_or(4.0, |width| width.0);
         let material =
             self.material.map(|name| materials::find(&at.key("material"), &name, site.materials));
+        let material = material.transpose()?;
         Ok(Road {
             name: self.name,
             knots,
@@ -156,7 +159,8 @@ impl RoadKeys {
             width,
             shoulder: self.shoulder.map_or(width, |shoulder| shoulder.0),
             grade: rise / run,
-            material: material.transpose()?,
+            material,
+            is_cleared: material.is_some_and(|id| site.snow.get(usize::from(id.0)) == Some(&0.0)),
         })
     }
 }

@@ -1,8 +1,8 @@
 //! `heightmap.splat`.
 
-use super::colormap::read_channel;
-use super::raster_file::MapTarget;
-use super::tiles::{File, MapSource, MapTile, Need, Overlap};
+use super::colormap::{ALPHA, read_channel};
+use super::raster_file::{MapTarget, RawKeys};
+use super::tiles::{File, Found, MapSource, MapTile, Need, Overlap};
 use crate::base::geometry::Material;
 use crate::base::math::color::to_byte;
 use crate::base::raster::{Channel, Draped, Picture};
@@ -22,12 +22,14 @@ pub struct SplatKeys {
     /// A picture of any size, or its tiles. It is placed as a snow map is.
     #[serde(rename = "path")]
     _path: RasterPath,
-    /// For tiles: the pixels that neighbours share. Default: 1 if their edges agree, or else 0.
+    /// For tiles: the pixels that neighbours share. Default: what their pixels show.
     #[serde(rename = "overlap")]
     _overlap: Option<Overlap>,
-    /// For tiles: `{y}` runs north. Default false.
+    /// For tiles: `{y}` runs north. Default: what their pixels show.
     #[serde(rename = "flip_tiles")]
     _flip_tiles: Option<bool>,
+    /// The layout of a file without a header. Default: inferred.
+    raw: Option<RawKeys>,
     /// The materials that red, green, blue and alpha weigh, in that order. `""` skips a channel.
     #[schemars(length(min = 1, max = 4))]
     materials: Vec<String>,
@@ -57,43 +59,72 @@ pub fn lower(
             .enumerate()
             .filter(|(_, (name, _))| !name.is_empty());
         let used = used.map(|(lane, (name, key))| Ok((lane, materials::find(&key, name, known)?)));
-        let used = used.collect::<Result<Vec<_>>>()?;
-        let source = MapSource::open(&at, files, move |file| decode(&file, &keys.materials))?;
-        let (Draped { raster, drape }, found) =
-            site.drape(&at, source, |_| Need::Nothing, warnings)?;
+        let mut used = used.collect::<Result<Vec<_>>>()?;
+        let weighs_alpha = used.iter().any(|(lane, _)| *lane == ALPHA);
+        // A farther tile may yet show that alpha varies.
+        let need = |found: &Found| {
+            if weighs_alpha && is_opaque(found) { Need::EveryTile } else { Need::Nothing }
+        };
+        let source = MapSource::open(&at, files, move |file| decode(&file, &keys))?;
+        let (Draped { raster, drape }, found) = site.drape(&at, source, need, warnings)?;
+        let has_colour = found.extremes[1].truncate().max_element() > 0.0;
+        used.retain(|(lane, _)| !(*lane == ALPHA && is_opaque(&found) && has_colour));
         splat.0.extend(used.into_iter().map(|(lane, material)| {
             let weights = Draped { raster: raster.map(move |pixel| pixel[lane]), drape };
             SplatLayer { material, weights, is_on_top: false }
         }));
-        if found.range.1 == 0.0 {
+        if found.extremes[1].max_element() <= 0.0 {
             warnings.push(format!("the {} file weighs nothing anywhere, so the ground keeps its own materials; check its channels", at.path()));
         }
     }
     Ok(splat)
 }
 
+/// Paint programs add such an alpha to any picture, and it is then no weight.
+fn is_opaque(found: &Found) -> bool {
+    found.extremes[0][ALPHA] >= 255.0
+}
+
 /// The weights of the channels that have names.
-fn decode(file: &File, names: &[String]) -> Result<MapTile<[u8; 4]>> {
-    let mut about = read_channel(file, Channel::R)?;
+fn decode(file: &File, keys: &SplatKeys) -> Result<MapTile<[u8; 4]>> {
+    let names = &keys.materials;
+    let is_named = |lane: usize| names.get(lane).is_some_and(|name| !name.is_empty());
+    let mut about = read_channel(file, keys.raw, Channel::R)?;
+    ensure!(
+        !is_named(ALPHA) || about.has_alpha,
+        "has no alpha to weigh {:?}; save it as RGBA, or name three materials",
+        names[ALPHA]
+    );
+    let may_be_clear = about.has_alpha && names.len() <= ALPHA;
     let mut pixels = Picture::try_zeroed(about.values.width, about.values.height)?;
-    let mut most = 0;
-    let channels = [Channel::R, Channel::G, Channel::B, Channel::A];
-    for (lane, (name, channel)) in
-        names.iter().zip(channels).enumerate().filter(|(_, (name, _))| !name.is_empty())
-    {
-        ensure!(
-            channel != Channel::A || about.has_alpha,
-            "has no alpha to weigh {name:?}; save it as RGBA, or name three materials"
-        );
-        let values =
-            if lane == 0 { about.values.take() } else { read_channel(file, channel)?.values };
+    let channels = [Channel::R, Channel::G, Channel::B, Channel::A].into_iter().enumerate();
+    for (lane, channel) in channels.filter(|(lane, _)| may_be_clear || is_named(*lane)) {
+        let values = if lane == 0 {
+            about.values.take()
+        } else {
+            read_channel(file, keys.raw, channel)?.values
+        };
         for (pixel, value) in pixels.values.iter_mut().zip(values.values) {
             // A void is NaN, which weighs nothing.
             pixel[lane] = to_byte(value / about.scale[1] as f32);
-            most = most.max(pixel[lane]);
+        }
+    }
+    if may_be_clear {
+        let is_paint = !is_four_weights(&pixels);
+        for pixel in &mut pixels.values {
+            let shown = if is_paint { f32::from(pixel[ALPHA]) / 255.0 } else { 1.0 };
+            let weight = |lane: usize| to_byte(f32::from(pixel[lane]) / 255.0 * shown);
+            *pixel = std::array::from_fn(|lane| if is_named(lane) { weight(lane) } else { 0 });
         }
     }
     about.values.take();
     about.warnings.clear();
-    Ok(MapTile { about, pixels, range: (0.0, most.into()) })
+    Ok(MapTile { about, pixels })
+}
+
+/// Whether alpha is a fourth weight, and no transparency: the four never come to much over white.
+fn is_four_weights(picture: &Picture) -> bool {
+    /// Each weight was rounded, and may have been resampled, on its own.
+    const MOST: u16 = 270;
+    picture.values.iter().all(|pixel| pixel.iter().copied().map(u16::from).sum::<u16>() <= MOST)
 }

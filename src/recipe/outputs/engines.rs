@@ -13,8 +13,8 @@ pub enum EngineKey {
     Godot,
 }
 
-/// Whether to write a scene for Godot. `at` is the recipe.
-pub fn lower(at: &Cursor, engines: &[EngineKey], mesh: &MeshSettings) -> Result<bool> {
+/// Whether to write a scene for Godot, which collides unless the recipe says not to. `at` is the recipe.
+pub fn lower(at: &Cursor, engines: &[EngineKey], mesh: &mut MeshSettings) -> Result<bool> {
     if !engines.contains(&EngineKey::Godot) {
         return Ok(false);
     } else if !mesh.written {
@@ -27,5 +27,6 @@ pub fn lower(at: &Cursor, engines: &[EngineKey], mesh: &MeshSettings) -> Result<
             .key("compress")
             .error("makes files that Godot cannot read; remove this key, or `engines`"));
     }
+    mesh.collides |= at.key("mesh").key("collision").node().is_none();
     Ok(true)
 }

@@ -141,13 +141,13 @@ impl MeshKeys {
         settings.max_error = self.max_error.map_or(lattice.cell / 10.0, |error| error.0);
         settings.max_triangles = self.max_triangles.map(|most| most.0 as u64);
         settings.lods = self.lods.map_or(1, |lods| lods.0);
-        settings.collides = !matches!(self.collision, Some(Either::First(false)));
         settings.collision = self.collision.and_then(|collision| match collision {
             Either::First(wanted) => wanted.then_some(settings.max_error),
             Either::Second(keys) => {
                 Some(keys.max_error.map_or(settings.max_error, |error| error.0))
             }
         });
+        settings.collides = settings.collision.is_some();
         if settings.lods > 1 && settings.max_error == 0.0 && settings.max_triangles.is_none() {
             return Err(at
                 .key("lods")

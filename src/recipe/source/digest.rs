@@ -6,7 +6,7 @@ use crate::base::syntax::{Cursor, Node, Value};
 use crate::export::manifest::hash_text;
 use crate::read::gltf::files_beside;
 use crate::read::heights::meaning_of_name;
-use crate::recipe::ground::tiles;
+use crate::recipe::ground::tiles::{self, Arrangement, Names};
 use crate::recipe::scatter::label;
 use crate::recipe::{Files, Recipe, read_as, sidecars};
 use anyhow::Result;
@@ -24,7 +24,7 @@ impl Recipe {
         let sections =
             [at.key("snow"), heightmap.key("colormap"), heightmap.clone(), splat.clone()];
         let is_tiled = |section: Cursor| {
-            section.key("path").node().is_some()
+            section.node().is_some_and(|node| node.items().is_empty())
                 && tiles::find(&section, files).is_ok_and(|names| names.is_some())
         };
         at.key("mesh").key("region").node().is_some()
@@ -62,8 +62,7 @@ fn feed_tree(hasher: &mut Hasher, at: &Cursor, declared: &Declared, inputs: &Inp
         && declared.file() == Some(TILED)
         && let Some(names) = tiles::find(at, files)?
     {
-        feed(hasher, b'g', &(names.across.unwrap_or(0) as u64).to_le_bytes());
-        return feed_tiles(hasher, at, &names.paths, inputs);
+        return feed_tiles(hasher, at, &names, inputs);
     }
     match value {
         Value::Null => feed(hasher, b'0', &[]),
@@ -99,10 +98,16 @@ fn feed_tree(hasher: &mut Hasher, at: &Cursor, declared: &Declared, inputs: &Inp
 fn feed_tiles(
     hasher: &mut Hasher,
     at: &Cursor,
-    paths: &[PathBuf],
+    names: &Names,
     &Inputs { files, is_partial }: &Inputs,
 ) -> Result<()> {
-    let hash = |path: &PathBuf| {
+    let mut paths: Vec<&PathBuf> = names.tiles.iter().map(|tile| &tile.path).collect();
+    match &names.arrangement {
+        Arrangement::Nothing => {}
+        Arrangement::Numbered { cells, .. } => feed(hasher, b'g', bytemuck::cast_slice(cells)),
+        Arrangement::Virtual(raster) => paths.extend(&raster.descriptions),
+    }
+    let hash = |&path: &&PathBuf| {
         let mut own = Hasher::new();
         if !is_partial || files.has_read(path) {
             let fed = files.read(path).and_then(|bytes| feed_file(&mut own, path, &bytes, files));

@@ -15,6 +15,16 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         Ok(point)
     };
     let points: Vec<Point> = keys.iter().enumerate().map(point).collect::<Result<_>>()?;
+    let outside = points.iter().enumerate().filter(|(_, point)| point.is_grounded);
+    let mut outside = outside
+        .filter_map(|(n, point)| Some((n, scope.level.column_at(point.position.xz()).err()?)));
+    if let Some((first, fault)) = outside.next() {
+        let more = match outside.count() {
+            0 => "It is left out".into(),
+            count => format!("It and {count} more like it are left out"),
+        };
+        scope.resources.warnings().push(format!("{} {fault}. {more}", at.item(first).path()));
+    }
     scope.most += points.len() as f64;
     source(move |level| reprobe(level, points.clone()))
 }

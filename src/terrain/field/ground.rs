@@ -18,6 +18,8 @@ pub struct Ground {
     pub file_pixel_size: DVec2,
     /// What roads made of each pixel.
     pub earthworks: Option<Pixels<Earthwork>>,
+    /// `None` if no road is kept clear of snow.
+    pub clearances: Option<Pixels<Clearance>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
@@ -26,6 +28,33 @@ pub enum Earthwork {
     None,
     Shoulder,
     Bed,
+}
+
+/// How far a pixel is from the bed of a road that is kept clear of snow. It is negative on the bed.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    bytemuck::NoUninit,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[repr(transparent)]
+pub struct Clearance(i8);
+
+impl Clearance {
+    /// Farther than this many cells is all one.
+    pub const REACH: f32 = 3.0;
+    const STEPS_PER_CELL: f32 = 40.0;
+    pub const FAR: Self = Self((Self::REACH * Self::STEPS_PER_CELL) as i8);
+
+    pub fn of(cells: f64) -> Self {
+        Self(((cells as f32).clamp(-Self::REACH, Self::REACH) * Self::STEPS_PER_CELL).round() as i8)
+    }
 }
 
 /// The ground near one place, as a plane.
@@ -97,6 +126,7 @@ impl Ground {
             holes: None,
             file_pixel_size: pixel_size,
             earthworks: None,
+            clearances: None,
         }
     }
 
@@ -127,6 +157,7 @@ impl Ground {
             heights: self.heights.share(corners),
             holes: self.holes.as_ref().map(|holes| holes.share(corners)),
             earthworks: self.earthworks.as_ref().map(|earthworks| earthworks.share(corners)),
+            clearances: self.clearances.as_ref().map(|clearances| clearances.share(corners)),
             ..*self
         }
     }
@@ -137,6 +168,14 @@ impl Ground {
         let Some(earthworks) = &self.earthworks else { return Earthwork::None };
         let (x, y) = earthworks.taps(place / self.pixel_size);
         earthworks.get(x.nearest(), y.nearest())
+    }
+
+    /// The cells from a place to the nearest bed that is kept clear, up to [`Clearance::REACH`].
+    #[inline]
+    pub fn clearance_at(&self, place: DVec2) -> f32 {
+        let Some(all) = &self.clearances else { return Clearance::REACH };
+        all.mix(all.taps(place / self.pixel_size), |own| f32::from(own.0))
+            / Clearance::STEPS_PER_CELL
     }
 
     /// Metres from the first pixel to the last.

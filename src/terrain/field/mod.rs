@@ -21,7 +21,7 @@ mod volume;
 
 pub use bare::BareSolid;
 pub use grid::Grid;
-pub use ground::{Earthwork, Ground, GroundPlane, upward};
+pub use ground::{Clearance, Earthwork, Ground, GroundPlane, upward};
 pub use lattice::{ColumnRect, Lattice};
 pub use shelter::{Exposure, Shelter};
 pub use signs::{ColumnSigns, Signs};

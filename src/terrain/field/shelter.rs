@@ -10,10 +10,13 @@ pub struct Exposure {
     pub sky: f32,
     /// The height of the structure in the column's cell; minus infinity if it is not there.
     pub top: f32,
+    /// The height of its lowest point in that cell; infinity if it is not there.
+    pub underside: f32,
 }
 
 impl Exposure {
-    pub const OPEN: Self = Self { snow: 1.0, sky: 1.0, top: f32::NEG_INFINITY };
+    pub const OPEN: Self =
+        Self { snow: 1.0, sky: 1.0, top: f32::NEG_INFINITY, underside: f32::INFINITY };
 }
 
 pub type Shelter = Arc<Grid<Exposure>>;

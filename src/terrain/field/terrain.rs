@@ -148,6 +148,7 @@ impl Terrain {
             snow: all.snow * shelter[at].snow,
             sky: all.sky * shelter[at].sky,
             top: all.top.max(shelter[at].top),
+            underside: all.underside.min(shelter[at].underside),
         })
     }
 

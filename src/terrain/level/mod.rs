@@ -55,9 +55,9 @@ pub struct MeshSettings {
     pub max_triangles: Option<u64>,
     /// How many LODs there are, 1 or more.
     pub lods: usize,
-    /// The error of the collision mesh, if there is one.
+    /// The error of the collision mesh, if it is made apart from the drawn one.
     pub collision: Option<f64>,
-    /// Whether a scene has colliders, with or without that.
+    /// Whether there is a collision file. Without that error, it holds the faces of LOD 0.
     pub collides: bool,
     /// The indices of the chunks to bake: all of them, or those of a region.
     pub chunks: ColumnRect,
@@ -114,10 +114,28 @@ pub enum Container {
     Gltf,
 }
 
+/// The pixels of a picture of the whole level.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Resolution {
+    /// Along the longer side, with the other in proportion.
+    Longer(usize),
+    Exact([usize; 2]),
+}
+
+impl Resolution {
+    /// The pixels along the longer side, or the more of the two.
+    pub fn most(self) -> usize {
+        match self {
+            Self::Longer(side) => side,
+            Self::Exact([width, height]) => width.max(height),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct MapSettings {
-    /// Pixels along the longer side; `None` for the default.
-    pub size: Option<usize>,
+    /// `None` for the default.
+    pub size: Option<Resolution>,
     pub green: Green,
     pub heights: Option<HeightFormat>,
     pub weights: bool,
@@ -182,7 +200,7 @@ impl MeshSettings {
             max_triangles: None,
             lods: 1,
             collision: None,
-            collides: true,
+            collides: false,
             chunks,
             split: false,
             textures: None,

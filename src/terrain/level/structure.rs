@@ -4,7 +4,7 @@ use crate::base::geometry::model::Prop;
 use crate::base::geometry::rays::{Bvh, RayDirection};
 use crate::base::geometry::{Mesh, Vertex, triangle};
 use crate::base::math::Bounds;
-use glam::{DVec2, Mat4, Quat, Vec3};
+use glam::{DVec2, Mat4, Quat, Vec3, Vec3Swizzles};
 use std::fmt;
 use std::sync::Arc;
 
@@ -18,6 +18,13 @@ pub enum StructureBody {
     Meshed { lods: Vec<(Mesh, f64)>, is_solid: bool },
     /// A model that keeps its own materials.
     Authored(Arc<Prop>),
+}
+
+impl StructureBody {
+    /// Whether it is watertight.
+    pub fn is_solid(&self) -> bool {
+        matches!(self, Self::Meshed { is_solid: true, .. })
+    }
 }
 
 #[derive(serde::Serialize)]
@@ -67,6 +74,19 @@ impl Structure {
             bvh: Bvh::new(&placed),
             placed,
         }
+    }
+
+    pub fn transform(&self) -> Mat4 {
+        Mat4::from_rotation_translation(self.rotation, self.position)
+    }
+
+    /// Whether the next of its own faces over a point is a top, as it is inside a solid.
+    pub fn holds(&self, point: Vec3) -> bool {
+        let over =
+            self.surfaces(point.xz().as_dvec2()).take_while(|surface| surface.position.y > point.y);
+        over.filter(|surface| surface.snow == 0.0)
+            .last()
+            .is_some_and(|lowest| lowest.normal.y > 0.0)
     }
 
     /// Whether it or its snow is on a ray.

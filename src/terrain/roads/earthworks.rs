@@ -5,7 +5,7 @@ use super::network::Station;
 use crate::base::math::color::to_byte;
 use crate::base::math::{nearest_share, ramp, smoothstep};
 use crate::base::raster::{Draped, Rect};
-use crate::terrain::field::{ColumnRect, Earthwork, Ground, Splat, SplatLayer};
+use crate::terrain::field::{Clearance, ColumnRect, Earthwork, Ground, Splat, SplatLayer};
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,7 @@ pub struct Course {
     /// One for each station.
     pub(super) heights: Vec<f64>,
     pub(super) pixel_size: DVec2,
+    pub(super) cell: f64,
 }
 
 /// What the roads make of one pixel.
@@ -43,6 +44,7 @@ pub struct Dug {
     /// The road whose bed is nearest, and how far that covers the pixel.
     road: u32,
     cover: u8,
+    clearance: Clearance,
 }
 
 impl Dug {
@@ -69,11 +71,19 @@ pub fn reshape(ground: &mut Ground, roads: &[Road], tiles: &[Vec<Dug>]) -> Splat
     let heights: Vec<f32> = tiles.par_iter().flatten_iter().map(moved).collect();
     ground.range = heights.iter().fold(ground.range, |(low, high), &y| (low.min(y), high.max(y)));
     ground.heights.set(dug().map(Dug::at).zip(heights));
-    let kind =
-        |pixel: &Dug| if pixel.strength == 1.0 { Earthwork::Bed } else { Earthwork::Shoulder };
+    let kind = |pixel: &Dug| match (pixel.strength, pixel.cover) {
+        (1.0, _) => Earthwork::Bed,
+        (0.0, 0) => Earthwork::None,
+        _ => Earthwork::Shoulder,
+    };
     let mut earthworks = ground.heights.blank(Earthwork::None);
     earthworks.set(dug().map(|pixel| (pixel.at(), kind(pixel))));
     ground.earthworks = Some(earthworks);
+    ground.clearances = roads.iter().any(|road| road.is_cleared).then(|| {
+        let mut clearances = ground.heights.blank(Clearance::FAR);
+        clearances.set(dug().map(|pixel| (pixel.at(), pixel.clearance)));
+        clearances
+    });
     let layer = |material| {
         let mut weights = ground.heights.blank(0);
         let own = dug().filter(|pixel| roads[pixel.road as usize].material == Some(material));
@@ -95,7 +105,9 @@ impl Course {
             if from.road != to.road {
                 continue;
             }
-            let reach = self.roads[from.road].reach() + pixel.max_element();
+            let road = &self.roads[from.road];
+            let verge = f64::from(road.is_cleared) * f64::from(Clearance::REACH) * self.cell;
+            let reach = road.reach().max(road.width / 2.0 + verge) + pixel.max_element();
             let min = ((from.place.min(to.place) - reach) / pixel).as_ivec2().max(first) / TILE;
             let max = ((from.place.max(to.place) + reach) / pixel).as_ivec2().min(last);
             for tile in (ColumnRect { min, max: max.div_euclid(IVec2::splat(TILE)) }).columns() {
@@ -144,6 +156,7 @@ impl Course {
         let mut sum = DVec2::ZERO;
         let mut strongest = 0.0f32;
         let mut bed = (0, 0);
+        let mut clearance = Clearance::FAR;
         for pass in passes {
             let number = self.stations[pass.stretch].road;
             let road = &self.roads[number];
@@ -159,15 +172,20 @@ impl Course {
             if road.material.is_some() && cover > 0 && cover >= bed.1 {
                 bed = (number as u32, cover);
             }
+            if road.is_cleared {
+                clearance =
+                    clearance.min(Clearance::of((pass.distance - road.width / 2.0) / self.cell));
+            }
         }
         let height = if strongest > 0.0 { (sum.x / sum.y) as f32 } else { 0.0 };
         let (road, cover) = bed;
-        (strongest > 0.0 || cover > 0).then_some(Dug {
+        (strongest > 0.0 || cover > 0 || clearance < Clearance::FAR).then_some(Dug {
             at,
             height,
             strength: strongest,
             road,
             cover,
+            clearance,
         })
     }
 }

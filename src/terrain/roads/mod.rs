@@ -1,10 +1,11 @@
 //! Cuts and fills a heightmap along roads.
 //!
-//! 1. `network` sets stations along each road, and links those whose beds overlap.
+//! 1. `network` sets stations along each road, and `junctions` links those whose beds overlap.
 //! 2. `profile` gives the stations heights that follow the ground as far as the slope allows.
 //! 3. `earthworks` levels the pixels under the beds, and blends the shoulders.
 
 mod earthworks;
+mod junctions;
 mod network;
 mod profile;
 mod road;
@@ -16,15 +17,18 @@ pub use road::{Knot, Road};
 use crate::terrain::field::Ground;
 use network::Network;
 
-/// Finds the heights of the roads, for a heightmap that will have pixels of this size.
+/// Finds the heights of the roads, for a heightmap that will have pixels of this size. No side of a
+/// `cell` of the lattice is longer than that.
 pub fn course(
     roads: &[Road],
     ground: &Ground,
     pixel_size: glam::DVec2,
+    cell: f64,
 ) -> Result<Course, TooSteep> {
-    let network = Network::new(roads, pixel_size.max_element());
+    let mut network = Network::new(roads, pixel_size.max_element());
+    network.join(roads, pixel_size.max_element());
     let heights = profile::heights(&network, roads, ground)?;
-    Ok(Course { roads: roads.into(), stations: network.stations, heights, pixel_size })
+    Ok(Course { roads: roads.into(), stations: network.stations, heights, pixel_size, cell })
 }
 
 #[cfg(test)]
@@ -35,7 +39,7 @@ mod tests {
 
     /// Builds a road 4 m wide along Z = 20, on ground that rises along both X and Z.
     fn built(heights: [Option<f64>; 2]) -> Result<Ground, TooSteep> {
-        let slope = Raster::from_fn(61, 41, |x, z| 0.3 * x as f32 + 0.2 * z as f32);
+        let slope = Raster::from_fn(61, 41, |x, z| 0.08 * x as f32 + 0.2 * z as f32);
         let mut ground = Ground::new(slope, DVec2::ONE);
         let knot = |(x, height)| Knot { place: DVec2::new(x, 20.0), height };
         let road = Road {
@@ -47,8 +51,9 @@ mod tests {
             shoulder: 4.0,
             grade: 0.1,
             material: None,
+            is_cleared: false,
         };
-        let course = course(&[road], &ground, DVec2::ONE)?;
+        let course = course(&[road], &ground, DVec2::ONE, 1.0)?;
         let dug = dig(&course, ground.heights.readable().whole());
         reshape(&mut ground, &course.roads, &dug);
         Ok(ground)
@@ -60,7 +65,7 @@ mod tests {
         for x in 10..50 {
             assert!((heights.get(x, 18) - heights.get(x, 22)).abs() < 1e-4);
             assert!((0.05..0.1).contains(&(heights.get(x + 1, 20) - heights.get(x, 20))));
-            assert_eq!(heights.get(x, 27), 0.3 * x as f32 + 0.2 * 27.0);
+            assert_eq!(heights.get(x, 27), 0.08 * x as f32 + 0.2 * 27.0);
         }
     }
 
@@ -68,6 +73,6 @@ mod tests {
     fn fixed_heights_are_met_unless_the_grade_cannot_join_them() {
         assert_eq!(built([Some(5.0), Some(8.0)]).unwrap().heights.get(50, 20), 8.0);
         let fault = built([Some(5.0), Some(15.0)]).unwrap_err();
-        assert!(fault.rise == 10.0 && (fault.allowed - 4.0).abs() < 1e-9, "{fault:?}");
+        assert!(fault.heights == [15.0, 5.0] && (fault.allowed - 4.0).abs() < 1e-9, "{fault:?}");
     }
 }

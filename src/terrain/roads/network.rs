@@ -1,12 +1,9 @@
 //! Stations along the roads, and how far their heights may differ.
 
 use super::Road;
-use glam::{DVec2, I64Vec2, Vec3Swizzles};
-use std::collections::HashMap;
+use glam::{DVec2, Vec3Swizzles};
+use std::collections::BTreeSet;
 use std::ops::Range;
-
-/// Where two beds overlap, they climb at this share of their grade, so that they meet without a step.
-const JUNCTION: f64 = 0.2;
 
 #[derive(Clone, Copy, serde::Serialize)]
 pub struct Station {
@@ -18,17 +15,29 @@ pub struct Station {
     pub along: f64,
 }
 
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub to: usize,
+    /// The most metres by which the two heights may differ.
+    pub rise: f64,
+    /// Whether smoothing draws the two together. It leaves alone those that only run side by side.
+    pub is_smoothed: bool,
+}
+
+#[derive(Default)]
 pub struct Network {
     pub stations: Vec<Station>,
     /// The stations of each road. A closed one ends where it began.
     pub roads: Vec<Range<usize>>,
-    /// For each station, others with the most metres by which their heights may differ.
-    pub links: Vec<Vec<(usize, f64)>>,
+    /// Those of each station.
+    pub links: Vec<Vec<Link>>,
+    /// The first and last stations that must meet the ground. An end that lies on another bed meets that.
+    pub grounded: BTreeSet<usize>,
 }
 
 impl Network {
     pub fn new(roads: &[Road], pixel: f64) -> Self {
-        let mut network = Self { stations: Vec::new(), roads: Vec::new(), links: Vec::new() };
+        let mut network = Self::default();
         for (number, road) in roads.iter().enumerate() {
             let first = network.stations.len();
             network.stations.extend(stations(number, road, pixel));
@@ -36,13 +45,12 @@ impl Network {
             network.roads.push(first..network.stations.len());
             network.link_along(road, first, pixel);
         }
-        network.link_overlaps(roads, pixel);
         network
     }
 
-    fn link(&mut self, a: usize, b: usize, rise: f64) {
-        self.links[a].push((b, rise));
-        self.links[b].push((a, rise));
+    pub fn link(&mut self, a: usize, b: usize, rise: f64, is_smoothed: bool) {
+        self.links[a].push(Link { to: b, rise, is_smoothed });
+        self.links[b].push(Link { to: a, rise, is_smoothed });
     }
 
     /// The inside of a bend is shorter than its middle, so a bend climbs less, and a corner is a landing.
@@ -68,37 +76,10 @@ impl Network {
             };
             let curvature = (from - window..=from + window).map(bend).fold(0.0, f64::max);
             let inside = own.length() * (1.0 - reach * curvature).max(0.0);
-            self.link(first + from as usize, first + from as usize + 1, inside * road.grade);
+            self.link(first + from as usize, first + from as usize + 1, inside * road.grade, true);
         }
         if road.is_closed {
-            self.link(first, last, 0.0);
-        }
-    }
-
-    fn link_overlaps(&mut self, roads: &[Road], pixel: f64) {
-        let reach = |station: &Station| roads[station.road].level_reach(pixel);
-        let side = 2.0 * roads.iter().map(|road| road.level_reach(pixel)).fold(0.0, f64::max);
-        let square = |station: &Station| (station.place / side).floor().as_i64vec2();
-        let mut squares = HashMap::<_, Vec<usize>>::new();
-        for index in 0..self.stations.len() {
-            let own = self.stations[index];
-            let length = self.stations[self.roads[own.road].end - 1].along;
-            let around = (0..9).map(|n| square(&own) + I64Vec2::new(n % 3, n / 3) - 1);
-            let overlaps = |&other: &usize| {
-                let theirs = &self.stations[other];
-                let distance = own.place.distance(theirs.place);
-                let apart = own.along - theirs.along;
-                let apart =
-                    if roads[own.road].is_closed { apart.min(length - apart) } else { apart };
-                let is_other_stretch = own.road != theirs.road || apart > 1.5 * distance + pixel;
-                let grade = roads[own.road].grade.min(roads[theirs.road].grade);
-                (is_other_stretch && distance < reach(&own) + reach(theirs))
-                    .then_some((other, JUNCTION * grade * distance))
-            };
-            let found: Vec<_> =
-                around.filter_map(|at| squares.get(&at)).flatten().filter_map(overlaps).collect();
-            found.into_iter().for_each(|(other, rise)| self.link(index, other, rise));
-            squares.entry(square(&own)).or_default().push(index);
+            self.link(first, last, 0.0, true);
         }
     }
 }

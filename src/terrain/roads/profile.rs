@@ -4,8 +4,9 @@
 //! only fills. Both keep the grade, so their mean does too, and it balances cut and fill.
 
 use super::Road;
-use super::network::{Network, Station};
+use super::network::{Link, Network, Station};
 use crate::terrain::field::Ground;
+use glam::DVec2;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -16,36 +17,41 @@ const EASED: f64 = 0.93;
 /// Metres by which two fixed heights may be too far apart, through rounding.
 const SLACK: f64 = 1e-3;
 
-/// Two fixed heights that no allowed slope can join.
+/// Two heights, each fixed or that of the ground at an end, that no allowed slope can join.
 #[derive(Debug)]
 pub struct TooSteep {
     /// The road and the knot of each, the higher first.
     pub knots: [(usize, usize); 2],
-    /// Metres between their heights, and the most that the way between them can climb.
-    pub rise: f64,
+    /// Their heights, and the most metres that the way between them can climb.
+    pub heights: [f64; 2],
     pub allowed: f64,
 }
 
 pub fn heights(network: &Network, roads: &[Road], ground: &Ground) -> Result<Vec<f64>, TooSteep> {
     let stations = &network.stations;
     let knot = |station: &Station| station.between as usize % roads[station.road].knots.len();
-    let fixed = |station: &Station| {
-        roads[station.road].knots[knot(station)].height.filter(|_| station.between.fract() == 0.0)
+    let fixed = |at: usize| {
+        let station = &stations[at];
+        let given = roads[station.road].knots[knot(station)]
+            .height
+            .filter(|_| station.between.fract() == 0.0);
+        // A road that runs off the level has no ground to meet.
+        let is_on_level = station.place.clamp(DVec2::ZERO, ground.extent()) == station.place;
+        given.or((is_on_level && network.grounded.contains(&at))
+            .then(|| ground.height_at(station.place).into()))
     };
     let bound = |sign: f64| {
         lowest(
             network,
             1.0,
-            stations.iter().map(|at| fixed(at).map_or(f64::INFINITY, |y| sign * y)),
+            (0..stations.len()).map(|at| fixed(at).map_or(f64::INFINITY, |y| sign * y)),
         )
     };
     let (ceiling, floor) = rayon::join(|| bound(1.0), || bound(-1.0));
-    for (station, &(most, source)) in stations.iter().zip(&ceiling) {
-        if let Some((high, low)) =
-            fixed(station).filter(|&own| own > most + SLACK).zip(fixed(&stations[source]))
-        {
-            let knots = [station, &stations[source]].map(|at| (at.road, knot(at)));
-            return Err(TooSteep { knots, rise: high - low, allowed: most - low });
+    for (at, &(most, source)) in ceiling.iter().enumerate() {
+        if let Some((high, low)) = fixed(at).filter(|&own| own > most + SLACK).zip(fixed(source)) {
+            let knots = [at, source].map(|at| (stations[at].road, knot(&stations[at])));
+            return Err(TooSteep { knots, heights: [high, low], allowed: most - low });
         }
     }
     let graded = |wanted: Vec<f64>| -> Vec<f64> {
@@ -83,7 +89,9 @@ fn lowest(network: &Network, share: f64, starts: impl Iterator<Item = f64>) -> V
     let mut queue: BinaryHeap<_> = known.map(|&(height, at)| Reverse((key(height), at))).collect();
     while let Some(Reverse((entry, at))) = queue.pop() {
         let (height, source) = found[at];
-        for &(next, rise) in network.links[at].iter().filter(|_| entry == key(height)) {
+        for &Link { to: next, rise, .. } in
+            network.links[at].iter().filter(|_| entry == key(height))
+        {
             let rise = share * rise;
             if height + rise < found[next].0 {
                 found[next] = (height + rise, source);
@@ -97,11 +105,11 @@ fn lowest(network: &Network, share: f64, starts: impl Iterator<Item = f64>) -> V
 /// A road's end stays, or it would creep towards the height of the rest.
 fn smoothed(network: &Network, mut heights: Vec<f64>) -> Vec<f64> {
     for _ in 0..SMOOTHING {
-        let mean = |(own, links): (&f64, &Vec<(usize, f64)>)| match links.len() {
-            1 => *own,
-            count => {
-                (own + links.iter().map(|&(other, _)| heights[other]).sum::<f64>())
-                    / (count + 1) as f64
+        let mean = |(&own, links): (&f64, &Vec<Link>)| {
+            let near = links.iter().filter(|link| link.is_smoothed).map(|link| heights[link.to]);
+            match near.fold((0.0, 0), |(sum, count), height| (sum + height, count + 1)) {
+                (_, 1) => own,
+                (sum, count) => (own + sum) / f64::from(count + 1),
             }
         };
         heights = heights.iter().zip(&network.links).map(mean).collect();

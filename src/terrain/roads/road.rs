@@ -24,6 +24,8 @@ pub struct Road {
     /// The steepest climb, as rise over run.
     pub grade: f64,
     pub material: Option<MaterialId>,
+    /// Whether that keeps no snow.
+    pub is_cleared: bool,
 }
 
 impl Road {

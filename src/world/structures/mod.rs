@@ -1,46 +1,83 @@
-//! Makes the meshes of structures, and finds what they hide from the ground.
+//! Makes the meshes of structures, and finds what they and the terrain hide from one another.
 
 mod shade;
 mod shelter;
 mod solid;
+mod surroundings;
+
+pub use surroundings::surroundings_reach;
 
 use crate::base::geometry::model::Model;
 use crate::base::geometry::{MaterialId, Mesh, Vertex};
 use crate::base::memo::{Keyed, Memo};
 use crate::spec::{StructureForm, StructureSpec};
-use crate::terrain::field::ColumnRect;
+use crate::terrain::field::{ColumnRect, Lattice};
 use crate::terrain::level::{Level, Structure, StructureBody};
 use crate::terrain::snow::cap::{CapKeys, CapSettings, cap};
 use crate::terrain::snow::fallen_at;
 use crate::terrain::surface::occlusion;
 use anyhow::Result;
-use glam::{Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec3, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
+use std::sync::Arc;
+use surroundings::Surroundings;
 
 /// The level's snow is put on a structure up to this share of its longest side, and down to this one.
 const SNOW_SHARES: [f64; 2] = [0.002, 0.25];
 
-/// Whether a structure may shelter some columns, or belongs to them.
-pub fn reaches(structure: &StructureSpec, level: &Level, window: ColumnRect) -> bool {
-    let lattice = &level.terrain.lattice;
-    // Its snow may be as deep as it is wide.
-    let columns = (3.0 * structure.radius / lattice.cell).min(1e6) as i32 + occlusion::REACH + 2;
-    window.grown(columns).contains(lattice.column_near(structure.position))
+/// Keeps the structures that may shelter some columns or belong to them, and those that may shelter these.
+pub fn keep_near(structures: &mut Vec<StructureSpec>, lattice: &Lattice, window: ColumnRect) {
+    let reaches = |structure: &&StructureSpec| {
+        // Its snow may be as deep as it is wide.
+        let columns =
+            (3.0 * structure.radius / lattice.cell).min(1e6) as i32 + occlusion::REACH + 2;
+        window.grown(columns).contains(lattice.column_near(structure.position))
+    };
+    let wanted: Vec<_> =
+        structures.iter().filter(reaches).map(|own| (own.position, own.radius)).collect();
+    structures.retain(|own| {
+        wanted.iter().any(|&other| are_near((own.position, own.radius), other, lattice))
+    });
 }
 
-/// Meshes the structures, and shelters the level's ground.
+/// Each is a structure's position and radius.
+fn are_near(a: (DVec3, f64), b: (DVec3, f64), lattice: &Lattice) -> bool {
+    (a.0 - b.0).xz().abs().max_element() <= a.1 + b.1 + surroundings_reach(lattice)
+}
+
+/// Meshes the structures, and has them and the level's ground shelter one another.
 pub fn raise(
-    structures: Vec<StructureSpec>,
+    mut structures: Vec<StructureSpec>,
     level: &mut Level,
     memo: &(impl Memo + Sync),
     warnings: &mut Vec<String>,
 ) -> Result<()> {
-    let raise = |spec: StructureSpec| {
+    let standing: Vec<_> = structures.par_iter_mut().map(|spec| stand(spec, level, memo)).collect();
+    let (bare, bodies): (Vec<_>, Vec<_>) = standing.into_iter().collect::<Result<_>>()?;
+    let finish = |(number, body): (usize, StructureBody)| {
+        let spec = &structures[number];
+        let is_near = |other: &StructureSpec| {
+            are_near(
+                (spec.position, spec.radius),
+                (other.position, other.radius),
+                &level.terrain.lattice,
+            )
+        };
+        let others =
+            (0..bare.len()).filter(|&other| other != number && is_near(&structures[other]));
+        let others: Vec<_> = others.map(|other| &bare[other]).collect();
+        let around = Surroundings::of(&bare[number], &others, level, memo);
         let mut warnings = Vec::new();
-        let structure = Keyed::from(build(spec, level, memo, &mut warnings)?);
+        let mesh = bare[number].bare.clone();
+        let snow = snow_settings(spec, &mesh, level, &mut warnings)?.map(|settings| {
+            let input =
+                (&mesh, &around.cover[..], settings, MaterialId::SNOW.of(&level.materials).color);
+            (*memo.run("structure's snow", input, snow_on)).clone()
+        });
+        let structure = Keyed::from(shaded(spec, body, [mesh, snow.unwrap_or_default()], &around));
         Ok((shelter::shelter(&structure, &level.terrain, memo), structure, warnings))
     };
-    for raised in structures.into_par_iter().map(raise).collect::<Vec<Result<_>>>() {
+    for raised in bodies.into_par_iter().enumerate().map(finish).collect::<Vec<Result<_>>>() {
         let (shelter, structure, own) = raised?;
         level.terrain.shelters.extend(shelter);
         level.structures.push(structure);
@@ -49,12 +86,12 @@ pub fn raise(
     Ok(())
 }
 
-fn build(
-    mut spec: StructureSpec,
+/// Meshes a structure and puts it in its place. Returns it without snow or detail levels, and what it is drawn as.
+fn stand(
+    spec: &mut StructureSpec,
     level: &Level,
     memo: &impl Memo,
-    warnings: &mut Vec<String>,
-) -> Result<Structure> {
+) -> Result<(Keyed<Structure>, StructureBody)> {
     let (bare, body) = body(&spec.form, level, memo);
     if bare.triangles.is_empty() {
         return Err(spec.key.error("has no surface: its solid is thinner than a cell, or all carved away; lower its `cell_size`"));
@@ -62,12 +99,37 @@ fn build(
     if let Some(ground) = level.terrain.ground.as_ref().filter(|_| spec.on_ground) {
         spec.position.y += f64::from(ground.height_at(spec.position.xz()));
     }
-    let snow = snow_settings(&spec, &bare, level, warnings)?.map(|settings| {
-        let input = (&bare, settings, MaterialId::SNOW.of(&level.materials).color);
-        (*memo.run("structure's snow", input, snow_on)).clone()
-    });
-    let meshes = [bare, snow.unwrap_or_default()];
-    Ok(Structure::new(spec.name, spec.rotation, spec.position.as_vec3(), body, meshes))
+    let outline = StructureBody::Meshed { lods: Vec::new(), is_solid: body.is_solid() };
+    let meshes = [bare, Mesh::default()];
+    Ok((
+        Structure::new(String::new(), spec.rotation, spec.position.as_vec3(), outline, meshes)
+            .into(),
+        body,
+    ))
+}
+
+/// A structure of a body, its bare mesh and its snow, darkened by what is around it.
+fn shaded(
+    spec: &StructureSpec,
+    mut body: StructureBody,
+    mut meshes: [Mesh; 2],
+    around: &Surroundings,
+) -> Structure {
+    let darken = |mesh: &mut Mesh| {
+        mesh.vertices.iter_mut().for_each(|vertex| vertex.light *= around.light_at(vertex.position))
+    };
+    if around.casts_shade() {
+        meshes.iter_mut().for_each(darken);
+        match &mut body {
+            StructureBody::Meshed { lods, .. } => {
+                lods.iter_mut().for_each(|(mesh, _)| darken(mesh))
+            }
+            StructureBody::Authored(prop) => {
+                Arc::make_mut(prop).model.darken(|point| around.light_at(point))
+            }
+        }
+    }
+    Structure::new(spec.name.clone(), spec.rotation, spec.position.as_vec3(), body, meshes)
 }
 
 /// What a structure is drawn as, and that as one mesh at LOD 0.
@@ -112,17 +174,19 @@ fn snow_settings(
     let Some(keys) = keys.map(|keys| depth.map_or(keys, |depth| keys.or_depth(depth))) else {
         return Ok(None);
     };
-    let settings = keys.lower_for(&spec.snow_key, bare, &faces(bare), level.seed, warnings)?;
+    let settings = keys.lower_for(
+        &spec.snow_key,
+        bare,
+        &bare.faces().collect::<Vec<_>>(),
+        level.seed,
+        warnings,
+    )?;
     // Snow falls in the level's frame. A turn about Y must change nothing, not even by rounding.
     let sky = spec.rotation.inverse() * settings.sky;
     Ok(Some(CapSettings {
         sky: if sky.abs_diff_eq(Vec3::Y, 1e-5) { Vec3::Y } else { sky },
         ..settings
     }))
-}
-
-fn faces(mesh: &Mesh) -> Vec<[Vec3; 3]> {
-    mesh.triangles.iter().map(|&corners| mesh.corners(corners)).collect()
 }
 
 /// A model at rest, with the colours of its materials in its vertices.
@@ -147,8 +211,8 @@ fn repainted((mesh, material, color): (&Mesh, MaterialId, Vec3)) -> Mesh {
     mesh
 }
 
-fn snow_on((bare, settings, color): (&Mesh, CapSettings, Vec3)) -> Mesh {
-    let mut snow = cap(faces(bare), &settings);
+fn snow_on((bare, cover, settings, color): (&Mesh, &[[Vec3; 3]], CapSettings, Vec3)) -> Mesh {
+    let mut snow = cap(bare.faces().collect(), cover, &settings);
     for vertex in &mut snow.vertices {
         *vertex = Vertex { material: MaterialId::SNOW, color, snow: settings.depth, ..*vertex };
     }

@@ -75,6 +75,10 @@ fn exposures(
             snow: if is_roofed { (GAIN * open(&drift)).min(1.0) } else { 1.0 },
             sky: if is_in_solid { AT_WALL } else { lerp(1.0, open(&sky), nearness) },
             top: over.first().map_or(Exposure::OPEN.top, |highest| highest.position.y),
+            underside: match over.last() {
+                Some(_) if is_in_solid => f32::NEG_INFINITY,
+                lowest => lowest.map_or(Exposure::OPEN.underside, |lowest| lowest.position.y),
+            },
         }
     };
     let values =
@@ -84,7 +88,7 @@ fn exposures(
     exposures
 }
 
-/// Raises each column's `top` to the edges that pass through its cell, so that the weather sees a wall
+/// Widens each column's `top` and `underside` to the edges that pass through its cell, so that the weather sees a wall
 /// that stands between columns.
 fn add_edges(exposures: &mut Grid<Exposure>, structure: &Structure, lattice: &Lattice) {
     let mesh = &structure.placed;
@@ -95,7 +99,9 @@ fn add_edges(exposures: &mut Grid<Exposure>, structure: &Structure, lattice: &La
             for p in (0..=steps as u32).map(|step| from.lerp(to, f64::from(step) / steps)) {
                 let at = (p.xz() / lattice.spacing).round().as_ivec2();
                 if exposures.rect.contains(at) {
-                    exposures[at].top = exposures[at].top.max(p.y as f32);
+                    let Exposure { top, underside, .. } = &mut exposures[at];
+                    *top = top.max(p.y as f32);
+                    *underside = underside.min(p.y as f32);
                 }
             }
         }

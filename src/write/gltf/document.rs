@@ -1,6 +1,7 @@
 //! A glTF file under construction. It borrows its binary data, which is never copied whole.
 
 use super::stream::Stream;
+use crate::read::gltf::asset::plain_view;
 use crate::read::gltf::compression::{self, PackedView, Packing};
 use anyhow::{Result, ensure};
 use gltf_json::mesh::Primitive;
@@ -56,16 +57,7 @@ impl<'a> Document<'a> {
         let padding = length.next_multiple_of(4) - length;
         self.binary.extend([bytes, Cow::Borrowed(&[0; 3][..padding])]);
         self.length += length + padding;
-        buffer::View {
-            buffer: Index::new(0),
-            byte_length: length.into(),
-            byte_offset: Some(offset.into()),
-            byte_stride: None,
-            name: None,
-            target: None,
-            extensions: None,
-            extras: None,
-        }
+        plain_view(0, offset, length)
     }
 
     fn packed_view(&mut self, stream: &'a Stream, packing: Packing) -> buffer::View {

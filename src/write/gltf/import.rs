@@ -1,17 +1,20 @@
-//! Copies a model into a document as one mesh at rest, with its materials and their textures.
+//! Copies a model at rest into a document, as one mesh or node by node, with its materials and their textures.
 
 use super::document::Document;
 use super::rewrite::snow_material;
-use super::stream::PLAIN;
+use super::surface::Surface;
 use crate::base::geometry::model::{Prop, RestPrimitive};
 use crate::read::gltf::Asset;
-use anyhow::{Context, Result, bail};
-use glam::{Vec2, Vec4};
+use crate::read::picture;
+use crate::write::picture::encode_png;
+use anyhow::{Context, Result, anyhow, bail};
+use glam::{Mat4, Vec3, Vec4};
 use gltf_json::image::MimeType;
-use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::mesh::Semantic;
 use gltf_json::root::Get;
+use gltf_json::scene::UnitQuaternion;
 use gltf_json::validation::Checked::Valid;
-use gltf_json::{Image, Index, Material, Mesh, Root, Texture};
+use gltf_json::{Extras, Image, Index, Material, Mesh, Node, Root, Texture};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -34,7 +37,7 @@ struct Importer<'a, 'b> {
     asset: &'a Asset<'a>,
 }
 
-/// Errors carry on from the model's name.
+/// All of a model as one mesh. Errors carry on from the model's name.
 pub fn import(
     document: &mut Document,
     copied: &mut Copied,
@@ -42,57 +45,113 @@ pub fn import(
     name: String,
 ) -> Result<Index<Mesh>> {
     let asset = &Asset::open(&prop.source.file, &|path| prop.source.read(path))?;
+    Importer { document, copied, prop, asset }.mesh(name, &prop.model.rest_primitives())
+}
+
+/// A model's own nodes, each with these `extras`. Returns those at the top. Errors carry on from its name.
+pub fn import_nodes(
+    document: &mut Document,
+    copied: &mut Copied,
+    prop: &Prop,
+    extras: &Extras,
+) -> Result<Vec<Index<Node>>> {
+    let model = &prop.model;
+    let asset = &Asset::open(&prop.source.file, &|path| prop.source.read(path))?;
     let mut importer = Importer { document, copied, prop, asset };
-    let at_rest = prop.model.rest_primitives();
-    let primitives = at_rest.iter().map(|rest| importer.primitive(rest)).collect::<Result<_>>()?;
-    Ok(document.mesh(name, primitives))
+    let primitives = model.node_primitives();
+    let by_node: BTreeMap<_, _> =
+        primitives.chunk_by(|a, b| a.node == b.node).map(|own| (own[0].node, own)).collect();
+    let mut added = BTreeMap::<usize, Index<Node>>::new();
+    let mut tops = Vec::new();
+    // A root that only holds the recipe's `scale` is folded into its children.
+    for &number in model.scene.iter().filter(|&&number| number < asset.root.nodes.len()) {
+        let own = &model.nodes[number];
+        let parent = own.parent.and_then(|parent| added.get(&parent).copied());
+        let outer = own
+            .parent
+            .filter(|_| parent.is_none())
+            .map_or(Vec3::ONE, |root| model.nodes[root].rest.scale);
+        let mesh = by_node
+            .get(&number)
+            .map(|own| importer.mesh(model.node_name(number), own))
+            .transpose()?;
+        let mut node =
+            Node { name: own.name.clone(), mesh, extras: extras.clone(), ..Node::default() };
+        match own.matrix {
+            Some(matrix) => {
+                node.matrix = Some(Mat4::from_scale(outer) * matrix)
+                    .filter(|&own| own != Mat4::IDENTITY)
+                    .map(|own| own.to_cols_array())
+            }
+            None => {
+                node.translation = Some((outer * own.rest.translation).into());
+                node.rotation = Some(UnitQuaternion(
+                    own.rest.rotation.to_array().map(|part| part.clamp(-1.0, 1.0)),
+                ));
+                node.scale = Some((outer * own.rest.scale).into());
+            }
+        }
+        let root = &mut importer.document.root;
+        let index = root.push(node);
+        added.insert(number, index);
+        parent
+            .map_or(&mut tops, |parent| root.nodes[parent.value()].children.get_or_insert_default())
+            .push(index);
+    }
+    Ok(tops)
 }
 
 impl Importer<'_, '_> {
-    fn primitive(&mut self, rest: &RestPrimitive) -> Result<Primitive> {
+    /// Primitives that can be drawn together become one.
+    fn mesh(&mut self, name: String, primitives: &[RestPrimitive]) -> Result<Index<Mesh>> {
+        let mut surfaces: Vec<Surface> = Vec::new();
+        for rest in primitives {
+            let own = self.surface(rest)?;
+            match surfaces.iter_mut().find(|other| other.kind() == own.kind()) {
+                Some(other) => other.append(own),
+                None => surfaces.push(own),
+            }
+        }
+        let primitives =
+            surfaces.into_iter().map(|own| own.into_primitive(self.document)).collect();
+        Ok(self.document.mesh(name, primitives))
+    }
+
+    fn surface(&mut self, rest: &RestPrimitive) -> Result<Surface> {
         let asset = self.asset;
         // Snow is not in the file.
         let source = asset.root.meshes.get(rest.mesh).map(|mesh| &mesh.primitives[rest.primitive]);
         let find = |name| source?.attributes.get(&Valid(name)).copied();
-        let mut streams =
-            vec![(Semantic::Positions, PLAIN.positions(rest.positions.iter().copied())?)];
-        if !rest.normals.is_empty() {
-            streams.push((Semantic::Normals, PLAIN.normals(rest.normals.iter().copied())?));
-            if let Some(tangents) = find(Semantic::Tangents) {
-                let tangents = rest.tangents(asset.shading(tangents)?.into_iter().map(Vec4::from));
-                let tangents = tangents.iter().map(Vec4::to_array);
-                streams.push((Semantic::Tangents, PLAIN.floats(tangents)?));
-            }
-        }
-        for (set, uvs) in (0..).map_while(|set| Some((set, find(Semantic::TexCoords(set))?))) {
-            let uvs = asset.shading(uvs)?.into_iter().map(Vec2::from);
-            streams.push((Semantic::TexCoords(set), PLAIN.texture_coordinates(uvs)?));
-        }
-        let colors = &self.prop.model.meshes[rest.mesh][rest.primitive].colors;
-        if !colors.is_empty() {
-            let colors = colors.iter().map(|color| color.clamp(Vec4::ZERO, Vec4::ONE).to_array());
-            streams.push((Semantic::Colors(0), PLAIN.floats(colors)?));
-        }
-        if streams.iter().any(|(_, stream)| stream.count != rest.positions.len()) {
+        let tangents = find(Semantic::Tangents).filter(|_| !rest.normals.is_empty());
+        let tangents = tangents.map_or(Ok(Vec::new()), |tangents| asset.shading(tangents))?;
+        let uv_sets =
+            (0..).map_while(|set| find(Semantic::TexCoords(set))).map(|uvs| asset.shading(uvs));
+        let uv_sets = uv_sets.collect::<Result<Vec<_>>>()?;
+        let count = rest.positions.len();
+        if uv_sets.iter().any(|uvs| uvs.len() != count) || ![0, count].contains(&tangents.len()) {
             bail!("has attributes of different lengths; export it again");
         }
-        let indices = PLAIN.indices(&rest.triangles, rest.positions.len())?;
-        Ok(Primitive {
-            attributes: streams
-                .into_iter()
-                .map(|(name, stream)| (Valid(name), self.document.keep(stream)))
+        let colors = &self.prop.model.meshes[rest.mesh][rest.primitive].colors;
+        Ok(Surface {
+            positions: rest.positions.clone(),
+            normals: rest.normals.clone(),
+            tangents: rest
+                .tangents(tangents.into_iter().map(Vec4::from))
+                .iter()
+                .map(Vec4::to_array)
                 .collect(),
-            indices: Some(self.document.keep(indices)),
+            uv_sets,
+            colors: colors
+                .iter()
+                .map(|color| color.clamp(Vec4::ZERO, Vec4::ONE).to_array())
+                .collect(),
+            triangles: rest.triangles.clone(),
             material: match source {
                 Some(source) => {
                     source.material.map(|material| self.material(material)).transpose()?
                 }
                 None => Some(self.share(serde_json::from_value(snow_material())?)?),
             },
-            mode: Valid(Mode::Triangles),
-            targets: None,
-            extensions: None,
-            extras: None,
         })
     }
 
@@ -151,13 +210,15 @@ impl Importer<'_, '_> {
 
     fn image(&mut self, index: Index<Image>) -> Result<Index<Image>> {
         let bytes = self.asset.image(index, &|path| self.prop.source.read(path))?;
-        let mime = match bytes[..] {
-            [0x89, b'P', b'N', b'G', ..] => "image/png",
-            [0xff, 0xd8, ..] => "image/jpeg",
-            _ => bail!(
-                "has a texture, image {index}, that is neither PNG nor JPEG; convert it to one"
-            ),
-        };
+        // Other forms become PNG, so that the file needs no extension.
+        let is_plain = bytes.starts_with(b"\x89PNG") || picture::is_jpeg(&bytes);
+        let mime = if picture::is_jpeg(&bytes) { "image/jpeg" } else { "image/png" };
+        let converted =
+            (!is_plain).then(|| picture::decode(&bytes).and_then(|own| encode_png(&own)));
+        let converted = converted
+            .transpose()
+            .map_err(|error| anyhow!("has a texture, image {index}, that {error:#}"))?;
+        let bytes = converted.unwrap_or(bytes);
         let name = self.asset.get(index)?.name.clone();
         Ok(self.copied.once(&bytes, || {
             let view = self.document.view(bytes.clone());

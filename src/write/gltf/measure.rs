@@ -19,7 +19,7 @@ use std::collections::BTreeSet;
 #[serde(default)]
 pub(super) struct Extras {
     holes: Vec<Extent>,
-    structure: Option<String>,
+    pub structure: Option<String>,
     /// The tag of a [`Role`] is among these.
     #[serde(flatten)]
     tags: serde_json::Map<String, serde_json::Value>,

@@ -9,6 +9,7 @@ mod primitive;
 mod props;
 mod rewrite;
 mod stream;
+mod surface;
 mod terrain;
 mod written;
 

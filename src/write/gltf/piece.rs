@@ -9,9 +9,9 @@ use crate::export::paths::{self, MeshVariant};
 use crate::parts::maps::Unwrap;
 use crate::parts::{Look, Piece, Placed, Role};
 use crate::terrain::level::Level;
-use anyhow::Result;
 use glam::{IVec2, Vec3};
 use gltf_json::mesh::Semantic;
+use optimesh::vcacheoptimizer::optimize_vertex_cache_fifo;
 use std::collections::BTreeMap;
 
 /// The size of vertex cache that triangles are ordered for. Larger caches do as well.
@@ -36,7 +36,9 @@ impl NodeNames {
     pub(super) fn of_variant(&self, variant: MeshVariant) -> Self {
         match variant {
             MeshVariant::Lod(_) => self.clone(),
-            MeshVariant::Collision => Self { own: paths::collider_of(&self.own), ..self.clone() },
+            MeshVariant::Collision => {
+                Self { own: paths::collider_of(&self.own), snow: paths::collider_of(&self.snow) }
+            }
         }
     }
 }
@@ -51,11 +53,16 @@ pub struct EncodedPiece {
 }
 
 /// Some triangles in order for the vertex cache, with their vertices in order of first use.
-fn ordered(mesh: &Mesh, mut triangles: Vec<[u32; 3]>) -> Mesh {
-    let indices = triangles.as_flattened_mut();
+fn ordered(mesh: &Mesh, triangles: Vec<[u32; 3]>) -> Mesh {
+    let mut sorted = vec![[0; 3]; triangles.len()];
     let vertices = mesh.vertices.len();
-    meshopt::optimize_vertex_cache_fifo_in_place(indices, vertices, CACHE_VERTICES);
-    mesh.select(triangles)
+    optimize_vertex_cache_fifo(
+        sorted.as_flattened_mut(),
+        triangles.as_flattened(),
+        vertices,
+        CACHE_VERTICES,
+    );
+    mesh.select(sorted)
 }
 
 /// `tile` is the number and the placing of the textures, if there are any.
@@ -64,7 +71,7 @@ fn drawn(
     role: Role,
     mesh: &Mesh,
     tile: Option<(usize, Unwrap)>,
-) -> Result<Vec<EncodedPrimitive>> {
+) -> Vec<EncodedPrimitive> {
     let shared = drawn_with(&level.materials);
     let mut groups: BTreeMap<MaterialKey, Vec<[u32; 3]>> = BTreeMap::new();
     for &triangle in &mesh.triangles {
@@ -86,18 +93,18 @@ fn drawn(
 }
 
 /// A mesh to collide with: welded positions, and nothing else.
-fn collider(level: &Level, mesh: &Mesh) -> Result<EncodedPrimitive> {
+fn collider(level: &Level, role: Role, mesh: &Mesh) -> EncodedPrimitive {
     let coder = Coder { compress: level.mesh.compress };
     let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
     let first = weld(&positions);
     let welded = mesh.triangles.iter().map(|corners| corners.map(|index| first[index as usize]));
     let part = ordered(mesh, welded.collect());
-    let positions = coder.positions(part.vertices.iter().map(|vertex| vertex.position))?;
-    Ok(EncodedPrimitive {
-        kind: PrimitiveKind { role: Role::SOLID, material: None },
+    let positions = coder.positions(part.vertices.iter().map(|vertex| vertex.position));
+    EncodedPrimitive {
+        kind: PrimitiveKind { role, material: None },
         attributes: vec![(Semantic::Positions, positions)],
-        indices: coder.indices(&part.triangles, part.vertices.len())?,
-    })
+        indices: coder.indices(&part.triangles, part.vertices.len()),
+    }
 }
 
 impl EncodedPiece {
@@ -107,22 +114,30 @@ impl EncodedPiece {
         names: &NodeNames,
         variant: MeshVariant,
         tile: Option<(usize, Unwrap)>,
-    ) -> Result<Self> {
+    ) -> Self {
         let mut placed = piece.placed.clone();
         let mut primitives = Vec::new();
         if let MeshVariant::Lod(lod) = variant {
             for (role, mesh) in &piece.lods[lod].parts {
                 if placed.as_ref().is_none_or(|placed| placed.draws(*role)) {
-                    primitives.extend(drawn(level, *role, mesh, tile)?);
+                    primitives.extend(drawn(level, *role, mesh, tile));
                 }
             }
-            primitives.sort_by_key(|primitive| primitive.kind.role.is_snow);
-        } else if let Some(mesh) = piece.collider.as_ref().filter(|mesh| !mesh.triangles.is_empty())
-        {
-            primitives.push(collider(level, mesh)?);
+        } else {
+            // Without a mesh of its own, a piece collides as it is drawn.
+            let drawn = piece.lods[0]
+                .parts
+                .iter()
+                .filter(|(role, _)| role.is_floor && piece.collider.is_none());
+            let parts = drawn
+                .map(|(role, mesh)| (*role, mesh))
+                .chain(piece.collider.iter().map(|mesh| (Role::SOLID, mesh)));
+            let parts = parts.filter(|(_, mesh)| !mesh.triangles.is_empty());
+            primitives.extend(parts.map(|(role, mesh)| collider(level, role, mesh)));
             placed.iter_mut().for_each(|placed| placed.model = None);
         }
-        Ok(Self { names: names.of_variant(variant), placed, holes: piece.holes, primitives })
+        primitives.sort_by_key(|primitive| primitive.kind.role.is_snow);
+        Self { names: names.of_variant(variant), placed, holes: piece.holes, primitives }
     }
 
     /// What a file does not say of its primitives.

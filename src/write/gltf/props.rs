@@ -4,11 +4,11 @@ use super::document::Document;
 use super::import::{Copied, import};
 use super::stream::PLAIN;
 use crate::export::paths;
-use crate::scatter::{Instance, PlacedLayer, Scattered, Spawn};
+use crate::scatter::{Instance, MIRROR, PlacedLayer, Pose, Scattered, Spawn};
 use crate::scene::Scene;
 use crate::terrain::snow::cap;
 use crate::write::points::Attributes;
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use glam::{DVec3, Quat, Vec3};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::scene::UnitQuaternion;
@@ -17,6 +17,8 @@ use gltf_json::{Index, Mesh, Node};
 use serde_json::json;
 use std::collections::BTreeMap;
 
+/// The most primitives that Godot allows a mesh.
+const MAX_SURFACES: usize = 256;
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 /// A document with a node for each layer, under a root that carries the level's origin.
@@ -56,6 +58,12 @@ pub fn models_document(scattered: &Scattered) -> Result<Document<'static>> {
         let mesh =
             import(&mut document, &mut copied, prop, paths::model_node(&prop.label) + "_mesh")
                 .map_err(|error| anyhow!("{} {error:#}", prop.label))?;
+        let surfaces = document.root.meshes[mesh.value()].primitives.len();
+        ensure!(
+            surfaces <= MAX_SURFACES,
+            "{} has {surfaces} materials, and Godot draws at most {MAX_SURFACES} of one mesh; join some, or divide the model",
+            prop.label
+        );
         let name = Some(paths::library_node(number));
         children.push(document.root.push(Node { name, mesh: Some(mesh), ..Node::default() }));
     }
@@ -76,13 +84,16 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn layer(&mut self, layer: &PlacedLayer) -> Result<Vec<Index<Node>>> {
         let mut nodes = Vec::new();
-        let mut batches = BTreeMap::<u16, Vec<_>>::new();
+        let mut batches = BTreeMap::<(u16, bool), Vec<_>>::new();
         for (number, instance) in layer.instances.iter().enumerate() {
             let place = (instance.position - self.origin).as_vec3() - Vec3::Y * instance.drop;
             let node = match instance.spawn {
                 Spawn::Nothing => continue,
                 Spawn::Prop { prop, is_instanced: true } => {
-                    batches.entry(prop).or_default().push((place, instance));
+                    batches
+                        .entry((prop, instance.is_mirrored()))
+                        .or_default()
+                        .push(instance.in_batch(place));
                     continue;
                 }
                 Spawn::Prop { prop, .. } => {
@@ -104,12 +115,12 @@ impl Writer<'_> {
             };
             nodes.push(self.document.root.push(node));
         }
-        for (prop, batch) in batches {
-            nodes.push(self.batch(prop, &batch)?);
+        for ((prop, is_mirrored), batch) in batches {
+            nodes.push(self.batch(prop, is_mirrored, &batch)?);
         }
         for (number, line) in layer.splines.iter().enumerate().filter(|(_, line)| line.len() > 1) {
             nodes.push(
-                self.spline(paths::plain_node(&format!("{}_spline_{number}", layer.name)), line)?,
+                self.spline(paths::plain_node(&format!("{}_spline_{number}", layer.name)), line),
             );
         }
         Ok(nodes)
@@ -128,13 +139,13 @@ impl Writer<'_> {
     }
 
     /// One node that draws a prop at many places.
-    fn batch(&mut self, prop: u16, batch: &[(Vec3, &Instance)]) -> Result<Index<Node>> {
+    fn batch(&mut self, prop: u16, is_mirrored: bool, batch: &[Pose]) -> Result<Index<Node>> {
         let (name, mesh) = self.mesh(prop)?.clone();
         let all = || batch.iter();
         let [translation, rotation, scale] = [
-            PLAIN.floats(all().map(|(place, _)| *place))?,
-            PLAIN.floats(all().map(|(_, at)| at.rotation.normalize().to_array()))?,
-            PLAIN.floats(all().map(|(_, at)| at.scale))?,
+            PLAIN.floats(all().map(|pose| pose.place)),
+            PLAIN.floats(all().map(|pose| pose.rotation.to_array())),
+            PLAIN.floats(all().map(|pose| pose.scale)),
         ]
         .map(|stream| self.document.keep_for_instances(stream));
         self.document.uses_extension(INSTANCING);
@@ -145,14 +156,14 @@ impl Writer<'_> {
         Ok(self.document.root.push(Node {
             name: Some(name),
             mesh: Some(mesh),
+            scale: is_mirrored.then_some(MIRROR.to_array()),
             extensions: Some(extensions),
             ..Node::default()
         }))
     }
 
-    fn spline(&mut self, name: String, line: &[DVec3]) -> Result<Index<Node>> {
-        let positions =
-            PLAIN.positions(line.iter().map(|&point| (point - self.origin).as_vec3()))?;
+    fn spline(&mut self, name: String, line: &[DVec3]) -> Index<Node> {
+        let positions = PLAIN.positions(line.iter().map(|&point| (point - self.origin).as_vec3()));
         let strip = Primitive {
             attributes: [(Valid(Semantic::Positions), self.document.keep(positions))].into(),
             indices: None,
@@ -163,7 +174,7 @@ impl Writer<'_> {
             extras: None,
         };
         let mesh = Some(self.document.mesh(name.clone(), vec![strip]));
-        Ok(self.document.root.push(Node { name: Some(name), mesh, ..Node::default() }))
+        self.document.root.push(Node { name: Some(name), mesh, ..Node::default() })
     }
 }
 

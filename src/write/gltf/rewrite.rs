@@ -9,6 +9,7 @@ use crate::base::geometry::model::{Model, ModelFiles, Primitive};
 use crate::read::gltf::asset::{fetch, split};
 use crate::read::gltf::tidy::objects;
 use crate::read::gltf::{Asset, compression};
+use crate::read::picture::is_ktx2;
 use anyhow::{Result, bail};
 use gltf_json::Index;
 use serde_json::{Value, json};
@@ -33,7 +34,7 @@ pub fn rewrite(source: &ModelFiles, model: &Model) -> Result<Pieces<'static>> {
     let stubs = writer.join_buffers(&asset);
     writer.embed_images(source)?;
     writer.drop_hidden(model);
-    writer.add_nodes(model, asset.root.nodes.len())?;
+    writer.add_nodes(model, asset.root.nodes.len());
     let whole = json!({ "byteLength": writer.binary.len() });
     writer.root["buffers"] = [whole].into_iter().chain(stubs).collect();
     glb(serde_json::to_vec(&writer.root)?, vec![writer.binary.into()])
@@ -77,7 +78,7 @@ impl Writer {
         let mut stubs = Vec::new();
         // Each buffer's new number, and its start there.
         let mut places = Vec::new();
-        for (number, bytes) in asset.buffers.iter().enumerate() {
+        for (number, bytes) in asset.buffers.iter().enumerate().take(asset.root.buffers.len()) {
             if bytes.is_empty() {
                 stubs.push(self.root["buffers"][number].clone());
                 places.push((stubs.len(), 0));
@@ -96,9 +97,9 @@ impl Writer {
         };
         for view in objects(&mut self.root, "bufferViews") {
             relocate(view);
-            view.get_mut("extensions")
-                .and_then(|all| all.get_mut(compression::EXTENSION))
-                .map(relocate);
+            for name in compression::EXTENSIONS {
+                view.get_mut("extensions").and_then(|all| all.get_mut(name)).map(relocate);
+            }
         }
         stubs
     }
@@ -112,7 +113,7 @@ impl Writer {
             let bytes = fetch(&uri, &|path| source.read(path))?;
             let mime = match image::guess_format(&bytes) {
                 Ok(format) => format.to_mime_type(),
-                Err(_) if bytes.starts_with(b"\xabKTX 20") => "image/ktx2",
+                Err(_) if is_ktx2(&bytes) => "image/ktx2",
                 Err(_) => bail!(
                     "has a texture, image {number}, of no known format; convert it to PNG or JPEG"
                 ),
@@ -157,7 +158,7 @@ impl Writer {
     }
 
     /// Adds the nodes from number `first` on.
-    fn add_nodes(&mut self, model: &Model, first: usize) -> Result<()> {
+    fn add_nodes(&mut self, model: &Model, first: usize) {
         let mut material = None;
         for node in &model.nodes[first..] {
             let mut added = json!({ "name": node.name });
@@ -166,7 +167,7 @@ impl Writer {
                     .get_or_insert_with(|| push(&mut self.root, "materials", snow_material()));
                 let primitives =
                     model.meshes[mesh].iter().map(|snow| self.primitive(snow, material));
-                let primitives = primitives.collect::<Result<Vec<_>>>()?;
+                let primitives = primitives.collect::<Vec<_>>();
                 let mesh = json!({ "name": node.name, "primitives": primitives });
                 added["mesh"] = push(&mut self.root, "meshes", mesh).into();
             } else {
@@ -191,14 +192,13 @@ impl Writer {
             nodes.retain(|node| root(node).is_none());
             nodes.extend(new.map(Value::from));
         }
-        Ok(())
     }
 
-    fn primitive(&mut self, snow: &Primitive, material: usize) -> Result<Value> {
-        let positions = self.accessor(PLAIN.positions(snow.positions.iter().copied())?);
-        let normals = self.accessor(PLAIN.normals(snow.normals.iter().copied())?);
-        let indices = self.accessor(PLAIN.indices(&snow.triangles, snow.positions.len())?);
+    fn primitive(&mut self, snow: &Primitive, material: usize) -> Value {
+        let positions = self.accessor(PLAIN.positions(snow.positions.iter().copied()));
+        let normals = self.accessor(PLAIN.normals(snow.normals.iter().copied()));
+        let indices = self.accessor(PLAIN.indices(&snow.triangles, snow.positions.len()));
         let attributes = json!({ "POSITION": positions, "NORMAL": normals });
-        Ok(json!({ "attributes": attributes, "indices": indices, "material": material }))
+        json!({ "attributes": attributes, "indices": indices, "material": material })
     }
 }

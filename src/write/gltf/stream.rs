@@ -1,7 +1,6 @@
 //! The bytes of one accessor.
 
 use crate::read::gltf::compression::{self, Packing};
-use anyhow::Result;
 use glam::{Vec2, Vec3};
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::{Target, View};
@@ -74,14 +73,14 @@ impl Coder {
         values: impl ExactSizeIterator<Item = T>,
         component: ComponentType,
         shape: Type,
-    ) -> Result<Stream> {
+    ) -> Stream {
         let count = values.len();
         let bytes = if self.compress {
-            compression::pack_vertices(&values.collect::<Vec<_>>())?
+            compression::pack_vertices(&values.collect::<Vec<_>>())
         } else {
             bytes_of(values)
         };
-        Ok(Stream {
+        Stream {
             bytes,
             count,
             stride: size_of::<T>(),
@@ -91,49 +90,43 @@ impl Coder {
             target: Target::ArrayBuffer,
             range: None,
             packing: self.compress.then_some(Packing::Attributes),
-        })
+        }
     }
 
     /// Each value is made of one to four `f32`, which are stored as they are.
-    pub fn floats<T: bytemuck::Pod>(
-        self,
-        values: impl ExactSizeIterator<Item = T>,
-    ) -> Result<Stream> {
+    pub fn floats<T: bytemuck::Pod>(self, values: impl ExactSizeIterator<Item = T>) -> Stream {
         let shapes = [Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4];
         self.attribute(values, ComponentType::F32, shapes[size_of::<T>() / size_of::<f32>() - 1])
     }
 
-    pub fn positions(self, values: impl ExactSizeIterator<Item = Vec3> + Clone) -> Result<Stream> {
+    pub fn positions(self, values: impl ExactSizeIterator<Item = Vec3> + Clone) -> Stream {
         let range = values
             .clone()
             .fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], p| [min.min(p), max.max(p)]);
-        Ok(Stream { range: Some(range), ..self.floats(values)? })
+        Stream { range: Some(range), ..self.floats(values) }
     }
 
-    pub fn normals(self, values: impl ExactSizeIterator<Item = Vec3>) -> Result<Stream> {
+    pub fn normals(self, values: impl ExactSizeIterator<Item = Vec3>) -> Stream {
         if !self.compress {
             return self.floats(values);
         }
         let folded = values.map(|normal| compression::octahedral(normal, 511));
-        let stream = self.attribute(folded, ComponentType::I16, Type::Vec3)?;
-        Ok(Stream { packing: Some(Packing::Octahedral), ..stream })
+        let stream = self.attribute(folded, ComponentType::I16, Type::Vec3);
+        Stream { packing: Some(Packing::Octahedral), ..stream }
     }
 
     /// Each gets a `w` of 1.
-    pub fn tangents(self, values: impl ExactSizeIterator<Item = Vec3>) -> Result<Stream> {
+    pub fn tangents(self, values: impl ExactSizeIterator<Item = Vec3>) -> Stream {
         if !self.compress {
             return self.floats(values.map(|tangent| tangent.extend(1.0).to_array()));
         }
         let folded =
             values.map(|tangent| compression::octahedral(tangent, 127).map(|part| part as i8));
-        let stream = self.attribute(folded, ComponentType::I8, Type::Vec4)?;
-        Ok(Stream { packing: Some(Packing::Octahedral), ..stream })
+        let stream = self.attribute(folded, ComponentType::I8, Type::Vec4);
+        Stream { packing: Some(Packing::Octahedral), ..stream }
     }
 
-    pub fn texture_coordinates(
-        self,
-        values: impl ExactSizeIterator<Item = Vec2>,
-    ) -> Result<Stream> {
+    pub fn texture_coordinates(self, values: impl ExactSizeIterator<Item = Vec2>) -> Stream {
         if !self.compress {
             return self.floats(values);
         }
@@ -142,14 +135,14 @@ impl Coder {
     }
 
     /// Compression keeps eight significant bits, so a depth is 0 only if it was.
-    pub fn depths(self, values: impl ExactSizeIterator<Item = f32>) -> Result<Stream> {
+    pub fn depths(self, values: impl ExactSizeIterator<Item = f32>) -> Stream {
         let (half, kept) = if self.compress { (0x8000, 0xffff_0000) } else { (0, u32::MAX) };
         self.floats(values.map(|depth| f32::from_bits((depth.to_bits() + half) & kept)))
     }
 
     /// Sixteen bits a channel, because eight band in the darks of linear colour. Compression keeps
     /// eight significant bits of them.
-    pub fn colors(self, values: impl ExactSizeIterator<Item = Vec3>) -> Result<Stream> {
+    pub fn colors(self, values: impl ExactSizeIterator<Item = Vec3>) -> Stream {
         let channel = |value: f32| {
             let full = (value * 65_535.0 + 0.5) as u16;
             let dropped = if self.compress { 8 - full.leading_zeros().min(8) } else { 0 };
@@ -159,17 +152,17 @@ impl Coder {
         self.attribute(values, ComponentType::U16, Type::Vec4)
     }
 
-    pub fn indices(self, triangles: &[[u32; 3]], vertices: usize) -> Result<Stream> {
+    pub fn indices(self, triangles: &[[u32; 3]], vertices: usize) -> Stream {
         let indices = triangles.as_flattened();
         // 65535 itself restarts a strip, and may not be an index.
         let is_short = vertices <= usize::from(u16::MAX);
         let component = if is_short { ComponentType::U16 } else { ComponentType::U32 };
         let bytes = match (self.compress, is_short) {
-            (true, _) => compression::pack_triangles(indices, vertices)?,
+            (true, _) => compression::pack_triangles(indices, vertices),
             (false, true) => bytes_of(indices.iter().map(|&index| index as u16)),
             (false, false) => bytes_of(indices.iter().copied()),
         };
-        Ok(Stream {
+        Stream {
             bytes,
             count: indices.len(),
             stride: component.size(),
@@ -179,6 +172,6 @@ impl Coder {
             target: Target::ElementArrayBuffer,
             range: None,
             packing: self.compress.then_some(Packing::Triangles),
-        })
+        }
     }
 }

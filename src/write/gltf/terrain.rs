@@ -1,7 +1,7 @@
 //! Chunks and structures as glTF nodes.
 
 use super::document::Document;
-use super::import::{Copied, import};
+use super::import::{Copied, import_nodes};
 use super::material::{Textures, TilingImages};
 use super::piece::EncodedPiece;
 use super::primitive::{EncodedPrimitive, MaterialKey};
@@ -26,7 +26,7 @@ pub fn terrain_document<'a>(
 ) -> Result<Document<'a>> {
     let mut document = Document::new();
     let mut materials: BTreeMap<MaterialKey, Index<gltf_json::Material>> = BTreeMap::new();
-    let mut copied = Copied::default();
+    let mut models = Vec::new();
     let mut children = Vec::new();
     for (piece, is_snow) in pieces.iter().flat_map(|piece| [(piece, false), (piece, true)]) {
         let primitive = |part: &'a EncodedPrimitive| Primitive {
@@ -57,18 +57,17 @@ pub fn terrain_document<'a>(
         let primitives: Vec<_> = parts.map(primitive).collect();
         let authored =
             piece.placed.as_ref().and_then(|placed| placed.model.as_ref()).filter(|_| !is_snow);
-        let mesh = match authored {
-            Some(model) => import(&mut document, &mut copied, model, piece.names.own.clone())
-                .map_err(|error| anyhow!("the model of {} {error:#}", piece.names.own))?,
-            None if primitives.is_empty() => continue,
-            None => document.mesh(name.clone(), primitives),
-        };
+        if primitives.is_empty() && authored.is_none() {
+            continue;
+        }
+        let mesh = (!primitives.is_empty()).then(|| document.mesh(name.clone(), primitives));
+        models.extend(authored.map(|model| (document.root.nodes.len(), model)));
         let extras = extras(piece, is_snow).map(|extras| to_raw_value(&extras)).transpose()?;
         let placed = piece.placed.as_ref();
         children.push(
             document.root.push(Node {
                 name: Some(name.clone()),
-                mesh: Some(mesh),
+                mesh,
                 extras,
                 translation: placed.map(|placed| placed.position.to_array()),
                 rotation: placed
@@ -77,6 +76,14 @@ pub fn terrain_document<'a>(
                 ..Node::default()
             }),
         );
+    }
+    // They come last, so that an importer that makes names unique changes theirs and none of the level's.
+    let mut copied = Copied::default();
+    for (parent, model) in models {
+        let extras = document.root.nodes[parent].extras.clone();
+        let nodes = import_nodes(&mut document, &mut copied, model, &extras);
+        let nodes = nodes.map_err(|error| anyhow!("the model of {} {error:#}", model.label))?;
+        document.root.nodes[parent].children = Some(nodes);
     }
     let translation = Some(level.offset().as_vec3().into());
     document.set_scene(Node {

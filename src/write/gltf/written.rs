@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 
 pub struct Written<'a> {
     asset: Asset<'a>,
-    /// The index of each node that has a mesh, by its name.
+    /// The index of each node of a chunk, by its name.
     nodes: BTreeMap<String, usize>,
 }
 
@@ -29,7 +29,9 @@ fn valid<T: Clone>(checked: &Checked<T>) -> Option<T> {
 impl<'a> Written<'a> {
     pub fn open(bytes: &'a [u8], beside: Beside) -> Result<Self> {
         let asset = Asset::open(bytes, beside)?;
-        let nodes = asset.root.nodes.iter().enumerate().filter(|(_, node)| node.mesh.is_some());
+        let is_of_chunk =
+            |node: &Node| node.mesh.is_some() && Extras::of(&node.extras).structure.is_none();
+        let nodes = asset.root.nodes.iter().enumerate().filter(|(_, node)| is_of_chunk(node));
         let nodes = nodes.filter_map(|(index, node)| Some((node.name.clone()?, index))).collect();
         Ok(Self { asset, nodes })
     }

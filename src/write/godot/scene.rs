@@ -4,12 +4,12 @@
 use super::tree::{self, NodePath, Tree, array, dictionary, floats, string};
 use crate::export::manifest::{LodEntry, Manifest};
 use crate::export::paths::{self, MeshVariant, Output, list};
-use crate::scatter::{Instance, PlacedLayer, Scattered, Spawn};
+use crate::scatter::{MIRROR, PlacedLayer, Pose, Scattered, Spawn};
 use crate::scene::Scene;
 use crate::terrain::level::Level;
 use crate::write::points::Attributes;
 use anyhow::Result;
-use glam::{DVec3, IVec2, Mat3, Vec3, Vec3Swizzles};
+use glam::{DVec3, IVec2, Mat3, Quat, Vec3, Vec3Swizzles};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const SCRIPT: &str = include_str!("level.gd");
@@ -18,8 +18,12 @@ pub const SCRIPT: &str = include_str!("level.gd");
 const AREA: f64 = 256.0;
 const AREA_CELLS: f64 = 64.0;
 
-/// `manifest` lists the files of the scene's pieces.
-pub fn scene(Scene { level, scattered, .. }: &Scene, manifest: &Manifest) -> Result<String> {
+/// `manifest` lists the files of the scene's pieces. `earlier` is the file that this one replaces, if any.
+pub fn scene(
+    Scene { level, scattered, .. }: &Scene,
+    manifest: &Manifest,
+    earlier: &[u8],
+) -> Result<String> {
     let mut tree = Tree::default();
     let chunks = manifest.chunks.iter().map(|chunk| (&chunk.name, &chunk.lods));
     let structures = manifest.structures.iter().map(|built| (&built.name, &built.lods));
@@ -33,13 +37,7 @@ pub fn scene(Scene { level, scattered, .. }: &Scene, manifest: &Manifest) -> Res
     let errors = parts.iter().map(|(name, lods)| {
         (name.as_str(), floats("PackedFloat32Array", lods.iter().map(|lod| lod.max_error as f32)))
     });
-    let makes_colliders = level.mesh.collision.is_none() && level.mesh.collides;
-    let mut properties = vec![
-        ("script", script),
-        ("lods", lods),
-        ("errors", dictionary(errors)),
-        ("makes_colliders", makes_colliders.to_string()),
-    ];
+    let mut properties = vec![("script", script), ("lods", lods), ("errors", dictionary(errors))];
     if scattered.has_props() {
         properties
             .push(("models", tree.external("PackedScene", &Output::SceneModels.path(&level.name))));
@@ -58,7 +56,9 @@ pub fn scene(Scene { level, scattered, .. }: &Scene, manifest: &Manifest) -> Res
     for layer in &scattered.layers {
         writer.layer(&scatter, layer)?;
     }
-    Ok(writer.tree.finish())
+    // A project refers to its main scene by this alone. Godot changes it where two scenes have the same.
+    let own = || tree::uid(&format!("{} {}", level.name, level.mesh.chunks.min));
+    Ok(writer.tree.finish(&tree::uid_of(earlier).unwrap_or_else(own)))
 }
 
 fn collision_files(level: &Level, manifest: &Manifest) -> BTreeSet<String> {
@@ -84,7 +84,7 @@ impl Writer<'_> {
     fn layer(&mut self, parent: &NodePath, layer: &PlacedLayer) -> Result<()> {
         let named = vec![("metadata/layer", string(&layer.name))];
         let own = self.tree.node(parent, &layer.name, "Node3D", named);
-        let mut batches = BTreeMap::<(u16, [i32; 2]), Vec<f32>>::new();
+        let mut batches = BTreeMap::<(u16, [i32; 2], bool), Vec<f32>>::new();
         for (number, instance) in layer.instances.iter().enumerate() {
             match instance.spawn {
                 Spawn::Nothing => {}
@@ -92,8 +92,10 @@ impl Writer<'_> {
                     let area = (instance.position.xz() / self.area).floor().as_ivec2();
                     let place =
                         (instance.position - self.corner(area)).as_vec3() - Vec3::Y * instance.drop;
-                    let rows = rows(instance).into_iter().zip(place.to_array());
-                    let batch = batches.entry((prop, area.into())).or_default();
+                    let Pose { place, rotation, scale } = instance.in_batch(place);
+                    let rows = rows(rotation, scale).into_iter().zip(place.to_array());
+                    let batch =
+                        batches.entry((prop, area.into(), instance.is_mirrored())).or_default();
                     batch.extend(rows.flat_map(|(row, place)| row.extend(place).to_array()));
                 }
                 Spawn::Marker(text) => {
@@ -101,7 +103,13 @@ impl Writer<'_> {
                     let attributes =
                         serde_json::to_value(Attributes::of(self.scattered, layer, instance))?;
                     let properties = vec![
-                        ("transform", transform(rows(instance), instance.position)),
+                        (
+                            "transform",
+                            transform(
+                                rows(instance.rotation.normalize(), instance.scale),
+                                instance.position,
+                            ),
+                        ),
                         ("metadata/marker", string(name)),
                         ("metadata/attributes", tree::variant(&attributes)),
                     ];
@@ -109,8 +117,8 @@ impl Writer<'_> {
                 }
             }
         }
-        for ((prop, area), buffer) in batches {
-            self.batch(&own, prop, area.into(), buffer);
+        for ((prop, area, is_mirrored), buffer) in batches {
+            self.batch(&own, prop, area.into(), is_mirrored, buffer);
         }
         for (number, line) in layer.splines.iter().enumerate() {
             self.path(&own, number, line);
@@ -122,7 +130,14 @@ impl Writer<'_> {
         DVec3::new(area.x.into(), 0.0, area.y.into()) * self.area
     }
 
-    fn batch(&mut self, parent: &NodePath, number: u16, area: IVec2, buffer: Vec<f32>) {
+    fn batch(
+        &mut self,
+        parent: &NodePath,
+        number: u16,
+        area: IVec2,
+        is_mirrored: bool,
+        buffer: Vec<f32>,
+    ) {
         let multimesh = vec![
             ("transform_format", "1".into()),
             ("instance_count", (buffer.len() / 12).to_string()),
@@ -130,12 +145,16 @@ impl Writer<'_> {
         ];
         let prop = &self.scattered.props[usize::from(number)];
         let models = [number, prop.bare.unwrap_or(number)];
+        let multimesh = self.tree.resource("MultiMesh", multimesh);
+        let scale = if is_mirrored { MIRROR } else { Vec3::ONE };
         let properties = vec![
-            ("transform", transform(Vec3::AXES, self.corner(area))),
-            ("multimesh", self.tree.resource("MultiMesh", multimesh)),
+            ("transform", transform(rows(Quat::IDENTITY, scale), self.corner(area))),
+            ("multimesh", multimesh.clone()),
+            ("metadata/winter", multimesh),
             ("metadata/models", array(models.map(|model| string(&paths::library_node(model))))),
         ];
-        let name = format!("{}_x{}_z{}", paths::model_node(&prop.label), area.x, area.y);
+        let ending = if is_mirrored { "_mirrored" } else { "" };
+        let name = format!("{}_x{}_z{}{ending}", paths::model_node(&prop.label), area.x, area.y);
         self.tree.node(parent, &name, "MultiMeshInstance3D", properties);
     }
 
@@ -152,10 +171,9 @@ impl Writer<'_> {
     }
 }
 
-/// The rows of the matrix that scales and turns an instance.
-fn rows(instance: &Instance) -> [Vec3; 3] {
-    let basis =
-        Mat3::from_quat(instance.rotation.normalize()) * Mat3::from_diagonal(instance.scale);
+/// The rows of the matrix that scales and then turns.
+fn rows(rotation: Quat, scale: Vec3) -> [Vec3; 3] {
+    let basis = Mat3::from_quat(rotation) * Mat3::from_diagonal(scale);
     [0, 1, 2].map(|row| basis.row(row))
 }
 

@@ -65,6 +65,26 @@ pub fn node_name(name: &str) -> String {
     if name.is_empty() { "_".into() } else { name.replace(['.', ':', '@', '/', '"', '%'], "_") }
 }
 
+const UID: &str = "uid://";
+
+/// A scene's identifier, made from a `seed`. It is a number of 63 bits, in the digits that Godot writes.
+pub fn uid(seed: &str) -> String {
+    const DIGITS: &[u8] = b"abcdefghijklmnopqrstuvwxy012345678";
+    let hash = blake3::hash(seed.as_bytes());
+    // Twelve digits fit, and the first must not be the one for 0.
+    let digit = |(place, &byte): (usize, &u8)| {
+        char::from(DIGITS[(usize::from(byte) % DIGITS.len()).max(usize::from(place == 0))])
+    };
+    hash.as_bytes().iter().take(12).enumerate().map(digit).collect()
+}
+
+/// The identifier in the first line of a scene's file.
+pub fn uid_of(file: &[u8]) -> Option<String> {
+    let head = str::from_utf8(file.split(|&byte| byte == b'\n').next()?).ok()?;
+    let (uid, _) = head.strip_prefix("[gd_scene ")?.split_once(UID)?.1.split_once('"')?;
+    (!uid.is_empty() && uid.bytes().all(|byte| byte.is_ascii_alphanumeric())).then(|| uid.into())
+}
+
 fn block(header: String, properties: Properties) -> String {
     let lines = properties.into_iter().map(|(name, value)| format!("\n{name} = {value}"));
     format!("[{header}]{}", lines.collect::<String>())
@@ -135,8 +155,8 @@ impl Tree {
         NodePath(folder + &name)
     }
 
-    pub fn finish(self) -> String {
-        let head = vec!["[gd_scene format=3]".to_owned()];
+    pub fn finish(self, uid: &str) -> String {
+        let head = vec![format!(r#"[gd_scene format=3 uid="{UID}{uid}"]"#)];
         [head, self.externals, self.resources, self.nodes].concat().join("\n\n") + "\n"
     }
 }
@@ -152,7 +172,7 @@ mod tests {
         for name in ["x\"]\n[y\\", "x.]\n[y\\"] {
             tree.node(&root, name, "Node3D", vec![("metadata/name", string(name))]);
         }
-        let text = tree.finish();
+        let text = tree.finish(&uid("a"));
         assert!(text.contains(r#"[node name="x_]\u000a[y\\" parent="." type="Node3D"]"#), "{text}");
         assert!(text.contains(r#"name="x_]\u000a[y\\_2""#), "{text}");
         assert!(text.contains(r#"metadata/name = "x\"]\u000a[y\\""#), "{text}");

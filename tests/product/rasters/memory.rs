@@ -2,7 +2,6 @@
 
 use super::survey::{in_utm, plain_tiff};
 use crate::support::{Project, assert_mentions};
-use std::process::Command;
 
 #[test]
 fn a_raster_too_large_for_memory_is_refused() {
@@ -13,15 +12,7 @@ fn a_raster_too_large_for_memory_is_refused() {
     }
     sparse.tiles = vec![Vec::new()];
     project.write("a.tif", sparse.bytes());
-    let output = Command::new("sh")
-        .args([
-            "-c",
-            r#"ulimit -v 1000000; exec "$0" bake -j 2 a.tif"#,
-            env!("CARGO_BIN_EXE_snowbake"),
-        ])
-        .current_dir(project.path("."))
-        .output()
-        .unwrap();
+    let output = project.run_within(1_000_000, &["bake", "-j", "2", "a.tif"]);
     assert_mentions(&String::from_utf8_lossy(&output.stderr), &["a.tif", "memory", "-outsize"]);
     assert_eq!(output.status.code(), Some(1));
 }

@@ -4,6 +4,7 @@ mod exr;
 mod grids;
 mod memory;
 mod pictures;
+mod sets;
 mod sidecars;
 mod survey;
 mod tiffs;

@@ -77,7 +77,7 @@ fn they_count_in_the_digest_and_the_depfile() {
     let recipe = json!({"heightmap": "a.tif", "sprites": false, "maps": false});
     assert_eq!(project.bake(&recipe)["status"], "baked");
     for (name, text) in
-        [("a.tfw", WORLD), ("a.prj", "EPSG:2232"), ("a.tif.aux.xml", "<PAMDataset/>")]
+        [("a.tfw", WORLD), ("a.prj", "EPSG:32632"), ("a.tif.aux.xml", "<PAMDataset/>")]
     {
         assert_eq!(project.write(name, text).bake(&recipe)["status"], "baked", "{name}");
         assert_eq!(project.bake(&recipe)["status"], "fresh");

@@ -73,7 +73,7 @@ fn scales_offsets_and_units_become_metres() {
     project.write("flat_feet.tif", keyed(&[[1024, 1], [3072, 2232]]).bytes());
     project.write("odd.tif", with(&[("unittype", "cubits")]).bytes());
     for (name, word) in [("flat_feet.tif", "0.3048"), ("odd.tif", "cubits")] {
-        assert_mentions(&warnings(&project, json!({ "heightmap": name })), &[word, "exaggerate"]);
+        assert_mentions(&project.refusal(json!({ "heightmap": name })), &[word, "exaggerate"]);
         assert_eq!(warnings(&project, json!({"heightmap": {"path": name, "exaggerate": 1}})), "");
     }
 }

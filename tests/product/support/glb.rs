@@ -1,3 +1,4 @@
+use glam::DMat4;
 use glam::{DVec3, Mat4, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,6 +31,13 @@ fn height_over([a, b, c]: [DVec3; 3], p: DVec3) -> Option<f64> {
         .then(|| weights.dot(DVec3::new(a.y, b.y, c.y)))
 }
 
+/// Those of a node and of all under it, each with its transform.
+fn primitives<'a>(node: &gltf::Node<'a>, parent: DMat4) -> Vec<(gltf::Primitive<'a>, DMat4)> {
+    let placed = parent * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
+    let own = node.mesh().into_iter().flat_map(|mesh| mesh.primitives()).map(|own| (own, placed));
+    own.chain(node.children().flat_map(|child| primitives(&child, placed))).collect()
+}
+
 impl Glb {
     pub fn read(bytes: &[u8]) -> Self {
         Self::part(bytes, |_, _| true)
@@ -45,8 +53,7 @@ impl Glb {
         };
         for node in root.children() {
             glb.nodes.push(node.name().unwrap().into());
-            let placed = Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
-            for primitive in node.mesh().unwrap().primitives() {
+            for (primitive, placed) in primitives(&node, DMat4::IDENTITY) {
                 if !wanted(node.name().unwrap(), primitive.material().name().unwrap_or_default()) {
                     continue;
                 }

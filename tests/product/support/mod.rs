@@ -16,6 +16,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+const BINARY: &str = env!("CARGO_BIN_EXE_snowbake");
+
 pub struct Project(tempfile::TempDir);
 
 impl Project {
@@ -76,13 +78,24 @@ impl Project {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_snowbake"));
+        // `make arm` names an emulator.
+        let mut command = Command::new(std::env::var("EMULATOR").unwrap_or(BINARY.into()));
+        command.args(std::env::var("EMULATOR").map(|_| BINARY));
         command.current_dir(self.0.path()).args(args);
         command
     }
 
     pub fn run(&self, args: &[&str]) -> Output {
         self.command(args).output().unwrap()
+    }
+
+    /// Runs a command in so many kilobytes of address space.
+    #[cfg(target_os = "linux")]
+    pub fn run_within(&self, kilobytes: u32, args: &[&str]) -> Output {
+        let script = format!(r#"ulimit -v {kilobytes}; exec "$0" "$@""#);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, BINARY]).args(args);
+        shell.current_dir(self.0.path()).output().unwrap()
     }
 
     /// Runs a command that must succeed, and returns its standard output.

@@ -121,7 +121,7 @@ impl<'a> FileSet<'a> {
         for structure in self.structures {
             let piece = Piece::of_structure(structure, self.format.level.mesh.lods);
             let names = NodeNames::of_structure(&structure.name);
-            pieces.push(self.encode(&piece, piece.measure(|_| false), &names, None)?);
+            pieces.push(self.encode(&piece, piece.measure(|_| false), &names, None));
         }
         self.put(&pieces, &tiles, out)?;
         Ok(pieces.into_iter().map(|(record, _)| record).collect())
@@ -184,7 +184,7 @@ impl<'a> FileSet<'a> {
         let tile =
             grid.map(|grid| (own.tile.number, Unwrap::new(&terrain.lattice, &grid, own.tile.rect)));
         let (record, variants) =
-            self.encode(&piece, measured, &NodeNames::of_chunk(own.chunk.index), tile)?;
+            self.encode(&piece, measured, &NodeNames::of_chunk(own.chunk.index), tile);
         Ok((PieceRecord { key: Some(own.key), ..record }, variants))
     }
 
@@ -194,13 +194,13 @@ impl<'a> FileSet<'a> {
         mut measured: Measured,
         names: &NodeNames,
         tile: Option<(usize, Unwrap)>,
-    ) -> Result<Encoded> {
+    ) -> Encoded {
         let encode = |variant| EncodedPiece::new(&self.format.level, piece, names, variant, tile);
-        let variants: Vec<_> = self.variants().map(encode).collect::<Result<_>>()?;
+        let variants: Vec<_> = self.variants().map(encode).collect();
         measured.summary.vertices =
             variants.first().map_or(measured.summary.vertices, EncodedPiece::vertices);
         let kinds = variants.iter().map(EncodedPiece::kinds).collect();
-        Ok((PieceRecord { key: None, measured, kinds }, variants))
+        (PieceRecord { key: None, measured, kinds }, variants)
     }
 
     fn copy(&self, own: &SceneChunk, record: &PieceRecord, earlier: &Earlier) -> Option<Encoded> {

@@ -1,7 +1,8 @@
 //! Changes that a recipe may make to a model. Its own nodes and meshes keep their numbers.
 
 use super::{Model, Node};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Model {
@@ -22,6 +23,22 @@ impl Model {
         family.iter().for_each(|&node| self.nodes[node].is_masked = true);
         let named = self.materials.iter_mut().filter(|pbr| pbr.material.name == name);
         named.map(|pbr| Arc::make_mut(pbr).material.is_masked = true).count() + family.len() > 0
+    }
+
+    /// Multiplies the colour of each vertex by the `light` at its place. A mesh that several nodes use takes the mean.
+    pub fn darken(&mut self, light: impl Fn(Vec3) -> f32) {
+        let mut uses = BTreeMap::<_, Vec<_>>::new();
+        for rest in self.rest_primitives() {
+            uses.entry((rest.mesh, rest.primitive)).or_default().push(rest.positions);
+        }
+        for ((mesh, primitive), uses) in uses {
+            let colors = &mut self.meshes[mesh][primitive].colors;
+            colors.resize(uses[0].len(), Vec4::ONE);
+            for (vertex, color) in colors.iter_mut().enumerate() {
+                let sum: f32 = uses.iter().map(|positions| light(positions[vertex])).sum();
+                *color *= Vec3::splat(sum / uses.len() as f32).extend(1.0);
+            }
+        }
     }
 
     /// Puts the scene under a new root, which scales it.

@@ -1,11 +1,11 @@
 //! A model at rest, with its primitives' vertices kept in their own order.
 
-use super::Model;
 use super::pose::{is_drawn, shaped};
+use super::{Model, Node};
 use crate::base::math::turn_normal;
 use glam::{Mat4, Vec3, Vec4};
 
-/// One use of a primitive, in the model's own space.
+/// One use of a primitive.
 pub struct RestPrimitive {
     pub node: usize,
     /// Where the primitive is in [`Model::meshes`].
@@ -15,20 +15,40 @@ pub struct RestPrimitive {
     /// Empty if the primitive has none.
     pub normals: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
-    /// The transform that took each vertex into the model's space.
+    /// The transform that each vertex was given.
     transforms: Vec<Mat4>,
 }
 
 impl Model {
-    /// Leaves out primitives without triangles.
+    /// Each use of a primitive that has triangles, in the model's space.
     pub fn rest_primitives(&self) -> Vec<RestPrimitive> {
+        self.primitives_in(|_, to_model| to_model)
+    }
+
+    /// The same, each in the space of its own node.
+    pub fn node_primitives(&self) -> Vec<RestPrimitive> {
+        let inverses: Vec<_> = self.rest_transforms().iter().map(Mat4::inverse).collect();
+        self.primitives_in(|node, to_model| {
+            let Node { skin, instances, .. } = &self.nodes[node];
+            let is_rigid = skin.is_none() && instances[..] == [Mat4::IDENTITY];
+            if is_rigid || !inverses[node].is_finite() {
+                Mat4::IDENTITY
+            } else {
+                inverses[node] * to_model
+            }
+        })
+    }
+
+    /// `space` gives a vertex's transform, from its node and the transform that takes it to the model's space.
+    fn primitives_in(&self, space: impl Fn(usize, Mat4) -> Mat4) -> Vec<RestPrimitive> {
         let mut primitives = Vec::new();
         self.each_primitive(None, |[node, mesh, index], weights, transform| {
             let primitive = &self.meshes[mesh][index];
             if primitive.triangles.is_empty() {
                 return;
             }
-            let transforms: Vec<Mat4> = (0..primitive.positions.len()).map(transform).collect();
+            let transforms: Vec<Mat4> =
+                (0..primitive.positions.len()).map(|at| space(node, transform(at))).collect();
             let all = || transforms.iter().enumerate();
             let is_mirrored = transforms[0].determinant() < 0.0;
             let positions =

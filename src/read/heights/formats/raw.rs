@@ -1,14 +1,18 @@
 //! Bare samples without a header, whose size and type must be given or inferred.
 
 use crate::read::heights::plane::Plane;
-use crate::read::heights::{Endian, RawLayout, RawType, Reading, Samples, check_size};
+use crate::read::heights::{
+    Endian, NoData, Purpose, RawLayout, RawType, Reading, Samples, check_size,
+};
 use anyhow::{Result, bail};
 use std::fmt;
 
 pub const EXTENSIONS: [&str; 4] = ["raw", "r8", "r16", "r32"];
 
-/// A reading this many times smoother than the one in use is probably the right one.
+/// Another byte order or sign is the right one if it is this many times smoother than the usual one.
 const FAR_SMOOTHER: f64 = 8.0;
+/// From this many times smoother, it may be.
+const SMOOTHER: f64 = 2.0;
 
 /// One way to read the whole file.
 #[derive(Clone, Copy)]
@@ -34,7 +38,7 @@ impl Grid {
         let count = length / (kind.bytes() * channels);
         let width = known.width.or(known.height.map(|rows| count / rows)).unwrap_or(count.isqrt());
         let height = known.height.or(known.width.map(|columns| count / columns)).unwrap_or(width);
-        let grid = Self { width, height, kind, endian: known.endian, channels };
+        let grid = Self { width, height, kind, endian: known.endian.unwrap_or_default(), channels };
         (width * height * kind.bytes() * channels == length).then_some(grid)
     }
 
@@ -94,6 +98,12 @@ impl Grid {
         self.roughness(bytes) <= 0.6 * spread
     }
 
+    /// Whether its floats run from 0 to 1, and none is as tiny as other bytes would spell.
+    fn is_weights(self, bytes: &[u8]) -> bool {
+        let is_weight = |&value: &f32| value == 0.0 || (1e-9..=1.0).contains(&value);
+        self.some_rows(bytes).iter().flatten().all(is_weight)
+    }
+
     /// Whether the bytes give away their channels: alpha is opaque, or colours are gray, throughout.
     fn shows_channels(self, bytes: &[u8]) -> bool {
         let size = self.kind.bytes();
@@ -104,20 +114,47 @@ impl Grid {
         bytes.chunks(size * self.channels).all(fits) && bytes.iter().any(|&byte| byte != bytes[0])
     }
 
-    /// A warning, if another byte order or sign is far smoother.
-    fn doubt(self, bytes: &[u8]) -> Option<String> {
-        let roughness = self.roughness(bytes);
-        let is_better = |other: Self| other.roughness(bytes) * FAR_SMOOTHER < roughness;
-        let endian = if self.endian == Endian::Big { Endian::Little } else { Endian::Big };
-        if is_better(Self { endian, ..self }) {
-            Some(format!(
-                "is far smoother with its bytes swapped; set `raw.endian` to \"{endian}\""
-            ))
-        } else if self.kind == RawType::U16 && is_better(Self { kind: RawType::I16, ..self }) {
-            Some("is far smoother as signed numbers; set `raw.type` to \"i16\"".into())
-        } else {
-            None
+    /// The other byte orders and signs that the recipe leaves open, and that could mean something else.
+    fn rivals(self, bytes: &[u8], reading: &Reading) -> Vec<Self> {
+        let given = reading.raw.unwrap_or_default();
+        // Eight-bit values in the high byte would only look smoother for being smaller.
+        let is_widened = self.kind.bytes() == 2 && bytes.iter().step_by(2).all(|&low| low == 0);
+        let mut rivals = vec![self];
+        if given.endian.is_none() && self.kind.bytes() > 1 && !is_widened {
+            rivals.push(Self { endian: Endian::Big, ..self });
         }
+        let has_high_void = matches!(reading.nodata, NoData::Value(value) if value > 32_767.0);
+        if given.kind.is_none() && self.kind == RawType::U16 && !has_high_void {
+            let signed = rivals.iter().map(|&grid| Self { kind: RawType::I16, ..grid });
+            // White alone is -1, and is no sign of negative numbers.
+            let goes_negative =
+                |grid: &Self| grid.some_rows(bytes).iter().flatten().any(|&value| value < -1.0);
+            rivals.extend(signed.filter(goes_negative).collect::<Vec<_>>());
+        }
+        rivals
+    }
+
+    /// The smoothest of its rivals, and how many times smoother that is.
+    fn smoothest(self, bytes: &[u8], reading: &Reading) -> (Self, f64) {
+        let own = self.roughness(bytes);
+        let rivals = self.rivals(bytes, reading).into_iter();
+        let gains = rivals.map(|rival| (rival, own / rival.roughness(bytes)));
+        gains.fold((self, 1.0), |best, next| if next.1 > 1.01 * best.1 { next } else { best })
+    }
+
+    /// In the byte order and sign that its values show.
+    fn settled(self, bytes: &[u8], reading: &Reading) -> Result<Self> {
+        let (rival, gain) = self.smoothest(bytes, reading);
+        if (SMOOTHER..FAR_SMOOTHER).contains(&gain) {
+            bail!(
+                "is somewhat smoother as {} {}-endian than as {} {}-endian, and could be either; set `raw.type` and `raw.endian` to the right ones",
+                rival.kind,
+                rival.endian,
+                self.kind,
+                self.endian
+            );
+        }
+        Ok(if gain < SMOOTHER { self } else { rival })
     }
 }
 
@@ -126,7 +163,7 @@ fn is_likely_height(value: f32) -> bool {
     value == 0.0 || value.is_nan() || value <= -3e38 || (1e-9..1e6).contains(&value.abs())
 }
 
-fn infer(extension: &str, bytes: &[u8], known: RawLayout) -> Result<Grid> {
+fn infer(extension: &str, bytes: &[u8], known: RawLayout, reading: &Reading) -> Result<Grid> {
     const USUAL: [RawType; 3] = [RawType::U16, RawType::F32, RawType::U8];
     let kind = known.kind.or(match extension {
         "r8" => Some(RawType::U8),
@@ -154,11 +191,25 @@ fn infer(extension: &str, bytes: &[u8], known: RawLayout) -> Result<Grid> {
     let listed =
         |grids: &[Grid]| grids.iter().map(Grid::to_string).collect::<Vec<_>>().join(" or ");
     let grids = fitting(kind.as_ref().map_or(&USUAL[..], std::slice::from_ref), known);
+    let is_plausible = |grid: &&Grid| grid.smoothest(bytes, reading).0.is_plausible(bytes);
+    if reading.purpose == Purpose::Colour && known.channels.is_none() {
+        // Floats are no picture's usual type, and some colours spell likely ones.
+        let is_gray = grids
+            .iter()
+            .filter(is_plausible)
+            .any(|grid| kind.is_some() || grid.kind != RawType::F32);
+        let kinds = kind.map_or(vec![RawType::U8, RawType::U16], |kind| vec![kind]);
+        let mut coloured = pictures(&kinds, known).into_iter().filter(|grid| grid.channels > 2);
+        let is_float = |grid: &Grid| grid.kind == RawType::F32 && grid.is_weights(bytes);
+        if let Some(grid) = coloured.next().filter(|_| !is_gray && !grids.iter().any(is_float)) {
+            return Ok(grid);
+        }
+    }
     if let [grid] = grids[..] {
         return Ok(grid);
     }
     if !grids.is_empty() {
-        let mut plausible = grids.iter().filter(|grid| grid.is_plausible(bytes));
+        let mut plausible = grids.iter().filter(is_plausible);
         if let (Some(&grid), None) = (plausible.next(), plausible.next()) {
             return Ok(grid);
         }
@@ -186,9 +237,17 @@ fn infer(extension: &str, bytes: &[u8], known: RawLayout) -> Result<Grid> {
 }
 
 pub fn decode(extension: &str, bytes: &[u8], reading: &Reading) -> Result<Samples> {
-    let grid = infer(extension, bytes, reading.raw.unwrap_or_default())?;
-    let Grid { width, height, kind, endian, channels } = grid;
-    check_size(width, height, bytes.len())?;
+    let given = reading.raw.unwrap_or_default();
+    // Each tile shows its own byte order and sign, so that a flat first one decides neither.
+    let unsigned = |kind| if kind == RawType::I16 { RawType::U16 } else { kind };
+    let known = reading.raw_of_set.map_or(given, |first| RawLayout {
+        kind: given.kind.or(first.kind.map(unsigned)),
+        endian: given.endian,
+        ..first
+    });
+    let grid = infer(extension, bytes, known, reading)?;
+    check_size(grid.width, grid.height, bytes.len())?;
+    let grid @ Grid { width, height, kind, endian, channels } = grid.settled(bytes, reading)?;
     let mut plane = Plane::new([width, height], channels, kind.white(), reading)?;
     (0..height).try_for_each(|y| plane.put((0, y), &grid.row(bytes, y)))?;
     let layout = if channels > 1 { format!(", {}", plane.layout()) } else { String::new() };
@@ -197,9 +256,8 @@ pub fn decode(extension: &str, bytes: &[u8], reading: &Reading) -> Result<Sample
         width: Some(width),
         height: Some(height),
         kind: Some(kind),
-        endian,
+        endian: Some(endian),
         channels: Some(channels),
     });
-    samples.warnings.extend(grid.doubt(bytes));
     Ok(samples)
 }

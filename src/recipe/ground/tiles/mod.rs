@@ -3,33 +3,36 @@
 //! Tiles that make a small map are joined in memory. Those of a large one, or of a region, are checked
 //! once and then read again whenever their pixels are needed.
 
+mod arrange;
+mod coverage;
+mod grid;
+mod layout;
+mod map_pixel;
 mod mosaic;
 mod names;
 mod placed;
 mod reader;
 mod seams;
+mod virtual_raster;
 
+pub use arrange::Overlap;
+pub use layout::LayoutSummary;
+pub use map_pixel::MapPixel;
 pub use mosaic::Found;
-pub use names::find;
+pub use names::{Arrangement, Names, find};
 pub use reader::{File, MapTile};
+pub use virtual_raster::{is_vrt, open as open_vrt};
 
-use crate::base::raster::{Pixel, Pixels, Raster, Rect};
+use crate::base::raster::{Pixels, Raster, Rect};
 use crate::base::syntax::Cursor;
-use crate::base::syntax::values::Integer;
-use crate::read::heights::{self, Georeference, Reading, Samples};
+use crate::read::heights::{Georeference, Metadata};
 use crate::recipe::{Files, read_as, sidecars};
 use anyhow::Result;
-use bytemuck::Pod;
+use glam::Vec4;
+use layout::SMALL;
 use mosaic::Mosaic;
-use parking_lot::Mutex;
 use reader::Reader;
 use std::sync::Arc;
-
-/// The most pixels that are joined without need: a little over 4097².
-const SMALL: usize = 17_000_000;
-
-/// The value of `overlap`.
-pub type Overlap = Integer<0, 4096>;
 
 pub struct MapSource<T> {
     pub size: [usize; 2],
@@ -50,64 +53,68 @@ pub enum Need {
     AllAtOnce,
 }
 
-impl File<'_> {
-    pub fn samples(&self, reading: &Reading) -> Result<Samples> {
-        let reading = Reading { raw: self.raw.or(reading.raw), ..reading.clone() };
-        heights::decode(self.path, self.bytes, self.sidecars, &reading)
-    }
-}
-
-impl MapTile<f32> {
-    pub fn of(mut about: Samples) -> Self {
-        let pixels = about.values.take();
-        Self { about, range: pixels.range(), pixels }
-    }
-}
-
-impl<T: Pixel + Pod> MapSource<T> {
+impl<T: MapPixel> MapSource<T> {
     /// Reads the file that a section names, or enough of its tiles to know their layout.
     pub fn open(
         at: &Cursor,
         files: &dyn Files,
         decode: impl Fn(File) -> Result<MapTile<T>> + Send + Sync + 'static,
     ) -> Result<Self> {
-        let [overlap, flip] = ["overlap", "flip_tiles"].map(|key| at.key(key));
-        let Some(names) = find(at, files)? else {
-            if let Some(key) = [overlap, flip].iter().find(|key| key.node().is_some()) {
+        let Some(Names { tiles, arrangement }) = find(at, files)? else {
+            let keys = ["overlap", "flip_tiles"].map(|key| at.key(key));
+            if let Some(key) = keys.iter().find(|key| key.node().is_some()) {
                 return Err(key.error("is for tiles, and the path names one file; remove it"));
             }
             let tile = read_as(at, files, |path, bytes| {
-                decode(File { path, bytes, sidecars: &sidecars(path, bytes, files)?, raw: None })
+                let sidecars = &sidecars(path, bytes, files)?;
+                decode(File {
+                    path,
+                    bytes,
+                    sidecars,
+                    raw_of_set: None,
+                    outer: &Metadata::default(),
+                })
             })?;
-            let size = [tile.pixels.width, tile.pixels.height];
+            let georeference = tile.about.georeference.clone();
             return Ok(Self {
-                size,
-                georeference: tile.about.georeference.clone(),
+                size: tile.size().into(),
+                georeference,
                 content: Content::One(tile.into()),
             });
         };
-        let runs_north = flip.node().is_some() && flip.decode()?;
-        if runs_north && names.across.is_none() {
-            return Err(flip.error("is for a path with {y}, and these tiles are placed by their georeference; remove it"));
-        }
-        let overlap = overlap.if_given(Cursor::decode::<Overlap>)?;
-        let reader = Reader::new(
-            at.error("").to_string(),
-            files.shared(),
-            Arc::new(decode),
-            &names.paths[0],
-        )?;
-        let mosaic = Mosaic::new(reader, names, runs_north, overlap.map(|pixels| pixels.0))?;
-        let size = mosaic.size();
-        let georeference = mosaic.about.georeference.as_ref().map(|first| first.resized(size));
-        let georeference = georeference.transpose().map_err(|error| at.error(error))?;
-        Ok(Self { size, georeference, content: Content::Many(mosaic.into()) })
+        let reader =
+            Reader::new(at.error("").to_string(), files.shared(), Arc::new(decode), tiles)?;
+        let mosaic = arrange::arrange(at, reader, arrangement)?;
+        let georeference = mosaic.layout.georeference.clone();
+        Ok(Self { size: mosaic.layout.size, georeference, content: Content::Many(mosaic.into()) })
     }
 
-    /// Tiles along each axis, the pixels of each, and those that neighbours share. `None` for one file.
-    pub fn layout(&self) -> Option<([usize; 2], [usize; 2], usize)> {
+    /// `None` for one file.
+    pub fn layout(&self) -> Option<LayoutSummary> {
         let Content::Many(mosaic) = &self.content else { return None };
-        Some((mosaic.count.into(), mosaic.tile_size.into(), mosaic.overlap))
+        Some(mosaic.layout.summary())
+    }
+
+    /// Whether it is tiles that plainly belong together: some adjoin where their files place them, or their
+    /// pixels go on across all their seams.
+    pub fn has_adjoining_tiles(&self) -> bool {
+        let Content::Many(mosaic) = &self.content else { return false };
+        let [width, height] = self.size;
+        let whole = Rect { x: 0, y: 0, width, height };
+        if let Some(grid) = &mosaic.grid {
+            return grid.has_evidence && mosaic.scan(whole, |_, _| ()).is_ok();
+        }
+        mosaic.layout.tiles.iter().any(|tile| {
+            let Rect { width, height, .. } = tile.rect;
+            let beyond =
+                Rect { width: width + 1, height: height + 1, ..tile.rect }.intersection(whole);
+            let mut near = beyond.into_iter().flat_map(|rect| mosaic.tiles_under(rect));
+            near.any(|(other, part)| {
+                other.file != tile.file
+                    && 2 * part.width * part.height < width * height
+                    && part != other.rect
+            })
+        })
     }
 
     /// Checks the tiles under a `window`, or all, and whatever more they show a `need` of. Warnings name the
@@ -116,31 +123,32 @@ impl<T: Pixel + Pod> MapSource<T> {
         self,
         at: &Cursor,
         window: Option<Rect>,
-        need: impl Fn(&Found) -> Need + Send + Sync + 'static,
+        need: impl Fn(&Found) -> Need,
         warnings: &mut Vec<String>,
     ) -> Result<(Pixels<T>, Found)> {
         let [width, height] = self.size;
         let whole = Rect { x: 0, y: 0, width, height };
         let (pixels, found) = match self.content {
             Content::One(tile) => {
-                let MapTile { about, pixels, range } = *tile;
-                (
-                    pixels.into(),
-                    Found { voids: about.voids.map_or(0, |tally| tally.count), about, range },
-                )
+                let MapTile { about, pixels } = *tile;
+                let voids = about.voids.map_or(0, |tally| tally.count);
+                let found = Found { about, extremes: T::extremes(&pixels.values), voids };
+                (pixels.into(), found)
             }
             Content::Many(mosaic) => {
-                let all = mosaic.tiles_under(whole);
+                let near = window.map(|window| window.pages(self.size));
                 let near =
-                    mosaic.tiles_under(window.map_or(whole, |window| window.pages(self.size)));
-                let is_small = near == all && width * height <= SMALL;
-                let mut found = (!is_small).then(|| mosaic.scan(&near, |_, _| ())).transpose()?;
-                if near != all && found.as_ref().is_some_and(|found| need(found) == Need::EveryTile)
+                    near.filter(|&near| mosaic.tiles_under(near).len() < mosaic.layout.tiles.len());
+                let scan = |rect| mosaic.scan(rect, |_, _| ());
+                let is_small = near.is_none() && width * height <= SMALL;
+                let mut found = (!is_small).then(|| scan(near.unwrap_or(whole))).transpose()?;
+                if near.is_some()
+                    && found.as_ref().is_some_and(|found| need(found) == Need::EveryTile)
                 {
-                    found = Some(mosaic.scan(&all, |_, _| ())?);
+                    found = Some(scan(whole)?);
                 }
                 match found.filter(|found| need(found) != Need::AllAtOnce) {
-                    Some(found) => (paged(*mosaic, need), found),
+                    Some(found) => (paged(*mosaic, &found, need), found),
                     None => joined(&mosaic, whole, at)?,
                 }
             }
@@ -152,41 +160,39 @@ impl<T: Pixel + Pod> MapSource<T> {
     }
 }
 
-fn joined<T: Pixel + Pod>(
-    mosaic: &Mosaic<T>,
-    whole: Rect,
-    at: &Cursor,
-) -> Result<(Pixels<T>, Found)> {
-    let raster = Mutex::new(Raster::try_zeroed(whole.width, whole.height).map_err(|_| {
+fn joined<T: MapPixel>(mosaic: &Mosaic<T>, whole: Rect, at: &Cursor) -> Result<(Pixels<T>, Found)> {
+    // Voids are filled by 32-bit indices.
+    let raster = u32::try_from(whole.width * whole.height)
+        .ok()
+        .and_then(|_| Raster::try_zeroed(whole.width, whole.height).ok());
+    let mut raster = raster.ok_or_else(|| {
         at.error("has voids or `smooth`, which need all its tiles in memory at once, and they do not fit; fill or smooth the tiles beforehand")
-    })?);
-    let found = mosaic.scan(&mosaic.tiles_under(whole), |index, tile| {
-        mosaic.paste(index, tile, whole, &mut raster.lock())
     })?;
-    Ok((raster.into_inner().into(), found))
+    raster.values.fill(T::VOID);
+    let found = mosaic.scan(whole, |(x, y), run| {
+        raster.values[y * whole.width + x..][..run.len()].copy_from_slice(run)
+    })?;
+    Ok((raster.into(), found))
 }
 
 /// A tile that was not checked may turn out bad, or to `need` the rest. That fails the files.
-fn paged<T: Pixel + Pod>(
+fn paged<T: MapPixel>(
     mosaic: Mosaic<T>,
-    need: impl Fn(&Found) -> Need + Send + Sync + 'static,
+    found: &Found,
+    need: impl Fn(&Found) -> Need,
 ) -> Pixels<T> {
-    Pixels::paged(mosaic.size(), move |rect| {
-        let mut page = Raster::filled(rect.width, rect.height, T::zeroed());
-        let needs_all = |tile: &MapTile<T>| {
-            let found = |voids| Found { about: tile.about.clone(), range: tile.range, voids };
-            tile.about.voids.is_some_and(|tally| need(&found(tally.count)) == Need::AllAtOnce)
-        };
-        for index in mosaic.tiles_under(rect) {
-            match mosaic.tile(index) {
-                Ok(tile) if needs_all(&tile) => mosaic
-                    .reader
-                    .files
-                    .fail(mosaic.reader.error("a tile with voids beyond the region; fill them")),
-                Ok(tile) => mosaic.paste(index, &tile, rect, &mut page),
-                Err(error) => mosaic.reader.files.fail(error),
+    let with_void = Found { about: found.about.clone(), voids: 1, ..*found };
+    let must_be_whole = need(&with_void) == Need::AllAtOnce;
+    Pixels::paged(mosaic.layout.size, move |rect| {
+        let page = mosaic.page(rect).and_then(|page| {
+            match must_be_whole && page.values.iter().any(|pixel| pixel.is_void()) {
+                true => Err(mosaic.reader.error("tiles with voids beyond the region; fill them")),
+                false => Ok(page),
             }
-        }
-        page
+        });
+        page.unwrap_or_else(|error| {
+            mosaic.reader.files.fail(error);
+            Raster::filled(rect.width, rect.height, T::from_channels(Vec4::ZERO))
+        })
     })
 }

@@ -1,77 +1,57 @@
-//! Arranges georeferenced tiles by where they lie.
+//! Lays out georeferenced tiles by where they lie, as `gdalbuildvrt -resolution highest` does.
 
+use super::layout::{Layout, PlacedTile};
+use super::map_pixel::MapPixel;
 use super::reader::Reader;
-use crate::base::raster::Pixel;
 use crate::read::heights::Georeference;
 use anyhow::Result;
-use glam::{DVec2, I64Vec2};
+use glam::{DVec2, USizeVec2};
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
 
-/// The share of a pixel by which a tile may miss its place, through rounding.
-const SLACK: f64 = 0.02;
+/// A tile's place, and its pixels along each axis.
+type Footprint = (Georeference, DVec2);
 
-/// The pixels from the first pixel of one tile to that of another. The error carries on from their names.
-pub fn offset(from: &Georeference, to: &Georeference, size: [usize; 2]) -> Result<I64Vec2, String> {
-    if !from.agrees_with(to) {
-        return Err(format!(
-            "are in different coordinate systems ({from} and {to}); reproject them to one with gdalwarp"
-        ));
-    }
-    let drift = (to.step / from.step - 1.0) * DVec2::from(size.map(|side| side as f64));
-    let offset = (to.first_pixel - from.first_pixel) / from.step;
-    if drift.abs().max_element() > SLACK || (offset - offset.round()).abs().max_element() > SLACK {
-        return Err(
-            "have pixels that do not line up; resample them to one grid with gdalwarp".into()
+pub fn layout<T: MapPixel>(reader: &Reader<T>) -> Result<Layout> {
+    let first = footprint(reader, 0)?.0;
+    let all: Vec<Result<_>> =
+        (0..reader.count()).into_par_iter().map(|file| footprint(reader, file)).collect();
+    let all = all.into_iter().collect::<Result<Vec<_>>>()?;
+    // A file that names no system agrees with any.
+    let named = all.iter().position(|(own, _)| own.both_known(own)).unwrap_or(0);
+    let system = &all[named].0;
+    if let Some(other) = all.iter().position(|(own, _)| !own.agrees_with(system)) {
+        let systems = format!("{system} and {}", all[other].0);
+        let fault = format!(
+            "are in different coordinate systems ({systems}); reproject them to one with gdalwarp"
         );
+        return Err(reader.pair_error([named, other], &fault));
     }
-    Ok(offset.round().as_i64vec2())
+    let finest = all.iter().fold(first.step.abs(), |least, (own, _)| least.min(own.step.abs()));
+    let step = finest.copysign(first.step);
+    let corners = |(own, size): &Footprint| {
+        let start = own.first_pixel - own.step / 2.0;
+        [start, start + own.step * *size].map(|corner| (corner - first.first_pixel) / step)
+    };
+    let min = all.iter().fold(DVec2::INFINITY, |min, own| min.min(corners(own)[0]));
+    let max = all.iter().fold(DVec2::NEG_INFINITY, |max, own| max.max(corners(own)[1]));
+    let size = Layout::checked_size(max - min).map_err(|fault| reader.error(fault))?;
+    let whole = [DVec2::ZERO, USizeVec2::from(size).as_dvec2()];
+    let tiles = all.iter().enumerate().filter_map(|(file, own)| {
+        PlacedTile::new(file, [DVec2::ZERO, own.1], corners(own).map(|corner| corner - min), whole)
+    });
+    let georeference = system.of_other(first.first_pixel + (min + 0.5) * step, step, size);
+    let georeference =
+        georeference.map_err(|error| reader.error(format_args!("tiles whose map {error}")))?;
+    Ok(Layout { size, tiles: tiles.collect(), georeference: Some(georeference) })
 }
 
-/// The files row by row from the north-west, and how many make a row.
-pub fn arrange<T: Pixel>(reader: &Reader<T>, paths: &[PathBuf]) -> Result<(Vec<PathBuf>, usize)> {
-    let place = |path: &PathBuf| {
-        let tile = reader.tile(path)?;
-        let place = tile.about.georeference.clone().ok_or_else(|| {
-            reader.error(format_args!(
-                "{}, which has no georeference to place it by; name a grid of such files with {{x}} and {{y}}",
-                path.display()
-            ))
-        })?;
-        Ok((place, [tile.pixels.width, tile.pixels.height]))
-    };
-    let places = paths
-        .par_iter()
-        .map(place)
-        .collect::<Vec<Result<_>>>()
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?;
-    let both = |a: &Path, b: &Path, fault: &str| {
-        reader.error(format_args!("{} and {}, which {fault}", a.display(), b.display()))
-    };
-    let mut tiles = BTreeMap::new();
-    for (path, (place, size)) in paths.iter().zip(&places) {
-        let at =
-            offset(&places[0].0, place, *size).map_err(|fault| both(&paths[0], path, &fault))?;
-        if let Some(twin) = tiles.insert([at.y, at.x], path) {
-            return Err(both(twin, path, "lie in the same place; remove one"));
-        }
-    }
-    let [rows, columns] =
-        [0, 1].map(|axis| tiles.keys().map(|at| at[axis]).collect::<BTreeSet<_>>());
-    let mut arranged = Vec::new();
-    for (&y, &x) in rows.iter().flat_map(|y| columns.iter().map(move |x| (y, x))) {
-        let Some(&path) = tiles.get(&[y, x]) else {
-            let in_line = |axis: usize, at: i64| {
-                tiles.iter().find(|(own, _)| own[axis] == at).map_or(&paths[0], |(_, path)| *path)
-            };
-            return Err(reader.error(format_args!(
-                "no tile in the row of {} and the column of {}; add it, since tiles must fill a rectangle",
-                in_line(0, y).display(), in_line(1, x).display()
-            )));
-        };
-        arranged.push(path.clone());
-    }
-    Ok((arranged, columns.len()))
+fn footprint<T: MapPixel>(reader: &Reader<T>, file: usize) -> Result<Footprint> {
+    let tile = reader.tile(file)?;
+    let place = tile.about.georeference.clone().ok_or_else(|| {
+        reader.error(format_args!(
+            "{}, which has no georeference to place it by; give it one, or name a grid of such files with {{x}} and {{y}}",
+            reader.path(file).display()
+        ))
+    })?;
+    Ok((place, tile.size().as_dvec2()))
 }

@@ -1,9 +1,10 @@
 //! Decodes tiles as they are asked for, and holds the latest few.
 
-use crate::base::raster::{Pixel, Raster};
-use crate::read::heights::{RawLayout, Samples, Sidecars};
+use crate::base::raster::Raster;
+use crate::read::heights::{self, Metadata, RawLayout, Reading, Samples, Sidecars};
 use crate::recipe::{Files, sidecars};
 use anyhow::{Error, Result, anyhow};
+use glam::USizeVec2;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -14,13 +15,34 @@ use std::sync::{Arc, OnceLock};
 const BUDGET: usize = 96 << 20;
 const HELD: [usize; 2] = [4, 256];
 
+/// The most files in one map.
+pub const MAX_TILES: usize = 1 << 16;
+
+pub struct TileFile {
+    pub path: PathBuf,
+    /// What a `.vrt` says of it.
+    pub outer: Metadata,
+}
+
 /// One decoded file of a map.
 pub struct MapTile<T> {
     /// What it says of itself. Its `values` are empty.
     pub about: Samples,
     pub pixels: Raster<T>,
-    /// The lowest and highest pixel, if they are numbers.
-    pub range: (f32, f32),
+}
+
+pub type SharedTile<T> = Arc<MapTile<T>>;
+
+impl<T> MapTile<T> {
+    pub fn size(&self) -> USizeVec2 {
+        USizeVec2::new(self.pixels.width, self.pixels.height)
+    }
+}
+
+impl MapTile<f32> {
+    pub fn of(mut about: Samples) -> Self {
+        Self { pixels: about.values.take(), about }
+    }
 }
 
 /// What a decoder is given.
@@ -28,39 +50,62 @@ pub struct File<'a> {
     pub path: &'a Path,
     pub bytes: &'a [u8],
     pub sidecars: &'a Sidecars,
-    /// That of the first tile, since a flat one could be taken for any.
-    pub raw: Option<RawLayout>,
+    /// As in [`Reading`].
+    pub raw_of_set: Option<RawLayout>,
+    pub outer: &'a Metadata,
+}
+
+impl File<'_> {
+    pub fn samples(&self, reading: &Reading) -> Result<Samples> {
+        let reading =
+            Reading { raw_of_set: self.raw_of_set, outer: self.outer.clone(), ..reading.clone() };
+        heights::decode(self.path, self.bytes, self.sidecars, &reading)
+    }
 }
 
 /// Its errors carry on from the file's name.
 pub type Decode<T> = Arc<dyn Fn(File) -> Result<MapTile<T>> + Send + Sync>;
 
-type Slot<T> = Arc<OnceLock<Result<Arc<MapTile<T>>, String>>>;
+type Slot<T> = Arc<OnceLock<Result<SharedTile<T>, String>>>;
 
 pub struct Reader<T> {
     pub files: Arc<dyn Files>,
+    tiles: Vec<TileFile>,
     /// How errors start: the place and name of the key.
     subject: String,
     decode: Decode<T>,
     raw: Option<RawLayout>,
     capacity: usize,
-    /// The latest comes last.
-    held: Mutex<VecDeque<(PathBuf, Slot<T>)>>,
+    /// By the number of the file. The latest comes last.
+    held: Mutex<VecDeque<(usize, Slot<T>)>>,
 }
 
-impl<T: Pixel> Reader<T> {
-    /// Its settings come from the `first` tile.
+impl<T: Send + Sync> Reader<T> {
+    /// Its settings come from the first of the `tiles`.
     pub fn new(
         subject: String,
         files: Arc<dyn Files>,
         decode: Decode<T>,
-        first: &Path,
+        tiles: Vec<TileFile>,
     ) -> Result<Self> {
         let reader =
-            Self { files, subject, decode, raw: None, capacity: 1, held: Mutex::default() };
-        let tile = reader.tile(first)?;
-        let capacity = (BUDGET / size_of_val(&tile.pixels.values[..])).clamp(HELD[0], HELD[1]);
-        Ok(Self { raw: tile.about.raw, capacity, ..reader })
+            Self { files, tiles, subject, decode, raw: None, capacity: 1, held: Mutex::default() };
+        let first = reader.tile(0)?;
+        let capacity = (BUDGET / size_of_val(&first.pixels.values[..])).clamp(HELD[0], HELD[1]);
+        Ok(Self { raw: first.about.raw, capacity, ..reader })
+    }
+
+    pub fn count(&self) -> usize {
+        self.tiles.len()
+    }
+
+    /// How many tiles to decode at once.
+    pub fn batch(&self) -> usize {
+        (self.capacity / 2).max(rayon::current_num_threads())
+    }
+
+    pub fn path(&self, file: usize) -> &Path {
+        &self.tiles[file].path
     }
 
     /// `message` carries on from "names".
@@ -68,13 +113,18 @@ impl<T: Pixel> Reader<T> {
         anyhow!("{}names {message}", self.subject)
     }
 
-    pub fn tile(&self, path: &Path) -> Result<Arc<MapTile<T>>> {
+    /// `fault` carries on from the names of two files.
+    pub fn pair_error(&self, pair: [usize; 2], fault: &str) -> Error {
+        let [a, b] = pair.map(|file| self.path(file).display());
+        self.error(format_args!("{a} and {b}, which {fault}"))
+    }
+
+    pub fn tile(&self, file: usize) -> Result<SharedTile<T>> {
         let slot = {
             let mut held = self.held.lock();
-            let found = held.iter().rposition(|(own, _)| own.as_os_str() == path.as_os_str());
-            let entry = found
-                .and_then(|index| held.remove(index))
-                .unwrap_or_else(|| (path.into(), Slot::default()));
+            let found = held.iter().rposition(|(own, _)| *own == file);
+            let entry =
+                found.and_then(|index| held.remove(index)).unwrap_or((file, Slot::default()));
             if held.len() == self.capacity {
                 held.pop_front();
             }
@@ -82,15 +132,18 @@ impl<T: Pixel> Reader<T> {
             entry.1
         };
         let read = slot.get_or_init(|| {
-            alone(|| self.read(path)).map(Arc::new).map_err(|error| format!("{error:#}"))
+            alone(|| self.read(file)).map(Arc::new).map_err(|error| format!("{error:#}"))
         });
-        read.clone().map_err(|error| self.error(format_args!("{}, which {error}", path.display())))
+        read.clone().map_err(|error| {
+            self.error(format_args!("{}, which {error}", self.path(file).display()))
+        })
     }
 
-    fn read(&self, path: &Path) -> Result<MapTile<T>> {
+    fn read(&self, file: usize) -> Result<MapTile<T>> {
+        let TileFile { path, outer } = &self.tiles[file];
         let bytes = &self.files.read(path)?;
         let sidecars = &sidecars(path, bytes, &*self.files)?;
-        (self.decode)(File { path, bytes, sidecars, raw: self.raw })
+        (self.decode)(File { path, bytes, sidecars, raw_of_set: self.raw, outer })
     }
 }
 

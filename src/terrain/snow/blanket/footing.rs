@@ -1,7 +1,7 @@
 //! The columns that a blanket rests on.
 
 use crate::base::math::{Seed, noise, ramp};
-use crate::terrain::field::{Grid, Top};
+use crate::terrain::field::{Clearance, Grid, Top};
 use crate::terrain::snow::SnowLayer;
 use crate::terrain::snow::rules::rule::SnowSite;
 use crate::terrain::snow::rules::shed;
@@ -30,6 +30,8 @@ pub struct Footing {
     /// 0 where the column is bare, and 1 where it is well covered.
     pub presence: f32,
     pub is_open: bool,
+    /// The cells from a road that is kept clear.
+    pub clearance: f32,
 }
 
 /// The presence that a top's slope allows.
@@ -45,10 +47,18 @@ pub fn footings(site: &SnowSite, fallen: &SnowLayer) -> Grid<Footing> {
     let snow = site.snow;
     let opaque = snow.opaque_depth();
     let thaw = snow.thaw();
+    let lattice = site.solid.lattice();
     let footing = |at: IVec2| {
         let top @ Top { height, slope, is_open } = site.tops[at];
         if !top.exists() {
-            return Footing { height: NO_TOP, slope, depth: 0.0, presence: 0.0, is_open };
+            return Footing {
+                height: NO_TOP,
+                slope,
+                depth: 0.0,
+                presence: 0.0,
+                is_open,
+                clearance: Clearance::REACH,
+            };
         }
         let fallen = fallen[at].depth;
         let thawed = if thaw > 0.0 {
@@ -60,7 +70,11 @@ pub fn footings(site: &SnowSite, fallen: &SnowLayer) -> Grid<Footing> {
         let shedding = site.shedding_slope(at);
         let presence = ramp(0.0, opaque, fallen - thawed).min(grip(snow.shed, shedding, is_open));
         let depth = shed::kept(snow, fallen, shedding).max(THINNEST * fallen);
-        Footing { height, slope, depth, presence, is_open }
+        let is_on_ground = top.is_on(site.solid.ground[at], 0.1 * lattice.cell as f32);
+        let ground = site.solid.terrain.ground.as_ref().filter(|_| is_on_ground);
+        let clearance =
+            ground.map_or(Clearance::REACH, |ground| ground.clearance_at(lattice.place(at)));
+        Footing { height, slope, depth, presence, is_open, clearance }
     };
     Grid::from_fn(site.tops.rect, footing)
 }

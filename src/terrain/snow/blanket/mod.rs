@@ -20,15 +20,18 @@ pub use survey::REACH;
 
 use super::{SnowLayer, SnowSite};
 use crate::base::math::{lerp, ramp};
-use crate::terrain::field::{Grid, Lattice, upward};
+use crate::terrain::field::{Clearance, Grid, Lattice, upward};
 use footing::{Footing, footings, grip};
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 use survey::{Survey, Surveyor};
 
 /// Deep snow has a steeper lip, which is no wider than so many cells.
 const WIDEST_LIP: f32 = 1.5;
 /// Cells by which snow reaches down over a brink, and at least up a wall.
 const OVERLAP: f32 = 0.35;
+/// Cells by which it keeps off a cleared road. That is more than its edge moves in simplifying,
+/// and in cutting across the round end of a narrow road.
+const VERGE: f32 = 0.33;
 
 /// What is found among the columns within [`REACH`] of one.
 #[derive(Clone, Copy)]
@@ -41,6 +44,7 @@ pub struct Blanket {
     lattice: Lattice,
     shed: Option<[f32; 2]>,
     is_weathered: bool,
+    has_cleared_road: bool,
     footings: Grid<Footing>,
     surveyor: Surveyor,
     /// On each column's top.
@@ -55,13 +59,14 @@ impl Blanket {
         let footings = footings(site, fallen);
         let own = footings.map(|footing| Neighbours {
             has_snow: footing.presence > 0.0,
-            has_edge: footing.presence < 1.0 || !footing.is_open,
+            has_edge: footing.presence < 1.0 || !footing.is_open || footing.clearance < 0.0,
         });
         let neighbours = spread(&spread(&own, IVec2::X), IVec2::Y);
         let mut blanket = Self {
             lattice,
             shed: site.snow.shed,
             is_weathered: site.snow.weathered.is_some(),
+            has_cleared_road: footings.values.iter().any(|own| own.clearance < Clearance::REACH),
             surveyor: Surveyor::new(site.solid, &footings),
             footings,
             columns: Grid { rect: own.rect, values: Vec::new() },
@@ -69,6 +74,25 @@ impl Blanket {
         };
         blanket.columns = Grid::from_fn(own.rect, |at| blanket.on_column(at, neighbours[at]));
         blanket
+    }
+
+    /// The snow near a point. A cleared road has an edge of its own, which the columns are too coarse to show.
+    #[inline]
+    fn survey(&self, p: DVec3, is_open: bool) -> Option<Survey> {
+        let survey = self.surveyor.survey(p, is_open)?;
+        if !self.has_cleared_road {
+            return Some(survey);
+        }
+        let clearance = |at: IVec2| self.footings[self.footings.rect.nearest(at)].clearance;
+        let around = self.lattice.columns_around(p);
+        let cells: f32 = around.iter().map(|&(at, weight)| clearance(at) * weight).sum();
+        if cells >= Clearance::REACH - VERGE || cells - VERGE >= survey.inset {
+            return Some(survey);
+        }
+        let at = self.lattice.column_near(p);
+        let inward =
+            Vec2::from(IVec2::AXES.map(|step| clearance(at + step) - clearance(at - step)));
+        Some(Survey { inset: cells - VERGE, outward: -inward.normalize_or_zero(), ..survey })
     }
 
     fn lip_slope(&self, depth: f32) -> f32 {
@@ -87,7 +111,7 @@ impl Blanket {
             return self.far(own.depth, 1.0);
         }
         let p = self.lattice.point(at, 0).with_y(own.height.into());
-        match has_snow.then(|| self.surveyor.survey(p, own.is_open)).flatten() {
+        match has_snow.then(|| self.survey(p, own.is_open)).flatten() {
             Some(survey) => {
                 self.lying(&survey, lerp(survey.depth, own.depth, own.presence), own.presence)
             }
@@ -123,7 +147,7 @@ impl Blanket {
                 lip: around.iter().map(|(lying, weight)| lying.lip * weight).sum(),
             };
         }
-        let Some(survey) = self.surveyor.survey(p, false) else { return self.far(0.0, -1.0) };
+        let Some(survey) = self.survey(p, false) else { return self.far(0.0, -1.0) };
         let lying = self.lying(&survey, survey.depth, self.hold(&survey, normal, false));
         // The underside of a thin ledge is as near to its top as a brink is.
         let underside = 2.0 * (-normal.y).max(0.0) * lying.depth.max(self.cell);
@@ -147,7 +171,7 @@ impl Blanket {
         let lying = self.columns[at];
         let is_far_in =
             is_open && rounding == 0.0 && lying.lip > 2.0 * lying.depth.max(OVERLAP * self.cell);
-        let Some(survey) = (!is_far_in).then(|| self.surveyor.survey(p, is_open)).flatten() else {
+        let Some(survey) = (!is_far_in).then(|| self.survey(p, is_open)).flatten() else {
             return upward(own());
         };
         let hold = self.hold(&survey, normal, is_open) * ramp(0.15, 0.02, survey.walls);

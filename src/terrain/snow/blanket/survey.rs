@@ -85,7 +85,7 @@ impl Surveyor {
         let rect = footings.rect.grown(REACH + 1);
         let mut parts = [(); 8].map(|()| vec![0.0; rect.width() * rect.height()]);
         for (at, footing) in footings.rect.columns().zip(&footings.values) {
-            let &Footing { height, slope, depth, presence, is_open } = footing;
+            let &Footing { height, slope, depth, presence, is_open, .. } = footing;
             let eaves = lattice.height(solid.signs[at].underside) as f32;
             let values = [1.0, height, slope.x, slope.y, depth, presence, is_open.into(), eaves];
             let index = rect.index(at);

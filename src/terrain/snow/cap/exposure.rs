@@ -17,8 +17,9 @@ const CLEARANCE: f32 = 0.02;
 /// A sample with no sky and a face this many units over it is inside the model.
 const BURIED: f32 = 1.2;
 
-/// Sets each sample's snow, and drops those inside the model, which would count as bare ground.
-pub fn expose(samples: &mut Vec<Sample>, model: &Bvh, sky: Vec3) {
+/// Sets each sample's snow, and drops those inside the model, which would count as bare ground. `cover` is
+/// whatever else stands in the snow's way.
+pub fn expose(samples: &mut Vec<Sample>, model: &Bvh, cover: &Bvh, sky: Vec3) {
     let (across, along) = sky.any_orthonormal_pair();
     let cone: Vec<RayDirection> = (0..RAYS)
         .map(|ray| {
@@ -30,14 +31,17 @@ pub fn expose(samples: &mut Vec<Sample>, model: &Bvh, sky: Vec3) {
     let straight = RayDirection::new(sky);
     let exposed = |&sample: &Sample| {
         let origin = sample.position + sample.normal * CLEARANCE;
-        let Some(roof) = model.nearest(origin, &straight) else {
+        let roof = model.nearest(origin, &straight);
+        if roof.is_none() && !cover.blocks(origin, &straight) {
             return Some(Sample { snow: 1.0, ..sample });
-        };
-        let open = cone
-            .iter()
-            .filter(|ray| ray.unit.dot(sample.normal) > 0.0 && !model.blocks(origin, ray));
+        }
+        let open = cone.iter().filter(|ray| {
+            ray.unit.dot(sample.normal) > 0.0
+                && !model.blocks(origin, ray)
+                && !cover.blocks(origin, ray)
+        });
         let snow = (GAIN * open.count() as f32 / RAYS as f32).min(1.0);
-        (snow > 0.0 || roof.distance * sample.normal.dot(sky) > BURIED)
+        (snow > 0.0 || roof.is_none_or(|roof| roof.distance * sample.normal.dot(sky) > BURIED))
             .then_some(Sample { snow, ..sample })
     };
     *samples = samples.par_iter().filter_map(exposed).collect();

@@ -6,6 +6,7 @@ use crate::base::geometry::{Mesh, Vertex, triangle};
 use crate::base::math::Bounds;
 use glam::Vec3;
 use rayon::prelude::*;
+use std::iter::repeat_n;
 
 /// The most square units of faces, which bounds time and memory. On more, the unit grows past the depth.
 const MAX_AREA: f64 = 30_000.0;
@@ -26,30 +27,40 @@ pub fn thinnest<'a>(triangles: impl Iterator<Item = &'a [Vec3; 3]>, settings: &C
     THINNEST * least_unit(triangles, settings)
 }
 
-/// The snow on some triangles.
-pub fn cap(triangles: Vec<[Vec3; 3]>, settings: &CapSettings) -> Mesh {
-    caps(&[triangles], settings).remove(0)
+/// The snow on some triangles, under others that `cover` them and get none.
+pub fn cap(triangles: Vec<[Vec3; 3]>, cover: &[[Vec3; 3]], settings: &CapSettings) -> Mesh {
+    covered_caps(&[triangles], cover, settings).remove(0)
 }
 
 /// The snow of each of some `parts`, which shelter one another.
 pub fn caps(parts: &[Vec<[Vec3; 3]>], settings: &CapSettings) -> Vec<Mesh> {
+    covered_caps(parts, &[], settings)
+}
+
+fn covered_caps(
+    parts: &[Vec<[Vec3; 3]>],
+    cover: &[[Vec3; 3]],
+    settings: &CapSettings,
+) -> Vec<Mesh> {
     let all = || parts.iter().flatten();
     let unit = settings.depth.max(least_unit(all(), settings));
     let center = Bounds::around(all().flatten().map(|p| p.as_dvec3())).center().as_vec3();
-    let mut model = Mesh::default();
-    let mut owners = Vec::new();
-    for (part, triangles) in (0..).zip(parts) {
-        for corners in triangles.iter().map(|corners| corners.map(|p| (p - center) / unit)) {
+    let in_units = |triangles: &mut dyn Iterator<Item = &[Vec3; 3]>| {
+        let mut mesh = Mesh::default();
+        for corners in triangles.map(|corners| corners.map(|p| (p - center) / unit)) {
             let normal = triangle::cross(corners).normalize_or_zero();
-            let triangle = corners.map(|p| model.push(Vertex::plain(p, normal)));
-            model.triangles.push(triangle);
-            owners.push(part);
+            let triangle = corners.map(|p| mesh.push(Vertex::plain(p, normal)));
+            mesh.triangles.push(triangle);
         }
-    }
+        mesh
+    };
+    let model = in_units(&mut all());
+    let owners: Vec<u32> =
+        (0..).zip(parts).flat_map(|(part, own)| repeat_n(part, own.len())).collect();
 
     let (mut samples, bvh) =
         rayon::join(|| samples::spread(&model, &owners, settings), || Bvh::new(&model));
-    exposure::expose(&mut samples, &bvh, settings.sky);
+    exposure::expose(&mut samples, &bvh, &Bvh::new(&in_units(&mut cover.iter())), settings.sky);
     patches::draw_back(&mut samples, settings);
     let balls = depth::balls(&samples, settings, (settings.depth / unit).max(THINNEST));
     drop(samples);
@@ -81,7 +92,7 @@ mod tests {
     #[test]
     fn a_level_top_has_the_depth_within_the_budget_at_any_scale() {
         for scale in [1.0, 1000.0] {
-            let snow = cap(square(scale, 0.0), &CapSettings::plain(0.1 * scale));
+            let snow = cap(square(scale, 0.0), &[], &CapSettings::plain(0.1 * scale));
             let top = snow.bounds().max.as_vec3() / scale;
             assert!((0.09..0.12).contains(&top.y) && (0.95..1.12).contains(&top.x), "{top}");
             assert!(snow.triangles.len() <= 600);

@@ -3,7 +3,10 @@
 use super::CapSettings;
 use crate::base::geometry::rays::{Bvh, RayDirection};
 use crate::base::geometry::{Mesh, Vertex, components, triangle};
-use meshopt::SimplifyOptions;
+use glam::Vec3;
+use optimesh::simplifier::{
+    Attributes, SIMPLIFY_ERROR_ABSOLUTE, SimplifyTarget, VertexData, simplify_with_attributes,
+};
 use rayon::prelude::*;
 
 /// A piece of snow with less surface than this, in square units, is a crumb.
@@ -60,29 +63,30 @@ pub fn simplify(caps: &[Mesh], most: usize) -> Vec<Mesh> {
         whole.append(cap);
         ends.push(whole.vertices.len() as u32);
     }
-    let positions: Vec<[f32; 3]> =
-        whole.vertices.iter().map(|vertex| vertex.position.into()).collect();
-    let normals: Vec<f32> =
-        whole.vertices.iter().flat_map(|vertex| vertex.normal.to_array()).collect();
-    let unlocked = vec![false; positions.len()];
+    let floats = |of: fn(&Vertex) -> Vec3| -> Vec<f32> {
+        whole.vertices.iter().flat_map(|vertex| of(vertex).to_array()).collect()
+    };
+    let positions = floats(|vertex| vertex.position);
+    let normals = floats(|vertex| vertex.normal);
+    let stride = size_of::<Vec3>();
+    let vertices = VertexData { positions: &positions, count: whole.vertices.len(), stride };
+    let shading = Attributes { data: &normals, stride, weights: &[NORMAL_WEIGHT; 3], count: 3 };
     let mut reached = 0.0;
     let mut simplified = |triangles: &[[u32; 3]], target: usize, error: f32| {
         if triangles.len() <= target {
             return triangles.to_vec();
         }
-        let indices = meshopt::simplify_with_attributes_and_locks_decoder(
-            triangles.as_flattened(),
-            &positions,
-            &normals,
-            &[NORMAL_WEIGHT; 3],
-            size_of::<[f32; 3]>(),
-            &unlocked,
-            3 * target,
-            error,
-            SimplifyOptions::ErrorAbsolute,
-            Some(&mut reached),
-        );
-        indices.as_chunks().0.to_vec()
+        let target = SimplifyTarget {
+            target_index_count: 3 * target,
+            target_error: error,
+            options: SIMPLIFY_ERROR_ABSOLUTE,
+        };
+        let all = triangles.as_flattened();
+        let mut kept = vec![0; all.len()];
+        let (count, error) =
+            simplify_with_attributes(&mut kept, all, &vertices, &shading, None, &target);
+        reached = error;
+        kept[..count].as_chunks().0.to_vec()
     };
     let mut triangles = simplified(&whole.triangles, 0, UNSEEN);
     if triangles.len() > most {

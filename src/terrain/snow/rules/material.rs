@@ -2,12 +2,16 @@
 
 use super::rule::{Rule, SnowSite};
 use crate::base::geometry::MaterialId;
-use crate::base::math::lerp;
+use crate::base::math::{lerp, ramp};
 use crate::terrain::field::{Terrain, rockiness, upward};
 use crate::terrain::snow::{Snow, SnowLayer};
 use glam::{DVec2, IVec2, Vec2};
 
 pub const RULE: Rule = Rule { reach: 0, apply };
+
+/// Merged snow keeps this many cells from a cleared road, so that no triangle over the bed has a snowy corner.
+/// Separate snow is cut along the bed's edge.
+const VERGE: f32 = 1.45;
 
 fn apply(site: &SnowSite, layer: &mut SnowLayer) {
     if !site.snow.on_materials.is_empty() {
@@ -43,5 +47,7 @@ pub fn factor(
         return of(material);
     }
     let plain = lerp(of(material), of(MaterialId::ROCK), rockiness(upward(slope).y));
-    terrain.splat.blend(place, plain, of).mean
+    let ground = terrain.ground.as_ref().filter(|_| !snow.is_separate);
+    let verge = ground.map_or(1.0, |ground| ramp(VERGE, VERGE + 1.0, ground.clearance_at(place)));
+    terrain.splat.blend(place, plain, of).mean * verge
 }

@@ -7,6 +7,7 @@
 use super::bell::{self, Bell};
 use super::relief::Relief;
 use super::shadow::{MOST_STEPS, Ray};
+use super::span::Sunward;
 use super::tiles;
 use crate::base::math::{heading, ramp, sin_cos};
 use crate::terrain::field::{ColumnRect, Grid, upward};
@@ -26,6 +27,7 @@ pub struct Beam {
     /// Towards the sun, and so long that level ground gets 1 from all the beams of a day.
     pub light: Vec3,
     pub ray: Ray,
+    pub sunward: Sunward,
 }
 
 /// How many metres away melting reads, on cells of this size.
@@ -38,8 +40,9 @@ pub fn apply(melt: Melt, relief: &Relief, depths: &mut Grid<f32>) -> Grid<u8> {
     let rect = depths.rect;
     let beams = beams(melt, relief);
     let bell = Bell::new(BLUR, relief.cell());
+    let walls = relief.walls();
     let blurred = |_: &Grid<f32>, tile: ColumnRect| {
-        bell.blur(&sunlight(&beams, relief, tile.grown(bell.reach()).clipped(rect)), tile)
+        bell.blur(&sunlight(&beams, relief, &walls, tile.grown(bell.reach()).clipped(rect)), tile)
     };
     let mut suns = Grid::filled(rect, 0);
     tiles::each(depths, rect, blurred, |depths, sun| {
@@ -64,17 +67,19 @@ pub fn beams(melt: Melt, relief: &Relief) -> Vec<Beam> {
     let beam = |sun: DVec3| {
         let slope = sun.y / sun.xz().length();
         let ray = Ray::new(relief.spacing, sun.xz().normalize(), slope, REACH, relief.range);
-        Beam { light: (sun / on_level).as_vec3(), ray }
+        let sunward = Sunward::new(relief.spacing, sun.xz().normalize(), slope, REACH);
+        Beam { light: (sun / on_level).as_vec3(), ray, sunward }
     };
     suns.map(beam).collect()
 }
 
-fn sunlight(beams: &[Beam], relief: &Relief, rect: ColumnRect) -> Grid<f32> {
+fn sunlight(beams: &[Beam], relief: &Relief, walls: &Grid<f32>, rect: ColumnRect) -> Grid<f32> {
     let floor = relief.floor.part(rect);
     let normals = Grid::from_fn(rect, |at| upward(slope(relief, at)));
     let mut sum = Grid::filled(rect, 0.0);
     for beam in beams {
-        let shadow = beam.ray.shadow(relief.skyline(), rect);
+        let mut shadow = beam.ray.shadow(walls, rect);
+        beam.sunward.cast(&relief.spans, &floor, &mut shadow);
         let columns = floor.values.iter().zip(&normals.values).zip(shadow.values);
         for (sum, ((floor, &normal), shadow)) in sum.values.iter_mut().zip(columns) {
             *sum += lit(beam, normal, shadow - floor, relief);

@@ -14,6 +14,7 @@ mod sandpile;
 mod settle;
 mod shadow;
 mod slide;
+mod span;
 #[cfg(test)]
 mod suite;
 mod survey;

@@ -3,6 +3,7 @@
 
 use super::bell::Bell;
 use super::exchange::shares;
+use super::melt::Beam;
 use super::nodes::spline;
 use super::relief::Relief;
 use super::sandpile::{self, Bed, NEIGHBOURS};
@@ -23,8 +24,9 @@ pub fn wind(wind: Wind, relief: &Relief, depths: &Depths) -> Depths {
     let depths = exchange(relief, depths, wind::RIDGE_FETCH, -upwind, |at| {
         wind::on_ridge(wind, depths[at], (relief.floor[at] - ground[at]) / lookout as f32)
     });
-    let slope = broad(relief, relief.skyline(), wind::SLOPE_WIDTH, DVec2::ZERO);
-    let obstacles = Grid::from_fn(depths.rect, |at| relief.skyline()[at] - slope[at]);
+    let walls = relief.walls();
+    let slope = broad(relief, &walls, wind::SLOPE_WIDTH, DVec2::ZERO);
+    let obstacles = Grid::from_fn(depths.rect, |at| walls[at] - slope[at]);
     let rays = wind::rays(wind, relief);
     let proud = |at| relief.floor[at] - slope[at];
     let sharp = Grid::from_fn(depths.rect, |at| {
@@ -72,10 +74,22 @@ pub fn settle(distance: f64, relief: &Relief, depths: &Depths) -> Depths {
 pub fn melt(melt: Melt, relief: &Relief, depths: &Depths) -> Depths {
     let rect = depths.rect;
     let beams = melt::beams(melt, relief);
+    let walls = relief.walls();
     let sun = Grid::from_fn(rect, |at| {
         let normal = upward(melt::slope(relief, at));
-        let shade = |ray| shadow(ray, relief.skyline(), at) - relief.floor[at];
-        beams.iter().map(|beam| melt::lit(beam, normal, shade(&beam.ray), relief)).sum::<f32>()
+        let shade = |ray| shadow(ray, &walls, at) - relief.floor[at];
+        let is_clear = |Beam { sunward, .. }: &&Beam| {
+            relief.spans.iter().all(|span| {
+                let steps = (span.at - at).abs().max_element();
+                let is_in_line = steps <= sunward.steps && at + sunward.offset(steps) == span.at;
+                !(is_in_line && sunward.is_shaded(relief.floor[at], steps, span))
+            })
+        };
+        beams
+            .iter()
+            .filter(is_clear)
+            .map(|beam| melt::lit(beam, normal, shade(&beam.ray), relief))
+            .sum::<f32>()
     });
     let melted = |at| melt.amount * blurred(relief, &sun, melt::BLUR, at);
     Grid::from_fn(rect, |at| (depths[at] - melted(at)).max(0.0))

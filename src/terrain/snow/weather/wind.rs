@@ -62,14 +62,15 @@ pub fn apply(wind: Wind, relief: &Relief, depths: &mut Grid<f32>) {
     exchange(depths, &wants, NodeLayout::new(RIDGE_FETCH, columns), -upwind * 0.5 * RIDGE_FETCH);
 
     let rays = rays(wind, relief);
+    let walls = relief.walls();
     let layout = NodeLayout::new(SLOPE_WIDTH, columns);
-    let slope = layout.fit(relief.skyline(), glam::DVec2::ZERO);
+    let slope = layout.fit(&walls, glam::DVec2::ZERO);
     let bell = Bell::new(BLUR, relief.cell());
     tiles::update(&mut wants, |_, tile| {
         let near = tile.grown(bell.reach()).clipped(depths.rect);
         let casters = rays.iter().map(|ray| ray.casters(near)).fold(near, ColumnRect::union);
         let slope = layout.spread(&slope, casters.clipped(depths.rect));
-        let obstacles = Grid::from_fn(slope.rect, |at| relief.skyline()[at] - slope[at]);
+        let obstacles = Grid::from_fn(slope.rect, |at| walls[at] - slope[at]);
         let floor = Grid::from_fn(near, |at| relief.floor[at] - slope[at]);
         let sharp = shelter(&rays, &obstacles, &floor, relief);
         let soft = bell.blur(&sharp, tile);

@@ -1,13 +1,14 @@
-//! The compression of strips and tiles.
+//! The compression of strips and tiles as runs of bytes.
 
 use super::tags::damaged;
 use anyhow::{Result, bail, ensure};
 use flate2::bufread::ZlibDecoder;
+use lzma_rust2::XzReader;
 use ruzstd::decoding::StreamingDecoder;
 use std::io::Read;
 use weezl::{BitOrder, LzwStatus};
 
-/// The window of Zstandard's highest level, in bytes.
+/// The window of Zstandard's highest level, in bytes. LZMA's is smaller.
 const LARGEST_WINDOW: u64 = 1 << 27;
 const CUT_SHORT: &str = "a strip or tile ends early";
 
@@ -18,6 +19,7 @@ pub enum Codec {
     Lzw,
     Deflate,
     Zstandard,
+    Lzma,
 }
 
 impl Codec {
@@ -28,11 +30,9 @@ impl Codec {
             8 | 32_946 => return Ok(Self::Deflate),
             32_773 => return Ok(Self::PackBits),
             50_000 => return Ok(Self::Zstandard),
+            34_925 => return Ok(Self::Lzma),
             2..=4 => "CCITT fax".into(),
-            6 | 7 => "JPEG".into(),
-            34_887 => "LERC".into(),
-            34_925 => "LZMA".into(),
-            50_001 => "WebP".into(),
+            6 => "old-style JPEG".into(),
             50_002 | 52_546 => "JPEG XL".into(),
             _ => format!("type {code}"),
         };
@@ -48,27 +48,38 @@ impl Codec {
             Self::PackBits => 64,
             Self::Deflate => 1032,
             Self::Lzw => 4096,
+            Self::Lzma => 8192,
             Self::Zstandard => 32_768,
         }
     }
 
     /// With the others, the predictor tag means nothing.
     pub fn takes_predictor(self) -> bool {
-        matches!(self, Self::Lzw | Self::Deflate | Self::Zstandard)
+        matches!(self, Self::Lzw | Self::Deflate | Self::Zstandard | Self::Lzma)
     }
 
     /// Fills `out` from the start of what `packed` holds.
-    pub fn unpack(self, mut packed: &[u8], out: &mut [u8]) -> Result<()> {
+    pub fn unpack(self, packed: &[u8], out: &mut [u8]) -> Result<()> {
         match self {
-            Self::None => packed.read_exact(out).map_err(damaged),
             Self::PackBits => unpack_runs(packed, out).ok_or_else(|| damaged(CUT_SHORT)),
             Self::Lzw => unpack_lzw(packed, out),
-            Self::Deflate => ZlibDecoder::new(packed).read_exact(out).map_err(damaged),
-            Self::Zstandard => StreamingDecoder::new_with_max_window_size(packed, LARGEST_WINDOW)
-                .map_err(damaged)?
-                .read_exact(out)
-                .map_err(damaged),
+            _ => self.stream(packed)?.read_exact(out).map_err(damaged),
         }
+    }
+
+    /// Reads what `packed` holds, whatever its length. It is not for PackBits or LZW.
+    pub fn stream(self, packed: &[u8]) -> Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            Self::Deflate => Box::new(ZlibDecoder::new(packed)),
+            Self::Zstandard => Box::new(
+                StreamingDecoder::new_with_max_window_size(packed, LARGEST_WINDOW)
+                    .map_err(damaged)?,
+            ),
+            Self::Lzma => {
+                Box::new(XzReader::new_mem_limit(packed, false, (LARGEST_WINDOW >> 10) as u32))
+            }
+            _ => Box::new(packed),
+        })
     }
 }
 

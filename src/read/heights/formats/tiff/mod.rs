@@ -3,14 +3,17 @@
 mod codec;
 mod geokeys;
 mod geotiff;
+mod picture_codec;
 mod pixels;
 mod rows;
 mod tags;
 
+use super::photo::refuse_encoding;
 use crate::base::raster::Raster;
 use crate::read::heights::plane::Plane;
 use crate::read::heights::{Purpose, Reading, Samples};
 use anyhow::{Result, bail, ensure};
+use picture_codec::YCBCR;
 use pixels::Image;
 use tags::Tiff;
 use tiff::tags::Tag;
@@ -34,6 +37,7 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
     let photometric = tiff.setting(Tag::PhotometricInterpretation, 1)?;
     match photometric {
         0 | 1 | RGB => {}
+        YCBCR if image.is_jpeg() => {}
         // The indices are the data of a map of classes, but mean nothing in a picture.
         PALETTE if is_placed && reading.channel.is_none() => {}
         PALETTE => bail!(
@@ -44,6 +48,7 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
         ),
     }
 
+    image.lossy_name().map_or(Ok(()), |name| refuse_encoding(name, reading))?;
     let size = [image.width, image.height];
     let mut plane = Plane::new(size, image.bands, image.sample_type.white(), reading)?;
     plane.alpha = alpha_band(&mut tiff, image.bands, photometric)?;
@@ -55,18 +60,19 @@ pub fn decode(bytes: &[u8], reading: &Reading) -> Result<Samples> {
     let name = if is_geotiff { "GeoTIFF" } else { "TIFF" };
     let layout = if photometric == PALETTE { "palette indices" } else { plane.layout() };
     let mut samples = plane.finish(format!("{name}, {} {layout}", image.sample_type));
+    samples.warnings = warnings;
     match find_mask(&mut tiff, size) {
         Ok(true) => mark_masked(&mut tiff, &mut samples.values)?,
         Ok(false) => {}
-        Err(_) => warnings.push(
-            "is damaged after its first picture, so any mask of voids is lost; export it again"
-                .into(),
-        ),
+        Err(_) => {
+            let fault =
+                "is damaged after its first picture, so any mask of voids is lost; export it again";
+            samples.doubt(reading.purpose, fault, &["nodata"]);
+        }
     }
     // A picture of snow stays one when a world file places it.
     samples.holds_metres |= is_geotiff || (is_placed && reading.purpose == Purpose::Heights);
     samples.metadata = metadata;
-    samples.warnings = warnings;
     Ok(samples)
 }
 

@@ -63,12 +63,17 @@ impl<'a> Tiff<'a> {
             .unwrap_or_default())
     }
 
-    /// Read as bytes, since names in other encodings than ASCII are common.
-    pub fn text(&mut self, tag: Tag) -> Result<String> {
-        let Some(entry) = self.directory.get(tag) else { return Ok(String::new()) };
+    /// Empty where the tag is missing.
+    pub fn bytes_of(&mut self, tag: Tag) -> Result<Vec<u8>> {
+        let Some(entry) = self.directory.get(tag) else { return Ok(Vec::new()) };
         ensure!(entry.count() <= self.bytes.len() as u64, damaged("a tag is longer than the file"));
         let mut bytes = vec![0; entry.count() as usize];
         self.tags().find_tag_bytes(tag, &mut bytes, 0).map_err(damaged)?;
-        Ok(text::decode(&bytes).replace('\0', ""))
+        Ok(bytes)
+    }
+
+    /// Read as bytes, since names in other encodings than ASCII are common.
+    pub fn text(&mut self, tag: Tag) -> Result<String> {
+        Ok(text::decode(&self.bytes_of(tag)?).replace('\0', ""))
     }
 }
