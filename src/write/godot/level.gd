@@ -59,7 +59,7 @@ const FILTERS: Array[String] = [
 @export_storage var models: PackedScene
 
 var _prop_meshes: Dictionary[String, Mesh] = {}
-# This level's own bare copy of each batch of props. The snowy one is shared with every other instance.
+# This level's own bare copy of each batch of props. Every instance shares the snowy one.
 var _summer: Dictionary[MultiMesh, MultiMesh] = {}
 var _shaders: Dictionary[String, Shader] = {}
 

@@ -27,7 +27,9 @@ func work() -> Dictionary:
 	result.hidden_in_editor = _describe(add_level("res://summer.tscn"))
 	var sails := first.find_child("sails", true, false) as MeshInstance3D
 	result.sails = [sails.get_parent().name, sails.global_position.y] if sails else null
-	result.mipmaps = _textures(first).map(func(own: Texture2D) -> bool: return own.get_image().has_mipmaps())
+	result.mipmaps = _textures(first).map(
+		func(own: Texture2D) -> bool: return own.get_image().has_mipmaps()
+	)
 	await process_frame
 	return result
 
