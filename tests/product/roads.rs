@@ -204,3 +204,23 @@ fn a_cleared_road_is_bare_over_its_whole_bed_from_two_cells_wide() {
         );
     }
 }
+
+#[test]
+fn no_ground_breaks_a_bed_that_tiles() {
+    let project = Project::new();
+    project.gray("h.png", [257; 2], |x, z| hills(x / 6.0, z / 6.0));
+    let ends = |number: u8| {
+        let z = 8.0 + 20.0 * f64::from(number);
+        [DVec2::new(4.0, z), DVec2::new(252.0, z + 2.3 * f64::from(number))]
+    };
+    let road = |number| json!({ "points": ends(number), "width": 2.5 + 0.1 * f64::from(number), "material": "track" });
+    let roads: Vec<_> = (0..11).map(road).collect();
+    let materials = json!({ "track": { "texture": "soil" } });
+    project.mesh(&json!({ "heightmap": { "path": "h.png", "range": [0, 6] }, "roads": roads, "materials": materials }));
+    let beds = Glb::part(&project.read("baked/level/level.glb"), |_, material| material == "track");
+    for [from, to] in (0..11).map(ends) {
+        for place in (0..=1000).map(|step| from.lerp(to, f64::from(step) / 1000.0)) {
+            assert!(beds.top_at(place.x, place.y).is_finite(), "{place}");
+        }
+    }
+}

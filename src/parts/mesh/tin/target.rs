@@ -6,7 +6,7 @@ use super::heights::Heights;
 use super::snow::{Holds, SnowColumns};
 use super::triangle::{Triangle, area, bounds, each_column};
 use super::zones::Zones;
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 
 /// The errors that a simplified surface may have, in metres.
 #[derive(Clone, Copy)]
@@ -101,10 +101,7 @@ impl Target {
                     let (shift, place) = snow.edge_shift(triangle).unwrap_or_default();
                     let shift = limits.as_height([0.0, shift]);
                     if shift > limits.height {
-                        // The column nearest to the place counts most.
-                        let nearness =
-                            |at: IVec2| 1.0 + 0.01 / (1.0 + at.as_vec2().distance_squared(place));
-                        each_column(triangle, |at, _| note(shift * nearness(at), at));
+                        each_column(triangle, |at, _| note(shift * nearness(at, place), at));
                     } else {
                         let gaps = snow.gaps(&self.heights, triangle);
                         each_column(triangle, |at, weights| {
@@ -128,6 +125,10 @@ impl Target {
         if let Some(zones) = self.zones.as_ref().filter(|zones| zones.has_border(bounds(triangle)))
         {
             each_column(triangle, |at, _| note(zones.gap(triangle, at), at));
+            if let Some((gap, place)) = zones.crossing(triangle) {
+                let others = |at: IVec2| if triangle.contains(&at) { 0.0 } else { gap };
+                each_column(triangle, |at, _| note(others(at) * nearness(at, place), at));
+            }
         }
         worst
     }
@@ -177,6 +178,12 @@ impl Target {
             self.split_link(worst.1, to, limits, kept);
         }
     }
+}
+
+/// A factor of just over 1, by which the column nearest to a place counts most.
+#[inline]
+fn nearness(at: IVec2, place: Vec2) -> f32 {
+    1.0 + 0.01 / (1.0 + at.as_vec2().distance_squared(place))
 }
 
 impl Limits {

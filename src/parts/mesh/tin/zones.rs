@@ -6,7 +6,7 @@ use crate::base::geometry::MaterialId;
 use crate::base::math::square;
 use crate::terrain::field::{ColumnRect, Grid};
 use crate::terrain::surface::Patch;
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 /// Cells of gap for each square cell of distance: the default bound allows 2.5 cells.
 const GAP: f32 = 0.016;
@@ -44,6 +44,22 @@ impl Zones {
     #[inline]
     pub fn has_border(&self, (min, max): (IVec2, IVec2)) -> bool {
         self.on_borders.within(min, max) > 0
+    }
+
+    /// A place where a side of a triangle crosses a band of another material than that of its ends, and the gap
+    /// that this counts as. Faces are cut only between corners that differ, so the band would have a break.
+    pub fn crossing(&self, [a, b, c]: [IVec2; 3]) -> Option<(f32, Vec2)> {
+        [[a, b], [b, c], [c, a]].into_iter().find_map(|[from, to]| {
+            let own = self.columns[from].0;
+            let steps = if self.columns[to].0 == own { (to - from).abs().max_element() } else { 0 };
+            let is_foreign = |place: &Vec2| {
+                [place.floor(), place.ceil()].iter().all(|at| self.columns[at.as_ivec2()].0 != own)
+            };
+            // Each lies on a line of the lattice, between two columns.
+            let place = |step: i32| (from * steps + (to - from) * step).as_vec2() / steps as f32;
+            let place = (1..steps).map(place).find(is_foreign)?;
+            Some((GAP * self.cell * (to - from).as_vec2().length_squared(), place))
+        })
     }
 
     /// The gap, in metres, that a column between these corners counts as.
