@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 /// Bytes of one map that are held, and the fewest and most tiles. Four may meet in one chunk.
-const BUDGET: usize = 96 << 20;
+const BUDGET: usize = 80 << 20;
 const HELD: [usize; 2] = [4, 256];
 
 /// The most files in one map.
