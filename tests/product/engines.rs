@@ -157,6 +157,24 @@ fn copies_of_its_pictures_go_with_a_glb_unless_they_were_altered() {
 }
 
 #[test]
+fn a_scene_has_one_identifier_whatever_its_region() {
+    let first_line = |keys| {
+        let project = Project::new();
+        project.bake(&level(&project, json!({ "engines": ["godot"], "mesh": keys })));
+        String::from_utf8(project.read("baked/level/level.tscn"))
+            .unwrap()
+            .lines()
+            .next()
+            .map(String::from)
+    };
+    let whole = first_line(json!({})).unwrap();
+    let region = first_line(json!({ "chunk_cells": 16, "region": [20, 20, 24, 24] })).unwrap();
+    assert!(
+        whole.contains("uid://") && whole.split("uid://").nth(1) == region.split("uid://").nth(1)
+    );
+}
+
+#[test]
 fn what_godot_cannot_load_is_refused() {
     let project = Project::new();
     for (keys, parts) in [

@@ -57,7 +57,7 @@ pub fn scene(
         writer.layer(&scatter, layer)?;
     }
     // A project refers to its main scene by this alone. Godot changes it where two scenes have the same.
-    let own = || tree::uid(&format!("{} {}", level.name, level.mesh.chunks.min));
+    let own = || tree::uid(&level.name);
     Ok(writer.tree.finish(&tree::uid_of(earlier).unwrap_or_else(own)))
 }
 
