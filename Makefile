@@ -41,8 +41,9 @@ lint: $(VENV)/lint $(NODE_MODULES)
 	$(VENV)/bin/shellcheck .ci/run tests/conformance/install-godot
 	$(VENV)/bin/gdformat --check $(GDSCRIPT)
 	$(VENV)/bin/gdlint $(GDSCRIPT)
-	cd tests/conformance && npx biome ci . && npx biome lint --config-path=biome.json --stdin-file-path=page.js --write \
-		< ../../src/cli/page/page.js > /dev/null
+	$(NODE_MODULES)/.bin/biome ci .
+	$(NODE_MODULES)/.bin/tsc --noEmit --allowJs --checkJs --strict --target esnext --lib esnext,dom --types "" \
+		src/serve/page/main.js
 
 release:
 	cargo build --locked --release --features bench --bins --examples

@@ -26,6 +26,7 @@ mod read;
 mod recipe;
 mod scatter;
 mod scene;
+mod serve;
 mod spec;
 mod store;
 mod terrain;

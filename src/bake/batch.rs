@@ -108,7 +108,7 @@ impl Batch<'_> {
                 let report = bake(index, &disk)
                     .unwrap_or_else(|error| Report::failed(&names[index], &error));
                 self.progress.finish(&report);
-                outcomes.lock().insert(index, Outcome { report, inputs: disk.into_stamps() });
+                outcomes.lock().insert(index, Outcome { report, inputs: disk.stamps() });
             }
         };
         std::thread::scope(|scope| {

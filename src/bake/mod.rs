@@ -4,7 +4,7 @@ mod atlas;
 mod batch;
 mod inspect;
 mod level;
-mod needs;
+pub mod needs;
 mod options;
 mod plan;
 mod progress;
@@ -22,7 +22,7 @@ pub use options::Options;
 pub use progress::Progress;
 pub use prune::prune;
 pub use report::{Report, Status};
-pub use sounding::{Sounding, sound};
+pub use sounding::{Sounding, sound, sound_column};
 
 use crate::base::memo::Memory;
 use crate::recipe::Input;

@@ -6,10 +6,10 @@ use crate::parts::mesh;
 use crate::recipe::{Input, Recipe};
 use crate::spec::Subject;
 use crate::store::Disk;
-use crate::terrain::level::StructureBody;
+use crate::terrain::level::{Level, StructureBody};
 use crate::world;
 use anyhow::{Result, anyhow, bail};
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 use serde::Serialize;
 
 /// On a steep roof, a column passes through at most this many times the snow's depth.
@@ -50,6 +50,10 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
             spec.draft.column_at(place).map_err(|error| anyhow!("{path}: --at {error}"))?;
         Ok((world::around(*spec, column, &Memory::default())?, column))
     })?;
+    Ok(sound_column(&level, column))
+}
+
+pub fn sound_column(level: &Level, column: IVec2) -> Sounding {
     let millimetres = |metres: f64| (metres * 1e3).round() / 1e3;
     let kind = |is_floor: bool| if is_floor { "floor" } else { "ceiling" };
     let surface = |layer: mesh::ColumnSurface| SoundedSurface {
@@ -59,7 +63,7 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
         snow: millimetres(layer.snow.into()),
     };
     let place = level.terrain.lattice.place(column);
-    let mut surfaces: Vec<_> = mesh::sounding(&level, column).into_iter().map(surface).collect();
+    let mut surfaces: Vec<_> = mesh::sounding(level, column).into_iter().map(surface).collect();
     for structure in &level.structures {
         // Snow belongs to a floor that lies right under it, and not to what its lip hangs over.
         let mut snow_top = None;
@@ -87,9 +91,9 @@ pub fn sound(input: &Input, place: DVec2) -> Result<Sounding> {
         }
     }
     surfaces.sort_by(|a, b| b.height.total_cmp(&a.height));
-    Ok(Sounding {
+    Sounding {
         name: level.name.clone(),
         at: (level.origin + place).to_array().map(millimetres),
         surfaces,
-    })
+    }
 }

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 const EXAMPLES: &str = "\
 Examples:
   snowbake init level && snowbake bake level    Bake the sample level
+  snowbake serve level --open                   Walk through it, and see each save
   snowbake bake height.png --range 0,300        Bake a bare heightmap
   snowbake bake levels --report report.html     Bake what has changed in a folder
   snowbake bake levels --check                  Exit 3 if the outputs are out of date
@@ -28,6 +29,8 @@ pub enum Command {
     /// Bake levels from recipes, heightmaps or models
     #[command(after_help = EXAMPLES)]
     Bake(Box<BakeArgs>),
+    /// Show a level in a browser, where it follows each save and things can be dragged into place
+    Serve(ServeArgs),
     /// Write a complete sample level: DIR/demo.bake.json and its files
     Init {
         /// Where to write it
@@ -58,9 +61,9 @@ pub enum Command {
         /// How to print the figures [default: text]
         #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
         stats: Option<StatsFormat>,
-        /// List each surface of a recipe's level at this place, with its material and snow
+        /// List each surface of a recipe's level at this place, with its material and snow. Repeatable
         #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = parse_place)]
-        at: Option<DVec2>,
+        at: Vec<DVec2>,
     },
 }
 
@@ -132,6 +135,22 @@ pub struct BakeArgs {
     /// Show no progress: only warnings and errors
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct ServeArgs {
+    /// A recipe, a heightmap, a model, or a folder with one level [default: the recipe under .]
+    #[arg(value_name = "RECIPE")]
+    pub recipe: Option<PathBuf>,
+    /// The port on 127.0.0.1; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub port: u16,
+    /// Open the page in the default browser
+    #[arg(long)]
+    pub open: bool,
+    /// Set any recipe key; VALUE is JSON, or else a string. Repeatable
+    #[arg(long, value_name = "KEY.PATH=VALUE", value_parser = parse_setting)]
+    pub set: Vec<Setting>,
 }
 
 #[derive(Args)]

@@ -11,6 +11,7 @@ mod inspect;
 mod matte;
 mod page;
 mod progress;
+mod serve;
 mod sounding;
 mod stats;
 mod terminal;
@@ -26,6 +27,7 @@ use terminal::{print, say};
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Bake(args) => bake::run(&args),
+        Command::Serve(args) => serve::run(args),
         Command::Atlas(args) => atlas::run(&args),
         Command::Init { dir } => init::run(&dir),
         Command::Matte { black, white, out } => matte::run(&black, &white, &out),
@@ -37,8 +39,8 @@ pub fn run() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "snowbake", &mut script);
             print(&script).map(|()| Exit::Done)
         }
-        Command::Inspect { paths, stats, at: Some(place) } => sounding::run(&paths, place, stats),
-        Command::Inspect { paths, stats, at: None } => inspect::run(&paths, stats),
+        Command::Inspect { paths, stats, at } if at.is_empty() => inspect::run(&paths, stats),
+        Command::Inspect { paths, stats, at } => sounding::run(&paths, &at, stats),
     };
     let exit = outcome.unwrap_or_else(|error| {
         say(&format!("error: {error:#}"));

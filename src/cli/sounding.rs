@@ -10,8 +10,8 @@ use glam::DVec2;
 use serde_json::json;
 use std::path::PathBuf;
 
-pub fn run(paths: &[PathBuf], place: DVec2, format: Option<StatsFormat>) -> Result<Exit> {
-    let of_recipe = |path: &PathBuf| {
+pub fn run(paths: &[PathBuf], places: &[DVec2], format: Option<StatsFormat>) -> Result<Exit> {
+    let of_recipe = |(path, &place): (&PathBuf, &DVec2)| {
         let is_recipe = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
         ensure!(
             is_recipe,
@@ -20,7 +20,8 @@ pub fn run(paths: &[PathBuf], place: DVec2, format: Option<StatsFormat>) -> Resu
         );
         sound(&Input::Recipe(path.clone()), place)
     };
-    let columns = paths.iter().map(of_recipe).collect::<Result<Vec<_>>>()?;
+    let pairs = paths.iter().flat_map(|path| places.iter().map(move |place| (path, place)));
+    let columns = pairs.map(of_recipe).collect::<Result<Vec<_>>>()?;
     print(&match format {
         Some(StatsFormat::Json) => write::json(&json!({ "columns": columns }))?,
         _ => columns.iter().map(table).collect::<Vec<_>>().join("\n").into_bytes(),

@@ -37,8 +37,13 @@ struct Notes {
 
 impl Disk {
     /// Each path that was read or missed, as it was just before.
-    pub fn into_stamps(self) -> BTreeMap<PathBuf, Stamp> {
-        std::mem::take(&mut self.0.lock().stamps)
+    pub fn stamps(&self) -> BTreeMap<PathBuf, Stamp> {
+        self.0.lock().stamps.clone()
+    }
+
+    /// Whether any of those is no longer as it was.
+    pub fn has_changed(&self) -> bool {
+        self.stamps().iter().any(|(path, &stamp)| Stamp::of(path) != stamp)
     }
 
     /// How a path was when it was first asked for.

@@ -6,6 +6,7 @@ pub mod depfile;
 pub mod gltf;
 pub mod godot;
 pub mod height_pictures;
+pub mod packet;
 pub mod picture;
 pub mod points;
 pub mod sheet;

@@ -15,6 +15,7 @@ import meshing
 import rendering
 import scattering
 import simplifying
+import viewer
 import weather
 import winter
 import worlds
@@ -44,6 +45,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "storm": weather.memory,
     "engines": engines.scene_and_maps,
     "rebake": worlds.rebake,
+    "changes": viewer.changes,
     "world": worlds.world,
     "winter": winter.snow_on_models,
 }

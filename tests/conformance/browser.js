@@ -15,12 +15,16 @@ function findChromium() {
   return found;
 }
 
-/** Opens a page of this folder for `work`, which also gets the list of what the page complains of. */
-export async function withPage(name, work) {
-  const browser = await chromium.launch({
+export function launch() {
+  return chromium.launch({
     executablePath: findChromium(),
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
   });
+}
+
+/** Opens a page of this folder for `work`, which also gets the list of what the page complains of. */
+export async function withPage(name, work) {
+  const browser = await launch();
   try {
     const page = await browser.newPage();
     const complaints = [];

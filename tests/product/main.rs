@@ -27,6 +27,7 @@ mod recipes;
 mod roads;
 mod scatter;
 mod separate;
+mod serve;
 mod sharp;
 mod sheets;
 mod simplified;

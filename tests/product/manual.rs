@@ -110,8 +110,9 @@ fn every_key_and_option_is_in_the_manual() {
         })
         .collect();
     assert_eq!(missing, [""; 0]);
-    let help =
-        ["bake", "inspect", "matte"].map(|command| project.succeed(&[command, "--help"])).concat();
+    let help = ["bake", "serve", "inspect", "matte"]
+        .map(|command| project.succeed(&[command, "--help"]))
+        .concat();
     let options =
         help.split([' ', '[', '\n']).filter(|word| word.starts_with("--") && *word != "--help");
     assert_eq!(options.filter(|option| !manual.contains(option)).collect::<Vec<_>>(), [""; 0]);

@@ -1,6 +1,7 @@
 //! Hashes of values, derived from their types by `serde`.
 
 use serde::{Deserialize, Serialize, Serializer};
+use std::fmt;
 use std::io::BufWriter;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
@@ -21,6 +22,12 @@ impl Key {
         let mut key = Self([0; 16]);
         hasher.finalize_xof().fill(&mut key.0);
         key
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:032x}", u128::from_be_bytes(self.0))
     }
 }
 

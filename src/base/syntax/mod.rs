@@ -4,6 +4,7 @@ mod cursor;
 mod decode;
 mod node;
 mod parse;
+mod splice;
 mod text;
 pub mod values;
 
@@ -11,3 +12,4 @@ pub use cursor::{Cursor, Origin};
 pub use decode::nearest;
 pub use node::{Node, Place, SourceText, Value};
 pub use parse::parse;
+pub use splice::{Splice, spliced};

@@ -1,17 +1,56 @@
 //! Text as people save it.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::borrow::Cow;
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
+/// A file's text with its own line endings, and how that is stored.
+pub struct Stored<'a> {
+    text: Cow<'a, str>,
+    encoding: &'static Encoding,
+    /// The bytes of its byte-order mark.
+    mark: usize,
+}
+
+impl<'a> Stored<'a> {
+    /// Reads UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
+    pub fn of(bytes: &'a [u8]) -> Self {
+        // JSON starts with an ASCII character, so UTF-16 shows as a zero in the first two bytes.
+        let unmarked = match bytes {
+            [0, ..] => UTF_16BE,
+            [_, 0, ..] => UTF_16LE,
+            _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
+            _ => WINDOWS_1252,
+        };
+        let (text, encoding, _) = unmarked.decode(bytes);
+        Self { text, encoding, mark: Encoding::for_bom(bytes).map_or(0, |(_, length)| length) }
+    }
+
+    /// Where an offset into what [`decode`] gives lies in the file.
+    pub fn offset(&self, mut decoded: usize) -> Option<usize> {
+        for (at, _) in self.text.match_indices("\r\n") {
+            decoded += usize::from(at < decoded);
+        }
+        Some(self.mark + self.bytes(self.text.get(..decoded)?).len())
+    }
+
+    /// Some more text, as this file would store it.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let ending = ["\r\n", "\r"].into_iter().find(|ending| self.text.contains(ending));
+        self.bytes(&text.replace('\n', ending.unwrap_or("\n")))
+    }
+
+    fn bytes(&self, text: &str) -> Vec<u8> {
+        match self.encoding {
+            own if own == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            own if own == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            own => own.encode(text).0.into(),
+        }
+    }
+}
+
+/// A file's text, with `\n` for each line ending.
 pub fn decode(bytes: &[u8]) -> String {
-    // JSON starts with an ASCII character, so UTF-16 shows as a zero in the first two bytes.
-    let unmarked = match bytes {
-        [0, ..] => UTF_16BE,
-        [_, 0, ..] => UTF_16LE,
-        _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    let text = unmarked.decode(bytes).0;
+    let text = Stored::of(bytes).text;
     let text = if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {

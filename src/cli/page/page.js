@@ -1,8 +1,12 @@
 /** Each direction's frames, from a sheet's TexturePacker or Aseprite description. */
 function clipsOf({ frames, animations, meta }) {
-  const tagged = (meta.frameTags ?? []).map(({ from, to }) => Object.values(frames).slice(from, to + 1));
+  const tagged = (meta.frameTags ?? []).map(({ from, to }) =>
+    Object.values(frames).slice(from, to + 1),
+  );
   const listed = Object.values(animations ?? {}).map((keys) => keys.map((key) => frames[key]));
-  return [...listed, ...tagged].map((clip) => clip.filter(Boolean)).filter((clip) => clip.length > 1);
+  return [...listed, ...tagged]
+    .map((clip) => clip.filter(Boolean))
+    .filter((clip) => clip.length > 1);
 }
 
 function play(picture, clip, milliseconds) {

@@ -140,6 +140,10 @@ impl EncodedPiece {
         Self { names: names.of_variant(variant), placed, holes: piece.holes, primitives }
     }
 
+    pub fn primitives(&self) -> &[EncodedPrimitive] {
+        &self.primitives
+    }
+
     /// What a file does not say of its primitives.
     pub fn kinds(&self) -> Vec<PrimitiveKind> {
         self.primitives.iter().map(|primitive| primitive.kind).collect()
