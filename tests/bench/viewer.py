@@ -26,10 +26,8 @@ CHANGES = {
 
 
 class Server:
-    def __init__(self, process: "subprocess.Popen[str]") -> None:
-        assert process.stdout
-        self.address = process.stdout.readline().strip()
-        self.process = process
+    def __init__(self, address: str) -> None:
+        self.address = address
         self.revision = 0
 
     def wait(self) -> None:
@@ -59,7 +57,8 @@ def serving(recipe: Path) -> Iterator[Server]:
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:
         try:
-            yield Server(process)
+            assert process.stdout
+            yield Server(process.stdout.readline().strip())
         finally:
             process.kill()
 
