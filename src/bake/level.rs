@@ -91,7 +91,7 @@ impl Run<'_> {
         } else {
             let built = loaded.map_or_else(load, Ok)?;
             warn(&built.warnings);
-            let made = self.in_pool(|| stages::run(built, digest, &outputs, &timer));
+            let made = self.in_pool(|| stages::run(built, digest, &outputs, memory, &timer));
             disk.check()?;
             let (manifest, kept_chunks) = made.map_err(in_recipe)?;
             (manifest, kept_chunks, Status::Baked)
@@ -109,6 +109,9 @@ impl Run<'_> {
                 self.in_pool(|| outputs.commit(&manifest))
             })?,
             _ => {}
+        }
+        if status == Status::Baked {
+            memory.end();
         }
         if access != Access::Check {
             let warnings = stages::godot::prepare_import(outputs.folder(), &manifest)?;

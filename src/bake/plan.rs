@@ -68,7 +68,8 @@ impl Plan {
             list::planned(level, structures, views),
             terrain_bytes(level)? + pixels as f64 * VIEW_BYTES,
         );
-        let scattered = scatter.as_ref().map(|plan| plan.run(level)).transpose()?;
+        let scattered =
+            scatter.as_ref().map(|plan| plan.run(level, &Memory::default())).transpose()?;
         if let Some(scattered) = &scattered {
             self.stats.instances = scattered.instances().count() as u64;
             self.add(list::scatter(scattered), props::estimate(scattered) as f64);
@@ -195,8 +196,9 @@ fn mesh_bytes(level: &Level) -> Result<f64> {
         let min =
             rect.min + (spare * Vec2::new(seed.with(0).unit(), seed.with(1).unit())).as_ivec2();
         let rect = ColumnRect { min, max: min + SAMPLE_CELLS }.clipped(rect);
-        let piece =
-            ChunkInput::new(&plain, Chunk { index, rect }, TilePlace::alone(rect)).bake()?.piece;
+        let piece = ChunkInput::new(&plain, Chunk { index, rect }, TilePlace::alone(rect))
+            .bake(None, |_| {})?
+            .piece;
         let encode =
             |variant| EncodedPiece::new(&plain, &piece, &NodeNames::default(), variant, None);
         let bytes = list::variants(level).map(|variant| encode(variant).bytes()).sum::<u64>();

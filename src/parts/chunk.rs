@@ -4,13 +4,17 @@ use super::lod::Lod;
 use super::maps::{ColumnSamples, PixelGrid, PixelPatch, PixelRegion, overview, textures};
 use super::mesher::Mesher;
 use super::piece::{Measured, Piece};
+use crate::base::geometry::Material;
+use crate::base::memo::Key;
 use crate::base::memory::ensure_memory;
 use crate::terrain::field::ColumnRect;
 use crate::terrain::level::{Chunk, Level};
 use crate::terrain::surface::Patch;
 use anyhow::Result;
 use glam::{Vec3, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
+use std::sync::Arc;
 
 /// The bytes of memory that a vertex of marching cubes takes, kept as it is or simplified.
 const VERTEX_BYTES: f64 = 280.0;
@@ -33,12 +37,25 @@ impl TilePlace {
 }
 
 /// All that a chunk is made from.
-#[derive(Serialize)]
 pub struct ChunkInput {
-    /// Just the chunk's share of it.
+    site: Site,
+    materials: Vec<Material>,
+}
+
+/// All that its meshes are made from.
+#[derive(Serialize)]
+struct Site {
+    /// Just the chunk's share of it, unpainted.
     level: Level,
     rect: ColumnRect,
     tile: TilePlace,
+}
+
+/// A chunk's meshes, still to be painted.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ChunkMeshes {
+    pub piece: Piece,
+    pub measured: Measured,
 }
 
 pub struct BakedChunk {
@@ -80,59 +97,91 @@ impl ChunkInput {
         let mut level = whole.share(Patch::reads(Footprint::of(whole, rect, tile.rect).patch));
         level.terrain.narrow(level.mesh.closed);
         level.snow.iter_mut().for_each(|snow| snow.narrow());
-        level.materials = level.unmasked_materials();
         // Structures are meshed by themselves, and show here only in the maps.
         level.structures.retain(|_| level.maps.is_some());
-        Self { level, rect, tile }
+        let materials = level.unmasked_materials();
+        Self { site: Site { level: level.unpainted(), rect, tile }, materials }
     }
 
-    fn sample(&self) -> (Footprint, Patch<'_>) {
-        let footprint = Footprint::of(&self.level, self.rect, self.tile.rect);
-        let patch = self.level.patch(footprint.patch);
-        (footprint, patch)
+    /// The key of its meshes, and that of all that is made of it.
+    pub fn keys(&self) -> [Key; 2] {
+        let meshes = Key::of(&self.site);
+        [meshes, Key::of(&(meshes, &self.materials))]
     }
 
-    pub fn bake(&self) -> Result<BakedChunk> {
-        let &Self { ref level, rect, .. } = self;
-        let (footprint, patch) = self.sample();
-        check_vertices(level, &patch, rect)?;
-        let summer = patch.summer();
-        let mesher = Mesher::new(level, summer.as_ref().unwrap_or(&patch), rect);
-        let (mut lods, collider) = mesher.lods_and_collider();
+    fn painted(&self) -> Level {
+        Level { materials: self.materials.clone(), ..self.site.level.clone() }
+    }
+
+    /// It makes its meshes unless they are `known`, and shows new ones to `keep`.
+    pub fn bake(
+        &self,
+        known: Option<Arc<ChunkMeshes>>,
+        keep: impl FnOnce(&Arc<ChunkMeshes>),
+    ) -> Result<BakedChunk> {
+        let (site, level) = (&self.site, &self.painted());
+        let footprint = Footprint::of(level, site.rect, site.tile.rect);
+        let patch = LazyCell::new(|| site.level.patch(footprint.patch));
+        let summer = LazyCell::new(|| patch.summer());
+        let needs_columns =
+            known.is_none() || footprint.map.is_some() || footprint.texture.is_some();
+        let columns = footprint.sampled.filter(|_| needs_columns);
+        let samples = columns.map(|at| ColumnSamples::new(level, &patch, at, true));
+        let made =
+            || site.mesh(&patch, summer.as_ref(), samples.as_ref()).map(Arc::new).inspect(keep);
+        let ChunkMeshes { piece, measured } = Arc::unwrap_or_clone(known.map_or_else(made, Ok)?);
 
         let (mut maps, mut textures) = Default::default();
-        if let Some(samples) =
-            footprint.sampled.map(|at| ColumnSamples::new(level, &patch, at, true))
-        {
-            maps = footprint.map.map_or(Vec::new(), |region| overview::paint(&region, &samples));
-            let parts = lods.iter_mut().flat_map(|lod| &mut lod.parts);
-            parts
-                .filter(|_| level.mesh.occludes_ground)
-                .for_each(|(_, mesh)| samples.occlude(mesh));
-            if let Some(region) = footprint.texture {
+        if let Some(samples) = samples {
+            maps = footprint
+                .map
+                .as_ref()
+                .map_or(Vec::new(), |region| overview::paint(region, &samples));
+            if let Some(region) = &footprint.texture {
                 let mut samples =
                     summer.as_ref().map(|summer| samples.on(summer)).unwrap_or(samples);
                 samples.hand_over_occlusion();
-                let solids: Vec<_> = lods.iter().map(Lod::solid).collect();
-                textures = textures::paint(rect, &region, &samples, &solids);
+                let solids: Vec<_> = piece.lods.iter().map(Lod::solid).collect();
+                textures = textures::paint(site.rect, region, &samples, &solids);
             }
         }
-
-        let holes = patch.solid.holes(rect);
-        let piece = Piece { lods: lods.into(), collider, holes, placed: None };
-        let measured = piece.measure(|ends| {
-            is_on_rim(level, ends) || (holes.is_some() && is_at_hole(&patch, ends[0]))
-        });
-        Ok(BakedChunk { piece, measured, textures, maps })
+        Ok(BakedChunk { piece: piece.painted(level), measured, textures, maps })
     }
 
     /// Just its pixels of the maps.
     pub fn maps(&self) -> Vec<PixelPatch> {
-        let (Footprint { map: Some(region), sampled: Some(rect), .. }, patch) = self.sample()
-        else {
+        let level = &self.painted();
+        let footprint = Footprint::of(level, self.site.rect, self.site.tile.rect);
+        let Footprint { map: Some(region), sampled: Some(rect), patch, .. } = footprint else {
             return Vec::new();
         };
-        overview::paint(&region, &ColumnSamples::new(&self.level, &patch, rect, true))
+        overview::paint(&region, &ColumnSamples::new(level, &level.patch(patch), rect, true))
+    }
+}
+
+impl Site {
+    /// Of the `samples`, it reads only the sky.
+    fn mesh(
+        &self,
+        patch: &Patch,
+        summer: Option<&Patch>,
+        samples: Option<&ColumnSamples>,
+    ) -> Result<ChunkMeshes> {
+        let &Self { ref level, rect, .. } = self;
+        check_vertices(level, patch, rect)?;
+        let (mut lods, collider) =
+            Mesher::new(level, summer.unwrap_or(patch), rect).lods_and_collider();
+        if let Some(samples) = samples.filter(|_| level.mesh.occludes_ground) {
+            lods.iter_mut()
+                .flat_map(|lod| &mut lod.parts)
+                .for_each(|(_, mesh)| samples.occlude(mesh));
+        }
+        let holes = patch.solid.holes(rect);
+        let piece = Piece { lods, collider, holes, placed: None };
+        let measured = piece.measure(|ends| {
+            is_on_rim(level, ends) || (holes.is_some() && is_at_hole(patch, ends[0]))
+        });
+        Ok(ChunkMeshes { piece, measured })
     }
 }
 

@@ -1,9 +1,11 @@
 //! The meshes of a chunk or a structure at one detail level.
 
+use super::mesh::Palette;
 use super::roles::Role;
 use crate::base::geometry::Mesh;
+use crate::terrain::level::Level;
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Lod {
     /// The solid comes first. A part may be empty.
     pub parts: Vec<(Role, Mesh)>,
@@ -14,6 +16,13 @@ pub struct Lod {
 impl Lod {
     pub fn solid(&self) -> &Mesh {
         &self.parts[0].1
+    }
+
+    #[must_use]
+    pub fn painted(mut self, level: &Level) -> Self {
+        let palette = Palette::new(level);
+        self.parts.iter_mut().for_each(|(_, mesh)| palette.paint(mesh));
+        self
     }
 
     /// Some of its parts as one mesh.

@@ -80,7 +80,8 @@ impl<'a> Mesher<'a> {
 #[cfg(any(test, feature = "bench"))]
 pub fn lods(level: &Level, rect: ColumnRect) -> Vec<Lod> {
     let patch = level.patch(level.mesh_reach(rect)).into_summer();
-    Mesher::new(level, &patch, rect).lods_and_collider().0
+    let (lods, _) = Mesher::new(level, &patch, rect).lods_and_collider();
+    lods.into_iter().map(|lod| lod.painted(level)).collect()
 }
 
 /// The bound of a mesh for pictures whose pixels are this many metres wide.
@@ -92,7 +93,7 @@ pub fn picture_bound(pixel: f64) -> f64 {
 pub fn picture_parts(level: &Level, rect: ColumnRect, border: f64, bound: f64) -> Lod {
     let patch = level.patch(rect).into_summer();
     let mesher = Mesher { rim: Some(level.baked_rect()), ..Mesher::new(level, &patch, rect) };
-    mesher.one_lod(border, bound, Purpose::Picture)
+    mesher.one_lod(border, bound, Purpose::Picture).painted(level)
 }
 
 /// Makes the same of parts that were meshed for engines. Unless those are closed already, the ground must
@@ -111,7 +112,7 @@ pub fn picture_solid(level: &Level, rect: ColumnRect, mut lod: Lod) -> Lod {
             Some(_) => clip::above(mesh, clip::Floor::of(&level.terrain)),
         };
     }
-    lod
+    lod.painted(level)
 }
 
 /// The full-detail triangles that are on top over `rect`, less most of those of open ground.

@@ -14,7 +14,7 @@ mod roles;
 mod suite;
 
 pub use budget::fit_error;
-pub use chunk::{BakedChunk, ChunkInput, TilePlace};
+pub use chunk::{BakedChunk, ChunkInput, ChunkMeshes, TilePlace};
 pub use lod::Lod;
 #[cfg(any(test, feature = "bench"))]
 pub use mesher::lods;

@@ -276,8 +276,9 @@ fn vertices_have_the_place_normal_material_and_snow_of_the_plain_surface() {
             if let Some(materials) = oracle.materials(&probe, kind) {
                 let MaterialId(shown) = vertex.material;
                 let is_mottled = vertex.material <= MaterialId::ROCK;
-                let has_color =
-                    is_mottled || vertex.color == level.materials[usize::from(shown)].color;
+                let has_color = is_mottled
+                    || Palette::new(&level).color(&vertex.coat, glam::DVec2::ZERO)
+                        == level.materials[usize::from(shown)].color;
                 check(
                     format!("material {shown}"),
                     materials.contains(&vertex.material) && has_color,

@@ -5,17 +5,19 @@ use super::roles::Role;
 use crate::base::geometry::model::Prop;
 use crate::base::geometry::{Audit, Mesh, Sheet, Summary};
 use crate::base::math::Bounds;
-use crate::terrain::level::{Structure, StructureBody};
+use crate::terrain::level::{Level, Structure, StructureBody};
 use glam::{Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Piece {
-    pub lods: Arc<[Lod]>,
+    pub lods: Vec<Lod>,
     pub collider: Option<Mesh>,
     /// Where the ground has holes, whose open edges are no cracks.
     pub holes: Option<Bounds>,
     /// `None` for a chunk, which is in the level's own frame.
+    #[serde(skip)]
     pub placed: Option<Placed>,
 }
 
@@ -40,7 +42,7 @@ pub struct Measured {
 }
 
 impl Piece {
-    pub fn of_structure(structure: &Structure, lods: usize) -> Self {
+    pub fn of_structure(structure: &Structure, level: &Level) -> Self {
         let lod = |solid: &Mesh, error: f64| Lod {
             parts: vec![(Role::SOLID, solid.clone()), (Role::SNOW, structure.snow.clone())],
             error,
@@ -50,12 +52,22 @@ impl Piece {
                 (lods.iter().map(|(mesh, error)| lod(mesh, *error)).collect(), *is_solid, None)
             }
             StructureBody::Authored(model) => {
-                (vec![lod(&structure.bare, 0.0); lods].into(), false, Some(model.clone()))
+                (vec![lod(&structure.bare, 0.0); level.mesh.lods], false, Some(model.clone()))
             }
         };
         let &Structure { rotation, position, .. } = structure;
         let placed = Some(Placed { rotation, position, is_solid, model });
-        Self { lods, collider: Some(structure.bare.clone()), holes: None, placed }
+        Self { lods, collider: Some(structure.bare.clone()), holes: None, placed }.painted(level)
+    }
+
+    #[must_use]
+    pub fn painted(self, level: &Level) -> Self {
+        Self { lods: self.lods.into_iter().map(|lod| lod.painted(level)).collect(), ..self }
+    }
+
+    /// The parts of LOD 0 that props stand on.
+    pub fn floors(&self) -> Mesh {
+        self.lods[0].joined(|role| role.is_floor)
     }
 
     /// Audits LOD 0, in the level's frame.

@@ -314,7 +314,7 @@ fn a_chunk_made_from_its_share_is_that_of_the_whole_level() {
         level.mesh.closed = seed % 4 == 0;
         for chunk in level.chunks() {
             let input = super::ChunkInput::new(&level, chunk, super::TilePlace::alone(chunk.rect));
-            let own = input.bake().unwrap().piece.lods;
+            let own = input.bake(None, |_| {}).unwrap().piece.lods;
             assert!(own[0].parts == super::lods(&level, chunk.rect)[0].parts, "seed {seed}");
         }
     }

@@ -9,4 +9,4 @@ pub mod views;
 
 pub use props::ShownProps;
 pub use scenery::{Pose, Scenery, trace_terrain};
-pub use solid::{meshed_solid, reusable_lods};
+pub use solid::{keeps_meshes, meshed_solid};

@@ -3,8 +3,8 @@
 use crate::base::geometry::Mesh;
 use crate::base::geometry::model::PosedMesh;
 use crate::scatter::{Instance, Scattered, Spawn};
-use crate::scene::Floors;
-use glam::{DVec3, Mat4, Vec3};
+use crate::scene::gaps;
+use glam::DVec3;
 
 /// The most triangles of props in a picture, which bounds its memory.
 const MAX_TRIANGLES: usize = 4_000_000;
@@ -70,16 +70,15 @@ impl<'a> ShownProps<'a> {
     /// that is `None` it is the mesh that was written, and they have come down to it already.
     pub fn standing_on(&self, ground: Option<&Mesh>, snow_factor: f64) -> PosedMesh {
         let mut all = PosedMesh::default();
-        let ground = ground.filter(|_| !self.is_empty());
-        let floors = ground.map(|mesh| (Floors::of(mesh), mesh.bounds().size().length() as f32));
-        for &(prop, instance) in &self.shown {
-            let place = (instance.position - self.origin).as_vec3();
-            let floors = floors.as_ref().filter(|_| instance.is_grounded);
-            let drop = floors.map_or(instance.drop, |(floors, reach)| floors.gap(place, *reach));
-            let place = place - Vec3::Y * drop;
+        let places: Vec<_> =
+            self.shown.iter().map(|(_, own)| (own.position - self.origin).as_vec3()).collect();
+        let gaps = ground.filter(|_| !self.is_empty()).map(|mesh| gaps(mesh, &places, f32::MAX));
+        for (number, &(prop, instance)) in self.shown.iter().enumerate() {
+            let gaps = gaps.as_ref().filter(|_| instance.is_grounded);
+            let drop = gaps.map_or(instance.drop, |gaps| gaps[number]);
             all.append(
                 &self.models[if snow_factor < THAWED { self.thawed[prop] } else { prop }],
-                Mat4::from_scale_rotation_translation(instance.scale, instance.rotation, place),
+                instance.transform(self.origin, drop),
             );
         }
         all

@@ -75,7 +75,8 @@ pub fn trace_terrain(
             level.mesh.written && lods.is_some_and(|lods| lods.iter().all(|&lod| lod == 0));
         let mut models = props.standing_on((!is_written).then_some(&ground), snow_factor);
         for structure in &scene.structures {
-            let Piece { lods, placed: Some(placed), .. } = Piece::of_structure(structure, 1) else {
+            let Piece { lods, placed: Some(placed), .. } = Piece::of_structure(structure, level)
+            else {
                 continue;
             };
             placed

@@ -10,10 +10,19 @@ use std::convert::Infallible;
 
 /// Pictures mesh a level again if its own meshes have about this many times the triangles that they need.
 const MOST_WASTE: f64 = 4.0;
-/// They do so too if it has over this many cells, because its meshes would have to stay in memory.
-const MOST_CELLS: f64 = 5e5;
+/// The meshes of a level of over this many cells would take too much memory.
+const MOST_CELLS: f64 = 1.1e6;
 /// Under this bound, in cells, a mesh gains few triangles.
 const FINEST: f64 = 0.05;
+
+/// Whether a bake keeps the level's meshes. Pictures can draw no others.
+pub fn keeps_meshes(level: &Level) -> bool {
+    level.chunks().iter().map(cells).sum::<f64>() <= MOST_CELLS
+}
+
+fn cells(chunk: &Chunk) -> f64 {
+    chunk.rect.cells().as_dvec2().element_product()
+}
 
 /// The level's own LOD for each wanted chunk, if all of them have one that is fine enough.
 pub fn reusable_lods(level: &Level, wanted: &[(Chunk, f64)]) -> Option<Vec<usize>> {
@@ -23,8 +32,7 @@ pub fn reusable_lods(level: &Level, wanted: &[(Chunk, f64)]) -> Option<Vec<usize
     } else {
         terrain.ground.as_ref().is_none_or(|ground| ground.holes.is_none())
     };
-    let cells = |chunk: &Chunk| chunk.rect.cells().as_dvec2().element_product();
-    if !has_walls || level.chunks().iter().map(cells).sum::<f64>() > MOST_CELLS {
+    if !has_walls || !keeps_meshes(level) {
         return None;
     }
     let coarsest = |&(_, pixel): &(Chunk, f64)| {
@@ -49,9 +57,7 @@ pub fn reused_solid(scene: &Scene, wanted: &[(Chunk, f64)], lods: &[usize]) -> R
     let parts = each_nearby(
         &chunks.collect::<Vec<_>>(),
         |(own, _)| own.chunk,
-        |&(own, lod)| {
-            anyhow::Ok(picture_solid(&scene.level, own.chunk.rect, own.lods()?[lod].clone()))
-        },
+        |&(own, lod)| anyhow::Ok(picture_solid(&scene.level, own.chunk.rect, own.lod(lod)?)),
     );
     parts.map(joined)
 }

@@ -21,7 +21,7 @@ pub use probe::surfaces_under;
 pub use scope::Resources;
 pub use steps::StepKeys;
 
-use crate::base::memo::Memo;
+use crate::base::memo::{Key, Keyed, Memo};
 use crate::base::syntax::Cursor;
 use crate::terrain::level::Level;
 use crate::terrain::snow::cap::{caps, snowed};
@@ -36,11 +36,46 @@ use step::{MAX_POINTS, Step, World, sequence};
 /// A floor that is this many metres under the ground still keeps points off it.
 const ON_STRUCTURE: f32 = 0.1;
 
+/// A layer is kept between bakes if it has at most so many points, on a level of so many columns. More would fill
+/// the cache, or take long to hash.
+const KEPT_POINTS: f64 = 2e5;
+const KEPT_COLUMNS: usize = 20_000_000;
+
 /// Every layer's steps, checked.
 pub struct ScatterPlan {
     /// Each comes after those that it reads.
     layers: Vec<PlannedLayer>,
     catalogue: Catalogue,
+}
+
+/// One layer to scatter.
+#[derive(serde::Serialize)]
+struct Job<'a> {
+    level: &'a Keyed<Level>,
+    /// The layer's key, which stands for the rest, and whether others read it.
+    key: (Key, bool),
+    #[serde(skip)]
+    plan: &'a ScatterPlan,
+    #[serde(skip)]
+    layer: &'a PlannedLayer,
+    /// The points of the layers before it.
+    #[serde(skip)]
+    done: &'a [Vec<Point>],
+}
+
+impl Job<'_> {
+    /// Its points if another layer reads them, and what is written of it.
+    fn run(self) -> Result<(Vec<Point>, Option<PlacedLayer>)> {
+        let Self { level, layer, plan, .. } = self;
+        let world = World { level, layers: self.done, splines: Mutex::default() };
+        let points = (layer.step)(Vec::new(), &world)
+            .map_err(|error| anyhow!("the scatter layer {:?} {error}", layer.name))?;
+        if layer.name.starts_with('_') {
+            return Ok((points, None));
+        }
+        let read = if layer.is_read { points.clone() } else { Vec::new() };
+        Ok((read, Some(plan.place(level, layer, points, world.splines.into_inner()))))
+    }
 }
 
 impl ScatterPlan {
@@ -71,25 +106,26 @@ impl ScatterPlan {
         }
     }
 
-    pub fn run(&self, level: &Level) -> Result<Scattered> {
+    pub fn run(&self, level: &Level, memo: &impl Memo) -> Result<Scattered> {
+        let level = Keyed::from(Level { colormap: None, ..level.clone() }.unpainted());
+        let columns = level.terrain.lattice.rect.width() * level.terrain.lattice.rect.height();
         let mut done = Vec::new();
-        let mut splines = Vec::new();
+        let mut layers = Vec::new();
         for layer in &self.layers {
-            let world = World { level, layers: &done, splines: Mutex::default() };
-            let points = (layer.step)(Vec::new(), &world)
-                .map_err(|error| anyhow!("the scatter layer {:?} {error}", layer.name))?;
-            splines.push(world.splines.into_inner());
+            let job = Job {
+                key: (layer.key, layer.is_read),
+                level: &level,
+                plan: self,
+                layer,
+                done: &done,
+            };
+            let (points, placed) = match layer.most <= KEPT_POINTS && columns <= KEPT_COLUMNS {
+                true => (*memo.try_run("layer", job, |job, _| job.run())?).clone(),
+                false => job.run()?,
+            };
             done.push(points);
+            layers.extend(placed);
         }
-        let written = self
-            .layers
-            .iter()
-            .zip(done)
-            .zip(splines)
-            .filter(|((layer, _), _)| !layer.name.starts_with('_'));
-        let mut layers: Vec<_> = written
-            .map(|((layer, points), splines)| self.place(level, layer, points, splines))
-            .collect();
         layers.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Scattered {
             layers,

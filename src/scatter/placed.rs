@@ -1,12 +1,12 @@
 //! What a scatter comes to.
 
 use crate::base::geometry::model::Prop;
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Mat4, Quat, Vec3};
 use std::fmt;
 use std::sync::Arc;
 
 /// What a point stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Spawn {
     Nothing,
     /// An index into [`Scattered::props`]. An instanced one uses `EXT_mesh_gpu_instancing`.
@@ -18,7 +18,7 @@ pub enum Spawn {
     Marker(u16),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     Number,
     Bool,
@@ -38,13 +38,13 @@ impl fmt::Display for Kind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Attribute {
     pub name: String,
     pub kind: Kind,
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Instance {
     /// Metres from the world's origin, not the level's.
     pub position: DVec3,
@@ -70,6 +70,12 @@ pub struct Pose {
 }
 
 impl Instance {
+    /// From its prop's frame to one that starts at the `origin`, with the prop lowered by `drop` metres.
+    pub fn transform(&self, origin: DVec3, drop: f32) -> Mat4 {
+        let place = (self.position - origin).as_vec3() - Vec3::Y * drop;
+        Mat4::from_scale_rotation_translation(self.scale, self.rotation, place)
+    }
+
     pub fn is_mirrored(&self) -> bool {
         self.scale.element_product() < 0.0
     }
@@ -90,7 +96,7 @@ impl Instance {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct PlacedLayer {
     pub name: String,
     /// The attributes that its points have, sorted by name.

@@ -3,7 +3,7 @@ use crate::base::geometry::MaterialId;
 use crate::base::math::Seed;
 use glam::{DVec3, Quat, Vec3};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Point {
     /// Metres from the world's origin, not the level's.
     pub position: DVec3,
@@ -26,7 +26,7 @@ pub struct Point {
 }
 
 /// The surface under a point.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Under {
     pub height: f64,
     pub normal: Vec3,

@@ -4,6 +4,7 @@ use super::variable::{BUILT_IN, Variable};
 use super::{Attribute, Kind, MAX_POINTS, Step, sequence};
 use crate::base::geometry::model::Prop;
 use crate::base::math::Seed;
+use crate::base::memo::Key;
 use crate::base::raster::{Channel, Draped};
 use crate::base::syntax::values::Deferred;
 use crate::base::syntax::{Cursor, Node, Value, nearest};
@@ -11,6 +12,7 @@ use crate::terrain::field::Volume;
 use crate::terrain::level::Level;
 use crate::terrain::snow::cap::{CapKeys, CapSettings};
 use anyhow::Result;
+use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -41,6 +43,10 @@ pub struct Catalogue {
 pub struct PlannedLayer {
     pub name: String,
     pub step: Step,
+    /// Of all that its steps were made from, but for the level.
+    pub key: Key,
+    /// Whether another layer reads its points.
+    pub is_read: bool,
     /// The slots of the named attributes that its points may have.
     pub attributes: BTreeMap<String, usize>,
     pub most: f64,
@@ -52,6 +58,8 @@ pub struct PlannedLayer {
 struct Open {
     name: String,
     seed: Seed,
+    /// Of all that its steps have been told so far.
+    key: Key,
     attributes: BTreeMap<String, usize>,
     /// How many steps of each kind it has had.
     counts: BTreeMap<String, i64>,
@@ -60,7 +68,7 @@ struct Open {
 
 pub struct Scope<'a> {
     pub level: &'a Level,
-    pub resources: &'a mut dyn Resources,
+    resources: &'a mut dyn Resources,
     /// An upper estimate of the points so far.
     pub most: f64,
     /// An upper estimate of the metres of segments so far.
@@ -110,7 +118,7 @@ pub fn check_layers<'a>(
         open: Vec::new(),
     };
     for name in at.decode::<BTreeMap<String, Deferred<()>>>()?.keys() {
-        scope.layer(name, at)?;
+        scope.plan(name, at)?;
     }
     Ok((scope.done, scope.catalogue))
 }
@@ -121,10 +129,25 @@ impl Scope<'_> {
         &mut self.open[last]
     }
 
+    /// All that a step learns from the scope passes through here, and so into its layer's key.
+    fn tell<T: Serialize>(&mut self, value: T) -> T {
+        let open = self.current();
+        open.key = Key::of(&(open.key, &value));
+        value
+    }
+
     /// The place in the plan of the layer that `at` names, and how many points it may have.
     pub fn layer(&mut self, name: &str, at: &Cursor) -> Result<(usize, f64)> {
+        let index = self.plan(name, at)?;
+        self.done[index].is_read = true;
+        self.tell(self.done[index].key);
+        Ok((index, self.done[index].most))
+    }
+
+    /// Checks a layer, unless that is done, and returns its place.
+    fn plan(&mut self, name: &str, at: &Cursor) -> Result<usize> {
         if let Some(index) = self.done.iter().position(|layer| layer.name == name) {
-            return Ok((index, self.done[index].most));
+            return Ok(index);
         }
         let list = self.section.key(name);
         if list.node().is_none() {
@@ -158,20 +181,22 @@ impl Scope<'_> {
         self.open.push(Open {
             name: name.into(),
             seed: self.level.seed.with_text(name),
+            key: Key::of(&(name, list.node())),
             attributes: BTreeMap::new(),
             counts: BTreeMap::new(),
             peak: 0.0,
         });
         let step = self.steps(&list)?;
-        let (attributes, peak) =
-            self.open.pop().map(|open| (open.attributes, open.peak)).unwrap_or_default();
         let most = self.most;
-        self.done.push(PlannedLayer { name: name.into(), step, attributes, most, peak });
+        let planned = self.open.pop().map(|Open { name, key, attributes, peak, .. }| {
+            PlannedLayer { name, step, key, is_read: false, attributes, most, peak }
+        });
+        self.done.extend(planned);
         self.most = outer.0;
         self.seed = outer.1;
         self.length = outer.3;
         self.params.extend(outer.2);
-        Ok((self.done.len() - 1, most))
+        Ok(self.done.len() - 1)
     }
 
     /// As [`Self::layer`], for a step that brings that layer's points, and so its attributes, into this one.
@@ -257,7 +282,7 @@ impl Scope<'_> {
                     PartialEq::eq,
                 );
                 self.current().attributes.insert(name.into(), slot);
-                Ok(Variable::Named(slot))
+                Ok(Variable::Named(self.tell(slot)))
             }
         }
     }
@@ -271,12 +296,31 @@ impl Scope<'_> {
     }
 
     pub fn text(&mut self, text: &str) -> usize {
-        intern(&mut self.catalogue.strings, text.into(), PartialEq::eq)
+        let number = intern(&mut self.catalogue.strings, text.into(), PartialEq::eq);
+        self.tell(number)
+    }
+
+    pub fn param(&mut self, name: &str) -> Option<Node> {
+        let value = self.params.iter().rev().find_map(|params| params.get(name))?.clone();
+        Some(self.tell(value))
+    }
+
+    pub fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>> {
+        self.resources.mask(at, channel).map(|mask| self.tell(mask))
+    }
+
+    pub fn volume(&mut self, at: &Cursor) -> Result<Volume> {
+        self.resources.volume(at).map(|volume| self.tell(volume))
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.resources.warnings().push(warning);
     }
 
     pub fn prop(&mut self, at: &Cursor) -> Result<(usize, Arc<Prop>)> {
         let prop = self.resources.prop(at)?;
-        Ok((intern(&mut self.catalogue.props, prop.clone(), Arc::ptr_eq), prop))
+        let number = intern(&mut self.catalogue.props, prop.clone(), Arc::ptr_eq);
+        Ok(self.tell((number, prop)))
     }
 
     /// The number of the prop that is prop number `bare` under the snow that `at` describes.
@@ -287,11 +331,12 @@ impl Scope<'_> {
         if let Some(&(known, ..)) =
             snowy.iter().find(|known| (known.1, known.2) == (bare, settings))
         {
-            return Ok(known);
+            return Ok(self.tell(known));
         }
+        let number = props.len();
         props.push(Prop { bare: Some(bare), ..(*prop).clone() }.into());
-        snowy.push((props.len() - 1, bare, settings));
-        Ok(props.len() - 1)
+        snowy.push((number, bare, settings));
+        Ok(self.tell(number))
     }
 }
 

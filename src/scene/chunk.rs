@@ -1,10 +1,10 @@
 //! A chunk that is baked when it is asked for. It holds what later stages will want of the result.
 
-use super::floors::Floors;
+use super::floors;
 use crate::base::geometry::Mesh;
-use crate::base::memo::Key;
+use crate::base::memo::{Key, Memo, Memory};
 use crate::parts::maps::Patchwork;
-use crate::parts::{BakedChunk, ChunkInput, Lod, TilePlace};
+use crate::parts::{BakedChunk, ChunkInput, ChunkMeshes, Lod, TilePlace};
 use crate::terrain::level::{Chunk, Level};
 use anyhow::Result;
 use glam::Vec3;
@@ -24,9 +24,11 @@ pub struct SceneChunk<'a> {
     /// The places of the props that stand on it, and how far each hangs over its mesh.
     props: Vec<Vec3>,
     gaps: OnceLock<Vec<f32>>,
-    holds_meshes: bool,
-    /// Set once it has been baked.
-    held: OnceLock<Option<Arc<[Lod]>>>,
+    /// Where its meshes are kept, if anywhere, and their key.
+    memory: Option<&'a Memory>,
+    mesh_key: Key,
+    /// Set once it has been baked, to whether it was meshed for that.
+    baked: OnceLock<bool>,
     maps: Arc<Patchwork>,
 }
 
@@ -42,35 +44,50 @@ impl<'a> SceneChunk<'a> {
         chunk: Chunk,
         tile: TilePlace,
         props: Vec<Vec3>,
-        holds_meshes: bool,
+        memory: Option<&'a Memory>,
         maps: Arc<Patchwork>,
     ) -> Self {
-        let key = Key::of(&ChunkInput::new(level, chunk, tile));
-        let (gaps, held) = Default::default();
-        Self { chunk, tile, key, level, props, gaps, holds_meshes, held, maps }
+        let [mesh_key, key] = ChunkInput::new(level, chunk, tile).keys();
+        let (gaps, baked) = Default::default();
+        Self { chunk, tile, key, level, props, gaps, memory, mesh_key, baked, maps }
     }
 
     fn input(&self) -> ChunkInput {
         ChunkInput::new(self.level, self.chunk, self.tile)
     }
 
+    /// Its meshes, if they are known. They are then kept for the next bake too.
+    pub fn known(&self) -> Option<Arc<ChunkMeshes>> {
+        self.memory?.recall(self.mesh_key).inspect(|meshes| self.keep(meshes))
+    }
+
+    fn keep(&self, meshes: &Arc<ChunkMeshes>) {
+        self.memory.iter().for_each(|memory| memory.keep(self.mesh_key, meshes));
+    }
+
     /// Its pixels of the maps go onto the scene's.
     pub fn bake(&self) -> Result<BakedChunk> {
-        let mut baked = self.input().bake()?;
-        let lods = &baked.piece.lods;
-        self.find_gaps(|| Ok(lods[0].joined(|role| role.is_floor)))?;
-        self.held.get_or_init(|| self.holds_meshes.then(|| lods.clone()));
+        let known = self.known();
+        self.baked.get_or_init(|| known.is_none());
+        let mut baked = self.input().bake(known, |meshes| self.keep(meshes))?;
+        self.find_gaps(|| Ok(baked.piece.floors()))?;
         self.maps.paint(std::mem::take(&mut baked.maps));
         Ok(baked)
     }
 
     pub fn was_baked(&self) -> bool {
-        self.held.get().is_some()
+        self.baked.get().is_some()
     }
 
-    pub fn lods(&self) -> Result<Arc<[Lod]>> {
-        let held = self.held.get().cloned().flatten();
-        held.map_or_else(|| Ok(self.bake()?.piece.lods), Ok)
+    pub fn was_meshed(&self) -> bool {
+        self.baked.get() == Some(&true)
+    }
+
+    pub fn lod(&self, lod: usize) -> Result<Lod> {
+        match self.known() {
+            Some(meshes) => Ok(meshes.piece.lods[lod].clone().painted(self.level)),
+            None => Ok(self.bake()?.piece.lods.swap_remove(lod)),
+        }
     }
 
     pub fn paint_maps(&self) {
@@ -88,9 +105,7 @@ impl<'a> SceneChunk<'a> {
     pub fn find_gaps(&self, floors: impl FnOnce() -> Result<Mesh>) -> Result<()> {
         if self.lacks_gaps() {
             let reach = self.level.terrain.lattice.cell + STEEPEST * self.level.mesh.max_error;
-            let mesh = floors()?;
-            let floors = Floors::of(&mesh);
-            let gaps = self.props.iter().map(|&place| floors.gap(place, reach as f32)).collect();
+            let gaps = floors::gaps(&floors()?, &self.props, reach as f32);
             self.gaps.get_or_init(|| gaps);
         }
         Ok(())

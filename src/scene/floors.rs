@@ -1,38 +1,46 @@
-//! Finds how far a point hangs over a mesh.
+//! Finds how far points hang over a mesh.
 
-use crate::base::geometry::{Mesh, TriangleBvh};
-use glam::{DVec3, Vec3, Vec3Swizzles};
+use crate::base::geometry::Mesh;
+use crate::terrain::field::{ColumnRect, Grid};
+use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// How far outside a triangle a point still counts as over it, as a share of the triangle.
 const SLACK: f64 = 1e-4;
 
-/// The faces of a mesh that something could stand on.
-pub struct Floors<'a> {
-    mesh: &'a Mesh,
-    bvh: TriangleBvh,
-}
-
-impl<'a> Floors<'a> {
-    pub fn of(mesh: &'a Mesh) -> Self {
-        Self {
-            mesh,
-            bvh: TriangleBvh::new(mesh.triangles.iter().map(|&triangle| mesh.corners(triangle))),
+/// How far each point hangs over the face that is nearest to it, straight up or down and within `reach`. It is 0
+/// if the point is sunk into that face, or there is none.
+pub fn gaps(mesh: &Mesh, points: &[Vec3], reach: f32) -> Vec<f32> {
+    // Points are far fewer than faces, so they are the ones to be sorted into bins.
+    let [min, max] = outline(points.iter().copied());
+    let side = points.len().isqrt() as i32 * 2;
+    let rect = ColumnRect { min: IVec2::ZERO, max: IVec2::splat(side) };
+    let bin = |place: Vec2| ((place - min) / (max - min) * side as f32).as_ivec2();
+    let mut bins = Grid::from_fn(rect, |_| Vec::new());
+    for (number, point) in points.iter().enumerate() {
+        bins[rect.nearest(bin(point.xz()))].push(number);
+    }
+    let mut nearest = vec![f32::INFINITY; points.len()];
+    for corners in mesh.faces() {
+        let [min, max] = outline(corners.into_iter());
+        let near = ColumnRect { min: bin(min), max: bin(max) }.clipped(rect);
+        for &number in near.columns().flat_map(|at| &bins[at]) {
+            let point = points[number];
+            let is_near = point.xz().clamp(min, max) == point.xz();
+            if let Some(gap) = is_near.then(|| height_over(corners, point)).flatten()
+                && (gap.abs(), gap) < (nearest[number].abs(), nearest[number])
+            {
+                nearest[number] = gap;
+            }
         }
     }
+    nearest.into_iter().map(|gap| if (0.0..=reach).contains(&gap) { gap } else { 0.0 }).collect()
+}
 
-    /// How far a point hangs over the floor that is nearest to it, straight up or down and within
-    /// `reach`. 0 if it is sunk into that floor, or there is none.
-    pub fn gap(&self, point: Vec3, reach: f32) -> f32 {
-        let half = Vec3::new(1e-3, reach, 1e-3);
-        let mut gaps = Vec::new();
-        self.bvh.find(point - half, point + half, |triangle| {
-            gaps.extend(height_over(self.mesh.corners(self.mesh.triangles[triangle]), point));
-            false
-        });
-        let nearest =
-            gaps.into_iter().min_by(|a, b| a.abs().total_cmp(&b.abs()).then(a.total_cmp(b)));
-        nearest.filter(|gap| (0.0..=reach).contains(gap)).unwrap_or(0.0)
-    }
+/// The corners of a rectangle a millimetre larger than some points, seen from above.
+fn outline(points: impl Iterator<Item = Vec3>) -> [Vec2; 2] {
+    points.fold([Vec2::INFINITY, Vec2::NEG_INFINITY], |[min, max], point| {
+        [min.min(point.xz() - 1e-3), max.max(point.xz() + 1e-3)]
+    })
 }
 
 /// `None` unless the triangle faces up, and is straight under or over the point.

@@ -6,9 +6,9 @@ mod chunk;
 mod floors;
 
 pub use chunk::SceneChunk;
-pub use floors::Floors;
+pub use floors::gaps;
 
-use crate::base::memo::Keyed;
+use crate::base::memo::{Keyed, Memory};
 use crate::parts::TilePlace;
 use crate::parts::maps::{Patchwork, overview, textures};
 use crate::scatter::{Instance, Scattered, Spawn};
@@ -33,8 +33,8 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    /// If it `holds_meshes`, each chunk keeps those that it has made, for pictures.
-    pub fn new(level: &'a Level, scattered: Scattered, holds_meshes: bool) -> Self {
+    /// Chunks keep their meshes in the `memory`, for pictures and for the next bake.
+    pub fn new(level: &'a Level, scattered: Scattered, memory: Option<&'a Memory>) -> Self {
         let mut props = BTreeMap::<[i32; 2], Vec<Vec3>>::new();
         for (chunk, place) in scattered.instances().filter_map(|at| footing(level, at)) {
             props.entry(chunk).or_default().push(place);
@@ -42,14 +42,7 @@ impl<'a> Scene<'a> {
         let maps = Arc::new(overview::unpainted(level));
         let chunk = |&(chunk, tile): &(Chunk, TilePlace)| {
             let props = props.get(&chunk.index.to_array()).cloned().unwrap_or_default();
-            Ok::<_, Infallible>(SceneChunk::new(
-                level,
-                chunk,
-                tile,
-                props,
-                holds_meshes,
-                maps.clone(),
-            ))
+            Ok::<_, Infallible>(SceneChunk::new(level, chunk, tile, props, memory, maps.clone()))
         };
         let Ok(chunks) = each_nearby(&tiled(level), |&(chunk, _)| chunk, chunk);
         Self {

@@ -1,7 +1,6 @@
 //! What the page is to show. Parts are pinned as they are made, so the nearest appear first.
 
 use super::handles::Handles;
-use crate::base::geometry::Mesh;
 use crate::base::memo::Key;
 use crate::terrain::level::Level;
 use crate::write::packet::Packet;
@@ -13,22 +12,10 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub struct Shape {
-    pub packet: Packet,
-    /// The faces of a chunk that props stand on.
-    pub floors: Mesh,
-}
-
-impl From<Packet> for Shape {
-    fn from(packet: Packet) -> Self {
-        Self { packet, floors: Mesh::default() }
-    }
-}
-
 /// A shape, in any number of places.
 #[derive(Clone)]
 pub struct Item {
-    pub shape: Arc<Shape>,
+    pub shape: Arc<Packet>,
     /// `None` for one that is in the level's own frame.
     pub places: Option<Arc<Packet>>,
     /// The scatter layer of a prop.
@@ -114,15 +101,15 @@ impl Board {
     }
 
     /// The shape of a key, which is made unless it is pinned.
-    pub fn shape(&self, key: Key, make: impl FnOnce() -> Result<Shape>) -> Result<Arc<Shape>> {
-        let pinned = self.find(|item| (item.shape.packet.key == key).then(|| item.shape.clone()));
+    pub fn shape(&self, key: Key, make: impl FnOnce() -> Result<Packet>) -> Result<Arc<Packet>> {
+        let pinned = self.find(|item| (item.shape.key == key).then(|| item.shape.clone()));
         pinned.map_or_else(|| make().map(Arc::new), Ok)
     }
 
     pub fn packet(&self, key: &str) -> Option<Vec<u8>> {
         let key = Key(u128::from_str_radix(key, 16).ok()?.to_be_bytes());
         self.find(|Item { shape, places, .. }| {
-            let mut packets = places.as_deref().into_iter().chain([&shape.packet]);
+            let mut packets = places.as_deref().into_iter().chain([&**shape]);
             packets.find(|packet| packet.key == key).map(|packet| packet.bytes.clone())
         })
     }
@@ -155,7 +142,7 @@ impl Board {
         let pinned = self.0.lock();
         let item = |(Item { shape, places, layer }, _): &(Item, bool)| {
             let places = places.as_ref().map(|packet| packet.key.to_string());
-            json!({ "shape": shape.packet.key.to_string(), "places": places, "layer": layer })
+            json!({ "shape": shape.key.to_string(), "places": places, "layer": layer })
         };
         (known != Some(pinned.serial)).then(|| {
             json!({

@@ -61,6 +61,9 @@ impl Viewer {
                     }
                     Err(error) => format!("error: {error:#}"),
                 });
+                if shown.is_ok() {
+                    memory.end();
+                }
                 self.board.end(shown);
             }
             self.wait(&disk);

@@ -6,7 +6,6 @@ use crate::scatter::{Instance, Scattered, Spawn};
 use crate::terrain::level::Level;
 use crate::write::packet::{model_packet, places_packet};
 use anyhow::Result;
-use glam::{Mat4, Vec3};
 use rayon::prelude::*;
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -45,11 +44,9 @@ pub fn pin(board: &Board, scattered: &Scattered, level: &Level, shown: &mut Show
     let keys: Vec<_> = scattered.props.par_iter().map(|prop| Key::of(&prop.model)).collect();
     for ((layer, prop), instances) in batches {
         let model = &scattered.props[prop].model;
-        let shape = board.shape(keys[prop], || Ok(model_packet(keys[prop], model).into()))?;
-        let transforms = instances.into_iter().step_by(step).map(|own| {
-            let place = (own.position - level.offset()).as_vec3() - Vec3::Y * own.drop;
-            Mat4::from_scale_rotation_translation(own.scale, own.rotation, place)
-        });
+        let shape = board.shape(keys[prop], || Ok(model_packet(keys[prop], model)))?;
+        let transforms =
+            instances.into_iter().step_by(step).map(|own| own.transform(level.offset(), own.drop));
         let places = Some(places_packet(transforms).into());
         board.pin(
             format!("props {prop} {layer}"),

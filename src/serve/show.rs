@@ -1,11 +1,11 @@
 //! Makes what the page shows of a level, and nothing else. Whatever is pinned already is kept.
 
-use super::board::{Board, Item, Outline, Shape, Shown};
+use super::board::{Board, Item, Outline, Shown};
 use super::handles::Handles;
 use super::props;
 use crate::bake::needs;
 use crate::base::memo::{Key, Memo, Memory};
-use crate::parts::maps::{PixelGrid, Unwrap, textures};
+use crate::parts::maps::{Unwrap, textures};
 use crate::parts::{BakedChunk, Piece, fit_error, picture_parts};
 use crate::pictures::sprites::toward;
 use crate::recipe::{Files, Input, Recipe, Setting};
@@ -14,7 +14,7 @@ use crate::spec::{Authored, Spec, Subject, View};
 use crate::store::Disk;
 use crate::terrain::level::{Level, SnowAttribute};
 use crate::world::{self, World};
-use crate::write::packet::{model_packet, piece_packet, places_packet, tilings_packet};
+use crate::write::packet::{Packet, model_packet, piece_packet, places_packet, tilings_packet};
 use anyhow::{Result, anyhow, ensure};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -73,11 +73,11 @@ impl Show<'_> {
 
     fn model(&self, authored: &Authored, shown: &mut Shown) -> Result<()> {
         let key = Key::of(authored);
-        let shape = self.board.shape(key, || Ok(model_packet(key, &authored.under(1.0)).into()))?;
+        let shape = self.board.shape(key, || Ok(model_packet(key, &authored.under(1.0))))?;
         let bounds = authored.bare.pose(None).mesh.bounds();
         let about = json!({ "bounds": [bounds.min, bounds.max], "origin": DVec3::ZERO, "isModel": true, "lods": 1, "views": [] });
         self.board.set_outline(Outline { about, level: None, handles: Handles::default() });
-        shown.triangles = shape.packet.triangles;
+        shown.triangles = shape.triangles;
         self.board.pin("model".into(), Item { shape, places: None, layer: None });
         Ok(())
     }
@@ -100,20 +100,20 @@ impl Show<'_> {
 
         let format = &level.file_settings();
         let key = Key::of(&level.materials.iter().map(|own| &own.tiling).collect::<Vec<_>>());
-        let shape = self.board.shape(key, || Ok(tilings_packet(key, level).into()))?;
+        let shape = self.board.shape(key, || Ok(tilings_packet(key, level)))?;
         self.board.pin("tilings".into(), Item { shape, places: None, layer: None });
         for structure in level.baked_structures() {
             let key = Key::of(&(format, &structure.body, &structure.snow));
-            let piece = || Piece::of_structure(structure, level.mesh.lods);
-            let shape =
-                self.board.shape(key, || Ok(piece_packet(key, format, &piece(), None).into()))?;
-            shown.triangles += shape.packet.triangles;
+            let piece = || Piece::of_structure(structure, format);
+            let shape = self.board.shape(key, || Ok(piece_packet(key, format, &piece(), None)))?;
+            shown.triangles += shape.triangles;
             let places = Some(places_packet([structure.transform()].into_iter()).into());
             self.board
                 .pin(format!("structure {}", structure.name), Item { shape, places, layer: None });
         }
-        let scattered = scatter.map(|plan| plan.run(level)).transpose()?.unwrap_or_default();
-        let mut scene = Scene::new(level, scattered, false);
+        let scattered =
+            scatter.map(|plan| plan.run(level, self.memory)).transpose()?.unwrap_or_default();
+        let mut scene = Scene::new(level, scattered, Some(self.memory));
         let focus = self.focus.or(views.first().map(|view| view.eye.xz()));
         self.chunks(&scene, level, focus.unwrap_or(level.terrain.bounds.center().xz()), shown)?;
         scene.settle_props();
@@ -146,8 +146,10 @@ impl Show<'_> {
                     ensure!(!self.disk.has_changed(), "changed again");
                     if is_fine { fine(key, format, own) } else { Ok(coarse(key, level, own)) }
                 })?;
-                own.find_gaps(|| Ok(shape.floors.clone()))?;
-                let triangles = shape.packet.triangles;
+                if let Some(meshes) = is_fine.then(|| own.known()).flatten() {
+                    own.find_gaps(|| Ok(meshes.piece.floors()))?;
+                }
+                let triangles = shape.triangles;
                 self.board.pin(
                     format!("chunk {}", own.chunk.index),
                     Item { shape, places: None, layer: None },
@@ -166,19 +168,16 @@ impl Show<'_> {
 }
 
 /// A chunk as a bake writes it. `format` is the level's [`Level::file_settings`].
-fn fine(key: Key, format: &Level, own: &SceneChunk) -> Result<Shape> {
+fn fine(key: Key, format: &Level, own: &SceneChunk) -> Result<Packet> {
     let BakedChunk { piece, textures: patches, .. } = own.bake()?;
     let pictures = textures::unpainted(format, own.tile.rect);
     pictures.paint(patches);
-    let lattice = &format.terrain.lattice;
-    let grid = format.mesh.textures.map(|settings| PixelGrid::of_textures(lattice, settings.size));
-    let textures = grid.map(|grid| (Unwrap::new(lattice, &grid, own.tile.rect), &pictures));
-    let floors = piece.lods[0].joined(|role| role.is_floor);
-    Ok(Shape { packet: piece_packet(key, format, &piece, textures), floors })
+    let textures = Unwrap::of_tile(format, own.tile.rect).map(|unwrap| (unwrap, &pictures));
+    Ok(piece_packet(key, format, &piece, textures))
 }
 
 /// It has the borders of a fine chunk, so no crack opens between them.
-fn coarse(key: Key, level: &Level, own: &SceneChunk) -> Shape {
+fn coarse(key: Key, level: &Level, own: &SceneChunk) -> Packet {
     let border = level.mesh.max_error;
     let lod = picture_parts(
         level,
@@ -186,8 +185,8 @@ fn coarse(key: Key, level: &Level, own: &SceneChunk) -> Shape {
         border,
         border.max(COARSE * level.terrain.lattice.cell),
     );
-    let piece = Piece { lods: [lod].into(), collider: None, holes: None, placed: None };
-    piece_packet(key, level, &piece, None).into()
+    let piece = Piece { lods: vec![lod], collider: None, holes: None, placed: None };
+    piece_packet(key, level, &piece, None)
 }
 
 fn about(level: &Level, views: &[View]) -> serde_json::Value {

@@ -46,6 +46,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "engines": engines.scene_and_maps,
     "rebake": worlds.rebake,
     "changes": viewer.changes,
+    "serve": viewer.serve_limits,
     "world": worlds.world,
     "winter": winter.snow_on_models,
 }

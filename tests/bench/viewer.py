@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+from typing import Any
 
+import inputs
 from inputs import WORK
 from measure import BASELINE, BASELINE_SOURCE, RELEASE, bake_with, row
 
@@ -26,16 +28,23 @@ CHANGES = {
 
 
 class Server:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, process: int) -> None:
         self.address = address
+        self.process = process
         self.revision = 0
+
+    def get(self, path: str) -> Any:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(self.address + path) as answer:
+            return json.load(answer)
+
+    def megabytes(self) -> float:
+        return int(subprocess.check_output(["ps", "-o", "rss=", str(self.process)])) / 1024
 
     def wait(self) -> None:
         """Until there is a new scene."""
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         while True:
-            with opener.open(self.address + "status") as answer:
-                status = json.load(answer)
+            status = self.get("status")
             assert status["error"] is None, status
             if status["revision"] > self.revision and not status["busy"]:
                 self.revision = status["revision"]
@@ -58,7 +67,7 @@ def serving(recipe: Path) -> Iterator[Server]:
     ) as process:
         try:
             assert process.stdout
-            yield Server(process.stdout.readline().strip())
+            yield Server(process.stdout.readline().strip(), process.pid)
         finally:
             process.kill()
 
@@ -92,3 +101,35 @@ def changes() -> None:
         for what, (old, new, _, target) in CHANGES.items():
             seconds = median(server.save(own) for own in there_and_back(old, new))
             row(f"serve: {what}", seconds, whole, f"{target} or less")
+
+
+def serve_limits() -> None:
+    """Memory over many saves, and the triangles that a large level sends to the page."""
+    shutil.copytree(BASELINE_SOURCE / "fixtures" / "demo", RECIPE.parent, dirs_exist_ok=True)
+    text = RECIPE.read_text()
+
+    def changed(number: int) -> str:
+        old, new, *_ = list(CHANGES.values())[number // 10 % len(CHANGES)]
+        return text.replace(old, new).replace('"forest": 0.012', f'"forest": 0.0100{number:03}')
+
+    with serving(RECIPE) as server:
+        server.wait()
+        held = []
+        # Nine saves in ten are overtaken by the next.
+        for number in range(300):
+            if number % 10 < 9:
+                RECIPE.write_text(changed(number))
+                time.sleep(0.03)
+            else:
+                server.save(changed(number))
+                held.append(server.megabytes())
+        last = server.get("scene/")["items"]
+    with serving(RECIPE) as server:
+        server.wait()
+        assert server.get("scene/")["items"] == last
+    row("serve: MiB after 300 saves / after 80", max(held[-8:]), max(held[:8]), "about 1", "MiB")
+
+    with serving(inputs.recipe("served", **inputs.mirrored(4097))) as server:
+        server.wait()
+        triangles = server.get("scene/")["shown"]["triangles"]
+        row("serve: triangles of 4097² / the page's budget", triangles, 3e6, "1 or less", "")

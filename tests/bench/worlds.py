@@ -14,20 +14,20 @@ from PIL import Image
 TILE = 1024
 
 
-def move_a_cave(what: str, **keys: Any) -> None:
+def move_a_cave(what: str, target: float, **keys: Any) -> None:
     def level(x: float) -> Path:
         cave = {"subtract": {"sphere": {"radius": 9}}, "at": [x, -4, 2000], "on_ground": True}
         return inputs.recipe("rebake", **inputs.mirrored(4097), volume=[cave], **keys)
 
     whole = bake(level(1500)).seconds
     again = median(bake(level(x), keep=True).seconds for x in (1530, 1500, 1530))
-    row(f"a cave moved / from nothing, 4097², {what}", again, whole, "0.1 or less")
+    row(f"a cave moved / from nothing, 4097², {what}", again, whole, f"{target} or less")
 
 
 def rebake() -> None:
-    move_a_cave("split", mesh={"split": True}, maps=False, sprites=False)
-    move_a_cave("split, with maps", mesh={"split": True}, sprites=False)
-    move_a_cave("one file, with maps", sprites=False)
+    move_a_cave("split", 0.05, mesh={"split": True}, maps=False, sprites=False)
+    move_a_cave("split, with maps", 0.12, mesh={"split": True}, sprites=False)
+    move_a_cave("one file, with maps", 0.12, sprites=False)
 
 
 def tiled(count: int) -> dict[str, Any]:

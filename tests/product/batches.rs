@@ -153,8 +153,11 @@ fn a_dry_run_lists_what_a_bake_then_writes() {
         let (exit, planned) = run(&project, &[&args[..], &["--dry-run"]].concat());
         assert!(exit == 0 && planned[0]["frames"] == 8 && !project.path(args[7]).exists());
         project.succeed(&args);
-        let written: Vec<String> =
-            project.tree(&format!("{}/l0", args[7])).into_keys().skip(1).collect();
+        let written: Vec<String> = project
+            .tree(&format!("{}/l0", args[7]))
+            .into_keys()
+            .filter(|path| !path.starts_with(".snowbake/"))
+            .collect();
         assert_eq!(planned[0]["planned_files"], json!(written));
     }
 }

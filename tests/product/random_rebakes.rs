@@ -148,6 +148,7 @@ impl RandomLevel {
             ("heightmap", "splat", json!({ "path": "spots.png", "materials": ["ice"] })),
             ("materials", "rock", json!({ "texture": { "color": "spots.png" } })),
             ("materials", "ground", json!({ "color": "#405020" })),
+            ("materials", "snow", json!({ "color": "#d0d8ff", "roughness": 0.5 })),
             ("materials", "tar", json!({ "color": "#303040", "snow": 0.2 })),
         ]);
         self.recipe[section][key] = value;
@@ -185,11 +186,22 @@ impl RandomLevel {
         let per_m2 = self.dice.pick([0.004, 0.01]);
         let surface = json!({ "surface": { "per_m2": per_m2, "on": ["ground", "built"] } });
         let spawn = json!({ "spawn": { "models": ["hut.gltf"] } });
-        self.recipe["scatter"] = json!({ "huts": [surface, spawn] });
+        // The posts read the huts, a parameter and a picture, and come after any signs in the lists of names.
+        self.recipe["params"] = json!({ "least": self.dice.pick([20, 60]) });
+        let posts = json!([
+            { "layer": "huts" },
+            { "mask": { "path": "s.png" } },
+            { "set": { "kind": "'post'", "share": "density" } },
+            { "filter": "position.x > $least" },
+        ]);
+        self.recipe["scatter"] = json!({ "huts": [surface, spawn], "posts": posts });
+        if self.dice.one_in(2) {
+            self.recipe["scatter"]["a_signs"] = json!([surface, { "set": { "text": "'sign'" } }]);
+        }
     }
 
     fn mesh(&mut self) {
-        let mut mesh = json!({ "chunk_cells": self.dice.pick([16, 24]), "max_error": 0.2 });
+        let mut mesh = json!({ "chunk_cells": self.dice.pick([16, 24]), "max_error": self.dice.pick([0.1, 0.2]) });
         let extent = [("region", json!([30, 0, 120, 16])), ("max_triangles", json!(20_000))];
         let keys = [
             ("split", json!(true)),
@@ -226,7 +238,8 @@ impl RandomLevel {
 
     fn view(&mut self) {
         let eye = [10 + self.dice.under(60), 8];
-        self.recipe["views"] = json!({ "v": { "eye": eye, "target": [130, 8], "size": [12, 8] } });
+        let name = self.dice.pick(["u", "v"]);
+        self.recipe["views"][name] = json!({ "eye": eye, "target": [130, 8], "size": [12, 8] });
     }
 
     fn change(&mut self) {

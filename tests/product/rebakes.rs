@@ -39,8 +39,8 @@ fn rebake(project: &Project, recipe: &Value) -> u64 {
     drop(fs::remove_dir_all(project.path("clean")));
     project.succeed(&["bake", "level.bake.json", "-o", "clean"]);
     let mut differing = project.differences("baked", "clean");
-    // A fresh level is left alone, whatever has become of its cache.
-    differing.retain(|path| stats["status"] != "fresh" || !path.contains(".snowbake/"));
+    // No chunk is meshed only to fill a cache that was lost.
+    differing.retain(|path| !path.contains(".snowbake/"));
     assert!(differing.is_empty(), "{differing:?} after {recipe}");
     stats["kept_chunks"].as_u64().unwrap()
 }
@@ -160,6 +160,38 @@ fn pictures_budgets_and_scatter_make_no_mesh_again() {
             "{stats}"
         );
     }
+}
+
+#[test]
+fn a_colour_or_a_roughness_meshes_nothing() {
+    for mesh in [json!({}), json!({ "textures": false, "split": true, "closed": true })] {
+        let project = Project::new();
+        let mut recipe = level(&project, mesh);
+        project.bake(&recipe);
+        let before = project.tree("baked/level");
+        for name in ["ground", "rock", "snow", "tar"] {
+            recipe["materials"][name] = json!({ "color": "#a05030", "roughness": 0.4 });
+        }
+        assert_eq!(rebake(&project, &recipe), 16);
+        let after = project.tree("baked/level");
+        let meshes = before.keys().filter(|path| path.ends_with(".glb") && !path.contains("props"));
+        assert!(meshes.into_iter().all(|path| before[path] != after[path]));
+    }
+}
+
+#[test]
+fn a_camera_redraws_just_its_own_view() {
+    let project = Project::new();
+    let mut recipe = level(&project, json!({}));
+    recipe["mesh"]["max_error"] = 0.1.into();
+    let view = |x: i32| json!({ "eye": [x, 9], "target": [50, 50], "size": [16, 16] });
+    recipe["views"] = json!({ "a": view(9), "b": view(90) });
+    project.bake(&recipe);
+    recipe["views"]["b"] = view(150);
+    project.write("level.bake.json", recipe.to_string());
+    let output = project.command(&["bake", "level.bake.json"]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("level: views").count(), 1);
+    rebake(&project, &recipe);
 }
 
 /// Bakes a valley, dents it far to the east, and returns the west end of the mesh before and after.

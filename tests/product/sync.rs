@@ -20,6 +20,7 @@ fn rewritten(project: &Project, recipe: &Value) -> Vec<String> {
         project
             .tree("baked/level")
             .into_keys()
+            .filter(|name| !name.ends_with("/cache"))
             .map(|name| (project.path(&format!("baked/level/{name}")), name))
     };
     paths().for_each(|(path, _)| {
@@ -206,7 +207,8 @@ fn a_kill_at_any_moment_leaves_whole_files_and_the_next_bake_repairs_it() {
         );
         for (n, files) in clean[..2].iter().enumerate() {
             let passes = project.run(&["bake", &n.to_string(), "--check"]).status.success();
-            assert_eq!(passes, found == *files && !journal.exists(), "seed {seed}");
+            let outputs = files.iter().filter(|(name, _)| !name.ends_with("/cache"));
+            assert_eq!(passes, found.iter().eq(outputs) && !journal.exists(), "seed {seed}");
         }
         project.succeed(&["bake", "2"]);
         assert!(project.tree("baked/level") == clean[2], "seed {seed}");
@@ -226,7 +228,7 @@ fn two_bakes_into_one_folder_take_turns() {
     let listed = project.json("baked/level/manifest.json")["files"].as_array().unwrap().len();
     assert_eq!(
         (run(&project, &["inspect", "baked"]).0, project.tree("baked").len()),
-        (0, listed + 2)
+        (0, listed + 3)
     );
 }
 

@@ -14,9 +14,10 @@ mod writer;
 
 use super::needs;
 use super::progress::Timer;
+use crate::base::memo::Memory;
 use crate::export::manifest::{Manifest, Stats, VERSION};
 use crate::parts::fit_error;
-use crate::pictures::{Scenery, reusable_lods, views::chunks_in_sight};
+use crate::pictures::{Scenery, keeps_meshes};
 use crate::scatter::ScatterPlan;
 use crate::scene::Scene;
 use crate::spec::{Spec, SpriteSettings, Subject};
@@ -30,6 +31,7 @@ use writer::Ledger;
 /// One bake under way.
 struct Bake<'a> {
     ledger: Ledger<'a>,
+    memory: &'a Memory,
     manifest: Manifest,
     sprites: Option<&'a SpriteSettings>,
 }
@@ -39,6 +41,7 @@ pub fn run(
     spec: Spec<World>,
     digest: String,
     outputs: &Outputs,
+    memory: &Memory,
     timer: &Timer,
 ) -> Result<(Manifest, u64)> {
     let Spec { name, subject, sprites, warnings } = spec;
@@ -46,7 +49,7 @@ pub fn run(
     let stats = Stats { warnings, frames, ..Stats::default() };
     let manifest = Manifest { version: VERSION, name, digest, stats, ..Manifest::default() };
     let mut bake =
-        Bake { ledger: Ledger::new(outputs, timer), manifest, sprites: sprites.as_ref() };
+        Bake { ledger: Ledger::new(outputs, timer), memory, manifest, sprites: sprites.as_ref() };
     let kept_chunks = match subject {
         Subject::Terrain(world) => bake.terrain(*world)?,
         Subject::Model(authored) => {
@@ -71,12 +74,12 @@ impl Bake<'_> {
                 })?;
         }
         let level = &world.level;
-        let scatter = |plan: &ScatterPlan| timer.run("scatter", 1, || plan.run(level));
+        let scatter = |plan: &ScatterPlan| timer.run("scatter", 1, || plan.run(level, self.memory));
         let scattered = world.scatter.as_ref().map(scatter).transpose()?.unwrap_or_default();
         self.manifest.stats.instances = scattered.instances().count() as u64;
         needs::check_points(props::estimate(&scattered))?;
-        let holds_meshes = self.will_reuse_meshes(&world);
-        let mut scene = timer.run("keys", 1, || Ok(Scene::new(level, scattered, holds_meshes)))?;
+        let memory = keeps_meshes(level).then_some(self.memory);
+        let mut scene = timer.run("keys", 1, || Ok(Scene::new(level, scattered, memory)))?;
 
         let kept_chunks = meshes::bake(&scene, &self.ledger, &mut self.manifest)?;
         self.warn(unkept_bound(level, &self.manifest.stats));
@@ -92,24 +95,9 @@ impl Bake<'_> {
         }
         self.draw_sprites(Scenery::Terrain(&scene))?;
         if !world.views.is_empty() {
-            let warnings = self.ledger.run("views", (&scene, &world.views[..]), views::bake)?;
-            self.warn(warnings.iter().cloned());
+            self.warn(views::bake(&scene, &world.views, &self.ledger)?);
         }
         Ok(kept_chunks)
-    }
-
-    /// A guess, since the scale of sprites depends on the meshes. If it is wrong, some work is done twice.
-    fn will_reuse_meshes(&self, World { level, views, .. }: &World) -> bool {
-        let size = level.terrain.lattice.point(level.baked_rect().cells(), 0);
-        let longest = size.with_y(f64::INFINITY).min(level.terrain.bounds.size()).max_element();
-        let pixel = self.sprites.map(|settings| settings.finest_pixel(longest));
-        let for_sprites =
-            pixel.map(|pixel| level.chunks().into_iter().map(|own| (own, pixel)).collect());
-        let for_views = (!views.is_empty()).then(|| chunks_in_sight(level, views));
-        for_sprites
-            .into_iter()
-            .chain(for_views)
-            .any(|wanted: Vec<_>| reusable_lods(level, &wanted).is_some())
     }
 
     fn draw_sprites(&mut self, scenery: Scenery) -> Result<()> {

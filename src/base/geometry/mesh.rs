@@ -1,4 +1,4 @@
-use super::{Material, MaterialId, triangle, weld};
+use super::{Coat, Material, MaterialId, triangle, weld};
 use crate::base::math::{Bounds, lerp, turn_normal};
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
@@ -8,8 +8,9 @@ pub struct Vertex {
     /// Metres from the level's origin.
     pub position: Vec3,
     pub normal: Vec3,
-    /// Linear, with the material and any snow already in it.
+    /// Linear. Painting adds the colour of its coat to this, and takes that coat away.
     pub color: Vec3,
+    pub coat: Coat,
     /// Metres of snow; 0 where sheltered.
     pub snow: f32,
     /// Above 0 where snow shows, and 0 where it ends. For separate snow, it is the most metres that the
@@ -32,6 +33,7 @@ impl Vertex {
             position,
             normal,
             color: Vec3::ONE,
+            coat: Coat::NONE,
             snow: 0.0,
             lip: -1.0,
             light: 1.0,
@@ -39,6 +41,13 @@ impl Vertex {
             open: false,
             is_crease: false,
         }
+    }
+
+    /// The same in another material and coat, with no colour of its own.
+    #[inline]
+    #[must_use]
+    pub fn coated(self, material: MaterialId, coat: Coat) -> Self {
+        Self { material, coat, color: Vec3::ZERO, ..self }
     }
 
     /// Its normal as a corner of a triangle that faces this way.
@@ -53,6 +62,7 @@ impl Vertex {
             position: self.position + (other.position - self.position) * share,
             normal: self.normal.lerp(other.normal, share).normalize_or(self.normal),
             color: self.color.lerp(other.color, share),
+            coat: self.coat.towards(&other.coat, share),
             snow: lerp(self.snow, other.snow, share),
             lip: lerp(self.lip, other.lip, share),
             light: lerp(self.light, other.light, share),

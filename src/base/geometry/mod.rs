@@ -2,6 +2,7 @@
 
 mod audit;
 mod bvh;
+mod coat;
 mod components;
 mod distance_grid;
 mod divide;
@@ -16,6 +17,7 @@ mod winding;
 
 pub use audit::{Audit, Sheet, Summary};
 pub use bvh::TriangleBvh;
+pub use coat::Coat;
 pub use components::components;
 pub use distance_grid::DistanceGrid;
 pub use divide::{Border, divide};

@@ -1,7 +1,7 @@
 use glam::DVec3;
 
 /// An axis-aligned box. Sides may be infinite.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Bounds {
     pub min: DVec3,
     pub max: DVec3,

@@ -1,5 +1,7 @@
 /// A random number named by what it is for, so that order and threads cannot change it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Seed(u64);
 
 impl Seed {

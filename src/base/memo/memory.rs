@@ -32,12 +32,13 @@ pub struct Memory {
 impl Memory {
     /// Starts another bake, which looks in the `store` for whatever is not held.
     pub fn begin(&mut self, store: Store) {
-        let kept = std::mem::take(&mut *self.kept.lock());
-        // A bake that was fresh, or failed at once, has not outdated anything.
-        if !kept.is_empty() {
-            self.earlier = kept;
-        }
+        self.earlier.append(self.kept.get_mut());
         self.store = Some(store);
+    }
+
+    /// Forgets what this bake did not keep. One that was fresh, or failed, has not outdated anything.
+    pub fn end(&mut self) {
+        self.earlier.clear();
     }
 
     pub fn is_empty(&self) -> bool {
@@ -75,6 +76,7 @@ mod tests {
         let [one, two] = [1, 2].map(|input| double(&memory, input));
         memory.begin(Box::new(|_| None));
         assert!(Arc::ptr_eq(&one, &double(&memory, 1)));
+        memory.end();
         memory.begin(Box::new(|_| None));
         assert!(!Arc::ptr_eq(&two, &double(&memory, 2)));
 

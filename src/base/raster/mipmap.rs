@@ -3,30 +3,41 @@
 use super::{Raster, Tap};
 use crate::base::math::color::{from_srgb, to_byte, to_srgb};
 use crate::base::math::floor_to_int;
-use glam::{DVec2, Vec3};
+use glam::{DVec2, DVec3, Vec3};
+use std::iter::successors;
+use std::sync::OnceLock;
 
 #[derive(Debug, serde::Serialize)]
 pub struct Mipmap {
-    /// The first is the picture, and the last one pixel.
-    levels: Vec<Raster<[u8; 3]>>,
+    picture: Raster<[u8; 3]>,
     is_srgb: bool,
+    /// Down to one pixel. Only our own pictures read them.
+    #[serde(skip)]
+    smaller: OnceLock<Vec<Raster<[u8; 3]>>>,
 }
 
 impl Mipmap {
     pub fn new(picture: Raster<[u8; 3]>, is_srgb: bool) -> Self {
-        let mut mipmap = Self { levels: vec![picture], is_srgb };
-        while let Some(last) = mipmap.levels.last().filter(|last| last.values.len() > 1) {
-            mipmap.levels.push(mipmap.halved(last));
-        }
-        mipmap
+        Self { picture, is_srgb, smaller: OnceLock::new() }
     }
 
-    fn halved(&self, level: &Raster<[u8; 3]>) -> Raster<[u8; 3]> {
-        Raster::from_fn_parallel(level.width.div_ceil(2), level.height.div_ceil(2), |x, y| {
+    fn halved(&self, level: &Raster<[u8; 3]>) -> Option<Raster<[u8; 3]>> {
+        let pixel = |x: usize, y: usize| {
             let taps = level.taps(2.0 * x as f64 + 0.5, 2.0 * y as f64 + 0.5);
             let mean = level.mix(taps, |pixel| self.decode(pixel));
             if self.is_srgb { to_srgb(mean) } else { mean.to_array().map(to_byte) }
-        })
+        };
+        let [width, height] = [level.width, level.height].map(|side| side.div_ceil(2));
+        (level.values.len() > 1).then(|| Raster::from_fn(width, height, pixel))
+    }
+
+    /// The picture, halved so many times if it can be.
+    #[inline]
+    fn level(&self, times: usize) -> &Raster<[u8; 3]> {
+        let smaller = self.smaller.get_or_init(|| {
+            successors(self.halved(&self.picture), |last| self.halved(last)).collect()
+        });
+        smaller[..times.min(smaller.len())].last().unwrap_or(&self.picture)
     }
 
     #[inline]
@@ -35,18 +46,20 @@ impl Mipmap {
     }
 
     pub fn picture(&self) -> &Raster<[u8; 3]> {
-        &self.levels[0]
+        &self.picture
     }
 
     pub fn mean(&self) -> Vec3 {
-        self.decode(self.levels[self.levels.len() - 1].values[0])
+        let pixels = &self.picture.values;
+        let sum: DVec3 = pixels.iter().map(|&pixel| self.decode(pixel).as_dvec3()).sum();
+        (sum / pixels.len() as f64).as_vec3()
     }
 
     /// The linear value around a place. `footprint` is a width; both are in repeats.
     #[inline]
     pub fn sample(&self, place: DVec2, footprint: f32) -> Vec3 {
         let pixels = (footprint * self.picture().width as f32) as u32;
-        let level = &self.levels[(pixels.max(1).ilog2() as usize).min(self.levels.len() - 1)];
+        let level = self.level(pixels.max(1).ilog2() as usize);
         let tap = |place: f64, count: usize| {
             let pixel =
                 (place - f64::from(floor_to_int(place))).clamp(0.0, 1.0) * count as f64 + 0.5;

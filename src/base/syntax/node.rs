@@ -61,7 +61,7 @@ impl fmt::Display for Place {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub enum Value {
     Null,
     Bool(bool),
@@ -73,9 +73,10 @@ pub enum Value {
     Object(Box<[(Box<str>, Node)]>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Node {
     pub value: Value,
+    #[serde(skip)]
     pub place: Place,
 }
 

@@ -4,7 +4,7 @@ use super::texel::Texel;
 use super::{PixelRegion, resample};
 use crate::base::geometry::{MaterialId, Mesh};
 use crate::base::math::{Bounds, lerp, ramp};
-use crate::parts::mesh::Palette;
+use crate::parts::mesh::{Appearance, Palette};
 use crate::terrain::field::{ColumnRect, Grid};
 use crate::terrain::level::Level;
 use crate::terrain::surface::{self, Crossing, Patch, occlusion};
@@ -108,7 +108,8 @@ impl<'a> ColumnSamples<'a> {
 
     #[inline]
     fn texel(&self, top: &Crossing) -> Texel {
-        let (color, material, snow) = self.palette.look(top);
+        let Appearance { coat, color, material, cover: snow } = self.palette.look(top);
+        let color = color + self.palette.color(&coat, top.position.xz());
         let [bare, white] =
             [material, MaterialId::SNOW].map(|id| &self.level.materials[usize::from(id.0)]);
         let roughness = lerp(bare.roughness, white.roughness, snow);
@@ -140,7 +141,7 @@ impl<'a> ColumnSamples<'a> {
                     let snow = f32::from(top.material == MaterialId::SNOW);
                     let pixel = &mut pixels[y * across.len() + x];
                     *pixel = Texel {
-                        color: top.color,
+                        color: top.color + self.palette.color(&top.coat, DVec2::ZERO),
                         normal: top.normal,
                         snow,
                         sky: top.light,

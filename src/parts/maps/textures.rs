@@ -34,6 +34,12 @@ impl Unwrap {
         Self { first: lattice.place(lattice.rect.min) + skipped, pixels_per_metre, size }
     }
 
+    /// For the textures of a tile over some columns, if the level has any.
+    pub fn of_tile(level: &Level, rect: ColumnRect) -> Option<Self> {
+        let lattice = &level.terrain.lattice;
+        Some(Self::new(lattice, &PixelGrid::of_textures(lattice, level.mesh.textures?.size), rect))
+    }
+
     #[inline]
     pub fn uv(&self, position: Vec3) -> Vec2 {
         let pixel = (position.xz().as_dvec2() - self.first) * self.pixels_per_metre;

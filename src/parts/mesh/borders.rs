@@ -38,9 +38,9 @@ pub fn cut(
         match Border::at(ends, share, precision) {
             // It keeps the look of the side that blends, if there is one.
             Border::Between(vertex) => {
-                let Vertex { material, color, .. } =
+                let Vertex { material, color, coat, .. } =
                     *if own_faces(a.material).is_none() { a } else { b };
-                Border::Between(Vertex { material, color, ..vertex })
+                Border::Between(Vertex { material, color, coat, ..vertex })
             }
             end => end,
         }
@@ -55,13 +55,14 @@ pub fn cut(
         for (corner, vertex) in
             corners.iter().enumerate().filter(|(_, vertex)| own_faces(vertex.material) != class)
         {
-            let copy = Vertex { material, color: model.unwrap_or(vertex).color, ..*vertex };
+            let &Vertex { color, coat, .. } = model.unwrap_or(vertex);
+            let copy = Vertex { material, color, coat, ..*vertex };
             let copies = copies.entry((mesh.triangles[number][corner], class.map(|id| id.0)));
             mesh.triangles[number][corner] = *copies.or_insert_with(|| mesh.push(copy));
         }
     }
     *mesh = mesh.select(mesh.triangles.iter().copied());
     for vertex in mesh.vertices.iter_mut().filter(|vertex| own_faces(vertex.material).is_some()) {
-        vertex.color = palette.color_at(vertex.material, vertex.position.as_dvec3());
+        *vertex = palette.coated(*vertex, vertex.material);
     }
 }

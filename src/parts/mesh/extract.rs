@@ -3,6 +3,7 @@
 
 use super::Palette;
 use super::sharp::Sharpener;
+use crate::base::geometry::Coat;
 use crate::base::geometry::{Mesh, Vertex};
 use crate::terrain::field::{ColumnRect, ColumnSigns};
 use crate::terrain::surface::{self, Patch};
@@ -253,9 +254,12 @@ impl<'a> Extractor<'a> {
         let position = mean(|v| v.position);
         let normal = mean(|v| v.normal).normalize_or(Vec3::Y);
         let color = mean(|v| v.color);
+        let coats = (1u8..).zip(ring());
+        let coat = coats
+            .fold(Coat::NONE, |sum, (count, v)| sum.towards(&v.coat, f32::from(count).recip()));
         let barest = ring().reduce(|a, b| if b.snow < a.snow { b } else { a });
         barest.map_or(UNMADE, |barest| {
-            self.mesh.push(Vertex { position, normal, color, open: false, ..barest })
+            self.mesh.push(Vertex { position, normal, color, coat, open: false, ..barest })
         })
     }
 

@@ -13,7 +13,7 @@ mod tin;
 
 pub use decimate::{Decimation, Witness};
 pub use extract::extract;
-pub use palette::Palette;
+pub use palette::{Appearance, Palette};
 pub use sharp::part_normals;
 pub use simplified::Simplifier;
 pub use sounding::{ColumnSurface, sounding};

@@ -1,6 +1,6 @@
-//! The colour of a point on the surface.
+//! The coat of a point on the surface, and the colour of that.
 
-use crate::base::geometry::{Material, MaterialId, Vertex};
+use crate::base::geometry::{Coat, Material, MaterialId, Mesh, Vertex};
 use crate::base::math::color::from_srgb;
 use crate::base::math::{Seed, noise, smoothstep};
 use crate::base::raster::Draped;
@@ -26,6 +26,17 @@ const PATCH_HUE: Vec3 = Vec3::new(1.08, 1.0, 0.86);
 
 /// The most samples of a colormap that are averaged along each side of a texel.
 const MAX_SAMPLES: f64 = 4.0;
+
+/// How a point looks.
+pub struct Appearance {
+    pub coat: Coat,
+    /// What a colormap adds to that.
+    pub color: Vec3,
+    /// The material that shows most.
+    pub material: MaterialId,
+    /// How far snow hides the solid, from 0 to 1.
+    pub cover: f32,
+}
 
 pub struct Palette<'a> {
     pub materials: &'a [Material],
@@ -84,14 +95,14 @@ impl<'a> Palette<'a> {
         }
     }
 
-    /// Sizes the patches of colour for cells of this many metres. Infinite cells leave colours flat.
+    /// Sizes the patches of colour for cells of this many metres.
     #[must_use]
     pub fn with_patches(self, cell: f64) -> Self {
         Self { frequencies: PATCH_CELLS.map(|cells| 1.0 / (cells * cell)), ..self }
     }
 
-    /// `color`, under whatever the colormap has at a place.
-    fn draped(&self, colormap: &Draped<[u8; 4]>, place: DVec2, color: Vec3) -> Vec3 {
+    /// The colormap at a place, multiplied by its alpha.
+    fn draped(&self, colormap: &Draped<[u8; 4]>, place: DVec2) -> Vec4 {
         let premultiplied = |[red, green, blue, alpha]: [u8; 4]| {
             from_srgb([red, green, blue]).extend(1.0) * (f32::from(alpha) / 255.0)
         };
@@ -99,8 +110,7 @@ impl<'a> Palette<'a> {
         let (sum, count) = taps.fold((Vec4::ZERO, 0.0f32), |(sum, count), taps| {
             (sum + colormap.raster.mix(taps, premultiplied), count + 1.0)
         });
-        let mean = sum / count.max(1.0);
-        mean.truncate() + color * (1.0 - mean.w)
+        sum / count.max(1.0)
     }
 
     /// A material's colour where the mottle is this. A user's own plain material keeps exactly its colour.
@@ -118,11 +128,37 @@ impl<'a> Palette<'a> {
         }
     }
 
-    /// The colour of one material at a point.
+    /// The colour of a coat at a place.
     #[inline]
-    pub fn color_at(&self, id: MaterialId, p: DVec3) -> Vec3 {
+    pub fn color(&self, coat: &Coat, place: DVec2) -> Vec3 {
+        let color_of = |id: MaterialId| self.mottled(id, coat.mottle());
+        let Vec3 { x: first, y: second, z: snow } = coat.shares();
+        let bare = first + second;
+        let mut color = color_of(coat.materials[0]) * first + color_of(coat.materials[1]) * second;
+        if coat.materials == Coat::GROUND && bare > 0.0 && !self.splat.0.is_empty() {
+            color = self.splat.blend(place, color / bare, color_of).mean * bare;
+        }
+        color + color_of(MaterialId::SNOW) * snow
+    }
+
+    /// Turns the coats of a mesh into colours.
+    pub fn paint(&self, mesh: &mut Mesh) {
+        for vertex in &mut mesh.vertices {
+            vertex.color += self.color(&vertex.coat, vertex.position.xz().as_dvec2());
+            vertex.coat = Coat::NONE;
+        }
+    }
+
+    /// A vertex in just one material.
+    #[inline]
+    pub fn coated(&self, vertex: Vertex, id: MaterialId) -> Vertex {
+        vertex.coated(id, Coat::of(id, self.mottle_of(id, vertex.position.as_dvec3())))
+    }
+
+    #[inline]
+    fn mottle_of(&self, id: MaterialId, p: DVec3) -> f32 {
         let is_mottled = id <= MaterialId::ROCK || id.of(self.materials).tiling.is_some();
-        self.mottled(id, if is_mottled { self.mottle(p) } else { 0.0 })
+        if is_mottled { self.mottle(p) } else { 0.0 }
     }
 
     /// How far the heightmap's ground has turned to rock, from 0 to 1.
@@ -139,24 +175,14 @@ impl<'a> Palette<'a> {
         rockiness(cos_slope + 0.05 * mottle).max(scree)
     }
 
-    /// The colour and the main material of the heightmap's ground.
+    /// The heightmap's ground: how far it is rock, its main material, and the colormap over it.
     #[inline]
-    fn ground(&self, at: &Crossing, mottle: f32) -> (Vec3, MaterialId) {
+    fn ground(&self, at: &Crossing, mottle: f32) -> (f32, MaterialId, Vec4) {
         let rock = self.rock(at, mottle);
-        let color_of = |id: MaterialId| self.mottled(id, mottle);
-        let mut color = color_of(MaterialId::GROUND).lerp(color_of(MaterialId::ROCK), rock);
-        let mut material = if rock > 0.5 { MaterialId::ROCK } else { MaterialId::GROUND };
-        if !self.splat.0.is_empty() {
-            let blend = self.splat.blend(at.position.xz(), color, color_of);
-            color = blend.mean;
-            material = blend.strongest.unwrap_or(material);
-        }
-        if let Some(colormap) =
-            self.colormap.filter(|_| material.of(self.materials).tiling.is_none())
-        {
-            color = self.draped(colormap, at.position.xz(), color);
-        }
-        (color, material)
+        let plain = if rock > 0.5 { MaterialId::ROCK } else { MaterialId::GROUND };
+        let material = self.splat.blend(at.position.xz(), 0.0, |_| 0.0).strongest.unwrap_or(plain);
+        let colormap = self.colormap.filter(|_| material.of(self.materials).tiling.is_none());
+        (rock, material, colormap.map_or(Vec4::ZERO, |map| self.draped(map, at.position.xz())))
     }
 
     /// Noise in `-1..=1`. Height shears the pattern, so that walls show bands and not streaks.
@@ -175,29 +201,32 @@ impl<'a> Palette<'a> {
         (depth / self.opaque_snow).min(1.0)
     }
 
-    /// The colour at a point, the material that shows most, and how far snow hides the solid.
     #[inline]
-    pub fn look(&self, at: &Crossing) -> (Vec3, MaterialId, f32) {
-        let snow = || self.color_at(MaterialId::SNOW, at.position);
+    pub fn look(&self, at: &Crossing) -> Appearance {
+        let snow = MaterialId::SNOW;
         let thawed =
             if self.thaw > 0.0 { self.thaw * (0.9 + 0.9 * self.mottle(at.position)) } else { 0.0 };
-        if at.thickness - thawed >= self.opaque_snow && at.fade == 1.0 {
-            return (snow(), MaterialId::SNOW, 1.0);
+        let mut depth = at.thickness - thawed;
+        if depth >= self.opaque_snow && at.fade == 1.0 {
+            let coat = Coat::new([snow; 2], Vec3::Z, self.mottle_of(snow, at.position));
+            return Appearance { coat, color: Vec3::ZERO, material: snow, cover: 1.0 };
         }
-        let mut cover = at.thickness - thawed;
-        let (color, material) = if at.material <= MaterialId::ROCK {
-            let mottle = self.mottle(at.position);
-            cover *= 1.5 + 0.5 * mottle;
-            match at.material {
-                MaterialId::GROUND => self.ground(at, mottle),
-                rock => (self.mottled(rock, mottle), rock),
-            }
-        } else {
-            (self.color_at(at.material, at.position), at.material)
+        let mottle = self.mottle(at.position);
+        if at.material <= MaterialId::ROCK {
+            depth *= 1.5 + 0.5 * mottle;
+        }
+        let (materials, (rock, material, draped)) = match at.material {
+            MaterialId::GROUND => (Coat::GROUND, self.ground(at, mottle)),
+            own => ([own; 2], (0.0, own, Vec4::ZERO)),
         };
-        let cover = smoothstep(0.0, self.opaque_snow, cover) * at.fade;
-        let color = if cover > 0.0 { color.lerp(snow(), cover) } else { color };
-        (color, if cover > 0.5 { MaterialId::SNOW } else { material }, cover)
+        let cover = smoothstep(0.0, self.opaque_snow, depth) * at.fade;
+        let bare = (1.0 - cover) * (1.0 - draped.w);
+        Appearance {
+            coat: Coat::new(materials, Vec3::new(bare * (1.0 - rock), bare * rock, cover), mottle),
+            color: draped.truncate() * (1.0 - cover),
+            material: if cover > 0.5 { snow } else { material },
+            cover,
+        }
     }
 
     /// How much of a point shows each of the four materials from number `first`.
@@ -213,32 +242,23 @@ impl<'a> Palette<'a> {
         } else {
             only(at.material)
         };
-        bare.lerp(only(MaterialId::SNOW), self.look(at).2)
+        bare.lerp(only(MaterialId::SNOW), self.look(at).cover)
     }
 
     #[inline]
     pub fn vertex(&self, at: &Crossing) -> Vertex {
-        let (color, material, cover) = self.look(at);
+        let Appearance { coat, color, material, cover } = self.look(at);
         Vertex {
             position: at.position.as_vec3(),
             normal: at.normal,
             color,
+            coat,
             snow: at.snow,
             lip: cover - 0.5,
             light: 1.0,
             material,
             open: at.open,
             is_crease: false,
-        }
-    }
-
-    /// A point on the walls or floor that close a level.
-    pub fn cut_face(&self, position: Vec3, normal: Vec3) -> Vertex {
-        let material = MaterialId::ROCK;
-        Vertex {
-            color: material.of(self.materials).color * 0.7,
-            material,
-            ..Vertex::plain(position, normal)
         }
     }
 }

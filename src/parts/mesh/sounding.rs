@@ -30,7 +30,7 @@ pub fn sounding(level: &Level, at: IVec2) -> Vec<ColumnSurface> {
         let is_floor = number % 2 == 0;
         let gap = (crossing.position.y - f64::from(snowy.tops[at].height)).abs();
         let has_snow = is_floor && gap < 0.5 * level.terrain.lattice.cell;
-        let material = palette.look(&crossing).1;
+        let material = palette.look(&crossing).material;
         ColumnSurface {
             height: crossing.position.y,
             is_floor,

@@ -62,7 +62,7 @@ impl<'a> MeshSource<'a> {
             ground.height = point.position.y;
             normal = upward(ground.slope);
         }
-        self.palette.look(&Crossing::bare(p, normal, solid.material(near, ground, p))).1
+        self.palette.look(&Crossing::bare(p, normal, solid.material(near, ground, p))).material
     }
 
     pub fn lay_snow(&self, mesh: &mut Mesh) {

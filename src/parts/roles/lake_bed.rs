@@ -5,7 +5,7 @@
 //! watertight, stay as they are.
 
 use super::kind::{Look, PartKind, Simplified};
-use crate::base::geometry::{MaterialId, MaterialKind, Mesh, Sheet, Vertex, triangle};
+use crate::base::geometry::{Coat, MaterialId, MaterialKind, Mesh, Sheet, Vertex, triangle};
 use crate::base::math::{lerp, ramp};
 use crate::parts::mesh::MeshSource;
 use crate::terrain::field::upward;
@@ -26,9 +26,10 @@ const SHALLOWEST: f32 = 0.5;
 const TUCK: f32 = 0.005;
 /// The longest edge of a bed whose bound is a tenth of a cell, in cells.
 const LONGEST_EDGE: f32 = 6.0;
-/// Ice is cloudy: by this many metres deep, the bed has turned to this share of the ice's colour.
+/// Ice is cloudy: by this many metres deep, the bed has turned to this share of the ice's colour, and this blue.
 const CLOUDY: f32 = 3.0;
-const DEEP_SHADE: Vec3 = Vec3::new(0.3, 0.42, 0.55);
+const DEEP_SHARE: f32 = 0.3;
+const DEEP_BLUE: Vec3 = Vec3::new(0.0, 0.09, 0.22);
 
 /// A point of the ice's top, and how far it is ice and not shore, from 0 to 1.
 type Corner = (Vec3, f32);
@@ -50,7 +51,6 @@ fn make(&mut Simplified { source, mesh: ref surface, bound, .. }: &mut Simplifie
     let is_lake = |&(p, ice): &Corner| {
         ice > 0.0 && (is_splatted || lakes.iter().any(|lake| lake.contains(p.as_dvec3())))
     };
-    let deep = ice.of(&source.level.materials).color * DEEP_SHADE;
     let cell = source.patch.lattice().cell as f32;
     let longest = LONGEST_EDGE * (10.0 * bound as f32 * cell).sqrt().max(cell);
     let mut top = Vec::new();
@@ -64,7 +64,7 @@ fn make(&mut Simplified { source, mesh: ref surface, bound, .. }: &mut Simplifie
     }
     for corners in top {
         if let [Some(a), Some(b), Some(c)] =
-            corners.map(|corner| let_down(source, corner, deep, is_ice))
+            corners.map(|corner| let_down(source, corner, ice, is_ice))
         {
             let corners = [a, b, c].map(|vertex| bed.push(vertex));
             bed.triangles.push(corners);
@@ -87,11 +87,11 @@ fn subdivide(mut corners: [Corner; 3], longest: f32, pieces: &mut Vec<[Corner; 3
     subdivide([middle, b, c], longest, pieces);
 }
 
-/// `None` where there is air under the ice.
+/// `None` where there is air under the ice, whose material is `deep`.
 fn let_down(
     source: &MeshSource,
     (top, ice): Corner,
-    deep: Vec3,
+    deep: MaterialId,
     is_ice: impl Fn(MaterialId) -> bool,
 ) -> Option<Vertex> {
     let solid = &source.patch.solid;
@@ -108,12 +108,10 @@ fn let_down(
     } else {
         MaterialId::ROCK
     };
-    Some(Vertex {
-        color: source
-            .palette
-            .color_at(material, position.as_dvec3())
-            .lerp(deep, 0.9 * ramp(0.0, CLOUDY, depth).sqrt()),
-        material,
-        ..Vertex::plain(position, if is_on_ground { upward(ground.slope) } else { Vec3::Y })
-    })
+    let normal = if is_on_ground { upward(ground.slope) } else { Vec3::Y };
+    let clear = source.palette.coated(Vertex::plain(position, normal), material);
+    let cloud = 0.9 * ramp(0.0, CLOUDY, depth).sqrt();
+    let shares = Vec3::new(1.0 - cloud, DEEP_SHARE * cloud, 0.0);
+    let coat = Coat::new([material, deep], shares, clear.coat.mottle());
+    Some(Vertex { color: DEEP_BLUE * cloud, coat, ..clear })
 }

@@ -66,10 +66,8 @@ fn lifted(source: &MeshSource, blanket: &Blanket, vertex: &Vertex) -> Vertex {
     Vertex {
         position: Vec3::new(place.x, vertex.position.y + rise, place.y),
         normal: blanket.normal(vertex.position, vertex.normal, vertex.open, rounding),
-        color: source.palette.color_at(MaterialId::SNOW, vertex.position.as_dvec3()),
         snow: thickness,
-        material: MaterialId::SNOW,
-        ..*vertex
+        ..source.palette.coated(*vertex, MaterialId::SNOW)
     }
 }
 

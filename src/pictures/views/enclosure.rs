@@ -4,7 +4,7 @@ use crate::base::geometry::Winding;
 use crate::scatter::Spawn;
 use crate::scene::Scene;
 use crate::spec::View;
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 
 /// A warning for each such view.
 pub fn enclosed_eyes(Scene { level, scattered, .. }: &Scene, views: &[View]) -> Vec<String> {
@@ -21,13 +21,10 @@ pub fn enclosed_eyes(Scene { level, scattered, .. }: &Scene, views: &[View]) -> 
         let prop = instances.find_map(|(layer, instance)| {
             let Spawn::Prop { prop, .. } = instance.spawn else { return None };
             let prop = usize::from(prop);
-            let place = (instance.position - level.offset()).as_vec3() - Vec3::Y * instance.drop;
-            (place.distance(eye) < radii[prop] * instance.scale.abs().max_element())
-                .then_some(())?;
-            let own =
-                Mat4::from_scale_rotation_translation(instance.scale, instance.rotation, place)
-                    .inverse()
-                    .transform_point3(eye);
+            let transform = instance.transform(level.offset(), instance.drop);
+            let reach = radii[prop] * instance.scale.abs().max_element();
+            (transform.w_axis.truncate().distance(eye) < reach).then_some(())?;
+            let own = transform.inverse().transform_point3(eye);
             (bounds[prop].contains(own.as_dvec3())
                 && Winding::new(meshes[prop].faces().collect()).is_inside(own))
             .then(|| format!("a prop of scatter.{}, {}", layer.name, scattered.props[prop].label))

@@ -4,7 +4,7 @@ mod enclosure;
 mod sight;
 
 pub use enclosure::enclosed_eyes;
-pub use sight::chunks_in_sight;
+pub use sight::{all_chunks, chunks_in_sight};
 
 use super::render::{Camera, Lens, Orientation, Pixel, Shot, TracedScene, render};
 use super::sprites::{lights, roll_off};

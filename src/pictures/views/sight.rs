@@ -2,6 +2,7 @@
 
 use crate::base::math::Bounds;
 use crate::pictures::render::Orientation;
+use crate::pictures::solid::reusable_lods;
 use crate::pictures::sprites::toward;
 use crate::spec::View;
 use crate::terrain::level::{Chunk, Level};
@@ -15,6 +16,14 @@ const NEARBY: f64 = 48.0;
 const FINEST: f64 = 1.0 / 3.0;
 /// A coarse mesh shows less in perspective than from above, so a pixel counts as this many.
 const COARSENING: f64 = 2.0;
+
+/// Every chunk at the finest that a view needs, if the level's own meshes will do for that. No view then
+/// depends on another.
+pub fn all_chunks(level: &Level) -> Option<Vec<(Chunk, f64)>> {
+    let pixel = FINEST * level.terrain.lattice.cell;
+    let all: Vec<_> = level.chunks().into_iter().map(|chunk| (chunk, pixel)).collect();
+    reusable_lods(level, &all).map(|_| all)
+}
 
 /// Each chunk that some view sees or is shaded by, with the least width of a pixel on it in metres.
 pub fn chunks_in_sight(level: &Level, views: &[View]) -> Vec<(Chunk, f64)> {

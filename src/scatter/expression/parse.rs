@@ -148,7 +148,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn param(&mut self, offset: usize, name: &str) -> Parsed {
-        let value = self.scope.params.iter().rev().find_map(|params| params.get(name)).cloned();
+        let value = self.scope.param(name);
         let value =
             value.ok_or_else(|| (offset, format!("`{name}` is not in `params`; add it there")))?;
         Expression::literal(&value, self.scope).ok_or_else(|| {

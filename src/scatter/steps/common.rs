@@ -116,7 +116,7 @@ pub fn region(
 ) -> Result<impl Fn(&Level) -> Region + Send + Sync + use<>> {
     let list = at.key("edits");
     let source = match (list.node(), edit) {
-        (Some(_), None) => RegionSource::Own(scope.resources.volume(&list)?),
+        (Some(_), None) => RegionSource::Own(scope.volume(&list)?),
         (None, Some(name)) if named(&scope.level.terrain.edits, &name).is_empty() => {
             let fault = format_args!("is {name:?}, but no edit in `volume` has that `name`");
             return Err(at.key("edit").error(fault));

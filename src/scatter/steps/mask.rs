@@ -20,7 +20,7 @@ pub struct MaskKeys {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let MaskKeys { channel, threshold, invert, .. } = keys.keys();
-    let mask = scope.resources.mask(at, channel)?;
+    let mask = scope.mask(at, channel)?;
     let seed = scope.seed;
     let origin = scope.level.origin;
     keeping(move |point| {

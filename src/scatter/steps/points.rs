@@ -23,7 +23,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             0 => "It is left out".into(),
             count => format!("It and {count} more like it are left out"),
         };
-        scope.resources.warnings().push(format!("{} {fault}. {more}", at.item(first).path()));
+        scope.warn(format!("{} {fault}. {more}", at.item(first).path()));
     }
     scope.most += points.len() as f64;
     source(move |level| reprobe(level, points.clone()))

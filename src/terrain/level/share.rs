@@ -1,9 +1,9 @@
 //! The part of a level that a stage is given, and so all that its key depends on.
 
 use super::{Level, MeshSettings};
-use crate::base::geometry::Material;
+use crate::base::geometry::{Material, Tiling};
 use crate::terrain::field::{ColumnRect, Lattice, Terrain};
-use glam::IVec2;
+use glam::{IVec2, Vec3};
 
 impl Level {
     /// All that decides some columns. Nothing can be read of it beyond them.
@@ -43,6 +43,17 @@ impl Level {
         level.origin = self.origin;
         level.mesh = MeshSettings { chunks: ColumnRect::around(IVec2::ZERO, 0), ..self.mesh };
         level
+    }
+
+    /// The same with materials that say only what decides a shape: their names and kinds, and whether they tile.
+    #[must_use]
+    pub fn unpainted(mut self) -> Self {
+        for material in &mut self.materials {
+            let tiling = material.tiling.as_ref().map(|_| Tiling::blank(1.0, Vec3::ONE));
+            *material =
+                Material { kind: material.kind, tiling, ..Material::matte(&material.name, [0; 3]) };
+        }
+        self
     }
 
     /// For all but sprites, which alone have a mask.

@@ -35,7 +35,7 @@ pub struct Structure {
     pub rotation: Quat,
     pub position: Vec3,
     pub body: StructureBody,
-    /// The body at LOD 0, with its colours in its vertices, and its snow, both in its own frame.
+    /// The body at LOD 0, and its snow, both in its own frame. All meshes are still to be painted.
     pub bare: Mesh,
     pub snow: Mesh,
     /// The body and its snow as one mesh, and the box around that, both in the level's frame.

@@ -8,7 +8,7 @@ mod surroundings;
 pub use surroundings::surroundings_reach;
 
 use crate::base::geometry::model::Model;
-use crate::base::geometry::{MaterialId, Mesh, Vertex};
+use crate::base::geometry::{Coat, MaterialId, Mesh, Vertex};
 use crate::base::memo::{Keyed, Memo};
 use crate::spec::{StructureForm, StructureSpec};
 use crate::terrain::field::{ColumnRect, Lattice};
@@ -70,9 +70,7 @@ pub fn raise(
         let mut warnings = Vec::new();
         let mesh = bare[number].bare.clone();
         let snow = snow_settings(spec, &mesh, level, &mut warnings)?.map(|settings| {
-            let input =
-                (&mesh, &around.cover[..], settings, MaterialId::SNOW.of(&level.materials).color);
-            (*memo.run("structure's snow", input, snow_on)).clone()
+            (*memo.run("structure's snow", (&mesh, &around.cover[..], settings), snow_on)).clone()
         });
         let structure = Keyed::from(shaded(spec, body, [mesh, snow.unwrap_or_default()], &around));
         Ok((shelter::shelter(&structure, &level.terrain, memo), structure, warnings))
@@ -140,7 +138,7 @@ fn body(form: &StructureForm, level: &Level, memo: &impl Memo) -> (Mesh, Structu
             return (flattened(&prop.model), StructureBody::Authored(prop.clone()));
         }
         StructureForm::Volume(own) => {
-            let own = Level { materials: level.unmasked_materials(), ..(**own).clone() };
+            let own = Level { materials: level.materials.clone(), ..(**own).clone() }.unpainted();
             (
                 memo.run("structure", (own, count), |(own, count)| solid::solid(&own, count))
                     .to_vec(),
@@ -148,7 +146,7 @@ fn body(form: &StructureForm, level: &Level, memo: &impl Memo) -> (Mesh, Structu
             )
         }
         StructureForm::Repainted(mesh, id) => {
-            let mesh = memo.run("repainted", (mesh, *id, id.of(&level.materials).color), repainted);
+            let mesh = memo.run("repainted", (mesh, *id), repainted);
             (vec![((*mesh).clone(), 0.0); count], false)
         }
     };
@@ -204,17 +202,20 @@ fn flattened(model: &Model) -> Mesh {
 }
 
 /// A mesh in one of the level's materials, with its occlusion.
-fn repainted((mesh, material, color): (&Mesh, MaterialId, Vec3)) -> Mesh {
+fn repainted((mesh, material): (&Mesh, MaterialId)) -> Mesh {
     let mut mesh = mesh.clone();
-    mesh.vertices.iter_mut().for_each(|vertex| *vertex = Vertex { material, color, ..*vertex });
+    mesh.vertices
+        .iter_mut()
+        .for_each(|vertex| *vertex = vertex.coated(material, Coat::of(material, 0.0)));
     shade::Shader::new(&mesh).shade(&mut mesh);
     mesh
 }
 
-fn snow_on((bare, cover, settings, color): (&Mesh, &[[Vec3; 3]], CapSettings, Vec3)) -> Mesh {
+fn snow_on((bare, cover, settings): (&Mesh, &[[Vec3; 3]], CapSettings)) -> Mesh {
     let mut snow = cap(bare.faces().collect(), cover, &settings);
     for vertex in &mut snow.vertices {
-        *vertex = Vertex { material: MaterialId::SNOW, color, snow: settings.depth, ..*vertex };
+        let coated = vertex.coated(MaterialId::SNOW, Coat::of(MaterialId::SNOW, 0.0));
+        *vertex = Vertex { snow: settings.depth, ..coated };
     }
     shade::Shader::new(bare).shade_snow(&mut snow);
     snow

@@ -23,10 +23,9 @@ const PATCH_CELL: f64 = 0.5;
 /// [`StructureForm::SHIFT`].
 pub fn solid(own: &Level, lods: usize) -> Vec<(Mesh, f64)> {
     let cell = own.terrain.lattice.cell;
-    let flat_colors = Palette::new(own).with_patches(f64::INFINITY);
+    let palette = Palette::new(own);
     let block = |rect: ColumnRect| {
-        let full =
-            extract(&own.patch(rect), rect, &flat_colors, true, own.sharp_within(), |_| false);
+        let full = extract(&own.patch(rect), rect, &palette, true, own.sharp_within(), |_| false);
         Decimation { only_flats: true, ..job(&full, FLAT * cell, cell) }.run().0
     };
     let blocks: Vec<Mesh> =
@@ -62,7 +61,7 @@ fn job(mesh: &Mesh, tolerance: f64, cell: f64) -> Decimation<'_> {
     }
 }
 
-/// Gives a simplified mesh its borders, normals, colours and occlusion.
+/// Gives a simplified mesh its borders, normals, coats and occlusion.
 fn dress(own: &Level, mesh: &mut Mesh, lod: usize) {
     let cell = own.terrain.lattice.cell;
     let edits =
@@ -77,7 +76,7 @@ fn dress(own: &Level, mesh: &mut Mesh, lod: usize) {
     borders::cut(mesh, &palette, borders::PRECISION * cell as f32, false, material_at);
     part_normals(mesh, cell as f32, |p| edits(p).sharp_normal(GroundPlane::NONE, p, cell));
     for vertex in &mut mesh.vertices {
-        vertex.color = palette.color_at(vertex.material, vertex.position.as_dvec3());
+        *vertex = palette.coated(*vertex, vertex.material);
     }
     shader.shade(mesh);
     mesh.vertices

@@ -59,7 +59,7 @@ impl Surroundings {
             let mut share =
                 Terrain { splat: Splat::default(), ..level.terrain.share(Patch::reads(rect)) };
             share.narrow(false);
-            (Level::plain(share, level.unmasked_materials(), level.seed, 1), rect)
+            (Level::plain(share, level.materials.clone(), level.seed, 1).unpainted(), rect)
         });
         // One that stands under 15° over the horizon hides too little to count.
         let looms = |other: &&Keyed<Structure>| {

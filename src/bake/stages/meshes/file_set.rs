@@ -8,7 +8,7 @@ use crate::bake::stages::repaint::UNREADABLE;
 use crate::bake::stages::writer::Writer;
 use crate::base::memo::{Key, Keyed};
 use crate::export::paths::{self, MeshVariant, Output, list};
-use crate::parts::maps::{Patchwork, PixelGrid, Unwrap, textures};
+use crate::parts::maps::{Patchwork, Unwrap, textures};
 use crate::parts::{BakedChunk, Measured, Piece};
 use crate::scene::SceneChunk;
 use crate::store::Folder;
@@ -119,7 +119,7 @@ impl<'a> FileSet<'a> {
         drop(earlier);
         drop(bytes);
         for structure in self.structures {
-            let piece = Piece::of_structure(structure, self.format.level.mesh.lods);
+            let piece = Piece::of_structure(structure, &self.format.level);
             let names = NodeNames::of_structure(&structure.name);
             pieces.push(self.encode(&piece, piece.measure(|_| false), &names, None));
         }
@@ -176,13 +176,10 @@ impl<'a> FileSet<'a> {
     }
 
     fn bake(&self, own: &SceneChunk, pictures: &Patchwork) -> Result<Encoded> {
-        let Level { terrain, mesh, .. } = &self.format.level;
         let BakedChunk { piece, measured, textures, .. } = own.bake()?;
         pictures.paint(textures);
-        let grid =
-            mesh.textures.map(|settings| PixelGrid::of_textures(&terrain.lattice, settings.size));
         let tile =
-            grid.map(|grid| (own.tile.number, Unwrap::new(&terrain.lattice, &grid, own.tile.rect)));
+            Unwrap::of_tile(&self.format.level, own.tile.rect).map(|at| (own.tile.number, at));
         let (record, variants) =
             self.encode(&piece, measured, &NodeNames::of_chunk(own.chunk.index), tile);
         Ok((PieceRecord { key: Some(own.key), ..record }, variants))

@@ -13,6 +13,7 @@ use crate::scene::{Scene, SceneChunk};
 use crate::terrain::level::{Level, each_nearby};
 use anyhow::{Result, ensure};
 use file_set::{FileSet, Format};
+use rayon::prelude::*;
 use std::slice::from_ref;
 
 /// Lists the chunks and structures in the manifest, with their figures. Returns how many chunks were kept.
@@ -23,7 +24,10 @@ pub fn bake(scene: &Scene, ledger: &Ledger, manifest: &mut Manifest) -> Result<u
     let bake = |name: &str, set: FileSet| {
         let records = ledger.run(name, set, FileSet::write)?;
         set.find_gaps(&records, ledger.outputs.folder())?;
-        set.chunks.iter().filter(|own| !own.was_baked()).for_each(|_| ledger.timer.step());
+        set.chunks.par_iter().filter(|own| !own.was_baked()).for_each(|own| {
+            own.known();
+            ledger.timer.step();
+        });
         anyhow::Ok(records)
     };
     let sets = ledger.timer.run("mesh", scene.chunks.len(), || {
@@ -67,7 +71,7 @@ fn describe(scene: &Scene, measured: &[&Measured], manifest: &mut Manifest) -> R
         "{} has no surface: its solid is thinner than a cell, or all carved away",
         level.name
     );
-    let kept = chunks.iter().filter(|(own, _)| !own.was_baked()).count() as u64;
+    let kept = chunks.iter().filter(|(own, _)| !own.was_meshed()).count() as u64;
 
     // As the root node stores it.
     let origin = level.offset().as_vec3().as_dvec3();
@@ -95,7 +99,7 @@ fn describe(scene: &Scene, measured: &[&Measured], manifest: &mut Manifest) -> R
                 list::structure_files(level, &structure.name, variant)
             }),
         });
-        let mut audit = Piece::of_structure(structure, 1).audit();
+        let mut audit = Piece::of_structure(structure, level).audit();
         (audit.is_structure, audit.vertices) = (true, measured.summary.vertices);
         audits.push(audit);
     }

@@ -1,8 +1,7 @@
 //! The walls and floor that make a level watertight.
 
 use super::{clip, fill};
-use crate::base::geometry::Mesh;
-use crate::parts::mesh::Palette;
+use crate::base::geometry::{Coat, MaterialId, Mesh, Vertex};
 use crate::terrain::field::ColumnRect;
 use crate::terrain::level::Level;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -47,7 +46,6 @@ impl Face {
 pub fn close(surface: Mesh, level: &Level, rect: ColumnRect, rim: Option<ColumnRect>) -> Mesh {
     let Some(rim) = rim else { return surface };
     let terrain = &level.terrain;
-    let palette = Palette::new(level);
     let lattice = &terrain.lattice;
     let floor = terrain.floor as f32;
     let mut mesh = clip::above(surface, clip::Floor::of(terrain));
@@ -81,9 +79,7 @@ pub fn close(surface: Mesh, level: &Level, rect: ColumnRect, rim: Option<ColumnR
         for triangle in fill::fill(&outline, &corners) {
             let triangle = triangle.map(|flat| {
                 let name = flat.to_array().map(f32::to_bits);
-                *made
-                    .entry(name)
-                    .or_insert_with(|| mesh.push(palette.cut_face(face.lift(flat), normal)))
+                *made.entry(name).or_insert_with(|| mesh.push(cut_face(face.lift(flat), normal)))
             });
             mesh.triangles.push(triangle);
         }
@@ -104,4 +100,10 @@ fn outline(mesh: &Mesh, face: Face) -> Vec<[Vec2; 2]> {
     let names: BTreeSet<_> = edges.iter().map(|&ends| name(ends)).collect();
     let open = edges.iter().filter(|&&[from, to]| !names.contains(&name([to, from])));
     open.map(|&[from, to]| [to, from].map(place)).collect()
+}
+
+/// A point on the walls or the floor, which are of dark rock.
+fn cut_face(position: Vec3, normal: Vec3) -> Vertex {
+    let rock = MaterialId::ROCK;
+    Vertex::plain(position, normal).coated(rock, Coat::new([rock; 2], Vec3::X * 0.7, 0.0))
 }

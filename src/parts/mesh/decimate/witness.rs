@@ -11,6 +11,18 @@ const FADING: f32 = 0.4;
 /// Within this many cells of the edge of separate snow, a witness says where that is.
 const NEAR_EDGE: f32 = 0.6;
 
+/// Colours for ground, rock, snow, and then other materials in turn. A mesh is simplified to look right in these,
+/// so that it does not depend on the level's own.
+const STAND_INS: [Vec3; 7] = [
+    Vec3::new(0.14, 0.17, 0.08),
+    Vec3::splat(0.18),
+    Vec3::splat(0.9),
+    Vec3::new(0.18, 0.45, 0.45),
+    Vec3::new(0.45, 0.18, 0.18),
+    Vec3::new(0.18, 0.45, 0.18),
+    Vec3::new(0.18, 0.18, 0.45),
+];
+
 #[derive(Clone, Copy)]
 pub struct Witness {
     pub vertex: Vertex,
@@ -121,8 +133,18 @@ impl Witness {
         let normal = a.normal_on(facing) * weights.x
             + b.normal_on(facing) * weights.y
             + c.normal_on(facing) * weights.z;
-        let color = mix(|v| v.color * v.light).max(Vec3::ZERO);
+        let color = || mix(stand_in).max(Vec3::ZERO).map(f32::sqrt);
         (own.is_crease || normal.dot(own.normal) >= look.normal * normal.length())
-            && color.map(f32::sqrt).abs_diff_eq((own.color * own.light).map(f32::sqrt), color_slack)
+            && color().abs_diff_eq(stand_in(own).map(f32::sqrt), color_slack)
     }
+}
+
+/// A vertex's colour if its materials had the [`STAND_INS`].
+#[inline]
+fn stand_in(vertex: &Vertex) -> Vec3 {
+    let color = |MaterialId(id)| STAND_INS[usize::from(if id < 3 { id } else { 3 + (id - 3) % 4 })];
+    let [first, second] = vertex.coat.materials.map(color);
+    let shares = vertex.coat.shares();
+    (vertex.color + first * shares.x + second * shares.y + color(MaterialId::SNOW) * shares.z)
+        * vertex.light
 }

@@ -12,6 +12,7 @@ use glam::{DVec3, Vec3Swizzles};
 const SPLINE_TOLERANCE: f64 = 0.01;
 
 /// A list of edits as written. Where they end up may depend on the ground.
+#[derive(serde::Serialize)]
 pub struct Volume {
     pub templates: Vec<Template>,
     /// Takes the list's own coordinates to the level's, or to a structure's.

@@ -5,6 +5,7 @@ use super::shapes::Shape;
 use crate::base::geometry::MaterialId;
 use glam::DVec3;
 
+#[derive(serde::Serialize)]
 pub struct Template {
     pub operation: Operation,
     pub body: Body,
@@ -17,7 +18,7 @@ pub struct Template {
     pub name: Option<std::sync::Arc<str>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize)]
 pub struct Repeat {
     /// The original included.
     pub count: usize,
@@ -26,6 +27,7 @@ pub struct Repeat {
     pub turn: f64,
 }
 
+#[derive(serde::Serialize)]
 pub enum Body {
     Shape(Shape),
     Tube(Tube),
@@ -33,6 +35,7 @@ pub enum Body {
 }
 
 /// Kept as points, since `on_ground` moves each on its own.
+#[derive(serde::Serialize)]
 pub struct Tube {
     pub points: Vec<DVec3>,
     pub radii: Vec<f64>,

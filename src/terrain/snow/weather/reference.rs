@@ -20,7 +20,7 @@ type Depths = Grid<f32>;
 pub fn wind(wind: Wind, relief: &Relief, depths: &Depths) -> Depths {
     let upwind = heading(wind.from);
     let lookout = wind::lookout(relief);
-    let ground = broad(relief, relief.skyline(), wind::RIDGE_WIDTH * lookout, upwind * lookout);
+    let ground = broad(relief, &relief.floor, wind::RIDGE_WIDTH * lookout, upwind * lookout);
     let depths = exchange(relief, depths, wind::RIDGE_FETCH, -upwind, |at| {
         wind::on_ridge(wind, depths[at], (relief.floor[at] - ground[at]) / lookout as f32)
     });
@@ -81,7 +81,7 @@ pub fn melt(melt: Melt, relief: &Relief, depths: &Depths) -> Depths {
         let is_clear = |Beam { sunward, .. }: &&Beam| {
             relief.spans.iter().all(|span| {
                 let steps = (span.at - at).abs().max_element();
-                let is_in_line = steps <= sunward.steps && at + sunward.offset(steps) == span.at;
+                let is_in_line = sunward.offsets.get(steps as usize) == Some(&(span.at - at));
                 !(is_in_line && sunward.is_shaded(relief.floor[at], steps, span))
             })
         };

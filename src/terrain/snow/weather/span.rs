@@ -34,13 +34,13 @@ impl Span {
 }
 
 /// The way to the sun, column by column.
-#[derive(Clone, Copy)]
 pub struct Sunward {
     /// In columns. Its longer part is 1.
     step: DVec2,
     /// The metres that it rises in one step.
     rise: f32,
-    pub steps: i32,
+    /// The column that each step reaches, from the first, which is none.
+    pub offsets: Vec<IVec2>,
 }
 
 impl Sunward {
@@ -48,11 +48,9 @@ impl Sunward {
     pub fn new(spacing: DVec2, toward: DVec2, slope: f64, reach: f64) -> Self {
         let step = toward / spacing / (toward / spacing).abs().max_element();
         let run = (step * spacing).length();
-        Self { step, rise: (run * slope) as f32, steps: ((reach / run) as i32).min(MOST_STEPS) }
-    }
-
-    pub fn offset(&self, steps: i32) -> IVec2 {
-        (self.step * f64::from(steps)).round().as_ivec2()
+        let steps = 0..=((reach / run) as i32).min(MOST_STEPS);
+        let offsets = steps.map(|steps| (step * f64::from(steps)).round().as_ivec2()).collect();
+        Self { step, rise: (run * slope) as f32, offsets }
     }
 
     /// Whether a span that is so many steps away shades a floor at this height.
@@ -64,7 +62,8 @@ impl Sunward {
 
     /// Raises the `shadow` without limit wherever spans shade the `floor`, which covers the same columns.
     pub fn cast(&self, spans: &[Span], floor: &Grid<f32>, shadow: &mut Grid<f32>) {
-        let reached = floor.rect.union(floor.rect.moved(self.offset(self.steps)));
+        let most = self.offsets.len() - 1;
+        let reached = floor.rect.union(floor.rect.moved(self.offsets[most]));
         let mut near = spans.iter().filter(|span| reached.contains(span.at)).peekable();
         let Some(lowest) =
             near.peek().map(|_| floor.values.iter().copied().fold(f32::INFINITY, f32::min))
@@ -76,9 +75,9 @@ impl Sunward {
         for span in near {
             let [a, b] =
                 [min, max].map(|corner| (span.at - corner)[axis] * self.step[axis].signum() as i32);
-            let last = (((span.top - lowest) / self.rise).min(1e6) as i32 + 1).min(self.steps);
+            let last = (((span.top - lowest) / self.rise).min(1e6) as i32 + 1).min(most as i32);
             for steps in a.min(b).max(0)..=a.max(b).min(last) {
-                let at = span.at - self.offset(steps);
+                let at = span.at - self.offsets[steps as usize];
                 if floor.rect.contains(at) && self.is_shaded(floor[at], steps, span) {
                     shadow[at] = f32::INFINITY;
                 }

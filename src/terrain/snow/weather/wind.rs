@@ -51,7 +51,8 @@ pub fn apply(wind: Wind, relief: &Relief, depths: &mut Grid<f32>) {
 
     let lookout = lookout(relief);
     let layout = NodeLayout::new(RIDGE_WIDTH * lookout, columns);
-    let ground = layout.fit(relief.skyline(), upwind * lookout);
+    // A structure is no ridge. Counting it would stir the snow hundreds of metres away.
+    let ground = layout.fit(&relief.floor, upwind * lookout);
     let mut wants = tiles::collect(depths.rect, |tile| {
         let ground = layout.spread(&ground, tile);
         Grid::from_fn(tile, |at| {
