@@ -21,7 +21,7 @@ pub fn run(folder: &Path) -> Result<Exit> {
         "chapel.json",
         "volume.json",
         "props/pine.glb",
-        "props/snowy_pine.glb",
+        "props/fir.glb",
         "props/boulder.glb",
         "props/post.glb",
         "props/rails.glb"

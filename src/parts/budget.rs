@@ -39,7 +39,10 @@ fn count(level: &Level, error: f64) -> Result<DVec2> {
 }
 
 fn of_structures(level: &Level) -> usize {
-    level.baked_structures().map(|structure| structure.placed.triangles.len()).sum()
+    level
+        .baked_structures()
+        .map(|structure| structure.placed.triangles.len() + structure.icicles.triangles.len())
+        .sum()
 }
 
 /// Says what keeps a mesh of these [`count`]s from getting any smaller.

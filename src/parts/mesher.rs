@@ -1,6 +1,7 @@
 //! Meshes a chunk: for engines, for collision, for pictures and for scatter.
 
 use super::lod::Lod;
+use super::mesh::cliffs::carve;
 use super::mesh::closing::{clip, close::close};
 use super::mesh::{MeshSource, OpenCells, Purpose, Simplifier, extract};
 use super::roles::{self, Role, Simplified, snow};
@@ -12,6 +13,9 @@ use glam::Vec3;
 
 /// The error of a mesh for pictures, as a share of their pixels.
 const PIXEL_ERROR: f64 = 0.3;
+
+/// A mesh has the finest details of its snow if its error is at most this many cells, or metres.
+const CLOSE: f64 = 0.55;
 
 pub struct Mesher<'a> {
     source: MeshSource<'a>,
@@ -34,13 +38,16 @@ impl<'a> Mesher<'a> {
             (0..settings.lods).map(|lod| (settings.bound(lod), purpose(lod))).collect();
         let surfaces = self.simplified(settings.max_error, &wanted);
         let collider = settings.collision.map(|bound| self.collider(bound, &surfaces[0].0));
-        let lods = surfaces.into_iter().zip(wanted).map(|(own, (bound, _))| self.lod(own, bound));
+        let lods = surfaces
+            .into_iter()
+            .zip(wanted)
+            .map(|(own, wanted)| self.lod(own, settings.max_error, wanted));
         (lods.collect(), collider)
     }
 
     /// The parts within one bound, with the border that the bound `border` allows.
     pub fn one_lod(&self, border: f64, bound: f64, purpose: Purpose) -> Lod {
-        self.lod(self.simplified(border, &[(bound, purpose)]).remove(0), bound)
+        self.lod(self.simplified(border, &[(bound, purpose)]).remove(0), border, (bound, purpose))
     }
 
     /// A mesh and its error for each wanted bound, all with the same border.
@@ -55,11 +62,28 @@ impl<'a> Mesher<'a> {
         })
     }
 
-    fn lod(&self, (mesh, error): (Mesh, f64), bound: f64) -> Lod {
-        Lod {
-            parts: roles::make(Simplified { source: &self.source, mesh, bound, rim: self.rim }),
-            error,
+    fn lod(
+        &self,
+        (mut mesh, error): (Mesh, f64),
+        border: f64,
+        (bound, purpose): (f64, Purpose),
+    ) -> Lod {
+        let source = &self.source;
+        if source.level.terrain.cliffs().is_some() {
+            source.cut_borders(&mut mesh, bound);
+            mesh = carve(source, mesh, border, bound);
         }
+        let is_close =
+            purpose != Purpose::Distant && bound <= CLOSE * source.patch.lattice().cell.max(1.0);
+        let parts = roles::make(Simplified {
+            source,
+            mesh,
+            bound,
+            is_close,
+            parts: Vec::new(),
+            rim: self.rim,
+        });
+        Lod { parts, error }
     }
 
     /// Under separate snow it keeps its bound from the snow that is `drawn` too, unless it is the finer of
@@ -72,6 +96,8 @@ impl<'a> Mesher<'a> {
             spare if spare > level.mesh.max_error => own(spare),
             _ => drawn.clone(),
         };
+        let finest = bound.min(level.mesh.max_error);
+        let mesh = carve(&self.source, mesh, finest, finest);
         close(snow::on_top(&self.source, mesh, self.rim.is_some()), level, rect, self.rim)
     }
 }
@@ -91,7 +117,7 @@ pub fn picture_bound(pixel: f64) -> f64 {
 
 /// Meshes a chunk for a picture alone, as part of one closed solid.
 pub fn picture_parts(level: &Level, rect: ColumnRect, border: f64, bound: f64) -> Lod {
-    let patch = level.patch(rect).into_summer();
+    let patch = level.patch(level.snow_reach(rect)).into_summer();
     let mesher = Mesher { rim: Some(level.baked_rect()), ..Mesher::new(level, &patch, rect) };
     mesher.one_lod(border, bound, Purpose::Picture).painted(level)
 }
@@ -109,6 +135,7 @@ pub fn picture_solid(level: &Level, rect: ColumnRect, mut lod: Lod) -> Lod {
         }
         *part = match role.sheet {
             None => close(mesh, level, rect, Some(rim)),
+            Some(_) if !mesh.uvs.is_empty() => mesh,
             Some(_) => clip::above(mesh, clip::Floor::of(&level.terrain)),
         };
     }

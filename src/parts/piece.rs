@@ -47,7 +47,7 @@ impl Piece {
             parts: vec![(Role::SOLID, solid.clone()), (Role::SNOW, structure.snow.clone())],
             error,
         };
-        let (lods, is_solid, model) = match &structure.body {
+        let (mut lods, is_solid, model): (Vec<_>, _, _) = match &structure.body {
             StructureBody::Meshed { lods, is_solid } => {
                 (lods.iter().map(|(mesh, error)| lod(mesh, *error)).collect(), *is_solid, None)
             }
@@ -55,6 +55,7 @@ impl Piece {
                 (vec![lod(&structure.bare, 0.0); level.mesh.lods], false, Some(model.clone()))
             }
         };
+        lods[0].parts.push((Role::ICICLES, structure.icicles.clone()));
         let &Structure { rotation, position, .. } = structure;
         let placed = Some(Placed { rotation, position, is_solid, model });
         Self { lods, collider: Some(structure.bare.clone()), holes: None, placed }.painted(level)

@@ -1,5 +1,6 @@
 //! Sprites, previews and views, and the ray tracer that draws them.
 
+mod films;
 mod props;
 pub mod render;
 mod scenery;

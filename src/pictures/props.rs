@@ -39,6 +39,8 @@ impl<'a> ShownProps<'a> {
         let sizes: Vec<_> = models.iter().map(|posed| posed.mesh.bounds().size()).collect();
         let visible = |instance: &'a Instance| {
             let Spawn::Prop { prop, .. } = instance.spawn else { return None };
+            // Rays find the shade.
+            let prop = scattered.props[usize::from(prop)].lit.unwrap_or(prop);
             let size = sizes[usize::from(prop)] * instance.scale.abs().as_dvec3();
             (size.max_element() >= SMALLEST * pixel(instance.position - origin))
                 .then_some((usize::from(prop), instance))

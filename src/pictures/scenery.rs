@@ -1,5 +1,6 @@
 //! What there is to draw, at each frame of a clip.
 
+use super::films;
 use super::props::{ShownProps, THAWED};
 use super::render::TracedScene;
 use super::solid::{meshed_solid, reusable_lods, reused_solid};
@@ -10,7 +11,7 @@ use crate::scene::Scene;
 use crate::spec::{Authored, FrameState};
 use crate::terrain::level::{Chunk, Level};
 use anyhow::Result;
-use glam::DVec3;
+use glam::{DVec3, Mat4};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, serde::Serialize)]
@@ -71,9 +72,11 @@ pub fn trace_terrain(
             Some(lods) => reused_solid(scene, wanted, lods)?,
             None => meshed_solid(level, wanted),
         };
+        let films = films::take(&mut ground, &level.materials);
         let is_written =
             level.mesh.written && lods.is_some_and(|lods| lods.iter().all(|&lod| lod == 0));
         let mut models = props.standing_on((!is_written).then_some(&ground), snow_factor);
+        models.append(&films, Mat4::IDENTITY);
         for structure in &scene.structures {
             let Piece { lods, placed: Some(placed), .. } = Piece::of_structure(structure, level)
             else {

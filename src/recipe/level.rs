@@ -4,7 +4,7 @@ use super::ground::heightmap::HeightmapKeys;
 use super::ground::raster_file::MapTarget;
 use super::ground::roads::{self, RoadKeys, RoadSite};
 use super::ground::scope::ReadScope;
-use super::ground::{colormap, splat};
+use super::ground::{cliffs, colormap, splat};
 use super::materials::{self, MaterialKeys, Materials};
 use super::model::ModelKeys;
 use super::outputs::budgets::Budgets;
@@ -15,8 +15,10 @@ use super::outputs::sprites::{self, SpriteKeys};
 use super::outputs::views::{self, ViewKeys};
 use super::snow::SnowKeys;
 use super::structures::{self, StructureKeys};
+use super::tracks::{self, TrackKeys};
 use super::volume::{self, CheckedVolume, EditKeys, Surroundings};
 use super::{Files, Recipe, scatter};
+use crate::base::geometry::MaterialId;
 use crate::base::math::Seed;
 use crate::base::syntax::Cursor;
 use crate::base::syntax::values::{BoolOr, Deferred, FileKeys, Integer, ListOr, PathOr};
@@ -60,6 +62,8 @@ struct RecipeKeys {
     volume: Option<Deferred<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
     /// Roads, which cut and fill the heightmap before any edit.
     roads: Option<Vec<RoadKeys>>,
+    /// Lines of footprints, and the tracks of skis, sledges and tyres. They show only on snow.
+    tracks: Option<Vec<TrackKeys>>,
     /// Things that stand on the terrain without being fused into it, by name.
     structures: Option<BTreeMap<String, StructureKeys>>,
     /// A glTF file to draw as sprites and to put snow on, in place of a heightmap and a volume.
@@ -71,7 +75,7 @@ struct RecipeKeys {
     /// Layers of points, by name, each a list of steps. One whose name starts with `_` is not written.
     #[serde(rename = "scatter")]
     _scatter: Option<Deferred<BTreeMap<String, Vec<StepKeys>>>>,
-    /// Values that `"$name"` stands for in `volume`, `structures`, `roads` and `scatter`.
+    /// Values that `"$name"` stands for in `volume`, `structures`, `roads`, `tracks` and `scatter`.
     #[serde(rename = "params")]
     _params: Option<BTreeMap<String, Deferred<Value>>>,
     /// Upper limits, for CI to hold the level to.
@@ -138,12 +142,17 @@ impl Recipe {
             },
             || snow.as_ref().map_or(Ok(None), |keys| keys.open(&at.key("snow"), files)),
         );
-        let (ground, origin, georeference, window) = match heightmap.transpose()? {
+        let (mut ground, origin, georeference, window) = match heightmap.transpose()? {
             Some(map) => (Some(map.ground), map.origin, map.georeference, map.window),
             None => (None, DVec2::ZERO, None, None),
         };
         let Materials { list: mut materials, snow: on_materials, patterns } =
             materials::lower(&at.key("materials"), keys.materials.unwrap_or_default(), files)?;
+        if let Some(ground) = &mut ground {
+            cliffs::lower(&at.key("heightmap").key("cliffs"), ground, seed)?;
+            let rock = materials[usize::from(MaterialId::ROCK.0)].tiling.iter_mut();
+            rock.zip(&ground.cliffs).for_each(|(tiling, cliffs)| tiling.dip = cliffs.beds.dip);
+        }
         for (name, at) in sprites.iter().flat_map(|keys| keys.masked(&at.key("sprites"))) {
             let masked = materials::find(&at, &name, &materials)?;
             materials[usize::from(masked.0)].is_masked = true;
@@ -194,6 +203,7 @@ impl Recipe {
             maps,
             ..Level::plain(terrain, materials, seed, 1)
         };
+        tracks::lower(&at, keys.tracks.unwrap_or_default(), &mut draft)?;
         if !draft.is_drawn_from_above() {
             draft.mesh.textures = None;
         }
@@ -240,7 +250,7 @@ impl Recipe {
 }
 
 /// The keys of volumes, structures and roads, as the schema names them.
-const TAKE_PARAMS: [&str; 12] = [
+const TAKE_PARAMS: [&str; 14] = [
     "EditKeys",
     "SphereKeys",
     "BoxKeys",
@@ -252,6 +262,8 @@ const TAKE_PARAMS: [&str; 12] = [
     "RoughenKeys",
     "RepeatKeys",
     "RoadKeys",
+    "ClearedKeys",
+    "TrackKeys",
     "StructureKeys",
 ];
 

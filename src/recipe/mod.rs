@@ -13,6 +13,7 @@ mod snow;
 mod source;
 mod structures;
 mod tiling;
+mod tracks;
 mod volume;
 mod weather;
 
@@ -117,5 +118,5 @@ fn read_model<T>(
 /// A model that is to stand in a level.
 fn read_prop(at: &syntax::Cursor, files: &dyn Files, label: String) -> Result<Prop> {
     let model = read_model(at, files, |asset, beside| asset.model(Some(beside)))?;
-    Ok(Prop { label, model, source: read_model_files(at, files)?.into(), bare: None })
+    Ok(Prop { label, model, source: read_model_files(at, files)?.into(), bare: None, lit: None })
 }

@@ -63,6 +63,7 @@ impl ModelKeys {
             "scatter",
             "views",
             "roads",
+            "tracks",
             "structures",
             "engines",
         ]

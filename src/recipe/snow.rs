@@ -6,9 +6,10 @@ use super::ground::tiles::{Found, MapSource, MapTile, Need, Overlap};
 use super::weather::{self, MeltKeys};
 use crate::base::raster::Channel;
 use crate::base::syntax::Cursor;
-use crate::base::syntax::values::{NotNegative, Number, RasterPath};
+use crate::base::syntax::values::{BoolOr, NotNegative, Number, RasterPath};
 use crate::read::heights::{Purpose, Reading, Samples};
 use crate::terrain::field::{Lattice, Tops};
+use crate::terrain::snow::icicles::{IcicleKeys, Icicles};
 use crate::terrain::snow::{Snow, Weather, WindKeys};
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -17,6 +18,9 @@ use std::collections::BTreeMap;
 
 /// Metres. Drifts in surveyed maps stay well under this.
 const DEEPEST_LIKELY: f64 = 30.0;
+
+/// Metres.
+const FRINGE: f64 = 3.0;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -49,6 +53,10 @@ pub struct SnowKeys {
     tops: Option<Tops>,
     /// How it is meshed. Default `merged`.
     surface: Option<SurfaceKey>,
+    /// The metres over which separate snow breaks into patches and dust where it ends; 0 for none. Default 3.
+    fringe: Option<NotNegative>,
+    /// Hang from eaves, brinks and the mouths of caves that have snow over them. Default `false`.
+    icicles: Option<BoolOr<IcicleKeys>>,
     /// The channel that holds the depths: `r`, `g`, `b`, `a`, or a name in an OpenEXR file. Gray
     /// pictures, and white on transparent, need none.
     channel: Option<Channel>,
@@ -152,6 +160,7 @@ impl SnowKeys {
                     .error(format_args!("must rise, but goes from {from} to {to}; swap them")));
             }
         }
+        snow.fringe = self.fringe(at, snow.is_separate, site.terrain.lattice.cell)? as f32;
         snow.weather = self.weather(at, &site.terrain.lattice)?;
         snow.tops = self.tops.unwrap_or(snow.tops);
         if snow.tops == Tops::Heightmap && site.terrain.ground.is_none() {
@@ -172,7 +181,23 @@ impl SnowKeys {
             snow.map_peak = found.range().1.max(0.0);
             snow.map = Some(map);
         }
+        snow.icicles = Icicles::of(self.icicles, snow.depth);
         Ok(snow)
+    }
+
+    fn fringe(&self, at: &Cursor, is_separate: bool, cell: f64) -> Result<f64> {
+        let most = Snow::MAX_FRINGE * cell;
+        match self.fringe.map(|width| width.0) {
+            None => Ok(if is_separate { FRINGE.min(most) } else { 0.0 }),
+            Some(width) if width > 0.0 && !is_separate => Err(at
+                .key("fringe")
+                .error("is for separate snow; set snow.surface to `separate`, or remove it")),
+            Some(width) if width > most => Err(at.key("fringe").error(format_args!(
+                "may be at most {} cells, which is {most} m here; lower it",
+                Snow::MAX_FRINGE
+            ))),
+            Some(width) => Ok(width),
+        }
     }
 }
 

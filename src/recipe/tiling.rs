@@ -60,6 +60,7 @@ pub fn apply(
     let tiling = Tiling {
         size: size.unwrap_or(DEFAULT_SIZE),
         tint: if keys.color.is_some() && !is_given("color") { Vec3::ONE } else { material.color },
+        dip: glam::Vec2::ZERO,
         color: picture("color", TextureRole::Color)?,
         normal: picture("normal", TextureRole::Normal)?,
         roughness: picture("roughness", TextureRole::Roughness)?,

@@ -15,17 +15,17 @@ use serde::Deserialize;
 pub struct CurveKeys {
     /// Two or more `[x, z]`, for a line on the surface, or `[x, y, z]`, for one through the air.
     #[serde(default)]
-    points: Vec<Vec<Number>>,
+    pub points: Vec<Vec<Number>>,
     /// In place of the other keys: the middle of a road, by its `name` or its number from 0.
-    road: Option<TextOr<String, Integer<0, { 1 << 32 }>>>,
+    pub road: Option<TextOr<String, Integer<0, { 1 << 32 }>>>,
     /// Follow a spline through the points. Default `false`.
-    smooth: Option<bool>,
+    pub smooth: Option<bool>,
     /// Join the last point to the first. Default `false`.
-    closed: Option<bool>,
+    pub closed: Option<bool>,
 }
 
 pub struct Curve {
-    corners: Vec<DVec3>,
+    pub corners: Vec<DVec3>,
     /// Metres along it to each corner.
     distances: Vec<f64>,
     pub is_closed: bool,
@@ -50,7 +50,7 @@ impl CurveKeys {
             ))
         })?;
         Ok(Curve::new(
-            road.line().into_iter().map(|(p, _)| p + level.offset()).collect(),
+            road.corners().into_iter().map(|p| p + level.offset()).collect(),
             road.is_closed,
             true,
         ))

@@ -11,11 +11,13 @@ mod placed;
 mod point;
 mod probe;
 mod scope;
+mod shade;
 mod sink;
 mod step;
 mod steps;
 mod variable;
 
+pub use curve::CurveKeys;
 pub use placed::{Attribute, Instance, Kind, MIRROR, PlacedLayer, Pose, Scattered, Spawn};
 pub use probe::surfaces_under;
 pub use scope::Resources;
@@ -127,11 +129,10 @@ impl ScatterPlan {
             layers.extend(placed);
         }
         layers.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Scattered {
-            layers,
-            props: self.catalogue.props.clone(),
-            strings: self.catalogue.strings.clone(),
-        })
+        let Catalogue { props, strings, .. } = &self.catalogue;
+        let mut scattered = Scattered { layers, props: props.clone(), strings: strings.clone() };
+        shade::darken(&mut scattered);
+        Ok(scattered)
     }
 
     fn place(
@@ -153,7 +154,8 @@ impl ScatterPlan {
             name: name.clone(),
             kind: self.catalogue.attributes[slot].kind,
         });
-        let instance = |point: Point| Instance {
+        let instance = |(point, shade): (Point, u8)| Instance {
+            shade,
             values: layer.attributes.values().map(|&slot| point.value(slot)).collect(),
             position: point.position,
             rotation: point.rotation.normalize(),
@@ -163,11 +165,9 @@ impl ScatterPlan {
             drop: 0.0,
         };
         splines.retain(|spline| level.bakes(spline[0] - level.offset()));
-        let instances = points
-            .into_iter()
-            .filter(|point| level.bakes(point.position - level.offset()))
-            .map(instance)
-            .collect();
+        points.retain(|point| level.bakes(point.position - level.offset()));
+        let shades = shade::steps(level, &points);
+        let instances = points.into_iter().zip(shades).map(instance).collect();
         PlacedLayer {
             name: layer.name.clone(),
             attributes: attributes.collect(),

@@ -55,6 +55,8 @@ pub struct Instance {
     pub is_grounded: bool,
     /// Metres by which its prop is lowered, to stand on the simplified mesh.
     pub drop: f32,
+    /// How many steps darker its prop is, under a roof.
+    pub shade: u8,
     /// One for each of its layer's attributes. All but vectors are in `x`.
     pub values: Vec<DVec3>,
 }

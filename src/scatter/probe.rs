@@ -79,6 +79,7 @@ impl<'a> Probe<'a> {
             corner.map(|(crossing, _)| crossing).filter(is_same_floor).unwrap_or(nearest)
         });
         let here = a.towards(&b, across.x).towards(&c.towards(&d, across.x), across.y);
+        let here = self.patch.ledged(here);
         let material = self.palette.look(&Crossing { thickness: 0.0, ..here }).material;
         Some(Under {
             height: here.position.y,

@@ -181,6 +181,9 @@ impl Finder<'_> {
             let name = road.get("name").and_then(Node::text);
             self.points(&Owner::new(Kind::Road, name, format!("roads[{number}]")), road);
         }
+        for (number, track) in root.get("tracks").map_or(&[][..], Node::items).iter().enumerate() {
+            self.points(&Owner::new(Kind::Spline, None, format!("tracks[{number}]")), track);
+        }
         for (name, steps) in members("scatter") {
             let owner = Owner::new(Kind::Spline, None, format!("scatter.{name}"));
             walk("", steps, &mut |key, node| {

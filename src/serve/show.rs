@@ -103,7 +103,7 @@ impl Show<'_> {
         let shape = self.board.shape(key, || Ok(tilings_packet(key, level)))?;
         self.board.pin("tilings".into(), Item { shape, places: None, layer: None });
         for structure in level.baked_structures() {
-            let key = Key::of(&(format, &structure.body, &structure.snow));
+            let key = Key::of(&(format, &structure.body, &structure.snow, &structure.icicles));
             let piece = || Piece::of_structure(structure, format);
             let shape = self.board.shape(key, || Ok(piece_packet(key, format, &piece(), None)))?;
             shown.triangles += shape.triangles;

@@ -2,6 +2,7 @@
 //!
 //! Each answers its question once, for the whole level. A chunk is then given its share of the answer.
 
+mod dressing;
 mod lakes;
 mod patterns;
 mod roads;
@@ -36,6 +37,7 @@ pub fn build(spec: Spec, memo: &(impl Memo + Sync)) -> Result<Spec<World>> {
         Subject::Model(model) => Subject::Model(model),
         Subject::Terrain(mut spec) => {
             patterns::draw(&mut spec.draft.materials, &spec.patterns, None, memo);
+            dressing::add_materials(&mut spec, 1, memo)?;
             spec.scatter.iter_mut().for_each(|plan| plan.lay_snow(memo));
             // The far bank of a lake may be a road's, so even a region has all of them dug.
             let whole = spec.draft.terrain.lattice.rect;
@@ -66,6 +68,7 @@ pub fn around(mut spec: LevelSpec, column: IVec2, memo: &(impl Memo + Sync)) -> 
 pub fn sketch(mut spec: LevelSpec, memo: &impl Memo, warnings: &mut Vec<String>) -> Result<World> {
     roads::course(&spec)?;
     patterns::draw(&mut spec.draft.materials, &spec.patterns, Some(patterns::SWATCH), memo);
+    dressing::add_materials(&mut spec, 32, memo)?;
     // Whether a view is buried cannot be told from ground that is still to change.
     let is_final = spec.draft.roads.is_empty() && spec.structures.is_empty() && !has_weather(&spec);
     let mut own = Vec::new();
@@ -89,6 +92,7 @@ fn shape(
     let window = spec.window;
     structures::keep_near(&mut spec.structures, &spec.draft.terrain.lattice, window);
     let mut spec = roads::dig(spec, dug, memo)?;
+    dressing::open_banks(&mut spec.draft);
     structures::raise(std::mem::take(&mut spec.structures), &mut spec.draft, memo, warnings)?;
     let bytes = window.width() * window.height() * WORKING_BYTES;
     if has_weather(&spec) && ensure_room(bytes).is_err() {

@@ -135,6 +135,7 @@ mod tests {
             scale: Vec3::ONE,
             spawn: Spawn::Marker(0),
             drop: 0.0,
+            shade: 0,
             is_grounded: true,
             values: vec![DVec3::X; 4],
         };

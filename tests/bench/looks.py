@@ -1,5 +1,7 @@
 """What it costs to look right from eye height."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import inputs
@@ -23,6 +25,29 @@ def separate_snow() -> None:
         row(f"separate and tiling / merged, with {name}", top, bottom, "2 or less")
         top, bottom = (run.level()["triangles"] for run in runs[0])
         row("  triangles", top, bottom, "2.5 or less", "")
+
+
+def close_up() -> None:
+    """`MAP` may name a surveyed heightmap, which holds metres."""
+    path = os.environ.get("MAP")
+    heightmap = {"path": str(Path(path).resolve())} if path else inputs.heightmap(2049)
+    weather = {"wind": {"from": "nw"}, "slide": 50, "settle": 8, "melt": {"amount": 0.5}}
+    snow = {"depth": 0.8, "shed": [42, 58], "surface": "separate", **weather}
+    recipes = [
+        inputs.recipe(
+            name,
+            heightmap={**heightmap, "cliffs": cliffs},
+            snow={**snow, "fringe": fringe},
+            sprites=False,
+        )
+        for name, cliffs, fringe in [("cliffs", True, 3), ("fringe", False, 3), ("neat", False, 0)]
+    ]
+    runs = [[bake(recipe) for recipe in recipes] for _ in range(7)]
+    seconds = [sorted(run.seconds for run in each)[3] for each in zip(*runs, strict=True)]
+    triangles = [run.level()["triangles"] for run in runs[0]]
+    for at, what, targets in [(0, "cliffs", (2, 2)), (1, "the fringe", (1.1, 1.14))]:
+        row(f"with {what} / without", seconds[at], seconds[at + 1], f"{targets[0]} or less")
+        row("  triangles", triangles[at], triangles[at + 1], f"{targets[1]} or less", "")
 
 
 def a_view() -> None:

@@ -37,6 +37,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "fresh": batches.second_run,
     "points": scattering.many_points,
     "separate": looks.separate_snow,
+    "close": looks.close_up,
     "view": looks.a_view,
     "sharp": building.sharp_edges,
     "structure": building.a_structure,

@@ -3,6 +3,8 @@
 mod api;
 mod atlas;
 mod batches;
+mod cliffs;
+mod close_up;
 mod engines;
 mod errors;
 mod field;

@@ -134,6 +134,7 @@ impl RandomLevel {
             ("slide", json!(35)),
             ("settle", json!(3)),
             ("melt", json!({ "amount": 0.05 })),
+            ("icicles", json!(true)),
         ];
         for (key, value) in keys.into_iter().filter(|_| self.dice.one_in(3)) {
             snow[key] = value;
@@ -157,10 +158,21 @@ impl RandomLevel {
     fn road(&mut self) {
         let x = self.dice.under(120);
         let points = json!([[x, 7], [x + 20, 6 + self.dice.under(4)]]);
-        let road = json!({ "points": points, "material": "tar", "max_slope": 70 });
+        let road = json!({ "points": points, "material": "tar", "max_slope": 70, "cleared": self.dice.one_in(2) });
         let branch = json!({ "points": [[x + 10, 7], [x + 16, 12]], "width": 2, "max_slope": 80 });
         self.recipe["roads"] = self.dice.pick([json!([road]), json!([road, branch])]);
         self.recipe["materials"]["tar"]["snow"] = self.dice.pick([0, 1]).into();
+    }
+
+    fn tracks(&mut self) {
+        let points = json!([[self.dice.under(60), 3], [70, 9], [130, 3 + self.dice.under(9)]]);
+        self.recipe["tracks"] =
+            json!([{ "kind": self.dice.pick(["foot", "tyre"]), "points": points }]);
+    }
+
+    fn cliffs(&mut self) {
+        self.recipe["heightmap"]["cliffs"] =
+            json!({ "slope": [10, 30], "bed": [0.8, self.dice.pick([1.5, 3.0])] });
     }
 
     fn structure(&mut self) {
@@ -272,7 +284,9 @@ impl RandomLevel {
 type Feature = fn(&mut RandomLevel);
 
 /// One level in so many starts with each.
-const FEATURES: [(usize, Feature); 16] = [
+const FEATURES: [(usize, Feature); 18] = [
+    (3, RandomLevel::cliffs),
+    (3, RandomLevel::tracks),
     (4, RandomLevel::tiles),
     (2, RandomLevel::lake),
     (3, RandomLevel::wall),

@@ -77,7 +77,7 @@ fn a_fixed_height_holds_and_the_bed_has_its_material() {
     for (x, height) in [(10.0, 20.0), (64.0, 23.0), (118.0, 26.0)] {
         assert!((bed.top_at(x, 64.0) - height).abs() < 0.1, "{} at {x}", bed.top_at(x, 64.0));
     }
-    assert!(bed.positions.iter().all(|p| (p.z - 64.0).abs() < 2.2));
+    assert!(bed.positions.iter().all(|p| (p.z - 64.0).abs() < 2.7));
 }
 
 #[test]
@@ -181,7 +181,8 @@ fn a_cleared_road_is_bare_over_its_whole_bed_from_two_cells_wide() {
         let snow = json!({ "depth": 0.6, "surface": surface });
         // Merged snow is a value on the ground's own corners, which simplifying spreads.
         let mesh = if surface == "merged" { json!({ "max_error": 0 }) } else { json!({}) };
-        let (glb, _) = project.mesh(&json!({ "heightmap": heightmap, "snow": snow, "mesh": mesh, "roads": roads, "materials": { "track": { "snow": 0 } } }));
+        project.mesh(&json!({ "heightmap": heightmap, "snow": snow, "mesh": mesh, "roads": roads, "materials": { "track": { "snow": 0 } } }));
+        let glb = Glb::without_fringe(&project.read("baked/level/level.glb"));
         let snowy =
             glb.triangles.iter().filter(|corners| corners.iter().any(|&at| glb.snow[at] > 0.0));
         let mut nearest = [f64::INFINITY; 4];

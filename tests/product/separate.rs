@@ -9,7 +9,9 @@ const SIDE: [u32; 2] = [97, 97];
 /// The solid and the snow of a file.
 fn surfaces(project: &Project, file: &str) -> [Glb; 2] {
     let bytes = project.read(&format!("baked/level/{file}"));
-    ["chunk_x", "snow_x"].map(|start| Glb::part(&bytes, |node, _| node.starts_with(start)))
+    ["chunk_x", "snow_x"].map(|start| {
+        Glb::part(&bytes, |node, material| node.starts_with(start) && material != "snow_fringe")
+    })
 }
 
 /// A round hill, which is steepest 16 m from its middle.
@@ -74,6 +76,7 @@ fn both_surfaces_keep_the_bound_and_the_solid_is_the_summer_level() {
     let project = Project::new();
     let mut recipe = landscape(&project);
     recipe["volume"] = Value::Null;
+    recipe["snow"]["fringe"] = 0.into();
     let (both, stats) = project.mesh(&recipe);
     let [solid, _] = surfaces(&project, "level.glb");
     assert!(

@@ -23,7 +23,7 @@ pub fn bake(level: &Level, ledger: &Ledger, manifest: &mut Manifest) -> Result<(
         out.timer.run("heights", 1, || write(&level, &settings, out))
     })?;
     manifest.heights = (*heights).clone();
-    let names = level.materials.iter().map(|material| material.name.clone());
+    let names = level.own_materials().iter().map(|material| material.name.clone());
     manifest.weights = names.filter(|_| settings.weights).collect();
     Ok(())
 }

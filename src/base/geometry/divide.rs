@@ -103,7 +103,7 @@ mod tests {
         for classes in [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 1, 2]] {
             for shares in (0..27).map(|n| [n % 3, n / 3 % 3, n / 9].map(|step| step as f32 / 2.0)) {
                 let vertices = places.map(|place| Vertex::plain(place, Vec3::Y)).into();
-                let mut mesh = Mesh { vertices, triangles: vec![[0, 1, 2]] };
+                let mut mesh = Mesh::new(vertices, vec![[0, 1, 2]]);
                 let number =
                     |vertex: &Vertex| places.iter().position(|&p| p == vertex.position).unwrap();
                 let pieces = divide(

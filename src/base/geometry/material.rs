@@ -32,6 +32,54 @@ pub enum MaterialKind {
     Absorbing,
 }
 
+/// What a material is for, if it is one that snow brings with it. All but icicles are *films*: sheets that are
+/// draped on a surface, and cut out by alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Dressing {
+    Fringe,
+    /// The snow that a plough leaves.
+    Packed,
+    Tracks(TrackKind),
+    Icicle,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum TrackKind {
+    /// One walker's boots.
+    Foot,
+    /// Two skis, and the marks of their poles.
+    Ski,
+    /// Two runners, behind whoever pulls them.
+    Sled,
+    /// A car's tyres.
+    Tyre,
+}
+
+impl Dressing {
+    /// A film shows where its alpha is at least this.
+    pub const CUTOFF: f32 = 0.5;
+
+    /// Its material, still without any pictures.
+    pub fn material(self, snow: &Material) -> Material {
+        let name = match self {
+            Self::Fringe => "snow_fringe",
+            Self::Packed => "snow_packed",
+            Self::Tracks(TrackKind::Foot) => "tracks_foot",
+            Self::Tracks(TrackKind::Ski) => "tracks_ski",
+            Self::Tracks(TrackKind::Sled) => "tracks_sled",
+            Self::Tracks(TrackKind::Tyre) => "tracks_tyre",
+            Self::Icicle => "icicle",
+        };
+        let ice = Material::matte(name, [0xcf, 0xe6, 0xf5]);
+        let (color, roughness) =
+            if self == Self::Icicle { (ice.color, 0.15) } else { (snow.color, snow.roughness) };
+        Material { color, roughness, is_masked: snow.is_masked, dressing: Some(self), ..ice }
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Material {
     pub name: String,
@@ -43,6 +91,7 @@ pub struct Material {
     /// Whether it is white in the mask pass of sprites.
     pub is_masked: bool,
     pub tiling: Option<Tiling>,
+    pub dressing: Option<Dressing>,
 }
 
 impl Material {
@@ -58,13 +107,18 @@ impl Material {
             ior: 1.5,
             is_masked: false,
             tiling: None,
+            dressing: None,
         }
     }
 
     /// Whether pictures laid from above can show it.
     #[inline]
     pub fn is_drawn_from_above(&self) -> bool {
-        self.kind == MaterialKind::Diffuse && self.tiling.is_none()
+        self.kind == MaterialKind::Diffuse && self.tiling.is_none() && self.dressing.is_none()
+    }
+
+    pub fn is_film(&self) -> bool {
+        self.dressing.is_some() && self.tiling.is_some()
     }
 
     pub fn snow() -> Self {

@@ -1,6 +1,6 @@
-use super::{Coat, Material, MaterialId, triangle, weld};
+use super::{Coat, Material, MaterialId, Projection, triangle, weld};
 use crate::base::math::{Bounds, lerp, turn_normal};
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,7 +14,7 @@ pub struct Vertex {
     /// Metres of snow; 0 where sheltered.
     pub snow: f32,
     /// Above 0 where snow shows, and 0 where it ends. For separate snow, it is the most metres that the
-    /// rounded edge leaves.
+    /// rounded edge leaves. On a film, it is the alpha.
     pub lip: f32,
     /// The share of its colour that occlusion leaves, where no texture holds that.
     pub light: f32,
@@ -24,6 +24,19 @@ pub struct Vertex {
     pub open: bool,
     /// Whether it lies on a sharp edge, where `normal` is only the mean of the faces that meet.
     pub is_crease: bool,
+    pub cliff: OnCliff,
+}
+
+/// Where a vertex lies among a cliff's beds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum OnCliff {
+    No,
+    Ledge,
+    /// A ledge's inner edge, and its outer one.
+    Foot,
+    Brink,
+    /// Faces have vertices of their own.
+    Face,
 }
 
 impl Vertex {
@@ -40,6 +53,7 @@ impl Vertex {
             material: MaterialId::GROUND,
             open: false,
             is_crease: false,
+            cliff: OnCliff::No,
         }
     }
 
@@ -69,6 +83,11 @@ impl Vertex {
             material: self.material,
             open: self.open && other.open,
             is_crease: self.is_crease && other.is_crease,
+            cliff: if self.cliff == other.cliff || other.cliff == OnCliff::No {
+                self.cliff
+            } else {
+                OnCliff::Ledge
+            },
         }
     }
 }
@@ -78,9 +97,26 @@ impl Vertex {
 pub struct Mesh {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
+    /// Where each vertex lies on a film's pictures. It is empty in a mesh without films.
+    pub uvs: Vec<Vec2>,
 }
 
 impl Mesh {
+    pub fn new(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { vertices, triangles, uvs: Vec::new() }
+    }
+
+    /// Triangles that share no vertex.
+    pub fn of_faces(faces: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
+        let mut mesh = Self::default();
+        for corners in faces {
+            let normal = triangle::cross(corners).normalize_or_zero();
+            let triangle = corners.map(|p| mesh.push(Vertex::plain(p, normal)));
+            mesh.triangles.push(triangle);
+        }
+        mesh
+    }
+
     #[inline]
     pub fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
         let position = |index: u32| self.vertices[index as usize].position;
@@ -98,9 +134,11 @@ impl Mesh {
         }
     }
 
+    /// Whether a triangle follows the heightmap.
     #[inline]
     pub fn is_open(&self, triangle: [u32; 3]) -> bool {
-        triangle.iter().all(|&index| self.vertices[index as usize].open)
+        let corners = triangle.iter().map(|&index| &self.vertices[index as usize]);
+        corners.into_iter().all(|vertex| vertex.open && vertex.cliff == OnCliff::No)
     }
 
     /// Whether a triangle takes its look from pictures laid from above, and not from its corners.
@@ -147,6 +185,11 @@ impl Mesh {
     pub fn append(&mut self, other: &Self) {
         let offset = self.vertices.len() as u32;
         self.vertices.extend_from_slice(&other.vertices);
+        if !(self.uvs.is_empty() && other.uvs.is_empty()) {
+            self.uvs.resize(offset as usize, Vec2::ZERO);
+            self.uvs.extend_from_slice(&other.uvs);
+            self.uvs.resize(self.vertices.len(), Vec2::ZERO);
+        }
         self.triangles
             .extend(other.triangles.iter().map(|triangle| triangle.map(|index| index + offset)));
     }
@@ -159,6 +202,27 @@ impl Mesh {
         self.select(self.triangles.iter().copied().filter(has_area))
     }
 
+    /// Doubles the vertices that faces project along different axes, and returns each one's projection.
+    pub fn project(&mut self) -> Vec<Projection> {
+        let mut copies = vec![[u32::MAX; Projection::COUNT]; self.vertices.len()];
+        let mut projected = Self::default();
+        let mut projections = Vec::new();
+        for &corners in &self.triangles {
+            let projection = Projection::facing(triangle::cross(self.corners(corners)));
+            let corners = corners.map(|index| {
+                let copy = &mut copies[index as usize][projection.index()];
+                if *copy == u32::MAX {
+                    *copy = projected.push(self.vertices[index as usize]);
+                    projections.push(projection);
+                }
+                *copy
+            });
+            projected.triangles.push(corners);
+        }
+        *self = projected;
+        projections
+    }
+
     /// Some triangles as a mesh of their own, with vertices in order of first use.
     pub fn select(&self, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
         let mut renamed = vec![u32::MAX; self.vertices.len()];
@@ -167,12 +231,14 @@ impl Mesh {
         let mut part = Self {
             vertices: Vec::with_capacity(self.vertices.len().min(3 * count)),
             triangles: Vec::with_capacity(count),
+            uvs: Vec::new(),
         };
         for mut triangle in triangles {
             for index in &mut triangle {
                 let new = &mut renamed[*index as usize];
                 if *new == u32::MAX {
                     *new = part.push(self.vertices[*index as usize]);
+                    part.uvs.extend(self.uvs.get(*index as usize));
                 }
                 *index = *new;
             }

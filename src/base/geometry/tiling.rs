@@ -2,7 +2,7 @@
 
 use crate::base::memo::Keyed;
 use crate::base::raster::{Mipmap, Raster};
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Tiling {
@@ -10,6 +10,8 @@ pub struct Tiling {
     pub size: f64,
     /// Multiplies the colour picture.
     pub tint: Vec3,
+    /// On walls, its pictures fall by this much a metre along X and Z, as a cliff's beds do.
+    pub dip: Vec2,
     pub color: Option<Keyed<TilingPicture>>,
     /// A normal map in tangent space, with green up.
     pub normal: Option<Keyed<TilingPicture>>,
@@ -21,11 +23,21 @@ pub struct TilingPicture {
     pub mipmap: Mipmap,
     /// The JPEG that it was read from, which is far smaller than a PNG of it.
     pub jpeg: Option<Vec<u8>>,
+    /// Only the colours of a film have one for each pixel.
+    #[serde(with = "crate::base::memo::bytes")]
+    pub alphas: Vec<u8>,
 }
 
 impl TilingPicture {
     pub fn new(pixels: Raster<[u8; 3]>, is_srgb: bool) -> Self {
-        Self { mipmap: Mipmap::new(pixels, is_srgb), jpeg: None }
+        Self { mipmap: Mipmap::new(pixels, is_srgb), jpeg: None, alphas: Vec::new() }
+    }
+
+    pub fn with_alphas(&self) -> Raster<[u8; 4]> {
+        let mut alphas = self.alphas.iter().copied();
+        self.mipmap
+            .picture()
+            .map(|[red, green, blue]| [red, green, blue, alphas.next().unwrap_or(u8::MAX)])
     }
 
     /// Roughness goes in green, where glTF looks for it. Blue is full, so that metal stays metal.
@@ -37,7 +49,13 @@ impl TilingPicture {
 impl Tiling {
     /// One that has no pictures yet.
     pub fn blank(size: f64, tint: Vec3) -> Self {
-        Self { size, tint, color: None, normal: None, roughness: None }
+        Self { size, tint, dip: Vec2::ZERO, color: None, normal: None, roughness: None }
+    }
+
+    /// Where a point lies on the pictures, in repeats.
+    #[inline]
+    pub fn place(&self, projection: Projection, position: Vec3) -> DVec2 {
+        projection.place(position + Vec3::Y * self.dip.dot(position.xz())) / self.size
     }
 
     pub fn mean_color(&self) -> Vec3 {

@@ -48,6 +48,12 @@ impl<T: Pixel> Draped<T> {
         Self { raster: self.raster.share(corners.map(|at| self.drape.pixel(at))), ..*self }
     }
 
+    /// The `value` of the pixels around a place; 0 beyond them.
+    #[inline]
+    pub fn at(&self, place: DVec2, value: impl Fn(T) -> f32) -> f32 {
+        self.taps(place).map_or(0.0, |taps| self.raster.mix(taps, value))
+    }
+
     /// The pixels around a place, or `None` beyond the outer edge of the outer pixels.
     #[inline]
     pub fn taps(&self, place: DVec2) -> Option<(Tap, Tap)> {

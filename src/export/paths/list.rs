@@ -51,7 +51,10 @@ pub fn heights(level: &Level) -> Vec<Output<'static>> {
 
 pub fn weights(level: &Level) -> Vec<Output<'static>> {
     let is_wanted = level.maps.as_ref().is_some_and(|maps| maps.weights);
-    (0..level.materials.len().div_ceil(4)).filter(|_| is_wanted).map(Output::Weights).collect()
+    (0..level.own_materials().len().div_ceil(4))
+        .filter(|_| is_wanted)
+        .map(Output::Weights)
+        .collect()
 }
 
 fn meshes<'a>(level: &Level, structures: &'a [String]) -> Vec<Output<'a>> {

@@ -107,6 +107,15 @@ fn elevations(patch: &Patch, region: &PixelRegion) -> Grid<Vec3> {
             None => f32::NAN,
         };
         let top = if solid[at].exists() { patch.height(at).max(ground) } else { ground };
+        let ledge = patch
+            .ledges
+            .as_ref()
+            .and_then(|_| highest(patch, at))
+            .map(|top| [top, patch.ledged(top)]);
+        let [top, ground] = match ledge.filter(|[plain, moved]| plain.position != moved.position) {
+            Some([_, moved]) => [0.0, moved.snow].map(|snow| moved.position.y as f32 - snow),
+            None => [top, ground],
+        };
         let is_hole = !remaining.as_ref().unwrap_or(&solid)[at].exists();
         Vec3::new(top, ground, is_hole.into())
     })
@@ -119,7 +128,8 @@ fn paint_weights(level: &Level, patch: &Patch, region: &PixelRegion, pictures: &
     for (number, picture) in pictures.iter().enumerate() {
         let nothing = if number == 0 { Vec4::X } else { Vec4::ZERO };
         let columns = Grid::from_fn(region.columns, |at| {
-            highest(patch, at).map_or(nothing, |top| palette.weights(&top, 4 * number))
+            highest(patch, at)
+                .map_or(nothing, |top| palette.weights(&patch.ledged(top), 4 * number))
         });
         let pixels =
             interpolated(region, &columns).into_iter().zip(&mut sums).map(|(weights, sum)| {

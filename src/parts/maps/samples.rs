@@ -46,7 +46,9 @@ impl<'a> ColumnSamples<'a> {
             row.clear();
             row.extend((first.x..rect.max.x + 1).map(|x| highest(patch, first.with_x(x))));
             let tops = || row.iter().map(Option::as_ref);
-            columns.extend(tops().map(|top| top.map_or(nothing, |top| samples.texel(top))));
+            columns.extend(
+                tops().map(|top| top.map_or(nothing, |&top| samples.texel(&patch.ledged(top)))),
+            );
             heights.extend(tops().map(|top| top.map_or(1e30, |top| top.position.y as f32)));
             for (slopes, axis) in slopes.iter_mut().zip([0, 2]) {
                 let slope = |top: &Crossing| top.normal[axis] * (-1.0 / top.normal.y.max(0.05));
@@ -77,7 +79,7 @@ impl<'a> ColumnSamples<'a> {
             let sky = |&(at, weight): &(IVec2, f32)| {
                 self.columns[self.rect.index(self.rect.nearest(at))].sky * weight
             };
-            vertex.light = occlusion::light(around.iter().map(sky).sum());
+            vertex.light *= occlusion::light(around.iter().map(sky).sum());
         }
     }
 

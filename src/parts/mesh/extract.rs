@@ -74,6 +74,7 @@ pub fn extract(
     let mesh = Mesh {
         vertices: Vec::with_capacity(2 * columns),
         triangles: Vec::with_capacity(4 * columns),
+        uvs: Vec::new(),
     };
     let sharpener =
         sharp_within.filter(|_| patch.solid.has_edits()).map(|limit| Sharpener::new(patch, limit));

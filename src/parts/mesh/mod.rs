@@ -1,6 +1,7 @@
 //! Turns the field into triangles.
 
 pub mod borders;
+pub mod cliffs;
 pub mod closing;
 mod decimate;
 mod extract;

@@ -1,6 +1,6 @@
 //! The coat of a point on the surface, and the colour of that.
 
-use crate::base::geometry::{Coat, Material, MaterialId, Mesh, Vertex};
+use crate::base::geometry::{Coat, Material, MaterialId, Mesh, OnCliff, Vertex};
 use crate::base::math::color::from_srgb;
 use crate::base::math::{Seed, noise, smoothstep};
 use crate::base::raster::Draped;
@@ -259,6 +259,7 @@ impl<'a> Palette<'a> {
             material,
             open: at.open,
             is_crease: false,
+            cliff: OnCliff::No,
         }
     }
 }

@@ -4,8 +4,9 @@ use super::Palette;
 use crate::base::geometry::MaterialId;
 use crate::terrain::field::ColumnRect;
 use crate::terrain::level::Level;
-use crate::terrain::surface::{self, Patch};
-use glam::IVec2;
+use crate::terrain::snow::{SnowLayer, SnowSite, plough};
+use crate::terrain::surface::{self, Crossing, Patch};
+use glam::{DVec3, IVec2};
 
 /// A place where a column passes between solid and air.
 pub struct ColumnSurface {
@@ -24,19 +25,26 @@ pub fn sounding(level: &Level, at: IVec2) -> Vec<ColumnSurface> {
     let snowy = level.patch(rect);
     let bare = Patch::new(&level.terrain, None, rect);
     let palette = Palette::new(level);
-    let depth = snowy.snow[at].depth;
+    // The banks of merged snow are no part of its field.
+    let mut ploughed = SnowLayer::bare(snowy.tops.rect);
+    if let Some(snow) = &level.snow {
+        plough::apply(&SnowSite { snow, solid: &snowy.solid, tops: &snowy.tops }, &mut ploughed);
+    }
+    let depth = snowy.snow[at].depth.max(ploughed[at].depth);
     let layer = |(number, &change): (usize, &i32)| {
         let crossing = surface::vertical_crossing(&bare, at, change, 0.0);
         let is_floor = number % 2 == 0;
         let gap = (crossing.position.y - f64::from(snowy.tops[at].height)).abs();
         let has_snow = is_floor && gap < 0.5 * level.terrain.lattice.cell;
         let material = palette.look(&crossing).material;
-        ColumnSurface {
-            height: crossing.position.y,
-            is_floor,
-            material,
-            snow: if has_snow { depth } else { 0.0 },
-        }
+        let snow = if has_snow { depth } else { 0.0 };
+        let position = crossing.position + DVec3::Y * f64::from(snow);
+        let top = Crossing { position, snow, ..crossing };
+        let moved = Some(snowy.ledged(top)).filter(|moved| moved.position != position);
+        let (height, snow) = moved.map_or((crossing.position.y, snow), |top| {
+            (top.position.y - f64::from(top.snow), top.snow)
+        });
+        ColumnSurface { height, is_floor, material, snow }
     };
     bare.signs.changes(&bare.signs[at]).iter().rev().enumerate().map(layer).collect()
 }

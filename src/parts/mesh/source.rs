@@ -1,13 +1,13 @@
 //! All that one chunk's meshes are made from.
 
-use super::Palette;
 use super::extract::extract;
+use super::{Palette, borders};
 use crate::base::geometry::{MaterialId, Mesh, Vertex};
 use crate::terrain::field::{ColumnRect, upward};
 use crate::terrain::level::Level;
 use crate::terrain::snow::{Blanket, Lying};
 use crate::terrain::surface::{Crossing, Patch, occlusion};
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 /// What a mesh is for, which decides what is worth its time and triangles.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +63,22 @@ impl<'a> MeshSource<'a> {
             normal = upward(ground.slope);
         }
         self.palette.look(&Crossing::bare(p, normal, solid.material(near, ground, p))).material
+    }
+
+    /// Cuts a mesh that has this bound along the borders of its materials.
+    pub fn cut_borders(&self, mesh: &mut Mesh, bound: f64) {
+        // The full surface gains no vertex for the mere border of an edit's plain material.
+        let is_painted = !self.level.terrain.splat.0.is_empty() || self.level.has_tilings();
+        let cells = if bound > 0.0 || is_painted { borders::PRECISION } else { 2.0 };
+        let precision = cells * self.patch.lattice().cell as f32;
+        borders::cut(mesh, &self.palette, precision, self.blanket.is_none(), |at| {
+            self.material_at(at)
+        });
+    }
+
+    /// The corners of the chunk, on the map.
+    pub fn corners(&self) -> [Vec2; 2] {
+        self.patch.lattice().corners(self.rect).map(|corner| corner.as_vec2())
     }
 
     pub fn lay_snow(&self, mesh: &mut Mesh) {

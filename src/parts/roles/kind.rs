@@ -28,6 +28,14 @@ pub enum Look {
     Plain,
 }
 
+impl Simplified<'_> {
+    /// The bare or merged surface, and each part so far that things stand on.
+    pub fn floors(&self) -> impl Iterator<Item = &Mesh> {
+        let floors = self.parts.iter().filter(|(is_floor, _)| *is_floor).map(|(_, mesh)| mesh);
+        [&self.mesh].into_iter().chain(floors)
+    }
+}
+
 /// A chunk's surface at one detail level, which its parts are made from.
 pub struct Simplified<'a> {
     pub source: &'a MeshSource<'a>,
@@ -35,6 +43,10 @@ pub struct Simplified<'a> {
     pub mesh: Mesh,
     /// The metres that it may be from the full surface.
     pub bound: f64,
+    /// Whether it is seen from near enough for details that are far finer than a cell.
+    pub is_close: bool,
+    /// The parts that have been made of it so far, each with whether it is a floor.
+    pub parts: Vec<(bool, Mesh)>,
     /// Where walls close it, if they do.
     pub rim: Option<ColumnRect>,
 }

@@ -1,5 +1,9 @@
 //! The kinds of part that a chunk has, one a file.
 
+mod banks;
+mod films;
+mod hem;
+mod icicles;
 mod kind;
 mod lake_bed;
 pub mod snow;
@@ -11,7 +15,8 @@ use crate::base::geometry::Mesh;
 use serde::{Deserialize, Serialize};
 use std::ops::Deref;
 
-const KINDS: &[PartKind] = &[solid::KIND, snow::KIND, lake_bed::KIND];
+const KINDS: &[PartKind] =
+    &[solid::KIND, snow::KIND, lake_bed::KIND, banks::KIND, films::KIND, icicles::KIND];
 
 /// What a mesh is to its chunk or structure. It reads as its [`PartKind`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,8 +25,9 @@ pub struct Role(u8);
 impl Role {
     pub const SOLID: Self = Self(0);
     pub const SNOW: Self = Self(1);
+    pub const ICICLES: Self = Self(5);
 
-    pub fn all() -> impl DoubleEndedIterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> {
         (0..KINDS.len() as u8).map(Self)
     }
 }
@@ -34,10 +40,13 @@ impl Deref for Role {
     }
 }
 
-/// One part of each kind. The solid is made last, because it takes the mesh that the others read.
+/// One part of each kind, in order. The solid is made last, because it takes the mesh that the others read.
 pub fn make(mut surface: Simplified) -> Vec<(Role, Mesh)> {
-    let mut parts: Vec<_> =
-        Role::all().rev().map(|role| (role, (role.make)(&mut surface))).collect();
-    parts.reverse();
-    parts
+    for kind in &KINDS[1..] {
+        let part = (kind.make)(&mut surface);
+        surface.parts.push((kind.is_floor, part));
+    }
+    let solid = (KINDS[0].make)(&mut surface);
+    let others = surface.parts.into_iter().map(|(_, mesh)| mesh);
+    Role::all().zip([solid].into_iter().chain(others)).collect()
 }

@@ -3,7 +3,7 @@
 use super::kind::{Look, PartKind, Simplified};
 use crate::base::geometry::Mesh;
 use crate::parts::mesh::closing::close::close;
-use crate::parts::mesh::{borders, part_normals};
+use crate::parts::mesh::part_normals;
 
 pub const KIND: PartKind =
     PartKind { make, look: Look::Ground, sheet: None, is_snow: false, is_floor: true, tag: None };
@@ -16,13 +16,10 @@ fn make(surface: &mut Simplified) -> Mesh {
     }
     let solid = &source.patch.solid;
     let cell = solid.lattice().cell as f32;
-    // The full surface gains no vertex for the mere border of an edit's plain material.
-    let is_painted = !source.level.terrain.splat.0.is_empty() || source.level.has_tilings();
-    let cells = if surface.bound > 0.0 || is_painted { borders::PRECISION } else { 2.0 };
-    let is_snow_merged = source.blanket.is_none();
-    borders::cut(&mut mesh, &source.palette, cells * cell, is_snow_merged, |at| {
-        source.material_at(at)
-    });
+    // Cliffs are carved after that.
+    if source.level.terrain.cliffs().is_none() {
+        source.cut_borders(&mut mesh, surface.bound);
+    }
     part_normals(&mut mesh, cell, |p| solid.sharp_normal(p));
     close(mesh, source.level, source.rect, surface.rim)
 }

@@ -115,6 +115,13 @@ impl Camera {
         }
     }
 
+    /// The reverse.
+    #[inline]
+    pub(super) fn in_metres(&self, pixels: f32) -> f32 {
+        self.lens
+            .map_or(pixels * self.pixel_metres, |lens| libm::expf(4.0 * pixels / lens.focal_length))
+    }
+
     /// Where the ray through a place in the picture starts, `distance` before the origin.
     #[inline]
     pub(super) fn ray_origin(&self, pixel: Vec2, distance: f32) -> Vec3 {

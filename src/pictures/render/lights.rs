@@ -31,6 +31,14 @@ pub struct Lights {
     pub(super) is_flat: bool,
 }
 
+/// The way to a point of the sun's disc.
+fn toward(sun: Vec3, point: Vec2) -> RayDirection {
+    let across = sun.cross(Vec3::Y).normalize_or(Vec3::X);
+    RayDirection::new(
+        (sun + (across * point.x + across.cross(sun) * point.y) * SUN_RADIUS).normalize(),
+    )
+}
+
 impl Lights {
     /// A clear day, with the sun's light multiplied by `tint`.
     pub fn daylight(toward_sun: Vec3, tint: Vec3) -> Self {
@@ -43,13 +51,7 @@ impl Lights {
     }
 
     pub(super) fn new(toward_sun: Vec3, sun: Vec3, zenith: Vec3, nadir: Vec3) -> Self {
-        let across = toward_sun.cross(Vec3::Y).normalize_or(Vec3::X);
-        let above = across.cross(toward_sun);
-        let toward_disc = DISC.map(|at| {
-            RayDirection::new(
-                (toward_sun + (across * at.x + above * at.y) * SUN_RADIUS).normalize(),
-            )
-        });
+        let toward_disc = DISC.map(|point| toward(toward_sun, point));
         Self { toward_sun, toward_disc, sun, zenith, nadir, least_sky: 0.0, is_flat: false }
     }
 
@@ -66,6 +68,11 @@ impl Lights {
             return 0.0;
         }
         scene.transmittance(surface.origin, &self.toward_disc[sample % DISC.len()])
+    }
+
+    /// The same for any point of the sun's disc, whose radius counts as 1.
+    pub(super) fn reaching_from(&self, scene: &TracedScene, surface: &Surface, point: Vec2) -> f32 {
+        scene.transmittance(surface.origin, &toward(self.toward_sun, point))
     }
 
     /// The sky in a mirror, with the sun as a glint wide enough not to sparkle.

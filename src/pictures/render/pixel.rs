@@ -7,12 +7,16 @@ use super::specular::Follower;
 use super::{Lights, Pixel, Shot};
 use crate::base::geometry::MaterialKind;
 use crate::base::geometry::rays::RayDirection;
-use crate::base::math::Seed;
+use crate::base::math::{Seed, sunflower};
 use glam::{Vec2, Vec3, Vec4};
+use std::f32::consts::TAU;
 
 /// Camera rays that are traced together, and the order in which they are shaded.
 const BUNDLE: usize = 4;
 const DIAGONAL_FIRST: [usize; BUNDLE] = [0, 3, 1, 2];
+
+/// The shadow rays of each camera ray, at the edge of a shadow in a view.
+const SOFT_RAYS: usize = 4;
 
 /// Surfaces that a sky path may meet. The last is taken to see the whole sky, so no light is lost.
 const MAX_BOUNCES: usize = 3;
@@ -48,7 +52,7 @@ impl Traced {
             color: self.direct + self.albedo * ambient,
             normal: shot.camera.orientation.to_camera(self.normal),
             alpha: self.alpha,
-            depth: self.depth * shot.camera.pixel_metres,
+            depth: shot.camera.in_metres(self.depth),
             emission: self.emission,
             mask: self.mask,
         }
@@ -95,7 +99,7 @@ pub fn trace(
                 scene.hits(directions.map(RayDirection::new).each_ref().map(|own| (lens.eye, own)))
             }
         };
-        let mut shadow = ShadowVotes::default();
+        let mut sunlit = [None; BUNDLE];
         for ray in DIAGONAL_FIRST.into_iter().filter(|ray| bundle * BUNDLE + ray < samples) {
             let direction = directions[ray];
             let section = camera.lens.and_then(|lens| scene.section(lens.eye, direction));
@@ -117,8 +121,8 @@ pub fn trace(
             let emission = if surface.is_unlit { Vec3::ZERO } else { surface.emission };
             let mut cover = 1.0;
             if surface.kind == MaterialKind::Diffuse && surface.opacity == 1.0 {
-                let sun = shadow.sunlight(|| lights.reaching(scene, &surface, ray));
-                sum.direct += surface.albedo * lights.open_sun_on(normal) * sun + surface.emission;
+                sunlit[ray] = Some(surface);
+                sum.direct += surface.emission;
                 sum.albedo += surface.albedo;
             } else {
                 let seed =
@@ -144,6 +148,7 @@ pub fn trace(
             sum.normal += normal * cover;
             sum.depth += distance * cover;
         }
+        sum.direct += sunlight(scene, shot, &sunlit, Seed::new(x as u64).with(y as i64));
     }
     let Some(starts) = &starts else { return sum };
     for (path, start) in starts.iter().enumerate() {
@@ -165,22 +170,42 @@ pub fn trace(
     }
 }
 
-/// Spares a bundle's last shadow rays where its first two agree, as they do but at a shadow's edge.
-#[derive(Default)]
-struct ShadowVotes {
-    asked: usize,
-    answers: [f32; BUNDLE],
-}
-
-impl ShadowVotes {
-    #[inline]
-    fn sunlight(&mut self, ask: impl FnOnce() -> f32) -> f32 {
-        if self.asked != 2 || self.answers[0] != self.answers[1] {
-            self.answers[self.asked] = ask();
-            self.asked += 1;
-        }
-        self.answers[self.asked - 1]
+/// The sunlight that a bundle's matte surfaces give back. Each asks about one point on the rim of the sun's disc.
+///
+/// A sprite spares the last two where the first two agree. A view sees a shadow's edge close up, so where any
+/// differ it asks about many more, which are turned from pixel to pixel by the `seed`.
+#[inline]
+fn sunlight(
+    scene: &TracedScene,
+    Shot { lights, camera, .. }: &Shot,
+    surfaces: &[Option<Surface>; BUNDLE],
+    seed: Seed,
+) -> Vec3 {
+    let rays = || DIAGONAL_FIRST.into_iter().filter_map(|ray| Some((ray, surfaces[ray].as_ref()?)));
+    let mut answers = [0.0; BUNDLE];
+    let mut count = 0;
+    for (ray, surface) in rays() {
+        let is_settled = count >= 2 && answers[0] == answers[1] && camera.lens.is_none();
+        answers[count] = if is_settled { answers[0] } else { lights.reaching(scene, surface, ray) };
+        count += 1;
     }
+    let is_soft = camera.lens.is_some() && answers[..count].iter().any(|&own| own != answers[0]);
+    let light = |((ray, surface), mut share): ((usize, &Surface), f32)| {
+        let open = surface.albedo * lights.open_sun_on(surface.normal);
+        if is_soft && open != Vec3::ZERO {
+            let turn = Vec2::from_angle(TAU * seed.unit());
+            let point = |number: usize| {
+                let radius =
+                    ((number as f32 + seed.with(1).unit()) / (BUNDLE * SOFT_RAYS) as f32).sqrt();
+                turn.rotate(sunflower(number).as_vec2()) * radius
+            };
+            let points = (0..SOFT_RAYS).map(|own| point(ray * SOFT_RAYS + own));
+            share = points.map(|point| lights.reaching_from(scene, surface, point)).sum::<f32>()
+                / SOFT_RAYS as f32;
+        }
+        open * share
+    };
+    rays().zip(answers).map(light).sum()
 }
 
 /// One sample of [`Traced::sky`].

@@ -140,7 +140,9 @@ impl TracedScene {
 
     /// Where a ray starts that passes through a surface.
     pub(super) fn behind(&self, surface: &Surface) -> Vec3 {
-        surface.position - surface.facet * (self.radius * CLEARANCE)
+        // A film lies close over what is behind it.
+        let share = if surface.opacity == 0.0 { 0.06 } else { 1.0 };
+        surface.position - surface.facet * (self.radius * CLEARANCE * share)
     }
 
     /// Every surface along a ray, nearest first.
@@ -220,7 +222,7 @@ impl TracedScene {
         let Some(material) = surface.material.map(|id| id.of(&self.materials)) else { return };
         let Some(tiling) = &material.tiling else { return };
         let projection = Projection::facing(surface.facet);
-        let place = projection.place(surface.position + self.center) / tiling.size;
+        let place = tiling.place(projection, surface.position + self.center);
         // A glancing ray covers a long strip. This is the side of a square of its area.
         let footprint =
             width / (tiling.size as f32 * direction.dot(surface.facet).abs().max(0.01).sqrt());

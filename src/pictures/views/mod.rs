@@ -16,6 +16,11 @@ use glam::{Vec2, Vec3};
 /// The sky behind the level, in linear light.
 const HORIZON: Vec3 = Vec3::new(0.6, 0.72, 0.86);
 const ZENITH: Vec3 = Vec3::new(0.11, 0.27, 0.62);
+/// The metres of air that leave a third of a colour, and the share that is left at any distance.
+const HAZE: f32 = 5000.0;
+const CLEAREST: f32 = 0.55;
+/// The metres before it starts, so that none glows in a dark cave.
+const NEAR: f32 = 80.0;
 /// The share of the sky's light that shows the shape of a cave.
 const CAVE_LIGHT: f32 = 0.12;
 
@@ -26,7 +31,8 @@ pub fn draw(scene: &TracedScene, view: &View) -> Raster<[u8; 3]> {
     let mut lights = lights(&view.sun, view.yaw());
     lights.least_sky = CAVE_LIGHT;
     let drawn = render(scene, &Shot { camera, lights, supersample: 2 }, |pixel: Pixel| {
-        (roll_off(pixel.color) * pixel.alpha).extend(1.0 - pixel.alpha)
+        let clear = libm::expf((NEAR - pixel.depth) / HAZE).clamp(CLEAREST, 1.0);
+        (HORIZON.lerp(roll_off(pixel.color), clear) * pixel.alpha).extend(1.0 - pixel.alpha)
     });
     Raster::from_fn(drawn.width, drawn.height, |x, y| {
         let rise = camera.toward(Vec2::new(x as f32, y as f32) + 0.5).y.abs();

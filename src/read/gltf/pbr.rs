@@ -106,6 +106,7 @@ fn pbr_material(
             ior,
             is_masked: false,
             tiling: None,
+            dressing: None,
         },
         alpha: color.w,
         texture,

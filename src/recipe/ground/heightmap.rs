@@ -1,5 +1,6 @@
 //! The `heightmap` section.
 
+use super::cliffs::CliffKeys;
 use super::colormap::ColormapKeys;
 use super::doubts;
 use super::raster_file::{self, NoDataKey, RawKeys};
@@ -8,6 +9,7 @@ use super::splat::SplatKey;
 use super::tiles::{File, Found, MapSource, MapTile, Need, Overlap};
 use crate::base::raster::{Channel, Pixels, Rect, defects, smoothing, voids};
 use crate::base::syntax::Cursor;
+use crate::base::syntax::values::BoolOr;
 use crate::base::syntax::values::{
     Deferred, Either, ListOr, Number, PathOr, Positive, RasterPath, TextOr,
 };
@@ -50,6 +52,9 @@ pub struct HeightmapKeys {
     encoding: Option<Encoding>,
     /// Removes the terraces of coarse input, moving no pixel by over half a level. Default false.
     smooth: Option<bool>,
+    /// Turns steep ground into bedded rock, with ledges. Default `false`.
+    #[serde(rename = "cliffs")]
+    _cliffs: Option<Deferred<BoolOr<CliffKeys>>>,
     /// A picture draped over the ground in place of its material colours. Snow lies over it.
     #[serde(rename = "colormap")]
     _colormap: Option<PathOr<ColormapKeys>>,

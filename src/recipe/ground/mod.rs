@@ -1,5 +1,6 @@
 //! The heightmap, the maps that are laid over it, and roads.
 
+pub mod cliffs;
 pub mod colormap;
 pub mod doubts;
 pub mod heightmap;

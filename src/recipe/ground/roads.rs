@@ -3,10 +3,11 @@
 use crate::base::geometry::Material;
 use crate::base::math::{Bounds, sin_cos};
 use crate::base::syntax::Cursor;
-use crate::base::syntax::values::{NotNegative, Number, Positive};
+use crate::base::syntax::values::{BoolOr, Fraction, NotNegative, Number, Positive};
 use crate::recipe::materials;
 use crate::terrain::field::Ground;
 use crate::terrain::roads::{Knot, Road};
+use crate::terrain::snow::Plough;
 use anyhow::Result;
 use glam::{DVec2, IVec2, Vec3Swizzles};
 use schemars::JsonSchema;
@@ -37,8 +38,19 @@ pub struct RoadKeys {
     max_slope: Option<NotNegative>,
     /// Of the bed. Default: the ground's own.
     material: Option<String>,
-    /// Names it for `scatter`.
+    /// Ploughs it: packed snow stays on the bed, between banks. Default `false`.
+    cleared: Option<BoolOr<ClearedKeys>>,
+    /// Names it for `scatter` and `tracks`.
     name: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ClearedKeys {
+    /// The metres of packed snow that stay; 0 bares the bed. Default 0.03.
+    left: Option<NotNegative>,
+    /// The share of the rest that is piled along its sides. Default 1.
+    banks: Option<Fraction>,
 }
 
 /// Where roads are built.
@@ -151,7 +163,13 @@ impl RoadKeys {
         let material =
             self.material.map(|name| materials::find(&at.key("material"), &name, site.materials));
         let material = material.transpose()?;
+        let plough =
+            self.cleared.and_then(|key| BoolOr::unless_off(Some(key))).map(|keys| Plough {
+                left: keys.left.map_or(0.03, |left| left.0 as f32),
+                banks: keys.banks.map_or(1.0, |banks| banks.0 as f32),
+            });
         Ok(Road {
+            plough,
             name: self.name,
             knots,
             is_smooth: self.smooth.unwrap_or(false),
@@ -160,7 +178,8 @@ impl RoadKeys {
             shoulder: self.shoulder.map_or(width, |shoulder| shoulder.0),
             grade: rise / run,
             material,
-            is_cleared: material.is_some_and(|id| site.snow.get(usize::from(id.0)) == Some(&0.0)),
+            is_cleared: plough.is_some()
+                || material.is_some_and(|id| site.snow.get(usize::from(id.0)) == Some(&0.0)),
         })
     }
 }

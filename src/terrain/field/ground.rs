@@ -1,6 +1,6 @@
 //! The heightmap as a solid.
 
-use super::{ColumnRect, ColumnSigns, Lattice};
+use super::{Cliffs, ColumnRect, ColumnSigns, Lattice};
 use crate::base::raster::{Pixels, Tap};
 use glam::{DVec2, IVec2, Vec2, Vec3};
 
@@ -20,6 +20,7 @@ pub struct Ground {
     pub earthworks: Option<Pixels<Earthwork>>,
     /// `None` if no road is kept clear of snow.
     pub clearances: Option<Pixels<Clearance>>,
+    pub cliffs: Option<Cliffs>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
@@ -127,6 +128,7 @@ impl Ground {
             file_pixel_size: pixel_size,
             earthworks: None,
             clearances: None,
+            cliffs: None,
         }
     }
 
@@ -158,6 +160,10 @@ impl Ground {
             holes: self.holes.as_ref().map(|holes| holes.share(corners)),
             earthworks: self.earthworks.as_ref().map(|earthworks| earthworks.share(corners)),
             clearances: self.clearances.as_ref().map(|clearances| clearances.share(corners)),
+            cliffs: self
+                .cliffs
+                .as_ref()
+                .map(|own| Cliffs { weights: own.weights.share([min, max]), ..*own }),
             ..*self
         }
     }

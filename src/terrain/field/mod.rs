@@ -3,6 +3,8 @@
 //! Coordinates are metres from the level's origin. Negative values are inside.
 
 mod bare;
+mod beds;
+mod cliffs;
 mod grid;
 mod ground;
 mod lattice;
@@ -20,6 +22,8 @@ mod top;
 mod volume;
 
 pub use bare::BareSolid;
+pub use beds::{Bed, Beds};
+pub use cliffs::Cliffs;
 pub use grid::Grid;
 pub use ground::{Clearance, Earthwork, Ground, GroundPlane, upward};
 pub use lattice::{ColumnRect, Lattice};

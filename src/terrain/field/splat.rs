@@ -45,8 +45,7 @@ impl Splat {
         let mut total = 0.0;
         let mut most = (0.0, None);
         for SplatLayer { material, weights: map, is_on_top } in &self.0 {
-            let weight =
-                map.taps(place).map_or(0.0, |taps| map.raster.mix(taps, f32::from)) / 255.0;
+            let weight = map.at(place, f32::from) / 255.0;
             if *is_on_top && weight > 0.0 {
                 let left = (1.0 - weight) / f32::max(total, 1.0);
                 sum = sum * left;

@@ -1,5 +1,6 @@
 //! Ground and edits on a lattice.
 
+use super::Cliffs;
 use super::volume::edit::{prepare, solid_bounds};
 use super::{
     AIR, ColumnRect, Earthwork, Edit, Exposure, Grid, Ground, GroundPlane, Lattice, Operation,
@@ -138,6 +139,10 @@ impl Terrain {
             }
         }
         found
+    }
+
+    pub fn cliffs(&self) -> Option<&Cliffs> {
+        self.ground.as_ref()?.cliffs.as_ref()
     }
 
     /// The shares of the snowfall and of the sky that structures leave to a column's top.

@@ -89,9 +89,18 @@ impl Level {
         Ok(lattice.column_near(DVec3::new(place.x, 0.0, place.y)))
     }
 
-    /// The columns that a patch must hold to mesh `rect`, with the occlusion of its caves and shapes.
+    /// The columns that a patch must hold to mesh `rect`, with the occlusion of its caves and shapes, and the snow
+    /// that its fringe and banks depend on.
     pub fn mesh_reach(&self, rect: ColumnRect) -> ColumnRect {
-        if self.terrain.is_edited(rect) { rect.grown(occlusion::REACH) } else { rect }
+        let occlusion = if self.terrain.is_edited(rect) { occlusion::REACH } else { 0 };
+        self.snow_reach(rect).union(rect.grown(occlusion))
+    }
+
+    /// The same without the occlusion.
+    pub fn snow_reach(&self, rect: ColumnRect) -> ColumnRect {
+        rect.grown(
+            self.snow.as_ref().map_or(0, |snow| snow.dressing_reach(self.terrain.lattice.cell)),
+        )
     }
 
     fn chunk(&self, index: IVec2) -> Chunk {

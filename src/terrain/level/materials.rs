@@ -1,9 +1,19 @@
 use super::Level;
-use crate::base::geometry::{Material, MaterialId, MaterialKind};
+use crate::base::geometry::{Dressing, Material, MaterialId, MaterialKind};
 
 impl Level {
     pub fn has_tilings(&self) -> bool {
-        self.materials.iter().any(|material| material.tiling.is_some())
+        self.own_materials().iter().any(|material| material.tiling.is_some())
+    }
+
+    /// Those that a recipe can name. Any dressings come after them.
+    pub fn own_materials(&self) -> &[Material] {
+        &self.materials[..self.materials.partition_point(|own| own.dressing.is_none())]
+    }
+
+    pub fn material_of(&self, dressing: Dressing) -> Option<MaterialId> {
+        let number = self.materials.iter().position(|own| own.dressing == Some(dressing))?;
+        Some(MaterialId(number as u8))
     }
 
     pub fn has_separate_snow(&self) -> bool {

@@ -50,8 +50,12 @@ impl Level {
     pub fn unpainted(mut self) -> Self {
         for material in &mut self.materials {
             let tiling = material.tiling.as_ref().map(|_| Tiling::blank(1.0, Vec3::ONE));
-            *material =
-                Material { kind: material.kind, tiling, ..Material::matte(&material.name, [0; 3]) };
+            *material = Material {
+                kind: material.kind,
+                dressing: material.dressing,
+                tiling,
+                ..Material::matte(&material.name, [0; 3])
+            };
         }
         self
     }

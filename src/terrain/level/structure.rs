@@ -38,6 +38,7 @@ pub struct Structure {
     /// The body at LOD 0, and its snow, both in its own frame. All meshes are still to be painted.
     pub bare: Mesh,
     pub snow: Mesh,
+    pub icicles: Mesh,
     /// The body and its snow as one mesh, and the box around that, both in the level's frame.
     pub placed: Mesh,
     pub bounds: Bounds,
@@ -70,6 +71,7 @@ impl Structure {
             body,
             bare,
             snow,
+            icicles: Mesh::default(),
             bounds: placed.bounds(),
             bvh: Bvh::new(&placed),
             placed,

@@ -1,5 +1,6 @@
 //! The built-in tiling materials. Each is a function on the unit square that repeats beyond it.
 
+pub mod films;
 mod masonry;
 mod periodic;
 mod rock;
@@ -7,7 +8,7 @@ mod snow;
 mod soil;
 mod texel;
 
-use crate::base::math::color::{encode_normal, to_byte, to_srgb};
+use crate::base::math::color::{to_byte, to_srgb};
 use crate::base::raster::Raster;
 use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
@@ -69,14 +70,6 @@ impl Pattern {
 
         let total = texels.values.iter().map(|texel| texel.shade.as_dvec3()).sum::<glam::DVec3>();
         let mean = (total / (side * side) as f64).as_vec3();
-        // Metres between the neighbours on either side of a texel.
-        let run = 2.0 * self.size() as f32 / side as f32;
-        let height = |x: usize, y: usize| texels[(x & (side - 1), y & (side - 1))].height;
-        let normal = |x: usize, y: usize| {
-            let left = height(x + side - 1, y) - height(x + 1, y);
-            let down = height(x, y + 1) - height(x, y + side - 1);
-            encode_normal(Vec3::new(left, down, run).normalize())
-        };
         let colored = |&color: &Vec3| {
             Raster::from_fn_parallel(side, side, |x, y| {
                 to_srgb(texels[(x, y)].shade / mean * color)
@@ -84,7 +77,7 @@ impl Pattern {
         };
         PatternPictures {
             colors: colors.iter().map(colored).collect(),
-            normal: Raster::from_fn_parallel(side, side, normal),
+            normal: texel::normal_map(&texels, Vec2::splat(self.size() as f32)),
             roughness: texels.map(|texel| to_byte(texel.roughness)),
         }
     }

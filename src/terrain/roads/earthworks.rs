@@ -3,7 +3,7 @@
 use super::Road;
 use super::network::Station;
 use crate::base::math::color::to_byte;
-use crate::base::math::{nearest_share, ramp, smoothstep};
+use crate::base::math::{Seed, nearest_share, noise, ramp, smoothstep};
 use crate::base::raster::{Draped, Rect};
 use crate::terrain::field::{Clearance, ColumnRect, Earthwork, Ground, Splat, SplatLayer};
 use glam::{DVec2, IVec2};
@@ -13,6 +13,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Pixels along the side of the squares that share a list of stretches.
 const TILE: i32 = 8;
+
+/// A bed's material spreads past its edge by about this share of two pixels, in tongues that are so many wide.
+const WORN: f64 = 0.12;
+const WORN_PIXELS: f64 = 1.7;
 
 /// The nearest point of one pass of a road.
 #[derive(Clone, Copy)]
@@ -107,7 +111,7 @@ impl Course {
             }
             let road = &self.roads[from.road];
             let verge = f64::from(road.is_cleared) * f64::from(Clearance::REACH) * self.cell;
-            let reach = road.reach().max(road.width / 2.0 + verge) + pixel.max_element();
+            let reach = road.reach().max(road.width / 2.0 + verge) + 1.5 * pixel.max_element();
             let min = ((from.place.min(to.place) - reach) / pixel).as_ivec2().max(first) / TILE;
             let max = ((from.place.max(to.place) + reach) / pixel).as_ivec2().min(last);
             for tile in (ColumnRect { min, max: max.div_euclid(IVec2::splat(TILE)) }).columns() {
@@ -167,8 +171,17 @@ impl Course {
             let weight = f64::from(strength / (1.02 - strength));
             sum += DVec2::new(pass.height, 1.0) * (weight * weight);
             strongest = strongest.max(strength);
-            let cover =
-                to_byte(ramp(1.0, -1.0, ((pass.distance - road.width / 2.0) / pixel) as f32));
+            let [x, z] = (DVec2::from(at.map(f64::from)) / WORN_PIXELS).to_array();
+            let worn = WORN
+                * road.width.min(2.0 * pixel)
+                * f64::from(
+                    1.0 + noise::planar(Seed::new(0), 0.8 * x + 0.6 * z, 0.6 * x - 0.8 * z),
+                );
+            let cover = to_byte(ramp(
+                1.0,
+                -1.0,
+                ((pass.distance - road.width / 2.0 - worn) / pixel) as f32,
+            ));
             if road.material.is_some() && cover > 0 && cover >= bed.1 {
                 bed = (number as u32, cover);
             }

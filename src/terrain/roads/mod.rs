@@ -52,6 +52,7 @@ mod tests {
             grade: 0.1,
             material: None,
             is_cleared: false,
+            plough: None,
         };
         let course = course(&[road], &ground, DVec2::ONE, 1.0)?;
         let dug = dig(&course, ground.heights.readable().whole());

@@ -2,6 +2,7 @@
 
 use crate::base::geometry::MaterialId;
 use crate::base::math::spline::{Corner, path};
+use crate::terrain::snow::Plough;
 use glam::{DVec2, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -24,8 +25,9 @@ pub struct Road {
     /// The steepest climb, as rise over run.
     pub grade: f64,
     pub material: Option<MaterialId>,
-    /// Whether that keeps no snow.
+    /// Whether its bed keeps no snow, by its material or by a plough.
     pub is_cleared: bool,
+    pub plough: Option<Plough>,
 }
 
 impl Road {
@@ -34,6 +36,11 @@ impl Road {
         let points: Vec<_> =
             self.knots.iter().map(|knot| DVec3::new(knot.place.x, 0.0, knot.place.y)).collect();
         path(&points, self.is_closed, self.is_smooth)
+    }
+
+    /// The same without their places among the knots.
+    pub fn corners(&self) -> Vec<DVec3> {
+        self.line().into_iter().map(|(corner, _)| corner).collect()
     }
 
     /// Metres from its middle to where the ground is left alone.

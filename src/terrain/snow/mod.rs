@@ -3,8 +3,10 @@
 //! [`lay`] answers that for every user of the snow. [`weather`] runs before it, once for the whole level.
 //! Snow on models is in [`cap`].
 
+mod bank;
 mod blanket;
 pub mod cap;
+pub mod icicles;
 mod layer;
 mod near_wall;
 #[cfg(any(test, feature = "bench"))]
@@ -14,14 +16,18 @@ mod rules;
 pub mod samples;
 mod settings;
 mod snowy;
+pub mod trail;
 pub mod weather;
 mod weathered;
 mod wind_keys;
 
-pub use blanket::{Blanket, LIP_SLOPE, Lying, SINK, SnowTriangle};
+pub use bank::{Bank, PROFILE as BANK_PROFILE, Plough, SETBACK as BANK_SETBACK};
+pub use blanket::{Blanket, LIP_SLOPE, Lying, SINK, SnowTriangle, grip_over_edge};
 pub use layer::SnowLayer;
 pub use near_wall::{Brink, NearWall, SnowPlane};
-pub use rules::fall::depth as fallen_at;
+pub use rules::fall::{depth as fallen_at, on_ledge};
+pub use rules::material::factor as material_factor;
+pub use rules::plough;
 pub use rules::rule::SnowSite;
 pub use settings::{Melt, Snow, Weather};
 pub use snowy::{ColumnGrid, SnowyField, slab};
@@ -42,7 +48,7 @@ const MERGED: [Rule; 6] =
 
 /// The farthest that anything can be from a column, in columns, and still change its snow.
 pub fn reach() -> i32 {
-    MERGED.iter().fold(blanket::REACH, |most, rule| most.max(rule.reach))
+    MERGED.iter().fold(blanket::REACH + 1, |most, rule| most.max(rule.reach))
 }
 
 /// The snow that is drawn on each column of a site, and if it is separate, its shape between the columns.
@@ -57,6 +63,7 @@ pub fn lay(site: &SnowSite) -> (SnowLayer, Option<Blanket>) {
     let blanket = Blanket::new(site, &layer);
     let columns = layer.columns.values.iter_mut().zip(site.tops.rect.columns());
     columns.for_each(|(column, at)| column.depth = blanket.thickness(at));
+    rules::plough::apply(site, &mut layer);
     (layer, Some(blanket))
 }
 

@@ -1,10 +1,14 @@
 //! What a recipe says about snow on terrain.
 
+use super::bank::Bank;
+use super::icicles::Icicles;
+use super::trail::Stretch;
 use super::weathered::Weathered;
 use crate::base::raster::Draped;
 use crate::terrain::field::Tops;
 use anyhow::{Result, ensure};
 use glam::DVec2;
+use std::sync::Arc;
 
 /// Snow this many metres thick hides anything.
 const OPAQUE: f32 = 0.15;
@@ -27,6 +31,11 @@ pub struct Snow {
     pub on_materials: Vec<f32>,
     /// Whether it is drawn as a surface of its own, over the bare solid.
     pub is_separate: bool,
+    /// The metres over which separate snow breaks into patches and dust, beyond its edge.
+    pub fringe: f32,
+    pub icicles: Option<Icicles>,
+    /// Of tracks and ploughed roads.
+    pub stretches: Arc<[Stretch]>,
     pub weather: Weather,
     /// What the weather made of the fall, once it has run. It takes the place of the map and the line.
     pub weathered: Option<Weathered>,
@@ -62,6 +71,8 @@ pub struct Melt {
 impl Snow {
     /// The deepest snow, in cells.
     pub const MAX_CELLS: f64 = 16_384.0;
+    /// The widest fringe, in cells.
+    pub const MAX_FRINGE: f64 = 20.0;
 
     pub fn uniform(depth: f32) -> Self {
         Self {
@@ -74,6 +85,9 @@ impl Snow {
             tops: Tops::Volume,
             on_materials: Vec::new(),
             is_separate: false,
+            fringe: 0.0,
+            icicles: None,
+            stretches: Arc::default(),
             weather: Weather::default(),
             weathered: None,
         }
@@ -85,8 +99,21 @@ impl Snow {
         Self {
             map: self.map.as_ref().map(|map| map.share(corners)),
             weathered: self.weathered.as_ref().map(|snow| snow.share(corners)),
+            stretches: self.stretches.iter().filter(|own| own.reaches(corners)).copied().collect(),
             ..self.clone()
         }
+    }
+
+    /// How many columns from a point the snow may be, that its fringe or its bank depends on.
+    pub fn dressing_reach(&self, cell: f64) -> i32 {
+        let columns =
+            |metres: f64| if metres > 0.0 { (metres / cell).ceil() as i32 + 2 } else { 0 };
+        let has_banks = self.stretches.iter().any(|own| own.mark.plough.is_some());
+        columns(1.5 * f64::from(self.fringe)).max(if has_banks {
+            columns(Bank::widest(cell)) + 6
+        } else {
+            0
+        })
     }
 
     /// Forgets how deep the level's snow gets. That shows on other columns only if all of it is thin, or in

@@ -18,6 +18,8 @@ pub struct Weathered {
     /// The direct sun that each gets over a day, if snow melts.
     pub sun: Option<Pixels<u8>>,
     pub deepest: f32,
+    /// The snow map, if ledges need it. The weather knows nothing of those.
+    pub map: Option<Draped<f32>>,
 }
 
 /// The depths and the sun on some columns.
@@ -32,13 +34,14 @@ impl Weathered {
             pixels_per_metre: lattice.spacing.recip(),
         };
         let depths = Draped { raster: on_lattice(lattice, rect, depths), drape };
-        Self { deepest, depths, sun: sun.map(|sun| on_lattice(lattice, rect, sun)) }
+        Self { deepest, depths, map: None, sun: sun.map(|sun| on_lattice(lattice, rect, sun)) }
     }
 
     pub(super) fn share(&self, corners: [DVec2; 2]) -> Self {
         let drape = self.depths.drape;
         let sun = self.sun.clone().map(|raster| Draped { raster, drape }.share(corners).raster);
-        Self { depths: self.depths.share(corners), sun, ..*self }
+        let map = self.map.as_ref().map(|map| map.share(corners));
+        Self { depths: self.depths.share(corners), sun, map, ..*self }
     }
 
     /// Metres at a place, under so many times the snow. A thaw takes it from sunny ground first.

@@ -8,6 +8,7 @@ mod crossing;
 mod dusting;
 mod edge;
 mod horizontal;
+mod ledges;
 mod lifted;
 pub mod occlusion;
 mod patch;
@@ -16,5 +17,6 @@ mod vertical;
 
 pub use crossing::Crossing;
 pub use horizontal::horizontal_crossing;
+pub use ledges::{Bedded, Ledges};
 pub use patch::Patch;
 pub use vertical::{top_crossing, vertical_crossing};

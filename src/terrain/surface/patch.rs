@@ -3,6 +3,7 @@
 //! A column's values depend on nothing but the level and its place, so patches agree bit for bit
 //! wherever they overlap. That is what closes the seams between chunks.
 
+use super::{Crossing, Ledges};
 use crate::base::geometry::MaterialId;
 use crate::terrain::field::{
     AIR, BareSolid, ColumnRect, ColumnSigns, Grid, Lattice, Signs, Terrain, Top, Tops, top_surface,
@@ -17,6 +18,7 @@ pub struct Patch<'a> {
     pub snow: SnowLayer,
     /// The shape of separate snow.
     pub blanket: Option<Arc<Blanket>>,
+    pub ledges: Option<Arc<Ledges>>,
     /// The sign changes of the solid and its snow together.
     pub signs: Signs,
     pub(super) settings: Option<&'a Snow>,
@@ -33,7 +35,16 @@ impl<'a> Patch<'a> {
             None => (SnowLayer::bare(rect), None),
         };
         let signs = snowy_signs(&solid, &tops, &snow);
-        Self { solid: solid.into(), tops, snow, blanket: blanket.map(Arc::new), signs, settings }
+        let ledges = Ledges::new(&solid, &tops, settings).map(Arc::new);
+        Self {
+            ledges,
+            solid: solid.into(),
+            tops,
+            snow,
+            blanket: blanket.map(Arc::new),
+            signs,
+            settings,
+        }
     }
 
     /// The columns whose ground, edits and maps decide a patch.
@@ -53,6 +64,7 @@ impl<'a> Patch<'a> {
             tops,
             snow,
             blanket: self.blanket.clone(),
+            ledges: self.ledges.clone(),
             signs: self.solid.signs.clone(),
             settings: None,
         })
@@ -73,6 +85,12 @@ impl<'a> Patch<'a> {
     #[inline]
     pub fn height(&self, at: IVec2) -> f32 {
         self.tops[at].height + self.snow[at].depth
+    }
+
+    /// A top of the field, as the beds of any cliff leave it.
+    #[inline]
+    pub fn ledged(&self, top: Crossing) -> Crossing {
+        self.ledges.as_ref().map_or(top, |ledges| ledges.top(top))
     }
 
     /// The heights of one row, from `from` eastwards.

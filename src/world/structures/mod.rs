@@ -8,16 +8,16 @@ mod surroundings;
 pub use surroundings::surroundings_reach;
 
 use crate::base::geometry::model::Model;
-use crate::base::geometry::{Coat, MaterialId, Mesh, Vertex};
+use crate::base::geometry::{Coat, Dressing, MaterialId, Mesh, Vertex};
 use crate::base::memo::{Keyed, Memo};
 use crate::spec::{StructureForm, StructureSpec};
 use crate::terrain::field::{ColumnRect, Lattice};
 use crate::terrain::level::{Level, Structure, StructureBody};
-use crate::terrain::snow::cap::{CapKeys, CapSettings, cap};
+use crate::terrain::snow::cap::{self, CapKeys, CapSettings, cap};
 use crate::terrain::snow::fallen_at;
 use crate::terrain::surface::occlusion;
 use anyhow::Result;
-use glam::{DVec3, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec3, Mat4, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 use std::sync::Arc;
 use surroundings::Surroundings;
@@ -69,10 +69,17 @@ pub fn raise(
         let around = Surroundings::of(&bare[number], &others, level, memo);
         let mut warnings = Vec::new();
         let mesh = bare[number].bare.clone();
-        let snow = snow_settings(spec, &mesh, level, &mut warnings)?.map(|settings| {
+        let settings = snow_settings(spec, &mesh, level, &mut warnings)?;
+        let snow = settings.map_or_else(Mesh::default, |settings| {
+            let settings = CapSettings { icicles: None, ..settings };
             (*memo.run("structure's snow", (&mesh, &around.cover[..], settings), snow_on)).clone()
         });
-        let structure = Keyed::from(shaded(spec, body, [mesh, snow.unwrap_or_default()], &around));
+        let icicles = settings
+            .map(|settings| icicles_on(spec, [&mesh, &snow], &settings, level))
+            .unwrap_or_default();
+        let mut structure = shaded(spec, body, [mesh, snow], &around);
+        structure.icicles = icicles;
+        let structure = Keyed::from(structure);
         Ok((shelter::shelter(&structure, &level.terrain, memo), structure, warnings))
     };
     for raised in bodies.into_par_iter().enumerate().map(finish).collect::<Vec<Result<_>>>() {
@@ -182,6 +189,10 @@ fn snow_settings(
     // Snow falls in the level's frame. A turn about Y must change nothing, not even by rounding.
     let sky = spec.rotation.inverse() * settings.sky;
     Ok(Some(CapSettings {
+        icicles: match keys.has_icicles() {
+            Some(_) => settings.icicles,
+            None => level.snow.as_ref().and_then(|snow| snow.icicles),
+        },
         sky: if sky.abs_diff_eq(Vec3::Y, 1e-5) { Vec3::Y } else { sky },
         ..settings
     }))
@@ -219,4 +230,35 @@ fn snow_on((bare, cover, settings): (&Mesh, &[[Vec3; 3]], CapSettings)) -> Mesh 
     }
     shade::Shader::new(bare).shade_snow(&mut snow);
     snow
+}
+
+/// They hang in the level's frame, clear of its ground and the snow on that.
+fn icicles_on(
+    spec: &StructureSpec,
+    meshes: [&Mesh; 2],
+    settings: &CapSettings,
+    level: &Level,
+) -> Mesh {
+    let Some(material) = level.material_of(Dressing::Icicle).filter(|_| settings.icicles.is_some())
+    else {
+        return Mesh::default();
+    };
+    let upright = Mat4::from_quat(spec.rotation);
+    let [bare, snow] = meshes.map(|mesh| mesh.clone().moved(upright));
+    let floor = |p: Vec3| {
+        let place = spec.position.xz() + p.xz().as_dvec2();
+        let ground = level
+            .terrain
+            .ground
+            .as_ref()
+            .map_or(f32::NEG_INFINITY, |ground| ground.height_at(place));
+        ground + 2.0 * settings.depth - spec.position.y as f32
+    };
+    let mut mesh = cap::icicles(&[bare.faces().collect()], &[snow], settings, &floor)
+        .remove(0)
+        .moved(upright.transpose());
+    mesh.vertices
+        .iter_mut()
+        .for_each(|vertex| *vertex = vertex.coated(material, Coat::of(material, 0.0)));
+    mesh
 }

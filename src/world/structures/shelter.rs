@@ -124,7 +124,7 @@ mod tests {
         let terrain = Terrain::new(Some(ground), Vec::new(), None, None).unwrap();
         let corners = [(-9.0, -9.0), (9.0, -9.0), (0.0, 9.0)];
         let vertices = corners.map(|(x, z)| Vertex::plain(Vec3::new(x, 0.0, z), Vec3::NEG_Y));
-        let roof = Mesh { vertices: vertices.into(), triangles: vec![[0, 1, 2]] };
+        let roof = Mesh::new(vertices.into(), vec![[0, 1, 2]]);
         let body = StructureBody::Meshed { lods: Vec::new(), is_solid: false };
         let position = Vec3::new(20.0, 2.0, 20.0);
         let roof =

@@ -3,6 +3,7 @@
 use super::document::Document;
 use super::rewrite::snow_material;
 use super::surface::Surface;
+use crate::base::geometry::model::Primitive;
 use crate::base::geometry::model::{Prop, RestPrimitive};
 use crate::read::gltf::Asset;
 use crate::read::picture;
@@ -131,7 +132,8 @@ impl Importer<'_, '_> {
         if uv_sets.iter().any(|uvs| uvs.len() != count) || ![0, count].contains(&tangents.len()) {
             bail!("has attributes of different lengths; export it again");
         }
-        let colors = &self.prop.model.meshes[rest.mesh][rest.primitive].colors;
+        let model = &self.prop.model;
+        let Primitive { colors, material, .. } = &model.meshes[rest.mesh][rest.primitive];
         Ok(Surface {
             positions: rest.positions.clone(),
             normals: rest.normals.clone(),
@@ -150,7 +152,9 @@ impl Importer<'_, '_> {
                 Some(source) => {
                     source.material.map(|material| self.material(material)).transpose()?
                 }
-                None => Some(self.share(serde_json::from_value(snow_material())?)?),
+                None => Some(self.share(serde_json::from_value(snow_material(
+                    &model.materials[*material].material,
+                ))?)?),
             },
         })
     }

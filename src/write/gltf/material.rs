@@ -1,13 +1,15 @@
 //! A level's materials as glTF's. Colour is in the vertices or a texture, so base colours only tint.
 
 use super::document::{Document, uri};
-use crate::base::geometry::{Material, MaterialId, MaterialKind, TilingPicture};
+use crate::base::geometry::{Dressing, Material, MaterialId, MaterialKind, TilingPicture};
 use crate::base::memo::Keyed;
 use crate::parts::maps::varies_in_roughness;
 use crate::terrain::level::PictureFormat;
 use gltf_json::Index;
 use gltf_json::image::MimeType;
-use gltf_json::material::{NormalTexture, OcclusionTexture, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::material::{
+    AlphaCutoff, AlphaMode, NormalTexture, OcclusionTexture, PbrMetallicRoughness, StrengthFactor,
+};
 use gltf_json::texture::{Info, MagFilter, MinFilter, Sampler, Texture, WrappingMode};
 use gltf_json::validation::Checked::Valid;
 use serde_json::json;
@@ -143,6 +145,10 @@ impl<'a> Document<'a> {
                 Some(self.texture(image, images.embedded, WrappingMode::Repeat))
             });
         let written = &mut self.root.materials[index.value()];
+        if material.is_film() {
+            written.alpha_mode = Valid(AlphaMode::Mask);
+            written.alpha_cutoff = Some(AlphaCutoff(Dressing::CUTOFF));
+        }
         written.normal_texture = normal.map(normal_info);
         let pbr = &mut written.pbr_metallic_roughness;
         pbr.base_color_factor.0 = tiling.tint.extend(1.0).to_array();

@@ -124,11 +124,10 @@ impl EncodedPiece {
                 }
             }
         } else {
-            // Without a mesh of its own, a piece collides as it is drawn.
-            let drawn = piece.lods[0]
-                .parts
-                .iter()
-                .filter(|(role, _)| role.is_floor && piece.collider.is_none());
+            // Without a mesh of its own, a piece collides as it is drawn. That mesh has only the solid and its snow.
+            let drawn = piece.lods[0].parts.iter().filter(|(role, _)| {
+                role.is_floor && (piece.collider.is_none() || role.tag.is_some())
+            });
             let parts = drawn
                 .map(|(role, mesh)| (*role, mesh))
                 .chain(piece.collider.iter().map(|mesh| (Role::SOLID, mesh)));

@@ -1,11 +1,11 @@
 //! The attributes of triangles that share a material.
 
 use super::stream::{Coder, Stream};
-use crate::base::geometry::{MaterialId, Mesh, Projection, Vertex, triangle};
+use crate::base::geometry::{MaterialId, Mesh, Projection, Tiling, Vertex, triangle};
 use crate::parts::Role;
 use crate::parts::maps::{Unwrap, tangent};
 use crate::terrain::level::{Level, SnowAttribute};
-use glam::{DVec2, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use gltf_json::mesh::Semantic;
 
 /// What a primitive is drawn with.
@@ -43,21 +43,17 @@ pub fn primitive(
     let look = match (material, tile) {
         (MaterialKey::Tiling(id), _) => {
             let material = id.of(&level.materials);
-            let projections = project(&mut part);
-            let projected = || part.vertices.iter().zip(&projections);
-            let size = material.tiling.as_ref().map_or(1.0, |tiling| tiling.size);
-            // Whole repeats are taken off, which keeps the numbers small.
-            let corner = part.bounds().min.as_vec3();
-            let uv = |(vertex, projection): (&Vertex, &Projection)| {
-                let place = |position: Vec3| -> DVec2 { projection.place(position) / size };
-                (place(vertex.position) - place(corner).floor()).as_vec2()
+            let tangents = match &material.tiling {
+                Some(tiling) if !material.is_film() => project(&mut part, tiling),
+                _ => tangents(&part, |corners, _| gradients(&part, corners)),
             };
             let own = material.color.max(Vec3::splat(f32::MIN_POSITIVE));
-            let shades = part.vertices.iter().map(|v| (v.color / own).min(Vec3::ONE) * v.light);
+            let alpha = |v: &Vertex| if material.is_film() { v.lip } else { 1.0 };
+            let shade = |v: &Vertex| ((v.color / own).min(Vec3::ONE) * v.light).extend(alpha(v));
             vec![
-                (Semantic::TexCoords(0), coder.floats(projected().map(uv))),
-                (Semantic::Tangents, coder.tangents(tangents(&part, &projections))),
-                (Semantic::Colors(0), coder.colors(shades)),
+                (Semantic::TexCoords(0), coder.floats(part.uvs.iter().copied())),
+                (Semantic::Tangents, coder.tangents(tangents.into_iter())),
+                (Semantic::Colors(0), coder.colors(part.vertices.iter().map(shade))),
             ]
         }
         (MaterialKey::Textured(_), Some((_, unwrap))) => {
@@ -72,7 +68,7 @@ pub fn primitive(
         }
         _ => vec![(
             Semantic::Colors(0),
-            coder.colors(part.vertices.iter().map(|v| v.color * v.light)),
+            coder.colors(part.vertices.iter().map(|v| (v.color * v.light).extend(1.0))),
         )],
     };
     let vertices = || part.vertices.iter();
@@ -103,40 +99,45 @@ pub fn primitive(
 
 /// The way that U grows at each vertex. U follows the faces, and a smooth normal may lean far from those, so the
 /// tangent is taken from the faces and then turned square to the normal.
-fn tangents(mesh: &Mesh, projections: &[Projection]) -> impl ExactSizeIterator<Item = Vec3> {
+/// `gradients` gives the ways rightward and upward in the picture, on a triangle that faces some way.
+fn tangents(mesh: &Mesh, gradients: impl Fn([u32; 3], Vec3) -> [Vec3; 2]) -> Vec<Vec3> {
     let mut sums = vec![Vec3::ZERO; mesh.vertices.len()];
     for &corners in &mesh.triangles {
         let facing = triangle::cross(mesh.corners(corners)).normalize_or_zero();
-        let [rightward, upward] = projections[corners[0] as usize].gradients(facing);
+        let [rightward, upward] = gradients(corners, facing);
         for index in corners.map(|index| index as usize) {
             // The bitangent, which is the normal times the tangent, counts as much.
             sums[index] += rightward + upward.cross(mesh.vertices[index].normal);
         }
     }
-    sums.into_iter().zip(&mesh.vertices).map(|(sum, Vertex { normal, .. })| {
-        sum.reject_from_normalized(*normal)
-            .try_normalize()
-            .unwrap_or_else(|| normal.any_orthonormal_vector())
-    })
+    sums.into_iter()
+        .zip(&mesh.vertices)
+        .map(|(sum, Vertex { normal, .. })| {
+            sum.reject_from_normalized(*normal)
+                .try_normalize()
+                .unwrap_or_else(|| normal.any_orthonormal_vector())
+        })
+        .collect()
 }
 
-/// Doubles the vertices that faces project along different axes, and returns each one's projection.
-fn project(mesh: &mut Mesh) -> Vec<Projection> {
-    let mut copies = vec![[u32::MAX; Projection::COUNT]; mesh.vertices.len()];
-    let mut projected = Mesh::default();
-    let mut projections = Vec::new();
-    for &corners in &mesh.triangles {
-        let projection = Projection::facing(triangle::cross(mesh.corners(corners)));
-        let corners = corners.map(|index| {
-            let copy = &mut copies[index as usize][projection.index()];
-            if *copy == u32::MAX {
-                *copy = projected.push(mesh.vertices[index as usize]);
-                projections.push(projection);
-            }
-            *copy
-        });
-        projected.triangles.push(corners);
-    }
-    *mesh = projected;
-    projections
+/// The same from a triangle's own texture coordinates.
+fn gradients(mesh: &Mesh, corners: [u32; 3]) -> [Vec3; 2] {
+    let [a, b, c] = mesh.corners(corners);
+    let [s, t] =
+        [1, 2].map(|corner| mesh.uvs[corners[corner] as usize] - mesh.uvs[corners[0] as usize]);
+    [(b - a) * t.y - (c - a) * s.y, (b - a) * t.x - (c - a) * s.x]
+        .map(|way| (way * s.perp_dot(t).signum()).normalize_or_zero())
+}
+
+/// Gives a mesh the texture coordinates of a tiling material, and returns its tangents.
+fn project(mesh: &mut Mesh, tiling: &Tiling) -> Vec<Vec3> {
+    let projections = mesh.project();
+    // Whole repeats are taken off, which keeps the numbers small.
+    let corner = mesh.bounds().min.as_vec3();
+    let uv = |(vertex, &projection): (&Vertex, &Projection)| {
+        (tiling.place(projection, vertex.position) - tiling.place(projection, corner).floor())
+            .as_vec2()
+    };
+    mesh.uvs = mesh.vertices.iter().zip(&projections).map(uv).collect();
+    tangents(mesh, |corners, facing| projections[corners[0] as usize].gradients(facing))
 }

@@ -13,10 +13,10 @@ use crate::read::picture::is_ktx2;
 use anyhow::{Result, bail};
 use gltf_json::Index;
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
 /// Both sides show, because the underside of snow is left open.
-pub fn snow_material() -> Value {
-    let Material { name, color, roughness, .. } = Material::snow();
+pub fn snow_material(Material { name, color, roughness, .. }: &Material) -> Value {
     let factors = json!({ "baseColorFactor": color.extend(1.0).to_array(), "metallicFactor": 0, "roughnessFactor": roughness });
     json!({ "name": name, "pbrMetallicRoughness": factors, "doubleSided": true })
 }
@@ -159,15 +159,18 @@ impl Writer {
 
     /// Adds the nodes from number `first` on.
     fn add_nodes(&mut self, model: &Model, first: usize) {
-        let mut material = None;
+        let mut materials = BTreeMap::new();
         for node in &model.nodes[first..] {
             let mut added = json!({ "name": node.name });
             if let Some(mesh) = node.mesh {
-                let material = *material
-                    .get_or_insert_with(|| push(&mut self.root, "materials", snow_material()));
-                let primitives =
-                    model.meshes[mesh].iter().map(|snow| self.primitive(snow, material));
-                let primitives = primitives.collect::<Vec<_>>();
+                let primitive = |snow: &Primitive| {
+                    let own = || snow_material(&model.materials[snow.material].material);
+                    let material = materials
+                        .entry(snow.material)
+                        .or_insert_with(|| push(&mut self.root, "materials", own()));
+                    self.primitive(snow, *material)
+                };
+                let primitives: Vec<_> = model.meshes[mesh].iter().map(primitive).collect();
                 let mesh = json!({ "name": node.name, "primitives": primitives });
                 added["mesh"] = push(&mut self.root, "meshes", mesh).into();
             } else {

@@ -1,7 +1,7 @@
 //! The bytes of one accessor.
 
 use crate::read::gltf::compression::{self, Packing};
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::{Target, View};
 use gltf_json::validation::Checked::Valid;
@@ -142,13 +142,14 @@ impl Coder {
 
     /// Sixteen bits a channel, because eight band in the darks of linear colour. Compression keeps
     /// eight significant bits of them.
-    pub fn colors(self, values: impl ExactSizeIterator<Item = Vec3>) -> Stream {
+    pub fn colors(self, values: impl ExactSizeIterator<Item = Vec4>) -> Stream {
         let channel = |value: f32| {
             let full = (value * 65_535.0 + 0.5) as u16;
             let dropped = if self.compress { 8 - full.leading_zeros().min(8) } else { 0 };
             full.saturating_add(1 << dropped >> 1) >> dropped << dropped
         };
-        let values = values.map(|c| [channel(c.x), channel(c.y), channel(c.z), u16::MAX]);
+        let values = values
+            .map(|c| [channel(c.x), channel(c.y), channel(c.z), (c.w * 65_535.0 + 0.5) as u16]);
         self.attribute(values, ComponentType::U16, Type::Vec4)
     }
 

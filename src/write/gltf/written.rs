@@ -136,7 +136,7 @@ impl<'a> Written<'a> {
         {
             let (positions, triangles) = self.asset.surface(primitive).ok()?;
             let vertices = positions.into_iter().map(|at| Vertex::plain(at, Vec3::Y)).collect();
-            floors.append(&Mesh { vertices, triangles });
+            floors.append(&Mesh::new(vertices, triangles));
         }
         Some(floors)
     }

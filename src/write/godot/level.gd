@@ -16,6 +16,7 @@ uniform sampler2D ao_texture : hint_default_white, {sampling};
 uniform float roughness;
 uniform float metallic;
 uniform float normal_scale;
+uniform float alpha_scissor_threshold;
 uniform vec3 uv1_scale;
 uniform vec3 uv1_offset;
 
@@ -32,9 +33,12 @@ void fragment() {
 	METALLIC = metallic * surface.b;
 	{normals}
 	{occlusion}
+	{cutout}
 }
 """
 const NORMALS := "NORMAL_MAP = texture(normal_texture, UV).rgb; NORMAL_MAP_DEPTH = normal_scale;"
+const CUTOUT := """ALPHA = albedo_color.a * texture(albedo_texture, UV).a * COLOR.a;
+	ALPHA_SCISSOR_THRESHOLD = alpha_scissor_threshold;"""
 ## By the value of a material's `texture_filter`.
 const FILTERS: Array[String] = [
 	"nearest",
@@ -208,7 +212,10 @@ func _correct_colors(mesh: Mesh) -> void:
 			continue
 		# The shader neither glows nor lets light through.
 		var glows := old.emission != Color.BLACK or old.emission_texture
-		if glows or old.transparency != old.TRANSPARENCY_DISABLED:
+		if (
+			glows
+			or old.transparency not in [old.TRANSPARENCY_DISABLED, old.TRANSPARENCY_ALPHA_SCISSOR]
+		):
 			continue
 		if not old.has_meta("corrected"):
 			old.set_meta("corrected", _corrected(old))
@@ -225,6 +232,7 @@ func _corrected(old: StandardMaterial3D) -> ShaderMaterial:
 		"sampling": "filter_%s, repeat_%s" % [FILTERS[old.texture_filter], repeat],
 		"normals": NORMALS if old.normal_enabled else "",
 		"occlusion": "AO = texture(ao_texture, UV).r;" if old.ao_enabled else "",
+		"cutout": CUTOUT if old.transparency == old.TRANSPARENCY_ALPHA_SCISSOR else "",
 	}
 	var code := SHADER.format(choices)
 	if code not in _shaders:

@@ -2,7 +2,7 @@
 
 use super::Packer;
 use crate::base::geometry::model::{AlphaMode, PbrMaterial, Texture, Wrap};
-use crate::base::geometry::{Material, MaterialKind, TilingPicture};
+use crate::base::geometry::{Dressing, Material, MaterialKind, TilingPicture};
 use crate::base::memo::{Key, Keyed};
 use glam::{Affine2, Vec3, Vec4};
 use serde::Serialize;
@@ -70,6 +70,7 @@ impl Look {
         };
         Self {
             color: tiling.tint.extend(1.0),
+            cutoff: if material.is_film() { Dressing::CUTOFF } else { 0.0 },
             color_map: sampled(&tiling.color),
             normal_map: sampled(&tiling.normal),
             roughness_map: sampled(&tiling.roughness),

@@ -57,7 +57,7 @@ impl Packer {
             attributes.retain(|(_, stream)| stream.count > 0);
             let indices = PLAIN.indices(&rest.triangles, rest.positions.len());
             let is_snow = model.node_name(rest.node).ends_with("_snow")
-                && model.materials[own.material].material.name == "snow";
+                && ["snow", "icicle"].contains(&&*model.materials[own.material].material.name);
             self.primitive(
                 (&attributes, &indices),
                 Some(looks[own.material].clone()),
@@ -136,7 +136,7 @@ pub fn tilings_packet(key: Key, level: &Level) -> Packet {
             [(&tiling.color, true), (&tiling.normal, false), (&tiling.roughness, false)]
         {
             if let Some(own) = own {
-                let picture = own.mipmap.picture();
+                let picture = own.with_alphas();
                 let size = [picture.width, picture.height];
                 packer.picture(Key::of(own), size, picture.values.as_flattened(), is_srgb);
             }

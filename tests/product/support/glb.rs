@@ -43,6 +43,11 @@ impl Glb {
         Self::part(bytes, |_, _| true)
     }
 
+    /// All but the film of dust round the snow.
+    pub fn without_fringe(bytes: &[u8]) -> Self {
+        Self::part(bytes, |_, material| material != "snow_fringe")
+    }
+
     /// The primitives that are `wanted`, by the names of their node and their material.
     pub fn part(bytes: &[u8], wanted: impl Fn(&str, &str) -> bool) -> Self {
         let file = gltf::Gltf::from_slice(bytes).unwrap();
@@ -81,12 +86,12 @@ impl Glb {
                         gltf::accessor::Iter::<f32>::new(snow, |_| file.blob.as_deref()).unwrap(),
                     );
                 }
-                let indices: Vec<usize> = reader
-                    .read_indices()
-                    .unwrap()
-                    .into_u32()
-                    .map(|index| first + index as usize)
-                    .collect();
+                let indices: Vec<usize> = match reader.read_indices() {
+                    Some(indices) => {
+                        indices.into_u32().map(|index| first + index as usize).collect()
+                    }
+                    None => (first..glb.positions.len()).collect(),
+                };
                 glb.triangles.extend(indices.as_chunks().0);
             }
         }

@@ -82,7 +82,10 @@ pub fn tilings(level: &Level, outputs: &Outputs) -> Result<TilingImages> {
     let image = |(output, picture): (Output, &Keyed<TilingPicture>)| {
         let (format, bytes) = match &picture.jpeg {
             Some(bytes) => (PictureFormat::Jpeg, bytes.clone()),
-            None => (PictureFormat::Png, encode_png(picture.mipmap.picture())?),
+            None if picture.alphas.is_empty() => {
+                (PictureFormat::Png, encode_png(picture.mipmap.picture())?)
+            }
+            None => (PictureFormat::Png, encode_png(&picture.with_alphas())?),
         };
         if !embedded {
             outputs.put_pieces(output, &[&bytes])?;

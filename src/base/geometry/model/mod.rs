@@ -38,6 +38,8 @@ pub struct Prop {
     pub source: Arc<ModelFiles>,
     /// If this is a scattered prop with snow, the number of the same one without.
     pub bare: Option<u16>,
+    /// If it is darkened for a cave, the number of the same one in the open.
+    pub lit: Option<u16>,
 }
 
 #[derive(Clone, Debug, Default, serde::Serialize)]

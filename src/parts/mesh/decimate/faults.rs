@@ -124,8 +124,7 @@ mod tests {
             open: true,
             ..Vertex::plain(glam::IVec3::from(place).as_vec3(), Vec3::Y)
         };
-        let full =
-            Mesh { vertices: places.map(vertex).into(), triangles: vec![[0, 1, 2], [6, 4, 5]] };
+        let full = Mesh::new(places.map(vertex).into(), vec![[0, 1, 2], [6, 4, 5]]);
         assert_eq!(Checker::new(&full, 1.0, 1.0).faults(&full.triangles).len(), 0);
         assert_eq!(Checker::new(&full, 1.0, 1.0).faults(&[[0, 1, 2], [3, 4, 5]]).len(), 2);
     }

@@ -79,6 +79,10 @@ impl<'a> Tin<'a> {
                         .map(|at| SHADE_CELLS * cell * light(level.terrain.exposure(at).sky)),
                 )
             }),
+            slack: patch
+                .ledges
+                .as_ref()
+                .map(|ledges| heights.replaced(rect.columns().map(|at| ledges.slack(at)))),
             heights,
         };
         let mut outline = border::columns(patch, open, &target, rect, bound);
@@ -99,6 +103,7 @@ impl<'a> Tin<'a> {
         let mut mesh = Mesh {
             vertices: Vec::with_capacity(triangles.len() / 2 + self.outline.len()),
             triangles: Vec::with_capacity(triangles.len()),
+            uvs: Vec::new(),
         };
         let mut made = vec![u32::MAX; points.len()];
         triangles.as_flattened().iter().for_each(|&point| made[point as usize] = 0);

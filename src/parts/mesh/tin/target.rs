@@ -30,6 +30,8 @@ pub struct Target {
     pub beds: Option<RoadBeds>,
     /// Where vertices must show the shade of structures: that, as heights.
     pub shade: Option<Heights>,
+    /// Where there are cliffs: the factor on the gap that each column allows, so that it counts across the slope.
+    pub slack: Option<Heights>,
 }
 
 impl Target {
@@ -41,9 +43,28 @@ impl Target {
         self.heights.set(at, height);
     }
 
-    /// The greater of `error` and the vertical gap at any column of a triangle, under separate snow or on it.
+    /// The greater of `error` and the gap at any column of a triangle, under separate snow or on it.
     #[inline]
-    pub fn error(&self, mut error: f32, triangle @ [a, b, c]: Triangle) -> f32 {
+    pub fn error(&self, error: f32, triangle: Triangle) -> f32 {
+        match self.slack(triangle) {
+            1.0 => self.vertical_error(error, triangle),
+            slack => error.max(self.vertical_error(error * slack, triangle) / slack),
+        }
+    }
+
+    /// The least of its columns'.
+    #[inline]
+    fn slack(&self, triangle: Triangle) -> f32 {
+        let Some(slack) = &self.slack else { return 1.0 };
+        let mut least = triangle.iter().map(|&at| slack.at(at)).fold(f32::MAX, f32::min);
+        if least > 1.0 {
+            each_column(triangle, |at, _| least = least.min(slack.at(at)));
+        }
+        least
+    }
+
+    #[inline]
+    fn vertical_error(&self, mut error: f32, triangle @ [a, b, c]: Triangle) -> f32 {
         let mut measure = |heights: &Heights| {
             if !heights.is_within(triangle, error) {
                 error = error.max(heights.worst(triangle).0);
@@ -67,16 +88,30 @@ impl Target {
     #[inline]
     pub fn fits(&self, triangle: Triangle, limits: Limits) -> bool {
         match self {
-            Self { cover: None, snow: None, zones: None, beds: None, shade: None, heights } => {
-                heights.is_within(triangle, limits.height)
-            }
+            Self {
+                cover: None,
+                snow: None,
+                zones: None,
+                beds: None,
+                shade: None,
+                slack: None,
+                heights,
+            } => heights.is_within(triangle, limits.height),
             _ => self.misfit(triangle, limits).0 <= limits.height,
         }
     }
 
     /// A triangle's gap and its worst column. It may stop at the first that is beyond the limit.
     #[inline]
-    pub fn misfit(&self, triangle @ [a, b, c]: Triangle, limits: Limits) -> (f32, IVec2) {
+    pub fn misfit(&self, triangle: Triangle, Limits { height, edge }: Limits) -> (f32, IVec2) {
+        let slack = self.slack(triangle);
+        let (gap, at) =
+            self.vertical_misfit(triangle, Limits { height: height * slack, edge: edge * slack });
+        (gap / slack, at)
+    }
+
+    #[inline]
+    fn vertical_misfit(&self, triangle @ [a, b, c]: Triangle, limits: Limits) -> (f32, IVec2) {
         let mut worst = self.heights.worst(triangle);
         if worst.0 > limits.height || area(a, b, c) == 1 {
             return worst;

@@ -42,6 +42,28 @@ pub fn grip(shed: Option<[f32; 2]>, slope: Vec2, is_open: bool) -> f32 {
     (EDGE + to_edge / (to - from).max(SOFTEST_SHED)).clamp(0.0, 1.0)
 }
 
+/// The rise over run by which open ground falls away on both sides of a column, along X and Z. Its own slope is the
+/// mean of those sides, and would have a needle of rock hold snow.
+#[inline]
+fn crest(site: &SnowSite, fallen: &SnowLayer, at: IVec2) -> Vec2 {
+    let own = site.tops[at];
+    let drop = |to: IVec2| {
+        let to = site.tops.rect.nearest(to);
+        if own.is_open && site.tops[to].is_open {
+            own.height - site.tops[to].height - fallen[to].depth
+        } else {
+            0.0
+        }
+    };
+    let drops = IVec2::AXES.map(|step| drop(at - step).min(drop(at + step)).max(0.0));
+    Vec2::from(drops) / site.solid.lattice().spacing.as_vec2()
+}
+
+/// Above 0 if snow lies on open ground of this slope.
+pub fn grip_over_edge(shed: Option<[f32; 2]>, slope: Vec2) -> f32 {
+    grip(shed, slope, true) - EDGE
+}
+
 /// `fallen` is the snow that reaches each top.
 pub fn footings(site: &SnowSite, fallen: &SnowLayer) -> Grid<Footing> {
     let snow = site.snow;
@@ -60,6 +82,7 @@ pub fn footings(site: &SnowSite, fallen: &SnowLayer) -> Grid<Footing> {
                 clearance: Clearance::REACH,
             };
         }
+        let crest = crest(site, fallen, at);
         let fallen = fallen[at].depth;
         let thawed = if thaw > 0.0 {
             let [x, z] = (at.as_dvec2() / THAW_PATCH).to_array();
@@ -67,7 +90,9 @@ pub fn footings(site: &SnowSite, fallen: &SnowLayer) -> Grid<Footing> {
         } else {
             0.0
         };
-        let shedding = site.shedding_slope(at);
+        let shedding = std::cmp::max_by(site.shedding_slope(at), crest, |a, b| {
+            a.length_squared().total_cmp(&b.length_squared())
+        });
         let presence = ramp(0.0, opaque, fallen - thawed).min(grip(snow.shed, shedding, is_open));
         let depth = shed::kept(snow, fallen, shedding).max(THINNEST * fallen);
         let is_on_ground = top.is_on(site.solid.ground[at], 0.1 * lattice.cell as f32);

@@ -15,6 +15,7 @@ mod footing;
 mod lying;
 mod survey;
 
+pub use footing::grip_over_edge;
 pub use lying::{LIP_SLOPE, Lying, SINK, SnowTriangle};
 pub use survey::REACH;
 

@@ -8,6 +8,7 @@ use crate::base::geometry::model::Model;
 use crate::base::math::{Seed, sin_cos};
 use crate::base::syntax::values::{BoolOr, Either, Fraction, Integer, NotNegative, Positive, kind};
 use crate::base::syntax::{Cursor, Origin};
+use crate::terrain::snow::icicles::{IcicleKeys, Icicles};
 use crate::terrain::snow::wind_keys::WindKeys;
 use anyhow::Result;
 use glam::{DVec3, Vec3};
@@ -36,6 +37,8 @@ pub struct CapKeys {
     wind: Option<WindKeys>,
     /// An upper limit. Default: twice the model's, and at least 600.
     max_triangles: Option<Integer<4, { 1 << 32 }>>,
+    /// Hang from eaves that have snow over them. Default: none, or on a structure those of the level's `snow`.
+    icicles: Option<BoolOr<IcicleKeys>>,
 }
 
 impl CapKeys {
@@ -67,6 +70,11 @@ impl CapKeys {
     #[must_use]
     pub fn or_depth(self, depth: f64) -> Self {
         Self { depth: self.depth.or(Some(Positive(depth))), ..self }
+    }
+
+    /// Whether they ask for icicles, if they say.
+    pub fn has_icicles(self) -> Option<bool> {
+        self.icicles.map(|key| Icicles::of(Some(key), 1.0).is_some())
     }
 
     /// Checks what can be checked without the mesh.
@@ -106,6 +114,7 @@ impl CapKeys {
             cover: self.cover.map_or(1.0, |cover| cover.0 as f32),
             sky,
             max_triangles: self.max_triangles.map_or(default_triangles, |most| most.0),
+            icicles: Icicles::of(self.icicles, depth as f32),
             seed,
             is_masked: false,
         };

@@ -19,9 +19,10 @@ mod patches;
 mod samples;
 mod settings;
 mod shape;
+mod treads;
 mod trim;
 
 pub use keys::{CapKeys, CapValue};
-pub use model::{MATERIAL, snowed};
+pub use model::{MATERIAL, icicles, snowed};
 pub use settings::CapSettings;
 pub use shape::{cap, caps};

@@ -2,8 +2,9 @@
 
 use super::CapSettings;
 use crate::base::geometry::model::{Model, Node, PbrMaterial, Primitive};
-use crate::base::geometry::{Material, Mesh};
+use crate::base::geometry::{Dressing, Material, Mesh};
 use crate::base::math::turn_normal;
+use crate::terrain::snow::icicles::{Site, eaves};
 use glam::{Mat4, Vec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -32,11 +33,14 @@ pub fn snowed(
     let (nodes, parts): (Vec<usize>, Vec<_>) = rigid_parts(model).into_iter().unzip();
     let transforms = model.rest_transforms();
     let mut snowy = model.clone();
-    snowy.materials.push(Arc::new(PbrMaterial::plain(Material {
-        is_masked: settings.is_masked,
-        ..Material::snow()
-    })));
-    for (node, cap) in nodes.into_iter().zip(caps(&parts, settings)) {
+    let snow = Material { is_masked: settings.is_masked, ..Material::snow() };
+    let ice = settings.icicles.map(|_| Dressing::Icicle.material(&snow));
+    snowy
+        .materials
+        .extend([snow].into_iter().chain(ice).map(|own| Arc::new(PbrMaterial::plain(own))));
+    let caps = caps(&parts, settings);
+    let icicles = icicles(&parts, &caps, settings, &|_| f32::NEG_INFINITY);
+    for ((node, cap), icicles) in nodes.into_iter().zip(caps).zip(icicles) {
         // A node that is scaled flat has no space of its own to put snow in.
         let to_node = transforms[node].as_dmat4().inverse().as_mat4();
         if !cap.triangles.is_empty() && to_node.is_finite() {
@@ -47,10 +51,34 @@ pub fn snowed(
                 mesh: Some(snowy.meshes.len()),
                 ..Node::named(name)
             });
-            snowy.meshes.push(vec![primitive(&cap, to_node, model.materials.len())]);
+            let meshes = [cap, icicles].into_iter().zip(model.materials.len()..);
+            let meshes = meshes.filter(|(mesh, _)| !mesh.triangles.is_empty());
+            snowy
+                .meshes
+                .push(meshes.map(|(mesh, material)| primitive(&mesh, to_node, material)).collect());
         }
     }
     snowy
+}
+
+/// The icicles of each of some parts, under their `caps`. None hangs under the `floor`, or under the lowest part.
+pub fn icicles(
+    parts: &[Vec<[Vec3; 3]>],
+    caps: &[Mesh],
+    settings: &CapSettings,
+    floor: &dyn Fn(Vec3) -> f32,
+) -> Vec<Mesh> {
+    let Some(icicles) = settings.icicles else { return vec![Mesh::default(); parts.len()] };
+    let mut whole = Mesh::of_faces(parts.iter().flatten().copied());
+    let (bare, lowest) = (whole.vertices.len(), whole.bounds().min.y as f32);
+    caps.iter().for_each(|cap| whole.append(cap));
+    whole.vertices[bare..].iter_mut().for_each(|vertex| vertex.snow = settings.depth);
+    let floor = |p: Vec3| floor(p).max(lowest);
+    let site = Site::new(&whole, &floor);
+    parts
+        .iter()
+        .map(|part| site.hang(&eaves(part.iter().copied()), icicles, settings.seed))
+        .collect()
 }
 
 fn primitive(cap: &Mesh, transform: Mat4, material: usize) -> Primitive {

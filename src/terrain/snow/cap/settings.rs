@@ -1,6 +1,7 @@
 //! What snow on a model is like.
 
 use crate::base::math::{Seed, ramp};
+use crate::terrain::snow::icicles::Icicles;
 use glam::Vec3;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -14,6 +15,7 @@ pub struct CapSettings {
     /// Where the snow comes from: straight up, unless the wind tilts it.
     pub sky: Vec3,
     pub max_triangles: usize,
+    pub icicles: Option<Icicles>,
     pub seed: Seed,
     /// Whether it is white in the mask pass of sprites.
     pub is_masked: bool,
@@ -39,6 +41,15 @@ impl CapSettings {
     /// The defaults, at a depth.
     pub fn plain(depth: f32) -> Self {
         let (shed, seed) = ([60.0, 85.0], Seed::new(0));
-        Self { depth, shed, cover: 1.0, sky: Vec3::Y, max_triangles: 600, seed, is_masked: false }
+        Self {
+            depth,
+            shed,
+            cover: 1.0,
+            sky: Vec3::Y,
+            max_triangles: 600,
+            icicles: None,
+            seed,
+            is_masked: false,
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! From triangles to their snow.
 
+use super::treads::is_tread;
 use super::{CapSettings, depth, exposure, field, nets, patches, samples, trim};
+use crate::base::geometry::Mesh;
 use crate::base::geometry::rays::Bvh;
-use crate::base::geometry::{Mesh, Vertex, triangle};
 use crate::base::math::Bounds;
 use glam::Vec3;
 use rayon::prelude::*;
@@ -12,6 +13,10 @@ use std::iter::repeat_n;
 const MAX_AREA: f64 = 30_000.0;
 /// The thinnest snow that the field can hold, in units.
 const THINNEST: f32 = 0.4;
+
+/// The share of the depth that lies on stairs, and the fewest triangles that are worth spending on it.
+const ON_TREADS: f32 = 0.22;
+const FEWEST_ON_TREADS: usize = 100;
 
 fn least_unit<'a>(triangles: impl Iterator<Item = &'a [Vec3; 3]>, settings: &CapSettings) -> f32 {
     let areas = triangles.map(|corners| {
@@ -37,22 +42,36 @@ pub fn caps(parts: &[Vec<[Vec3; 3]>], settings: &CapSettings) -> Vec<Mesh> {
     covered_caps(parts, &[], settings)
 }
 
+/// The treads of stairs get thinner snow, and a share of the triangles.
 fn covered_caps(
     parts: &[Vec<[Vec3; 3]>],
     cover: &[[Vec3; 3]],
     settings: &CapSettings,
 ) -> Vec<Mesh> {
+    let bvh = Bvh::new(&Mesh::of_faces(parts.iter().flatten().copied()));
+    let divided = parts
+        .iter()
+        .map(|part| part.par_iter().partition(|&&face| is_tread(face, &bvh, settings.depth)));
+    let (treads, others): (Vec<Vec<_>>, Vec<Vec<_>>) = divided.unzip();
+    let budget = settings.max_triangles / 3;
+    if treads.iter().all(Vec::is_empty) || budget < FEWEST_ON_TREADS {
+        return even_caps(parts, cover, settings);
+    }
+    let thick = CapSettings { max_triangles: settings.max_triangles - budget, ..*settings };
+    let thin =
+        CapSettings { depth: ON_TREADS * settings.depth, max_triangles: budget, ..*settings };
+    let mut caps = even_caps(&others, &[cover, &treads.concat()].concat(), &thick);
+    let on_treads = even_caps(&treads, &[cover, &others.concat()].concat(), &thin);
+    caps.iter_mut().zip(on_treads).for_each(|(cap, thin)| cap.append(&thin));
+    caps
+}
+
+fn even_caps(parts: &[Vec<[Vec3; 3]>], cover: &[[Vec3; 3]], settings: &CapSettings) -> Vec<Mesh> {
     let all = || parts.iter().flatten();
     let unit = settings.depth.max(least_unit(all(), settings));
     let center = Bounds::around(all().flatten().map(|p| p.as_dvec3())).center().as_vec3();
     let in_units = |triangles: &mut dyn Iterator<Item = &[Vec3; 3]>| {
-        let mut mesh = Mesh::default();
-        for corners in triangles.map(|corners| corners.map(|p| (p - center) / unit)) {
-            let normal = triangle::cross(corners).normalize_or_zero();
-            let triangle = corners.map(|p| mesh.push(Vertex::plain(p, normal)));
-            mesh.triangles.push(triangle);
-        }
-        mesh
+        Mesh::of_faces(triangles.map(|corners| corners.map(|p| (p - center) / unit)))
     };
     let model = in_units(&mut all());
     let owners: Vec<u32> =

@@ -2,6 +2,7 @@
 
 use super::rule::{Rule, SnowSite};
 use crate::base::math::ramp;
+use crate::terrain::snow::weathered::LEVEL_SUN;
 use crate::terrain::snow::{Snow, SnowLayer};
 use glam::DVec2;
 
@@ -46,7 +47,17 @@ pub fn depth(snow: &Snow, place: DVec2, height: f32) -> f32 {
     if let Some(map) = &snow.map
         && depth > 0.0
     {
-        depth *= map.taps(place).map_or(0.0, |taps| map.raster.mix(taps, |value| value));
+        depth *= map.at(place, |value| value);
     }
     depth
+}
+
+/// The same on a ledge of a cliff. The weather took that for a steep slope, so only its melting counts.
+pub fn on_ledge(snow: &Snow, place: DVec2, height: f32) -> f32 {
+    let Some(weathered) = &snow.weathered else { return depth(snow, place, height) };
+    let share = weathered.map.as_ref().map_or(1.0, |map| map.at(place, |value| value));
+    let sun = weathered.sun.as_ref().zip(weathered.depths.taps(place));
+    let sun = sun.map_or(0.0, |(sun, taps)| (sun.mix(taps, f32::from) / LEVEL_SUN).min(1.0));
+    (at_white(snow, height) * share - sun * snow.weather.melt.map_or(0.0, |melt| melt.amount))
+        .max(0.0)
 }

@@ -6,6 +6,7 @@ pub mod drip_line;
 pub mod fall;
 pub mod foot;
 pub mod material;
+pub mod plough;
 pub mod rule;
 pub mod shed;
 pub mod shelter;

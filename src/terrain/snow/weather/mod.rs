@@ -47,6 +47,7 @@ pub fn weathered(mut snow: Snow, terrain: &Terrain, rect: ColumnRect, memo: &imp
     if weather == Weather::default() {
         return snow;
     }
+    let for_ledges = snow.map.clone().filter(|_| terrain.cliffs().is_some());
     let map = snow.map.take().map(|map| map.share(terrain.lattice.corners(rect)));
     let fall = Snow { map, line, tops, weather, ..Snow::uniform(depth) };
     let relief = Terrain { splat: Splat::default(), ..terrain.share(rect) };
@@ -58,7 +59,8 @@ pub fn weathered(mut snow: Snow, terrain: &Terrain, rect: ColumnRect, memo: &imp
         let sun = apply(&weather, &relief, &mut depths);
         (depths.into_raster().into(), sun.map(|sun| sun.into_raster().into()))
     });
-    Snow { weathered: Some(Weathered::new(&terrain.lattice, rect, (*maps).clone())), ..snow }
+    let weathered = Weathered::new(&terrain.lattice, rect, (*maps).clone());
+    Snow { weathered: Some(Weathered { map: for_ledges, ..weathered }), ..snow }
 }
 
 /// Returns the sun that each column gets, if snow melts.
