@@ -104,7 +104,10 @@ impl<'a> SceneChunk<'a> {
     /// `floors` gives the parts of LOD 0 that props stand on.
     pub fn find_gaps(&self, floors: impl FnOnce() -> Result<Mesh>) -> Result<()> {
         if self.lacks_gaps() {
-            let reach = self.level.terrain.lattice.cell + STEEPEST * self.level.mesh.max_error;
+            let terrain = &self.level.terrain;
+            // Where a ledge ends, the mesh may lack it.
+            let bed = terrain.cliffs().map_or(0.0, |cliffs| cliffs.beds.thickness[1]);
+            let reach = terrain.lattice.cell + STEEPEST * self.level.mesh.max_error + bed;
             let gaps = floors::gaps(&floors()?, &self.props, reach as f32);
             self.gaps.get_or_init(|| gaps);
         }

@@ -15,6 +15,8 @@ const recipes = {
   demo: {
     extends: "demo.bake.json",
     name: "demo",
+    // The error bound holds before beds are cut into the ground.
+    heightmap: { cliffs: false },
     mesh: { lods: 3, collision: true },
     sprites: false,
     views: null,

@@ -16,6 +16,7 @@ function bakeShape(variant, shape, sprites) {
   const level = {
     heightmap: null,
     roads: null,
+    tracks: null,
     structures: null,
     snow: null,
     volume: [shape],

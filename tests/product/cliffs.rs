@@ -1,6 +1,6 @@
 //! Steep ground as bedded rock.
 
-use crate::support::{Glb, Project, assert_mentions, hills};
+use crate::support::{Glb, Project, assert_mentions, hills, slabs};
 use glam::DVec3;
 use serde_json::{Value, json};
 
@@ -96,7 +96,14 @@ fn roads_stay_clear_and_what_stands_on_a_ledge_is_on_the_mesh() {
     let mut recipe = scarp(&project);
     recipe["roads"] = json!([{ "points": [[30, 0], [30, 80]], "width": 5, "shoulder": 4 }]);
     recipe["scatter"] = json!({ "p": [{ "surface": { "per_m2": 0.2 } }, { "filter": "slope < 30 && position.x > 50 && position.x < 58" }] });
+    project.write("pebble.gltf", slabs(&[("pebble", [0.0; 3], [0.002; 3])]).to_string());
+    recipe["scatter"]["pebbles"] = json!([{ "surface": { "per_m2": 0.2 } }, { "filter": "slope < 30" }, { "spawn": { "models": ["pebble.gltf"] } }]);
     let (all, _) = project.mesh(&recipe);
+    let pebbles = Glb::read(&project.read("baked/level/level_props.glb"));
+    assert!(pebbles.positions.iter().any(|p| (40.0..50.0).contains(&p.x)));
+    for p in pebbles.positions.iter().step_by(36).filter(|p| (20.0..60.0).contains(&p.x)) {
+        assert!(all.top_at(p.x, p.z) > p.y - 0.1, "{p} floats");
+    }
     let rock = part(&project, "level", "chunk");
     assert!(
         (0..16).all(
