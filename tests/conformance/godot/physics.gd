@@ -23,6 +23,7 @@ func work() -> Dictionary:
 # Each is compared with the exported heights. Beside a wall, the bound holds across the surface.
 func _rays() -> Dictionary:
 	var heights: Image = load(job.heights).get_image()
+	var space := root.world_3d.direct_space_state
 	var near := PhysicsShapeQueryParameters3D.new()
 	near.shape = SphereShape3D.new()
 	near.shape.radius = job.bound
@@ -39,9 +40,16 @@ func _rays() -> Dictionary:
 		result.hit += 1
 		if absf(found.y - wanted.y) <= job.bound + 0.01:
 			result.within += 1
-		elif root.world_3d.direct_space_state.intersect_shape(near, 1):
+		elif space.intersect_shape(near, 1) or _depth_under(found, wanted) <= job.bound:
 			result.near += 1
 	return result
+
+
+# Across the face that was found. A sphere does not touch a face from behind.
+func _depth_under(found: Vector3, point: Vector3) -> float:
+	var ray := PhysicsRayQueryParameters3D.create(found + Vector3.UP, found + Vector3.DOWN)
+	var normal: Vector3 = root.world_3d.direct_space_state.intersect_ray(ray).normal
+	return (found.y - point.y) * normal.y if found.y > point.y else INF
 
 
 # A route is a list of [x, z], and starts on the top surface.

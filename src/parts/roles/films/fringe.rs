@@ -15,7 +15,7 @@ const LIFT: f32 = 0.025;
 /// The least cover that a vertex is given, which it has half a width beyond the fringe.
 const LEAST: f32 = -0.5;
 /// A triangle is left out if none of its corners has this much.
-const FAINT: f32 = 0.33;
+const FAINT: f32 = 0.37;
 
 /// The cosine of the steepest face that has any, and of the steepest among the beds of a cliff.
 const STEEPEST: [f32; 2] = [0.33, 0.65];
