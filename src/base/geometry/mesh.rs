@@ -223,6 +223,11 @@ impl Mesh {
         projections
     }
 
+    /// The triangles whose flags are set, as a mesh of their own.
+    pub fn select_where(&self, flags: Vec<bool>) -> Self {
+        self.select(self.triangles.iter().zip(flags).filter_map(|(&own, flag)| flag.then_some(own)))
+    }
+
     /// Some triangles as a mesh of their own, with vertices in order of first use.
     pub fn select(&self, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
         let mut renamed = vec![u32::MAX; self.vertices.len()];

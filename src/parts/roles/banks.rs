@@ -189,8 +189,7 @@ fn within(mut mesh: Mesh, corners: [Vec2; 2]) -> Mesh {
                 Border::Between(vertex)
             };
             let inside = divide(&mut mesh, |vertex| (vertex.position[axis] - at) * sign > 0.0, cut);
-            mesh = mesh
-                .select(mesh.triangles.iter().zip(inside).filter(|own| own.1).map(|own| *own.0));
+            mesh = mesh.select_where(inside);
         }
     }
     mesh

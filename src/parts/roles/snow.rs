@@ -35,8 +35,7 @@ fn make(&mut Simplified { source, ref mesh, rim, .. }: &mut Simplified) -> Mesh 
     };
     let mut snow = mesh.select(mesh.triangles.iter().copied().filter(|at| at.iter().any(is_snowy)));
     let snowy = cut_at_edge(&mut snow, source, rim.is_some());
-    let snowy = snow.triangles.iter().zip(snowy).filter(|&(_, is_snowy)| is_snowy);
-    let mut snow = snow.select(snowy.map(|(&corners, _)| corners));
+    let mut snow = snow.select_where(snowy);
     let mut bare: Vec<Vec3> = snow.vertices.iter().map(|vertex| vertex.position).collect();
     snow.vertices.iter_mut().for_each(|vertex| *vertex = lifted(source, blanket, vertex));
     if source.patch.ledges.is_some() {

@@ -3,7 +3,7 @@
 use crate::base::geometry::rays::{Bvh, RayDirection};
 use crate::base::geometry::{Mesh, Vertex, point, triangle};
 use crate::base::math::{Seed, noise, ramp, sin_cos};
-use crate::base::syntax::values::{BoolOr, Either, Positive};
+use crate::base::syntax::values::{BoolOr, Positive};
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -38,10 +38,7 @@ pub struct Icicles {
 impl Icicles {
     /// Those that a key asks for, under snow of this depth.
     pub fn of(key: Option<BoolOr<IcicleKeys>>, depth: f32) -> Option<Self> {
-        let keys = match key? {
-            Either::First(is_on) => is_on.then(IcicleKeys::default)?,
-            Either::Second(keys) => keys,
-        };
+        let keys = BoolOr::unless_off(Some(key?))?;
         let length = keys.length.map_or(2.0 * depth, |length| length.0 as f32);
         let per_m = keys.per_m.map_or(DENSITY / length, |count| count.0 as f32);
         (length > 0.0).then_some(Self { length, per_m })

@@ -215,8 +215,7 @@ impl Ledges {
         }
         let at = self.bedded(top.position - DVec3::Y * f64::from(top.snow), None);
         let moved = self.moved(&at);
-        let plain = Lying { depth: top.snow, lip: if top.snow > 0.0 { top.snow } else { -1.0 } };
-        let snow = self.snow(&at, &moved, plain).thickness();
+        let snow = self.snow(&at, &moved, Lying::merged(top.snow)).thickness();
         let is_face = moved.inset < 0.7 * self.beds.cell && at.face_height() > self.beds.cell;
         let normal = if is_face {
             upward(at.footing.slope.normalize_or_zero() * 8.0)

@@ -49,6 +49,11 @@ fn bare(source: &MeshSource, vertex: &Vertex) -> DVec3 {
     (vertex.position - Vec3::Y * snow).as_dvec3()
 }
 
+/// The level direction that the slope faces.
+fn outward(at: &Bedded) -> Vec3 {
+    -at.footing.slope.normalize_or_zero().extend(0.0).xzy()
+}
+
 impl<'a> Carver<'a> {
     pub fn new(source: &'a MeshSource, ledges: &'a Ledges, bounds: [f32; 2]) -> Self {
         let corners = source.corners();
@@ -109,7 +114,7 @@ impl<'a> Carver<'a> {
         let moved = self.ledges.moved(at);
         // A vertex on the border stays in it.
         let freedom = ramp(0.0, 3.0 * self.ledges.beds.relief + 1e-3, self.inset(vertex.position));
-        let outward = -at.footing.slope.normalize_or_zero().extend(0.0).xzy();
+        let outward = outward(at);
         let rock = at.p.as_vec3() + Vec3::Y * moved.rise + outward * (moved.jut * freedom);
         let light = if cliff == OnCliff::Foot { 1.0 - (1.0 - AT_FOOT) * moved.share } else { 1.0 };
         let vertex = Vertex {
@@ -124,9 +129,7 @@ impl<'a> Carver<'a> {
                 self.ledges.snow(at, &moved, Lying { depth: vertex.snow, lip: vertex.lip });
             return (Vertex { snow: depth, lip, ..vertex }, rock);
         }
-        let plain =
-            Lying { depth: vertex.snow, lip: if vertex.snow > 0.0 { vertex.snow } else { -1.0 } };
-        let mut snow = self.ledges.snow(at, &moved, plain).thickness();
+        let mut snow = self.ledges.snow(at, &moved, Lying::merged(vertex.snow)).thickness();
         if cliff == OnCliff::Foot {
             snow = snow.min(0.8 * at.face_height());
         }
@@ -179,7 +182,7 @@ impl<'a> Carver<'a> {
                 let (foot, _) = self.moved(vertex, &Bedded { is_over: false, ..at }, OnCliff::Foot);
                 let (brink, rim) =
                     self.moved(vertex, &Bedded { is_over: true, ..at }, OnCliff::Brink);
-                let outward = -at.footing.slope.normalize_or_zero().extend(0.0).xzy();
+                let outward = outward(&at);
                 steps.push(Step {
                     bed: number,
                     foot: self.mesh.push(foot),

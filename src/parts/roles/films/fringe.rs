@@ -56,8 +56,7 @@ pub fn make(&Simplified { source, ref mesh, is_close, .. }: &Simplified) -> Mesh
         })
     };
     let inside = divide(&mut film, |vertex| vertex.lip > LEAST, border);
-    let mut film =
-        film.select(film.triangles.iter().zip(inside).filter(|own| own.1).map(|own| *own.0));
+    let mut film = film.select_where(inside);
 
     let projections = film.project();
     let size = f64::from(films::size(Dressing::Fringe).x);

@@ -18,6 +18,11 @@ pub struct Lying {
 }
 
 impl Lying {
+    /// Merged snow of this depth, which has no rounded edge.
+    pub fn merged(depth: f32) -> Self {
+        Self { depth, lip: if depth > 0.0 { depth } else { -1.0 } }
+    }
+
     #[inline]
     pub fn thickness(self) -> f32 {
         self.depth.min(self.lip).max(0.0)
