@@ -12,7 +12,7 @@ SNOWBAKE := $(CURDIR)/target/release/snowbake
 # The commit that the benchmarks hold this one against.
 BASELINE := 580dfbb
 
-.PHONY: demo test goldens tools lint release bench conformance arm corpus lidar
+.PHONY: demo test goldens tools lint release bench conformance bevy arm corpus lidar
 
 # Builds the tool, and bakes the sample level into baked/demo.
 demo:
@@ -33,6 +33,7 @@ tools: $(VENV)/lint $(NODE_MODULES) $(GODOT)
 
 lint: $(VENV)/lint $(NODE_MODULES)
 	cargo fmt --check
+	cargo fmt --check --manifest-path tests/bevy/Cargo.toml
 	cargo clippy --locked --all-targets --all-features -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps
 	$(VENV)/bin/ruff format --check .
@@ -56,6 +57,15 @@ bench: release target/baseline/$(BASELINE) $(VENV)/bench
 conformance: $(NODE_MODULES) $(GODOT)
 	cargo test --locked --no-run
 	cd tests/conformance && npm test
+
+# Draws the sample in Bevy, as target/bevy/demo.png. It needs a Vulkan driver, such as the one in Debian's
+# mesa-vulkan-drivers, and as new a Rust as Bevy does. BEVY_CARGO may name another cargo for that.
+BEVY_CARGO ?= cargo
+BEVY := $(CURDIR)/target/bevy
+bevy:
+	cargo run --locked -- bake fixtures/demo -o $(BEVY) --set sprites=false --set views=null
+	$(BEVY_CARGO) run --locked --ignore-rust-version --manifest-path tests/bevy/Cargo.toml --target-dir $(BEVY) -- \
+		$(BEVY)/demo.png 478,38,738 515,45,640 $(BEVY)/demo/demo.glb $(BEVY)/demo/demo_props.glb
 
 # Bakes the goldens with a build for 64-bit ARM, under QEMU. It needs Debian's gcc-aarch64-linux-gnu,
 # libc6-dev-arm64-cross and qemu-user.

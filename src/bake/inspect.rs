@@ -23,13 +23,8 @@ pub fn inspect_folder(path: &Path) -> Result<Report> {
     let mut stats = manifest.stats.clone();
     let mut faults = folder.faults(&manifest).collect::<Vec<_>>();
 
-    let lods = manifest
-        .chunks
-        .iter()
-        .map(|chunk| &chunk.lods)
-        .chain(manifest.structures.iter().map(|structure| &structure.lods));
     let meshes: BTreeSet<&str> =
-        lods.filter_map(|lods| Some(lods.first()?.file.as_str())).collect();
+        manifest.pieces().filter_map(|(_, lods)| Some(lods.first()?.file.as_str())).collect();
     let measure = |&file: &&str| {
         let beside = |name: &str| folder.read(&paths::beside(file, name));
         Asset::open(&folder.read(file)?, &beside)

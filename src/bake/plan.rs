@@ -59,13 +59,13 @@ impl Plan {
     fn add_world(
         &mut self,
         world: &World,
-        structures: &[String],
+        structures: Vec<String>,
         sprites: Option<&SpriteSettings>,
     ) -> Result<()> {
         let World { level, views, scatter, is_for_godot } = world;
         let pixels: usize = views.iter().map(|view| view.size[0] * view.size[1]).sum();
         self.add(
-            list::planned(level, structures, views),
+            list::planned(level, &list::fixtures(level, structures), views),
             terrain_bytes(level)? + pixels as f64 * VIEW_BYTES,
         );
         let scattered =
@@ -101,7 +101,7 @@ pub fn report(spec: Spec, in_recipe: &(dyn Fn(Error) -> Error + Sync)) -> Result
             let structures: Vec<_> = baked.map(|own| own.name.clone()).collect();
             let world = world::sketch(*spec, &Memory::default(), &mut plan.stats.warnings)?;
             needs::check_views(&world.level, &world.views)
-                .and_then(|()| plan.add_world(&world, &structures, sprites.as_ref()))
+                .and_then(|()| plan.add_world(&world, structures, sprites.as_ref()))
         }
         Subject::Model(model) => {
             if let Some(source) = &model.source {

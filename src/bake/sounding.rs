@@ -26,7 +26,7 @@ pub struct Sounding {
 
 #[derive(Serialize)]
 pub struct SoundedSurface {
-    /// `floor` or `ceiling`.
+    /// `floor`, `ceiling`, or `water` for a surface that is not frozen.
     pub kind: &'static str,
     /// The height of the bare solid, under any snow, in metres.
     pub height: f64,
@@ -64,6 +64,19 @@ pub fn sound_column(level: &Level, column: IVec2) -> Sounding {
     };
     let place = level.terrain.lattice.place(column);
     let mut surfaces: Vec<_> = mesh::sounding(level, column).into_iter().map(surface).collect();
+    if let Some((ground, (number, height))) =
+        level.terrain.ground.as_ref().and_then(|ground| Some((ground, ground.flood_at(place)?)))
+    {
+        let water = &ground.waters[number];
+        let material = water.material.of(&level.materials).name.clone();
+        let kind = if water.is_frozen { "floor" } else { "water" };
+        surfaces.push(SoundedSurface {
+            kind,
+            height: millimetres(height.into()),
+            material,
+            snow: 0.0,
+        });
+    }
     for structure in &level.structures {
         // Snow belongs to a floor that lies right under it, and not to what its lip hangs over.
         let mut snow_top = None;

@@ -1,5 +1,6 @@
 //! `manifest.json`, and the figures that it shares with `--stats`.
 
+use super::paths::water_node;
 use crate::base::geometry::Audit;
 use crate::base::math::Bounds;
 use anyhow::{Result, ensure};
@@ -23,6 +24,8 @@ pub struct Manifest {
     pub chunks: Vec<ChunkEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub structures: Vec<StructureEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub water: Vec<WaterEntry>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heights: Option<HeightsEntry>,
     /// The materials of the pictures of weights, channel by channel.
@@ -53,6 +56,17 @@ pub struct StructureEntry {
     pub bounds: Extent,
     /// The triangles of detail level 0, those of its snow included.
     pub triangles: u64,
+    pub lods: Vec<LodEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WaterEntry {
+    pub name: String,
+    /// The height of its surface, in metres. A river has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<f64>,
+    /// The square metres of all of it, in a region too.
+    pub area: f64,
     pub lods: Vec<LodEntry>,
 }
 
@@ -116,7 +130,7 @@ pub struct Stats {
     pub chunks: u64,
     /// Holds the mesh.
     pub bounds: Extent,
-    /// The greatest measured distance from the full-detail surface, in metres.
+    /// The greatest measured distance from the full-detail surface, in metres, less what a backdrop is allowed.
     pub max_error: f64,
     /// The bound that was kept: `mesh.max_error`, or what `mesh.max_triangles` raised it to.
     pub error_bound: f64,
@@ -157,6 +171,15 @@ impl Manifest {
     pub fn starts(bytes: &[u8]) -> bool {
         let head = format!("{{\n  \"version\": {VERSION},\n  \"name\": ");
         bytes.iter().zip(head.as_bytes()).all(|(found, expected)| found == expected)
+    }
+
+    /// The name of the node of each chunk, structure and body of water, with its detail levels.
+    pub fn pieces(&self) -> impl Iterator<Item = (String, &[LodEntry])> {
+        let chunks = self.chunks.iter().map(|own| (own.name.clone(), &own.lods[..]));
+        let structures = self.structures.iter().map(|own| (own.name.clone(), &own.lods[..]));
+        chunks
+            .chain(structures)
+            .chain(self.water.iter().map(|own| (water_node(&own.name), &own.lods[..])))
     }
 
     /// The size of all its files.

@@ -1,6 +1,7 @@
 //! Finds the error at which a level fits its `max_triangles`.
 
 use super::chunk::check_vertices;
+use super::fixture::Fixture;
 use super::mesh::Purpose;
 use super::mesher::Mesher;
 use crate::terrain::level::{Chunk, Level};
@@ -12,8 +13,8 @@ use rayon::prelude::*;
 const FULL_ENOUGH: f64 = 0.95;
 const MAX_TRIALS: usize = 12;
 
-/// The triangles of LOD 0 at an error, and how many of them touch a border between chunks.
-fn count(level: &Level, error: f64) -> Result<DVec2> {
+/// The triangles of LOD 0 at an error, with those that are `built` at any, and how many touch a border between chunks.
+fn count(level: &Level, error: f64, built: usize) -> Result<DVec2> {
     let lattice = &level.terrain.lattice;
     let of_chunk = |&Chunk { rect, .. }: &Chunk| {
         let patch = level.patch(level.mesh_reach(rect));
@@ -34,15 +35,8 @@ fn count(level: &Level, error: f64) -> Result<DVec2> {
             .filter(|&&corners| mesh.corners(corners).into_iter().any(is_on_border));
         Ok(DVec2::new(lod.triangle_count() as f64, touching.count() as f64))
     };
-    let built = DVec2::X * of_structures(level) as f64;
-    Ok(level.chunks().par_iter().map(of_chunk).sum::<Result<DVec2>>()? + built)
-}
 
-fn of_structures(level: &Level) -> usize {
-    level
-        .baked_structures()
-        .map(|structure| structure.placed.triangles.len() + structure.icicles.triangles.len())
-        .sum()
+    Ok(level.chunks().par_iter().map(of_chunk).sum::<Result<DVec2>>()? + DVec2::X * built as f64)
 }
 
 /// Says what keeps a mesh of these [`count`]s from getting any smaller.
@@ -59,15 +53,16 @@ fn obstacle(counts: DVec2) -> String {
 
 /// The least error found, from `max_error` up, at which LOD 0 has at most `most` triangles.
 pub fn fit_error(level: &Level, most: u64) -> Result<f64> {
-    let built = of_structures(level);
+    let built: usize =
+        Fixture::all(level).iter().map(|own| own.piece(level).lods[0].triangle_count()).sum();
     ensure!(
         most > built as u64,
-        "mesh.max_triangles is {most}, but the structures alone have {built}; raise it"
+        "mesh.max_triangles is {most}, but the structures and water alone have {built}; raise it"
     );
     let most = most as f64;
     let cell = level.terrain.lattice.cell;
     // Each is an error and its count. Counts fall roughly as a power of the error.
-    let mut over = (level.mesh.max_error, count(level, level.mesh.max_error)?.x);
+    let mut over = (level.mesh.max_error, count(level, level.mesh.max_error, built)?.x);
     if over.1 <= most {
         return Ok(over.0);
     }
@@ -76,7 +71,7 @@ pub fn fit_error(level: &Level, most: u64) -> Result<f64> {
     over.0 = over.0.max(cell / 1000.0);
     let mut under = loop {
         let error = over.0 * (over.1 / most).max(2.0);
-        let counts = count(level, error)?;
+        let counts = count(level, error, built)?;
         let trial = (error, counts.x);
         if trial.1 <= most {
             break trial;
@@ -96,7 +91,7 @@ pub fn fit_error(level: &Level, most: u64) -> Result<f64> {
         let share = libm::log(over.1 / (most * (1.0 + FULL_ENOUGH) / 2.0))
             / libm::log(over.1 / under.1.max(1.0));
         let error = over.0 * libm::pow(under.0 / over.0, share.clamp(0.1, 0.9));
-        let trial = (error, count(level, error)?.x);
+        let trial = (error, count(level, error, built)?.x);
         *(if trial.1 <= most { &mut under } else { &mut over }) = trial;
     }
     Ok(under.0)

@@ -1,10 +1,11 @@
 //! Meshes a chunk: for engines, for collision, for pictures and for scatter.
 
+use super::collision;
 use super::lod::Lod;
 use super::mesh::cliffs::carve;
 use super::mesh::closing::{clip, close::close};
 use super::mesh::{MeshSource, OpenCells, Purpose, Simplifier, extract};
-use super::roles::{self, Role, Simplified, snow};
+use super::roles::{self, Role, Simplified, is_close, snow};
 use crate::base::geometry::Mesh;
 use crate::terrain::field::ColumnRect;
 use crate::terrain::level::Level;
@@ -13,9 +14,6 @@ use glam::Vec3;
 
 /// The error of a mesh for pictures, as a share of their pixels.
 const PIXEL_ERROR: f64 = 0.3;
-
-/// A mesh has the finest details of its snow if its error is at most this many cells, or metres.
-const CLOSE: f64 = 0.55;
 
 pub struct Mesher<'a> {
     source: MeshSource<'a>,
@@ -69,12 +67,12 @@ impl<'a> Mesher<'a> {
         (bound, purpose): (f64, Purpose),
     ) -> Lod {
         let source = &self.source;
+        let bound = bound + source.leeway();
         if source.level.terrain.cliffs().is_some() {
             source.cut_borders(&mut mesh, bound);
             mesh = carve(source, mesh, border, bound);
         }
-        let is_close =
-            purpose != Purpose::Distant && bound <= CLOSE * source.patch.lattice().cell.max(1.0);
+        let is_close = purpose != Purpose::Distant && is_close(source.patch.lattice(), bound);
         let parts = roles::make(Simplified {
             source,
             mesh,
@@ -86,10 +84,37 @@ impl<'a> Mesher<'a> {
         Lod { parts, error }
     }
 
+    /// Nothing collides in the backdrop.
+    fn collider(&self, bound: f64, drawn: &Mesh) -> Mesh {
+        let MeshSource { level, rect, .. } = self.source;
+        if self.source.leeway() > 0.0 {
+            return Mesh::default();
+        }
+        let mesh = match level
+            .snow
+            .as_ref()
+            .filter(|snow| !snow.is_separate && level.mesh.firm_snow < 1.0)
+        {
+            // Merged snow is one surface with the ground, which is meshed again under less of it.
+            Some(snow) => {
+                let trodden = snow.thinned(level.mesh.firm_snow, level.materials.len());
+                let patch = Patch::new(&level.terrain, Some(&trodden), level.mesh_reach(rect));
+                Mesher::new(level, &patch, rect).surface_to_stand_on(bound, drawn)
+            }
+            None => self.surface_to_stand_on(bound, drawn),
+        };
+        let mesh = if level.mesh.collides_by_material {
+            collision::labelled(&self.source, mesh)
+        } else {
+            mesh
+        };
+        close(mesh, level, rect, self.rim)
+    }
+
     /// Under separate snow it keeps its bound from the snow that is `drawn` too, unless it is the finer of
     /// the two. It has what is left of the bound after that mesh's error, or else that mesh's own triangles.
-    fn collider(&self, bound: f64, drawn: &Mesh) -> Mesh {
-        let MeshSource { level, rect, blanket, .. } = self.source;
+    fn surface_to_stand_on(&self, bound: f64, drawn: &Mesh) -> Mesh {
+        let MeshSource { level, blanket, .. } = self.source;
         let own = |bound| self.simplified(bound, &[(bound, Purpose::Collision)]).remove(0).0;
         let mesh = match bound - level.mesh.max_error {
             spare if blanket.is_none() || spare < 0.0 => own(bound),
@@ -98,7 +123,11 @@ impl<'a> Mesher<'a> {
         };
         let finest = bound.min(level.mesh.max_error);
         let mesh = carve(&self.source, mesh, finest, finest);
-        close(snow::on_top(&self.source, mesh, self.rim.is_some()), level, rect, self.rim)
+        let mut mesh = snow::on_top(&self.source, mesh, self.rim.is_some());
+        if blanket.is_some() {
+            collision::tread(&mut mesh, level);
+        }
+        mesh
     }
 }
 

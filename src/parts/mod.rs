@@ -2,6 +2,8 @@
 
 mod budget;
 mod chunk;
+mod collision;
+mod fixture;
 mod lod;
 pub mod maps;
 pub mod mesh;
@@ -12,9 +14,11 @@ mod piece;
 mod roles;
 #[cfg(test)]
 mod suite;
+mod water;
 
 pub use budget::fit_error;
 pub use chunk::{BakedChunk, ChunkInput, ChunkMeshes, TilePlace};
+pub use fixture::Fixture;
 pub use lod::Lod;
 #[cfg(any(test, feature = "bench"))]
 pub use mesher::lods;

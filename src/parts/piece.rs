@@ -1,13 +1,15 @@
 //! A chunk or a structure, meshed.
 
+use super::collision;
 use super::lod::Lod;
 use super::roles::Role;
 use crate::base::geometry::model::Prop;
-use crate::base::geometry::{Audit, Mesh, Sheet, Summary};
+use crate::base::geometry::{Audit, MaterialId, Mesh, Sheet, Summary};
 use crate::base::math::Bounds;
 use crate::terrain::level::{Level, Structure, StructureBody};
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,6 +30,8 @@ pub struct Placed {
     pub position: Vec3,
     /// Whether it is watertight.
     pub is_solid: bool,
+    /// Whether it is in the level's materials.
+    pub has_materials: bool,
     /// A model to draw as authored, in place of the solid.
     pub model: Option<Arc<Prop>>,
 }
@@ -57,8 +61,26 @@ impl Piece {
         };
         lods[0].parts.push((Role::ICICLES, structure.icicles.clone()));
         let &Structure { rotation, position, .. } = structure;
-        let placed = Some(Placed { rotation, position, is_solid, model });
-        Self { lods, collider: Some(structure.bare.clone()), holes: None, placed }.painted(level)
+        let placed =
+            Some(Placed { rotation, position, is_solid, has_materials: model.is_none(), model });
+        let mut collider = Mesh::default();
+        placed
+            .iter()
+            .flat_map(|own| &own.model)
+            .flat_map(|prop| &prop.colliders)
+            .for_each(|own| collider.append(&own.mesh));
+        let collider =
+            if collider.triangles.is_empty() { structure.bare.clone() } else { collider };
+        let is_in_play = level.mesh.play_area.is_none_or(|area| {
+            area.overlaps([structure.bounds.min.xz(), structure.bounds.max.xz()])
+        });
+        Self {
+            lods,
+            collider: Some(if is_in_play { collider } else { Mesh::default() }),
+            holes: None,
+            placed,
+        }
+        .painted(level)
     }
 
     #[must_use]
@@ -69,6 +91,42 @@ impl Piece {
     /// The parts of LOD 0 that props stand on.
     pub fn floors(&self) -> Mesh {
         self.lods[0].joined(|role| role.is_floor)
+    }
+
+    /// What collides: its collider, or else its floors as they are drawn. Each part has a material, if those are
+    /// told apart.
+    pub fn colliders(&self, level: &Level) -> Vec<(Role, Option<MaterialId>, Mesh)> {
+        // A collider stands for the solid and its snow, and for no finer part.
+        let is_replaced =
+            |role: Role| self.collider.is_some() && [Role::SOLID, Role::SNOW].contains(&role);
+        let drawn =
+            self.lods[0].parts.iter().filter(|(role, _)| role.is_floor && !is_replaced(*role));
+        let mut parts: Vec<_> = drawn.cloned().collect();
+        parts
+            .iter_mut()
+            .filter(|(role, _)| role.is_snow)
+            .for_each(|(_, mesh)| collision::tread(mesh, level));
+        parts.extend(self.collider.clone().map(|mesh| (Role::SOLID, mesh)));
+        let area = level.mesh.play_area.filter(|_| self.placed.is_none());
+        let has_materials =
+            level.mesh.collides_by_material && self.placed.iter().all(|own| own.has_materials);
+        let mut colliders = Vec::new();
+        for (role, mut mesh) in parts {
+            if let Some(area) = area {
+                mesh = area.clip(mesh);
+            }
+            let mut groups = BTreeMap::<_, Vec<_>>::new();
+            for &corners in &mesh.triangles {
+                groups
+                    .entry(has_materials.then(|| mesh.material_of(corners)))
+                    .or_default()
+                    .push(corners);
+            }
+            colliders.extend(
+                groups.into_iter().map(|(material, own)| (role, material, mesh.select(own))),
+            );
+        }
+        colliders
     }
 
     /// Audits LOD 0, in the level's frame.
@@ -96,6 +154,15 @@ impl Piece {
 }
 
 impl Placed {
+    /// For a sheet that is in the level's own frame.
+    pub const LOOSE: Self = Self {
+        rotation: Quat::IDENTITY,
+        position: Vec3::ZERO,
+        is_solid: false,
+        has_materials: true,
+        model: None,
+    };
+
     /// Whether a part is drawn, and no model in its place.
     pub fn draws(&self, role: Role) -> bool {
         self.model.is_none() || role != Role::SOLID

@@ -6,13 +6,18 @@ use crate::base::memo::Keyed;
 use glam::{Affine2, Vec3};
 use std::sync::Arc;
 
+/// How each of a level's materials is drawn, if it is a film.
+pub fn looks(materials: &[Material]) -> Vec<Option<Arc<PbrMaterial>>> {
+    materials.iter().map(look).collect()
+}
+
 /// Takes the films out of a mesh.
-pub fn take(mesh: &mut Mesh, materials: &[Material]) -> PosedMesh {
+pub fn take(mesh: &mut Mesh, looks: &[Option<Arc<PbrMaterial>>]) -> PosedMesh {
     if mesh.uvs.is_empty() {
         return PosedMesh::default();
     }
-    let looks: Vec<_> = materials.iter().map(look).collect();
-    let look = |mesh: &Mesh, corners: [u32; 3]| mesh.material_of(corners).of(&looks).clone();
+
+    let look = |mesh: &Mesh, corners: [u32; 3]| mesh.material_of(corners).of(looks).clone();
     let (own, others) =
         mesh.triangles.iter().partition::<Vec<_>, _>(|&&corners| look(mesh, corners).is_some());
     let mut films = mesh.select(own);
@@ -36,7 +41,11 @@ fn look(material: &Material) -> Option<Arc<PbrMaterial>> {
     Some(Arc::new(PbrMaterial {
         texture: tiling.color.as_ref().map(texture),
         normal_texture: tiling.normal.as_ref().map(|own| (texture(own), 1.0)),
-        alpha_mode: AlphaMode::Mask(Dressing::CUTOFF),
+        alpha_mode: if material.is_water_surface() {
+            AlphaMode::Blend
+        } else {
+            AlphaMode::Mask(Dressing::CUTOFF)
+        },
         // Its vertices have the colour.
         ..PbrMaterial::plain(Material { color: Vec3::ONE, ..material.clone() })
     }))

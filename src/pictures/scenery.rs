@@ -72,23 +72,23 @@ pub fn trace_terrain(
             Some(lods) => reused_solid(scene, wanted, lods)?,
             None => meshed_solid(level, wanted),
         };
-        let films = films::take(&mut ground, &level.materials);
+        let looks = films::looks(&level.materials);
+        let films = films::take(&mut ground, &looks);
         let is_written =
             level.mesh.written && lods.is_some_and(|lods| lods.iter().all(|&lod| lod == 0));
         let mut models = props.standing_on((!is_written).then_some(&ground), snow_factor);
         models.append(&films, Mat4::IDENTITY);
-        for structure in &scene.structures {
-            let Piece { lods, placed: Some(placed), .. } = Piece::of_structure(structure, level)
-            else {
-                continue;
-            };
+        for fixture in &scene.fixtures {
+            let Piece { lods, placed: Some(placed), .. } = fixture.piece(level) else { continue };
             placed
                 .model
                 .iter()
                 .for_each(|prop| models.append(&prop.model.pose(None), placed.transform()));
             let is_shown =
                 |role: Role| placed.draws(role) && (!role.is_snow || snow_factor >= THAWED);
-            ground.append(&lods[0].joined(is_shown).moved(placed.transform()));
+            let mut mesh = lods[0].joined(is_shown);
+            models.append(&films::take(&mut mesh, &looks), placed.transform());
+            ground.append(&mesh.moved(placed.transform()));
         }
         Ok(TracedScene::new(ground, &level.materials, models))
     };

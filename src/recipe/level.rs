@@ -11,12 +11,14 @@ use super::outputs::budgets::Budgets;
 use super::outputs::engines::{self, EngineKey};
 use super::outputs::maps::MapKeys;
 use super::outputs::mesh::MeshKeys;
+use super::outputs::play_area::PlayAreaKeys;
 use super::outputs::sprites::{self, SpriteKeys};
 use super::outputs::views::{self, ViewKeys};
 use super::snow::SnowKeys;
 use super::structures::{self, StructureKeys};
 use super::tracks::{self, TrackKeys};
 use super::volume::{self, CheckedVolume, EditKeys, Surroundings};
+use super::water::{self, WaterKeys};
 use super::{Files, Recipe, scatter};
 use crate::base::geometry::MaterialId;
 use crate::base::math::Seed;
@@ -60,6 +62,8 @@ struct RecipeKeys {
     snow: Option<PathOr<SnowKeys>>,
     /// Edits applied in order to the ground, or to empty air; or a file that holds them.
     volume: Option<Deferred<ListOr<Vec<EditKeys>, PathOr<FileKeys>>>>,
+    /// Lakes, rivers and the sea, by name.
+    water: Option<BTreeMap<String, WaterKeys>>,
     /// Roads, which cut and fill the heightmap before any edit.
     roads: Option<Vec<RoadKeys>>,
     /// Lines of footprints, and the tracks of skis, sledges and tyres. They show only on snow.
@@ -68,14 +72,16 @@ struct RecipeKeys {
     structures: Option<BTreeMap<String, StructureKeys>>,
     /// A glTF file to draw as sprites and to put snow on, in place of a heightmap and a volume.
     model: Option<PathOr<ModelKeys>>,
-    /// Materials by name. `ground`, `rock`, `snow` and `ice` are built in, and can be changed here.
+    /// Materials by name. `ground`, `rock`, `snow`, `ice` and `water` are built in, and can be changed here.
     materials: Option<BTreeMap<String, MaterialKeys>>,
     /// The glTF meshes. `false` writes none.
     mesh: Option<BoolOr<MeshKeys>>,
+    /// The part of the level that is played in. The rest is a coarse backdrop, where nothing collides.
+    play_area: Option<PlayAreaKeys>,
     /// Layers of points, by name, each a list of steps. One whose name starts with `_` is not written.
     #[serde(rename = "scatter")]
     _scatter: Option<Deferred<BTreeMap<String, Vec<StepKeys>>>>,
-    /// Values that `"$name"` stands for in `volume`, `structures`, `roads`, `tracks` and `scatter`.
+    /// Values that `"$name"` stands for in `volume`, `structures`, `water`, `roads`, `tracks` and `scatter`.
     #[serde(rename = "params")]
     _params: Option<BTreeMap<String, Deferred<Value>>>,
     /// Upper limits, for CI to hold the level to.
@@ -146,8 +152,13 @@ impl Recipe {
             Some(map) => (Some(map.ground), map.origin, map.georeference, map.window),
             None => (None, DVec2::ZERO, None, None),
         };
-        let Materials { list: mut materials, snow: on_materials, patterns } =
-            materials::lower(&at.key("materials"), keys.materials.unwrap_or_default(), files)?;
+        let waters = keys.water.unwrap_or_default();
+        let Materials { list: mut materials, snow: on_materials, patterns } = materials::lower(
+            &at.key("materials"),
+            keys.materials.unwrap_or_default(),
+            water::needs_material(&at, &waters),
+            files,
+        )?;
         if let Some(ground) = &mut ground {
             cliffs::lower(&at.key("heightmap").key("cliffs"), ground, seed)?;
             let rock = materials[usize::from(MaterialId::ROCK.0)].tiling.iter_mut();
@@ -165,7 +176,7 @@ impl Recipe {
             materials: &materials,
             snow: &on_materials,
         };
-        let (roads, resampling) =
+        let roads =
             roads::lower(&at.key("roads"), keys.roads.unwrap_or_default(), &site, &mut warnings)?;
         let around =
             Surroundings { files, materials: &materials, has_ground: ground.is_some(), seed };
@@ -189,6 +200,9 @@ impl Recipe {
             warnings.push("heightmap.colormap does not show on a material that has a `texture`; remove one of them".into());
         }
         let snow = snow.map(|keys| keys.lower(&at.key("snow"), depths?, &site, &mut warnings));
+        // Merged snow keeps off a cleared bed by the rule of its materials.
+        let is_plain = on_materials.is_empty() && roads.iter().any(|road| road.is_cleared);
+        let on_materials = if is_plain { vec![1.0; materials.len()] } else { on_materials };
         let snow = snow.transpose()?.map(|snow| Snow { on_materials, ..snow });
         terrain.splat = splat.unwrap_or_default();
         let cell = terrain.lattice.cell;
@@ -203,7 +217,9 @@ impl Recipe {
             maps,
             ..Level::plain(terrain, materials, seed, 1)
         };
-        tracks::lower(&at, keys.tracks.unwrap_or_default(), &mut draft)?;
+        let tracks = tracks::lower(&at.key("tracks"), keys.tracks.unwrap_or_default(), &draft)?;
+        draft.mesh.play_area =
+            keys.play_area.map(|keys| keys.lower(&at, &draft, &mut warnings)).transpose()?;
         if !draft.is_drawn_from_above() {
             draft.mesh.textures = None;
         }
@@ -213,26 +229,34 @@ impl Recipe {
         let most_snow =
             draft.snow.as_ref().map(|snow| Snow::MAX_CELLS * cell / f64::from(snow.deepest()));
         let moving = sprites::Subject { most_snow, animations: &[] };
+        let is_for_godot = engines::lower(&at, &keys.engines.unwrap_or_default(), &mut draft.mesh)?;
         let structures = keys.structures.unwrap_or_default();
-        let points =
-            |road: Cursor| road.key("points").items().map(|point| point.origin()).collect();
+        let structures =
+            structures::lower(&at.key("structures"), structures, &draft, files, &mut warnings)?;
+        let scatter = scatter::lower(&at, &draft, files, georeference.as_ref(), &mut warnings)?;
+        let has_colliders = scatter.as_ref().is_some_and(|plan| plan.fits_colliders());
+        draft.mesh.collides |=
+            has_colliders && written && at.key("mesh").key("collision").node().is_none();
+        let has_earthworks = !draft.roads.is_empty()
+            || water::has_rivers(&waters)
+            || structures.iter().any(|own| own.pad.is_some());
+        let ground = draft.terrain.ground.as_ref().filter(|_| has_earthworks);
+        let points = |road: Cursor| {
+            (road.origin(), road.key("points").items().map(|point| point.origin()).collect())
+        };
         let level = LevelSpec {
-            is_for_godot: engines::lower(&at, &keys.engines.unwrap_or_default(), &mut draft.mesh)?,
-            structures: structures::lower(
-                &at.key("structures"),
-                structures,
-                &draft,
-                files,
-                &mut warnings,
-            )?,
+            is_for_godot,
+            structures,
+            resampling: ground.and_then(|ground| roads::resampling(ground, cell_size)),
+            waters: water::lower(&at, waters, &draft)?,
+            tracks,
             views: views::lower(&at.key("views"), keys.views.unwrap_or_default())?,
-            scatter: scatter::lower(&at, &draft, files, georeference.as_ref(), &mut warnings)?,
+            scatter,
             window: window.unwrap_or(draft.terrain.lattice.rect),
             draft,
             volume,
             cell_size,
             floor,
-            resampling,
             patterns,
             recipe_key: at.origin(),
             snow_key: at.key("snow").origin(),
@@ -249,8 +273,8 @@ impl Recipe {
     }
 }
 
-/// The keys of volumes, structures and roads, as the schema names them.
-const TAKE_PARAMS: [&str; 14] = [
+/// The keys of volumes, structures, water and roads, as the schema names them.
+const TAKE_PARAMS: [&str; 19] = [
     "EditKeys",
     "SphereKeys",
     "BoxKeys",
@@ -265,6 +289,11 @@ const TAKE_PARAMS: [&str; 14] = [
     "ClearedKeys",
     "TrackKeys",
     "StructureKeys",
+    "PadKeys",
+    "WaterKeys",
+    "LakeKeys",
+    "SeaKeys",
+    "RiverKeys",
 ];
 
 /// Lets `"$name"` stand for any key or item within a schema.

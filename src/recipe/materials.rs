@@ -17,7 +17,7 @@ const MAX_MATERIALS: usize = 256;
 /// The least `texture_size`, in metres.
 const SMALLEST_REPEAT: f64 = 0.001;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MaterialKeys {
     /// `"#rrggbb"`, in sRGB.
@@ -45,16 +45,21 @@ pub struct Materials {
     pub patterns: Vec<(Pattern, MaterialId)>,
 }
 
+/// `water` is among them only if it is given or the level `has_water`, so that no weight map has an idle channel.
 pub fn lower(
     at: &Cursor,
     given: BTreeMap<String, MaterialKeys>,
+    has_water: bool,
     files: &dyn Files,
 ) -> Result<Materials> {
     let mut patterns = Vec::new();
     let mut snow = [1.0; MAX_MATERIALS];
     let mut materials = built_in_materials();
     let plain = materials[usize::from(MaterialId::ROCK.0)].clone();
-    for (name, keys) in given {
+    let water = Material::water();
+    let unchanged = (has_water && !given.contains_key(&water.name))
+        .then(|| (water.name.clone(), MaterialKeys::default()));
+    for (name, keys) in given.into_iter().chain(unchanged) {
         let own = at.key(&name);
         let index =
             materials.iter().position(|material| material.name == name).unwrap_or(materials.len());
@@ -65,7 +70,8 @@ pub fn lower(
         } else if keys.ior.is_some_and(|ior| ior.0 < 1.0) {
             return Err(own.key("ior").error("must be 1 or more"));
         } else if index == materials.len() {
-            materials.push(Material { name, ..plain.clone() });
+            let start = if name == water.name { &water } else { &plain };
+            materials.push(Material { name, ..start.clone() });
         }
         let material = &mut materials[index];
         if let Some(kind) = keys.kind {

@@ -8,6 +8,7 @@ mod level;
 mod materials;
 mod model;
 mod outputs;
+mod placing;
 mod scatter;
 mod snow;
 mod source;
@@ -15,6 +16,7 @@ mod structures;
 mod tiling;
 mod tracks;
 mod volume;
+mod water;
 mod weather;
 
 pub use source::assemble::{Input, Recipe, Setting};
@@ -116,7 +118,12 @@ fn read_model<T>(
 }
 
 /// A model that is to stand in a level.
-fn read_prop(at: &syntax::Cursor, files: &dyn Files, label: String) -> Result<Prop> {
-    let model = read_model(at, files, |asset, beside| asset.model(Some(beside)))?;
-    Ok(Prop { label, model, source: read_model_files(at, files)?.into(), bare: None, lit: None })
+fn read_prop(at: &syntax::Cursor, files: &dyn Files, label: String, scale: f64) -> Result<Prop> {
+    let mut model = read_model(at, files, |asset, beside| asset.model(Some(beside)))?;
+    if scale != 1.0 {
+        model.scale(&label, scale as f32);
+    }
+    let colliders = model.take_colliders().into_iter().map(Into::into).collect();
+    let source = read_model_files(at, files)?.into();
+    Ok(Prop { label, model, source, colliders, bare: None, lit: None })
 }

@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 struct Loader<'a> {
+    root: &'a Cursor<'a>,
     level: &'a Level,
     files: &'a dyn Files,
     georeference: Option<&'a Georeference>,
@@ -33,7 +34,8 @@ pub fn lower(
     warnings: &mut Vec<String>,
 ) -> Result<Option<ScatterPlan>> {
     let section = at.key("scatter");
-    let mut loader = Loader { level, files, georeference, warnings, props: BTreeMap::new() };
+    let mut loader =
+        Loader { root: at, level, files, georeference, warnings, props: BTreeMap::new() };
     section.if_given(|section| ScatterPlan::new(section, &at.key("params"), level, &mut loader))
 }
 
@@ -52,7 +54,7 @@ impl Resources for Loader<'_> {
         let identity = self.files.identity(&at.file()?);
         if !self.props.contains_key(&identity) {
             let written = at.node().and_then(|node| node.get("path").unwrap_or(node).text());
-            let prop = read_prop(at, self.files, label(written.unwrap_or_default()))?;
+            let prop = read_prop(at, self.files, label(written.unwrap_or_default()), 1.0)?;
             self.props.insert(identity.clone(), prop.into());
         }
         Ok(self.props[&identity].clone())
@@ -75,6 +77,11 @@ impl Resources for Loader<'_> {
         };
         let (mask, _) = site.drape(at, source, |_| Need::Nothing, self.warnings)?;
         Ok(Draped { raster: mask.raster.without_voids(), ..mask })
+    }
+
+    fn names(&self, section: &str) -> Vec<String> {
+        let members = self.root.key(section).node().map_or(&[][..], |node| node.members());
+        members.iter().map(|(name, _)| name.to_string()).collect()
     }
 
     fn warnings(&mut self) -> &mut Vec<String> {

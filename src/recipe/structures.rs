@@ -1,11 +1,14 @@
 //! The `structures` section.
 
+use super::placing::{self, FaceKey, PadKeys};
 use super::volume::{self, CheckedVolume, Surroundings};
 use super::{Files, materials, read_prop};
 use crate::base::geometry::MaterialId;
 use crate::base::math::{Bounds, rotation};
 use crate::base::syntax::Cursor;
-use crate::base::syntax::values::{Deferred, Edits, FileKeys, PathOr, Positive, Vector, vector};
+use crate::base::syntax::values::{
+    BoolOr, Deferred, Edits, FileKeys, Number, PathOr, Positive, Vector, vector,
+};
 use crate::export::paths::check_structure_names;
 use crate::spec::{StructureForm, StructureSpec};
 use crate::terrain::field::{Lattice, Placement, Terrain, solid_bounds};
@@ -34,8 +37,13 @@ pub struct StructureKeys {
     volume: Option<Edits>,
     /// In place of `volume`: a glTF file, kept as authored.
     model: Option<PathOr<FileKeys>>,
-    /// Where its origin goes.
-    at: Option<Vector>,
+    /// Where its origin goes: `[x, y, z]`, or `[x, z]` to stand on the ground.
+    #[schemars(length(min = 2, max = 3))]
+    at: Option<Vec<Number>>,
+    /// Turns its +Z towards an azimuth, a compass point, an `[x, z]`, or the structure or road of that name.
+    face: Option<FaceKey>,
+    /// Levels the ground under its base. Default: if it is on the ground, and its base would hang in the air.
+    pad: Option<BoolOr<PadKeys>>,
     /// Degrees about X, then Y, then Z.
     rotate: Option<Vector>,
     /// One factor, applied first. Default 1.
@@ -62,24 +70,29 @@ pub fn lower(
 ) -> Result<Vec<StructureSpec>> {
     check_structure_names(given.keys())
         .map_err(|(name, error)| at.key(name).error(format_args!("{error}; rename it")))?;
+    let faces: Vec<_> = given.values().map(|keys| keys.face.clone()).collect();
     let lower = |(name, keys): (String, StructureKeys)| {
         let at = at.key(&name);
-        let on_ground = keys.on_ground == Some(true);
-        if on_ground && level.terrain.ground.is_none() {
-            return Err(at
-                .key("on_ground")
-                .error("needs a heightmap, and the level has none; remove it"));
-        }
+        let (position, on_ground) =
+            placing::position(&at, keys.at.as_deref(), keys.on_ground, level)?;
         let (form, bounds) = keys.form(&at, &name, level, files, warnings)?;
         keys.snow.and_then(CapKeys::of).map_or(Ok(()), |snow| snow.check(&at.key("snow")))?;
         let turn = rotation(keys.rotate.map_or(DVec3::ZERO, vector));
+        let farthest = bounds.min.abs().max(bounds.max.abs());
         let spec = StructureSpec {
             name,
             form,
             rotation: DQuat::from_mat3(&turn).as_quat().normalize(),
-            position: keys.at.map_or(DVec3::ZERO, vector) - level.offset(),
+            position: position - level.offset(),
             on_ground,
-            radius: bounds.min.abs().max(bounds.max.abs()).length(),
+            faces_road: None,
+            pad: placing::pad(&at.key("pad"), keys.pad, on_ground, level)?,
+            radius: farthest.length(),
+            spread: if turn.y_axis == DVec3::Y {
+                farthest.xz().length()
+            } else {
+                farthest.length()
+            },
             snow: keys.snow,
             key: at.origin(),
             snow_key: at.key("snow").origin(),
@@ -87,7 +100,12 @@ pub fn lower(
         check_place(&spec, bounds.size().max_element(), level, warnings)?;
         Ok(spec)
     };
-    given.into_iter().map(lower).collect()
+    let mut structures = given.into_iter().map(lower).collect::<Result<Vec<_>>>()?;
+    for (number, key) in faces.into_iter().enumerate() {
+        let at = at.key(&structures[number].name).key("face");
+        key.map_or(Ok(()), |key| placing::face(&at, key, number, &mut structures, level))?;
+    }
+    Ok(structures)
 }
 
 /// Refuses a structure whose faces 32-bit positions cannot hold, and warns of one that is off the level.
@@ -153,10 +171,7 @@ impl StructureKeys {
                 .error("meshes a `volume`, and a `model` is kept as it is; remove it")),
             (None, Some(_)) => {
                 let file = at.key("model");
-                let mut prop = read_prop(&file, files, name.into())?;
-                if scale != 1.0 {
-                    prop.model.scale(name, scale as f32);
-                }
+                let prop = read_prop(&file, files, name.into(), scale)?;
                 let at_rest = prop.model.pose(None).mesh;
                 let bounds = at_rest.bounds();
                 if !(1e-6..1e9).contains(&bounds.size().max_element()) {

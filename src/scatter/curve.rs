@@ -24,6 +24,7 @@ pub struct CurveKeys {
     pub closed: Option<bool>,
 }
 
+#[derive(Clone)]
 pub struct Curve {
     pub corners: Vec<DVec3>,
     /// Metres along it to each corner.
@@ -31,6 +32,8 @@ pub struct Curve {
     pub is_closed: bool,
     /// Whether it has no heights of its own.
     pub is_draped: bool,
+    /// The number of the road that it follows.
+    pub road: Option<usize>,
 }
 
 impl CurveKeys {
@@ -40,8 +43,10 @@ impl CurveKeys {
             return Err(at.key("road").error("gives the whole curve; remove the keys beside it"));
         }
         let road = match wanted {
-            Either::First(name) => level.roads.iter().find(|road| road.name.as_ref() == Some(name)),
-            Either::Second(number) => level.roads.get(number.0),
+            Either::First(name) => {
+                level.roads.iter().position(|road| road.name.as_ref() == Some(name))
+            }
+            Either::Second(number) => Some(number.0).filter(|&own| own < level.roads.len()),
         };
         let road = road.ok_or_else(|| {
             at.key("road").error(format_args!(
@@ -49,11 +54,7 @@ impl CurveKeys {
                 level.roads.len()
             ))
         })?;
-        Ok(Curve::new(
-            road.corners().into_iter().map(|p| p + level.offset()).collect(),
-            road.is_closed,
-            true,
-        ))
+        Ok(Curve::of_road(level, road))
     }
 
     fn through_points(&self, at: &Cursor) -> Result<Curve> {
@@ -92,7 +93,18 @@ impl Curve {
         corners.windows(2).for_each(|side| {
             distances.push(distances[distances.len() - 1] + side[0].distance(side[1]))
         });
-        Self { corners, distances, is_closed, is_draped }
+        Self { corners, distances, is_closed, is_draped, road: None }
+    }
+
+    fn of_road(level: &Level, number: usize) -> Self {
+        let road = &level.roads[number];
+        let corners = road.corners().into_iter().map(|p| p + level.offset()).collect();
+        Self { road: Some(number), ..Self::new(corners, road.is_closed, true) }
+    }
+
+    /// The same on the finished level, where a road has found its way.
+    pub fn on(&self, level: &Level) -> Self {
+        self.road.map_or_else(|| self.clone(), |number| Self::of_road(level, number))
     }
 
     pub fn length(&self) -> f64 {

@@ -17,8 +17,10 @@ mod step;
 mod steps;
 mod variable;
 
-pub use curve::CurveKeys;
-pub use placed::{Attribute, Instance, Kind, MIRROR, PlacedLayer, Pose, Scattered, Spawn};
+pub use curve::{Curve, CurveKeys};
+pub use placed::{
+    Attribute, Collision, Instance, Kind, MIRROR, PlacedLayer, Pose, Scattered, Spawn,
+};
 pub use probe::surfaces_under;
 pub use scope::Resources;
 pub use steps::StepKeys;
@@ -97,6 +99,11 @@ impl ScatterPlan {
         self.layers.iter().map(|layer| layer.peak).sum()
     }
 
+    /// Whether any step asks for colliders of its own.
+    pub fn fits_colliders(&self) -> bool {
+        self.catalogue.fits_colliders
+    }
+
     /// Gives the props their snow. Where points go does not depend on it.
     pub fn lay_snow(&mut self, memo: &impl Memo) {
         for (number, _, settings) in &self.catalogue.snowy {
@@ -143,7 +150,7 @@ impl ScatterPlan {
         mut splines: Vec<Vec<DVec3>>,
     ) -> PlacedLayer {
         let props = &self.catalogue.props;
-        points.retain(|point| !is_in_structure(level, point));
+        points.retain(|point| !is_adrift(point) && !is_in_structure(level, point));
         sink::sink(level, props, &mut points);
         for point in points.iter_mut().filter(|point| point.under.snow <= 0.0) {
             if let Spawn::Prop { prop, .. } = &mut point.spawn {
@@ -161,7 +168,7 @@ impl ScatterPlan {
             rotation: point.rotation.normalize(),
             scale: point.scale,
             spawn: point.spawn,
-            is_grounded: point.is_grounded,
+            is_grounded: point.is_grounded && !point.under.is_water,
             drop: 0.0,
         };
         splines.retain(|spline| level.bakes(spline[0] - level.offset()));
@@ -175,6 +182,14 @@ impl ScatterPlan {
             splines,
         }
     }
+}
+
+/// Whether a point has come to stand on water without being put there. A marker may.
+fn is_adrift(point: &Point) -> bool {
+    point.is_grounded
+        && point.under.is_water
+        && !point.is_afloat
+        && !matches!(point.spawn, Spawn::Marker(_))
 }
 
 /// Whether a point is inside a structure. One on the ground that is no marker must not be under one either.

@@ -1,9 +1,21 @@
 //! What a scatter comes to.
 
+use crate::base::geometry::Fit;
 use crate::base::geometry::model::Prop;
 use glam::{DVec3, Mat4, Quat, Vec3};
 use std::fmt;
 use std::sync::Arc;
+
+/// What a prop collides as.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub enum Collision {
+    Nothing,
+    /// The nodes that its author named for that, if there are any.
+    Authored,
+    Fitted(Fit),
+}
 
 /// What a point stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -13,6 +25,7 @@ pub enum Spawn {
     Prop {
         prop: u16,
         is_instanced: bool,
+        collision: Collision,
     },
     /// An empty node, named by an index into [`Scattered::strings`].
     Marker(u16),
@@ -120,6 +133,14 @@ pub struct Scattered {
 impl Scattered {
     pub fn instances(&self) -> impl Iterator<Item = &Instance> {
         self.layers.iter().flat_map(|layer| &layer.instances)
+    }
+
+    /// Each marker with its name.
+    pub fn markers(&self) -> impl Iterator<Item = (&str, &Instance)> {
+        self.instances().filter_map(|own| match own.spawn {
+            Spawn::Marker(text) => Some((&*self.strings[usize::from(text)], own)),
+            _ => None,
+        })
     }
 
     pub fn has_props(&self) -> bool {

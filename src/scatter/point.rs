@@ -18,6 +18,8 @@ pub struct Point {
     pub under: Under,
     /// Whether it keeps to the surface when it is moved sideways.
     pub is_grounded: bool,
+    /// Whether it was put on water, and so may stay there.
+    pub is_afloat: bool,
     /// If it is to be sunk into the ground once its model is known, the metres to stay above that.
     pub sink: Option<f32>,
     pub spawn: Spawn,
@@ -34,6 +36,11 @@ pub struct Under {
     /// What lies under the snow.
     pub material: MaterialId,
     pub is_sheltered: bool,
+    /// Whether it is the surface of water, frozen or not.
+    pub is_water: bool,
+    /// The height of the bare solid, under any snow or water, and the Y of its normal.
+    pub ground_height: f64,
+    pub ground_cos: f32,
 }
 
 impl Under {
@@ -44,6 +51,9 @@ impl Under {
         snow: 0.0,
         material: MaterialId::GROUND,
         is_sheltered: false,
+        is_water: false,
+        ground_height: 0.0,
+        ground_cos: 1.0,
     };
 }
 
@@ -59,6 +69,7 @@ impl Point {
             seed,
             under: Under::NOTHING,
             is_grounded: false,
+            is_afloat: false,
             sink: None,
             spawn: Spawn::Nothing,
             values: Vec::new(),

@@ -1,11 +1,12 @@
 //! Finds the full-detail snowy surface under points.
 
 use super::point::{Point, Under};
+use crate::base::geometry::MaterialId;
 use crate::parts::mesh::Palette;
-use crate::terrain::field::ColumnRect;
+use crate::terrain::field::{ColumnRect, upward};
 use crate::terrain::level::Level;
 use crate::terrain::surface::{self, Crossing, Patch};
-use glam::{DVec2, IVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 /// Cells along the side of the squares that are sampled at a time. They are not the level's chunks.
@@ -81,13 +82,58 @@ impl<'a> Probe<'a> {
         let here = a.towards(&b, across.x).towards(&c.towards(&d, across.x), across.y);
         let here = self.patch.ledged(here);
         let material = self.palette.look(&Crossing { thickness: 0.0, ..here }).material;
-        Some(Under {
-            height: here.position.y,
-            normal: here.normal,
-            snow: here.snow,
+        let is_open = !is_sheltered
+            && (ColumnRect { min: cell, max: cell + 1 })
+                .columns()
+                .all(|at| self.patch.tops[at].is_open);
+        let (ground_height, ground_cos) = self.bare(&here, is_open);
+        let (height, normal, snow) = (here.position.y, here.normal, here.snow);
+        let under = Under {
+            height,
+            normal,
+            snow,
             material,
             is_sheltered,
-        })
+            is_water: false,
+            ground_height,
+            ground_cos,
+        };
+        Some(self.water(place).filter(|own| !is_sheltered && own.0 > ground_height).map_or(
+            under,
+            |(height, material)| Under {
+                height,
+                normal: Vec3::Y,
+                snow: 0.0,
+                material,
+                is_water: true,
+                ..under
+            },
+        ))
+    }
+
+    /// The height and the material of any water at a place in the world.
+    fn water(&self, place: DVec2) -> Option<(f64, MaterialId)> {
+        self.patch.solid.water()?;
+        let ground = self.level.terrain.ground.as_ref()?;
+        let (number, surface) = ground.flood_at(place - self.level.origin)?;
+        Some((surface.into(), ground.waters[number].material))
+    }
+
+    /// The height of the solid under a point of the snow, and the Y of its normal.
+    pub fn bare(&self, top: &Crossing, is_open: bool) -> (f64, f32) {
+        let solid = &self.patch.solid;
+        let ground = solid.ground_at(top.position);
+        if !is_open {
+            let p = top.position - DVec3::Y * f64::from(top.snow);
+            return (p.y, solid.normal(solid.lattice().column_near(p), ground, p, 0.5).y as f32);
+        }
+        let plain = Crossing::bare(
+            top.position.with_y(ground.height.into()),
+            upward(ground.slope),
+            top.material,
+        );
+        let ledged = self.patch.ledged(Crossing { open: true, ..plain });
+        (ledged.position.y - f64::from(ledged.snow), ledged.normal.y)
     }
 }
 

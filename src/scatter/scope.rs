@@ -6,7 +6,7 @@ use crate::base::geometry::model::Prop;
 use crate::base::math::Seed;
 use crate::base::memo::Key;
 use crate::base::raster::{Channel, Draped};
-use crate::base::syntax::values::Deferred;
+use crate::base::syntax::values::{BoolOr, Deferred, Either};
 use crate::base::syntax::{Cursor, Node, Value, nearest};
 use crate::terrain::field::Volume;
 use crate::terrain::level::Level;
@@ -26,6 +26,8 @@ pub trait Resources {
     /// Values from 0 to 1, in level coordinates.
     fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>>;
     fn volume(&mut self, at: &Cursor) -> Result<Volume>;
+    /// The names in one of the recipe's sections.
+    fn names(&self, section: &str) -> Vec<String>;
     fn warnings(&mut self) -> &mut Vec<String>;
 }
 
@@ -38,6 +40,7 @@ pub struct Catalogue {
     pub props: Vec<Arc<Prop>>,
     /// The number of each prop with snow, with that of the bare one and what is to be laid on it.
     pub snowy: Vec<(usize, u16, CapSettings)>,
+    pub fits_colliders: bool,
 }
 
 pub struct PlannedLayer {
@@ -311,6 +314,31 @@ impl Scope<'_> {
 
     pub fn volume(&mut self, at: &Cursor) -> Result<Volume> {
         self.resources.volume(at).map(|volume| self.tell(volume))
+    }
+
+    /// The name that `at` gives of something in a section of the recipe. `None` stands for all of it.
+    pub fn name_in(
+        &self,
+        section: &str,
+        key: BoolOr<String>,
+        at: &Cursor,
+    ) -> Result<Option<String>> {
+        let names = self.resources.names(section);
+        match key {
+            Either::First(true) => Ok(None),
+            Either::First(false) => Err(at.error("must be a name, or `true` for any")),
+            Either::Second(name) if names.contains(&name) => Ok(Some(name)),
+            Either::Second(name) => {
+                let hint = nearest(&name, names.iter().map(String::as_str))
+                    .map_or("add it there".into(), |own| format!("the nearest is {own:?}"));
+                Err(at.error(format_args!("is {name:?}, which is not in `{section}`; {hint}")))
+            }
+        }
+    }
+
+    /// Notes that a step asks for colliders of its own.
+    pub fn fit_colliders(&mut self) {
+        self.catalogue.fits_colliders = true;
     }
 
     pub fn warn(&mut self, warning: String) {

@@ -21,6 +21,8 @@ pub enum Variable {
     Seed,
     Height,
     Slope,
+    GroundHeight,
+    GroundSlope,
     Normal,
     Snow,
     Material,
@@ -28,7 +30,7 @@ pub enum Variable {
     Named(usize),
 }
 
-pub const BUILT_IN: [(&str, Variable, Kind); 16] = [
+pub const BUILT_IN: [(&str, Variable, Kind); 18] = [
     ("position", Variable::Position, Kind::Vector),
     ("x", Variable::Axis(0), Kind::Number),
     ("y", Variable::Axis(1), Kind::Number),
@@ -41,6 +43,8 @@ pub const BUILT_IN: [(&str, Variable, Kind); 16] = [
     ("seed", Variable::Seed, Kind::Number),
     ("height", Variable::Height, Kind::Number),
     ("slope", Variable::Slope, Kind::Number),
+    ("ground_height", Variable::GroundHeight, Kind::Number),
+    ("ground_slope", Variable::GroundSlope, Kind::Number),
     ("normal", Variable::Normal, Kind::Vector),
     ("snow", Variable::Snow, Kind::Number),
     ("material", Variable::Material, Kind::String),
@@ -59,6 +63,8 @@ impl Variable {
             self,
             Self::Height
                 | Self::Slope
+                | Self::GroundHeight
+                | Self::GroundSlope
                 | Self::Normal
                 | Self::Snow
                 | Self::Material
@@ -73,6 +79,7 @@ impl Variable {
     #[inline]
     pub fn get(self, point: &Point) -> DVec3 {
         let under = &point.under;
+        let degrees = |cos: f32| libm::acosf(cos.clamp(-1.0, 1.0)).to_degrees().into();
         DVec3::splat(match self {
             Self::Position => return point.position,
             Self::Rotation => {
@@ -88,7 +95,9 @@ impl Variable {
             Self::Density => point.density.into(),
             Self::Seed => (point.seed.bits() >> 40) as f64,
             Self::Height => under.height,
-            Self::Slope => libm::acosf(under.normal.y.clamp(-1.0, 1.0)).to_degrees().into(),
+            Self::Slope => degrees(under.normal.y),
+            Self::GroundHeight => under.ground_height,
+            Self::GroundSlope => degrees(under.ground_cos),
             Self::Snow => under.snow.into(),
             // Materials are the first strings.
             Self::Material => f64::from(under.material.0) + 1.0,
@@ -112,6 +121,8 @@ impl Variable {
             Self::Named(slot) => point.set_value(slot, value),
             Self::Height
             | Self::Slope
+            | Self::GroundHeight
+            | Self::GroundSlope
             | Self::Normal
             | Self::Snow
             | Self::Material

@@ -1,5 +1,6 @@
 //! A chunk that is baked when it is asked for. It holds what later stages will want of the result.
 
+use super::colliders::PropCollider;
 use super::floors;
 use crate::base::geometry::Mesh;
 use crate::base::memo::{Key, Memo, Memory};
@@ -14,6 +15,15 @@ use std::sync::{Arc, OnceLock};
 /// The tangent of the steepest slope on which a prop follows the mesh's whole error downward.
 const STEEPEST: f64 = 8.0;
 
+/// The props in a chunk.
+#[derive(Clone, Default)]
+pub struct ChunkProps {
+    /// Of those that stand on its ground.
+    pub(super) places: Vec<Vec3>,
+    /// Each with the number of its prop among those, if it is one.
+    pub colliders: Vec<(PropCollider, Option<usize>)>,
+}
+
 /// All that it gives a stage is made from its [`ChunkInput`], so in that stage's input it counts as the key of
 /// that. Inputs are made again when they are needed, because those of a large level would fill the memory.
 pub struct SceneChunk<'a> {
@@ -21,8 +31,8 @@ pub struct SceneChunk<'a> {
     pub tile: TilePlace,
     pub key: Key,
     level: &'a Level,
-    /// The places of the props that stand on it, and how far each hangs over its mesh.
-    props: Vec<Vec3>,
+    pub props: ChunkProps,
+    /// How far each of those that stand on it hangs over its mesh.
     gaps: OnceLock<Vec<f32>>,
     /// Where its meshes are kept, if anywhere, and their key.
     memory: Option<&'a Memory>,
@@ -43,7 +53,7 @@ impl<'a> SceneChunk<'a> {
         level: &'a Level,
         chunk: Chunk,
         tile: TilePlace,
-        props: Vec<Vec3>,
+        props: ChunkProps,
         memory: Option<&'a Memory>,
         maps: Arc<Patchwork>,
     ) -> Self {
@@ -98,7 +108,7 @@ impl<'a> SceneChunk<'a> {
 
     /// Whether props stand on a mesh of it that is written, and are still to be measured against that.
     pub fn lacks_gaps(&self) -> bool {
-        self.level.mesh.written && !self.props.is_empty() && self.gaps.get().is_none()
+        self.level.mesh.written && !self.props.places.is_empty() && self.gaps.get().is_none()
     }
 
     /// `floors` gives the parts of LOD 0 that props stand on.
@@ -108,10 +118,19 @@ impl<'a> SceneChunk<'a> {
             // Where a ledge ends, the mesh may lack it.
             let bed = terrain.cliffs().map_or(0.0, |cliffs| cliffs.beds.thickness[1]);
             let reach = terrain.lattice.cell + STEEPEST * self.level.mesh.max_error + bed;
-            let gaps = floors::gaps(&floors()?, &self.props, reach as f32);
+            let gaps = floors::gaps(&floors()?, &self.props.places, reach as f32);
             self.gaps.get_or_init(|| gaps);
         }
         Ok(())
+    }
+
+    /// The colliders of its props, lowered as those are. It needs its gaps.
+    pub fn colliders(&self) -> Vec<PropCollider> {
+        let lowered = |(own, number): &(PropCollider, Option<usize>)| {
+            let gap = number.and_then(|number| self.gaps().get(number)).unwrap_or(&0.0);
+            PropCollider { position: own.position - Vec3::Y * *gap, ..own.clone() }
+        };
+        self.props.colliders.iter().map(lowered).collect()
     }
 
     pub(super) fn gaps(&self) -> &[f32] {

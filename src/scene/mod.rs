@@ -3,18 +3,22 @@
 //! A large level's meshes do not fit in memory together, so a chunk is meshed only when it is asked for.
 
 mod chunk;
+mod colliders;
 mod floors;
 
 pub use chunk::SceneChunk;
+pub use colliders::PropCollider;
 pub use floors::gaps;
 
 use crate::base::memo::{Keyed, Memory};
-use crate::parts::TilePlace;
 use crate::parts::maps::{Patchwork, overview, textures};
+use crate::parts::{Fixture, TilePlace};
 use crate::scatter::{Instance, Scattered, Spawn};
 use crate::terrain::field::ColumnRect;
-use crate::terrain::level::{Chunk, Level, Structure, each_nearby};
+use crate::terrain::level::{Chunk, Level, each_nearby};
 use crate::terrain::surface::Patch;
+use chunk::ChunkProps;
+use colliders::Fitter;
 use glam::Vec3;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -26,7 +30,7 @@ pub struct Scene<'a> {
     pub level: Keyed<Level>,
     /// Tile by tile, and in each row by row.
     pub chunks: Vec<SceneChunk<'a>>,
-    pub structures: Vec<Keyed<Structure>>,
+    pub fixtures: Vec<Fixture>,
     pub scattered: Scattered,
     /// The pictures in `maps/`, which each chunk paints as it is baked.
     pub maps: Arc<Patchwork>,
@@ -35,9 +39,18 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// Chunks keep their meshes in the `memory`, for pictures and for the next bake.
     pub fn new(level: &'a Level, scattered: Scattered, memory: Option<&'a Memory>) -> Self {
-        let mut props = BTreeMap::<[i32; 2], Vec<Vec3>>::new();
-        for (chunk, place) in scattered.instances().filter_map(|at| footing(level, at)) {
-            props.entry(chunk).or_default().push(place);
+        let mut props = BTreeMap::<[i32; 2], ChunkProps>::new();
+        let mut fitter = Fitter::new(level, &scattered);
+        for instance in scattered.instances().filter(|own| matches!(own.spawn, Spawn::Prop { .. }))
+        {
+            let own = props
+                .entry(level.chunk_near(instance.position - level.offset()).into())
+                .or_default();
+            let place = footing(level, instance).map(|(_, place)| place);
+            let number = place.map(|_| own.places.len());
+            own.places.extend(place);
+            own.colliders
+                .extend(fitter.colliders(instance).into_iter().map(|collider| (collider, number)));
         }
         let maps = Arc::new(overview::unpainted(level));
         let chunk = |&(chunk, tile): &(Chunk, TilePlace)| {
@@ -48,7 +61,7 @@ impl<'a> Scene<'a> {
         Self {
             level: level.share(Patch::reads(level.baked_rect().grown(Level::PICTURE_REACH))).into(),
             chunks,
-            structures: level.baked_structures().cloned().collect(),
+            fixtures: Fixture::all(level),
             scattered,
             maps,
         }

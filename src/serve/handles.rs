@@ -18,6 +18,8 @@ const EYE_HEIGHT: f64 = 1.7;
 pub enum Kind {
     Structure,
     Road,
+    Water,
+    Area,
     Spline,
     Edit,
     View,
@@ -92,6 +94,11 @@ pub fn vector(node: Option<&Node>) -> DVec3 {
 
 fn is_set(object: &Node, key: &str) -> bool {
     matches!(object.get(key), Some(Node { value: Value::Bool(true), .. }))
+}
+
+/// Those of some keys that an object has.
+fn given(object: &Node, keys: [&'static str; 2]) -> Vec<&'static str> {
+    keys.into_iter().filter(|key| object.get(key).is_some()).collect()
 }
 
 /// Tells one written value from every other.
@@ -170,12 +177,30 @@ impl Finder<'_> {
             let owner = Owner { is_grounded: is_set(structure, "on_ground"), ..owner };
             // Y comes before Z, so a turn about it is one about the vertical only without that.
             let rotation = vector(structure.get("rotate"));
-            let can_turn = rotation.z == 0.0 && self.lock(structure, "rotate").is_none();
+            let can_turn = rotation.z == 0.0
+                && structure.get("face").is_none()
+                && self.lock(structure, "rotate").is_none();
             self.members(&owner, structure, &["at"], can_turn.then_some(rotation.y));
         }
         for (name, view) in members("views") {
             let owner = Owner::new(Kind::View, Some(name), String::new());
-            self.members(&owner, view, &["eye", "target"], None);
+            let is_named = view.get("target").is_some_and(|own| own.text().is_some());
+            self.members(&owner, view, if is_named { &["eye"] } else { &["eye", "target"] }, None);
+        }
+        for (name, water) in members("water") {
+            let owner = Owner::new(Kind::Water, Some(name), String::new());
+            for (_, keys) in water.members() {
+                self.members(&owner, keys, &given(keys, ["at", "from"]), None);
+                self.points(&owner, keys);
+            }
+        }
+        if let Some(area) = root.get("play_area") {
+            self.members(
+                &Owner::new(Kind::Area, None, "play_area".into()),
+                area,
+                &given(area, ["min", "max"]),
+                None,
+            );
         }
         for (number, road) in root.get("roads").map_or(&[][..], Node::items).iter().enumerate() {
             let name = road.get("name").and_then(Node::text);
@@ -301,10 +326,10 @@ impl Finder<'_> {
         Some(handle)
     }
 
-    /// The heightmap's height under a point of the world.
+    /// The height of the heightmap, or of any water on it, under a point of the world.
     fn ground(&self, point: DVec3) -> f64 {
         let Some(ground) = &self.level.terrain.ground else { return 0.0 };
         let [min, max] = self.level.terrain.lattice.corners(self.level.baked_rect());
-        ground.height_at((point.xz() - self.level.origin).clamp(min, max)).into()
+        ground.top_at((point.xz() - self.level.origin).clamp(min, max)).into()
     }
 }

@@ -5,8 +5,9 @@ use super::handles::Handles;
 use super::props;
 use crate::bake::needs;
 use crate::base::memo::{Key, Memo, Memory};
+use crate::export::paths::list;
 use crate::parts::maps::{Unwrap, textures};
-use crate::parts::{BakedChunk, Piece, fit_error, picture_parts};
+use crate::parts::{BakedChunk, Fixture, Piece, fit_error, picture_parts};
 use crate::pictures::sprites::toward;
 use crate::recipe::{Files, Input, Recipe, Setting};
 use crate::scene::{Scene, SceneChunk};
@@ -114,6 +115,17 @@ impl Show<'_> {
         let scattered =
             scatter.map(|plan| plan.run(level, self.memory)).transpose()?.unwrap_or_default();
         let mut scene = Scene::new(level, scattered, Some(self.memory));
+        for fixture in scene.fixtures.iter().filter(|own| !matches!(own, Fixture::Structure(_))) {
+            let key = Key::of(&(format, fixture));
+            let shape = self
+                .board
+                .shape(key, || Ok(piece_packet(key, format, &fixture.piece(format), None)))?;
+            shown.triangles += shape.triangles;
+            self.board.pin(
+                format!("fixture {}", list::node_of(fixture)),
+                Item { shape, places: None, layer: None },
+            );
+        }
         let focus = self.focus.or(views.first().map(|view| view.eye.xz()));
         self.chunks(&scene, level, focus.unwrap_or(level.terrain.bounds.center().xz()), shown)?;
         scene.settle_props();

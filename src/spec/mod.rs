@@ -7,10 +7,12 @@ mod sprites;
 pub mod turnaround;
 mod view;
 
-pub use level::{LevelSpec, StructureForm, StructureSpec};
+pub use level::{
+    LevelSpec, PadSpec, StructureForm, StructureSpec, TrackSpec, WaterKind, WaterSpec,
+};
 pub use sheet::{Overlay, Pass, SheetFormat, SheetLayout, SheetRules, Trim};
 pub use sprites::{Clip, FrameState, Pivot, Scale, SpriteSettings, Sun};
-pub use view::{Standpoint, View};
+pub use view::{Spot, Standpoint, View};
 
 use crate::base::geometry::model::{Model, ModelFiles};
 use crate::terrain::snow::cap::{CapSettings, caps, snowed};

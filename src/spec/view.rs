@@ -7,10 +7,15 @@ use glam::{DVec2, DVec3};
 
 /// A point of a view as it was written, in world space.
 pub struct Standpoint {
-    pub place: DVec2,
-    /// `None` for eye height over the top surface.
-    pub y: Option<f64>,
+    pub spot: Spot,
     pub key: Origin,
+}
+
+pub enum Spot {
+    /// Without a `y`, it is at eye height over the top surface.
+    At { place: DVec2, y: Option<f64> },
+    /// A structure, a body of water or a marker.
+    Named(String),
 }
 
 /// Its points are [`Standpoint`]s at first, and then count from the level's origin.

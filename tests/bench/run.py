@@ -12,6 +12,7 @@ import growth
 import looks
 import measure
 import meshing
+import playing
 import rendering
 import scattering
 import simplifying
@@ -42,6 +43,9 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "sharp": building.sharp_edges,
     "structure": building.a_structure,
     "roads": building.long_roads,
+    "water": playing.water,
+    "route": playing.route,
+    "play": playing.play_area,
     "weather": weather.all_rules,
     "storm": weather.memory,
     "engines": engines.scene_and_maps,

@@ -64,7 +64,7 @@ export function headless(project, name, job) {
   return execute(program, "--headless", ...script(project, name, job));
 }
 
-export function draw(project, renderer, job) {
+export function draw(project, renderer, job, name = "look") {
   const window = [
     "--rendering-method",
     renderer,
@@ -73,5 +73,5 @@ export function draw(project, renderer, job) {
     "--resolution",
     "640x360",
   ];
-  return execute("xvfb-run", "-a", program, ...window, ...script(project, "look", job));
+  return execute("xvfb-run", "-a", program, ...window, ...script(project, name, job));
 }

@@ -15,6 +15,7 @@ const spin = { yaw: 360, frames: keys.length };
 function bakeShape(variant, shape, sprites) {
   const level = {
     heightmap: null,
+    water: null,
     roads: null,
     tracks: null,
     structures: null,

@@ -189,3 +189,21 @@ fn bad_pictures_and_names_are_refused_and_a_blank_splat_map_is_noted() {
         &["heightmap.splat", "weighs nothing"],
     );
 }
+
+#[test]
+fn the_opaque_solid_goes_on_behind_any_ice() {
+    let project = Project::new();
+    project.gray("h.png", [33; 2], |_, _| 0.25);
+    project.mesh(&json!({
+        "heightmap": { "path": "h.png", "range": [0, 20] },
+        "mesh": { "textures": false, "chunk_cells": 16 },
+        "volume": [
+            { "add": { "box": { "size": [6, 20, 20] } }, "at": [22.3, 10, 16] },
+            { "add": { "box": { "size": [8, 6, 8] } }, "at": [17, 7.3, 16], "material": "ice" },
+        ],
+    }));
+    // The ground is under the block, and the wall behind it.
+    let opaque = faces_of(&project, "terrain");
+    assert!((opaque.top_at(15.0, 16.0) - 5.0).abs() < 0.11, "{}", opaque.top_at(15.0, 16.0));
+    assert!(opaque.distance([19.3, 8.0, 16.0].into()) < 0.11);
+}

@@ -91,6 +91,19 @@ impl RandomLevel {
         );
     }
 
+    fn water(&mut self) {
+        let lake = json!({ "lake": { "at": [60, 8], "level": 17.6 + 0.25 * self.dice.under(3) as f64 }, "frozen": self.dice.one_in(2) });
+        let river = json!({ "river": { "points": [[6, 2], [40 + self.dice.under(40), 3], [100, 1]], "width": 2 }, "frozen": false });
+        self.recipe["water"] = self.dice.pick([json!({ "tarn": lake }), json!({ "beck": river })]);
+    }
+
+    fn play(&mut self) {
+        let west = 10 + self.dice.under(40);
+        self.recipe["play_area"] = json!({ "min": [west, 2], "max": [west + 30, 14] });
+        self.recipe["mesh"]["collision"] =
+            json!({ "by_material": self.dice.one_in(2), "snow": self.dice.pick([0.4, 1.0]) });
+    }
+
     /// Takes off the west end, and leaves a wall that runs down to the bottom of the level.
     fn wall(&mut self) {
         self.edit(json!({ "subtract": { "plane": { "normal": [1, 0, 0] } }, "at": [9.3, 0, 0] }));
@@ -158,7 +171,7 @@ impl RandomLevel {
     fn road(&mut self) {
         let x = self.dice.under(120);
         let points = json!([[x, 7], [x + 20, 6 + self.dice.under(4)]]);
-        let road = json!({ "points": points, "material": "tar", "max_slope": 70, "cleared": self.dice.one_in(2) });
+        let road = json!({ "points": points, "material": "tar", "max_slope": 70, "cleared": self.dice.one_in(2), "route": self.dice.one_in(3) });
         let branch = json!({ "points": [[x + 10, 7], [x + 16, 12]], "width": 2, "max_slope": 80 });
         self.recipe["roads"] = self.dice.pick([json!([road]), json!([road, branch])]);
         self.recipe["materials"]["tar"]["snow"] = self.dice.pick([0, 1]).into();
@@ -180,8 +193,11 @@ impl RandomLevel {
             json!({ "volume": [{ "add": { "box": { "size": [2, 4, 2] } } }], "cell_size": 0.5 }),
             json!({ "model": "hut.gltf" }),
         ]);
-        structure["at"] = self.place(1);
+        let y = self.dice.pick([0, 1]);
+        structure["at"] = self.place(y);
         structure["on_ground"] = true.into();
+        structure["face"] = self.dice.pick([0, 30]).into();
+        structure["pad"] = self.dice.pick([Value::Null, json!({ "material": "tar" })]);
         structure["snow"] = self.dice.pick([json!(false), json!(0.5)]);
         self.recipe["structures"]["hut"] = structure;
     }
@@ -197,7 +213,7 @@ impl RandomLevel {
     fn scatter(&mut self) {
         let per_m2 = self.dice.pick([0.004, 0.01]);
         let surface = json!({ "surface": { "per_m2": per_m2, "on": ["ground", "built"] } });
-        let spawn = json!({ "spawn": { "models": ["hut.gltf"] } });
+        let spawn = json!({ "spawn": { "models": ["hut.gltf"], "collider": self.dice.pick([Value::Null, json!("hull")]) } });
         // The posts read the huts, a parameter and a picture, and come after any signs in the lists of names.
         self.recipe["params"] = json!({ "least": self.dice.pick([20, 60]) });
         let posts = json!([
@@ -284,7 +300,8 @@ impl RandomLevel {
 type Feature = fn(&mut RandomLevel);
 
 /// One level in so many starts with each.
-const FEATURES: [(usize, Feature); 18] = [
+const FEATURES: [(usize, Feature); 20] = [
+    (2, RandomLevel::water),
     (3, RandomLevel::cliffs),
     (3, RandomLevel::tracks),
     (4, RandomLevel::tiles),
@@ -300,6 +317,7 @@ const FEATURES: [(usize, Feature); 18] = [
     (6, RandomLevel::roof),
     (3, RandomLevel::scatter),
     (1, RandomLevel::mesh),
+    (3, RandomLevel::play),
     (3, RandomLevel::maps),
     (4, RandomLevel::sprites),
     (4, RandomLevel::view),

@@ -213,13 +213,6 @@ fn dented(edit: Value, dent: [f64; 2]) -> [Glb; 2] {
 }
 
 #[test]
-fn a_notch_in_its_far_bank_takes_the_bed_from_under_a_lake() {
-    let ice = json!({ "add": { "box": { "size": [150, 4, 22] } }, "at": [80, 16, 16], "material": "ice" });
-    let [held, notched] = dented(ice, [155.0, 0.4]).map(|mesh| mesh.faces().count());
-    assert!(notched < held, "{notched} of {held}");
-}
-
-#[test]
 fn a_far_pit_lengthens_a_wall_that_runs_to_the_bottom_of_the_level() {
     let wall = json!({ "subtract": { "plane": { "normal": [1, 0, 0] } }, "at": [4.5, 0, 0] });
     let lowest = |mesh: Glb| mesh.faces().flatten().map(|p| p.y).fold(f64::MAX, f64::min);

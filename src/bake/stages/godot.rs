@@ -3,6 +3,7 @@
 use crate::export::manifest::Manifest;
 use crate::export::paths::{Output, list};
 use crate::scene::Scene;
+use crate::spec::View;
 use crate::store::{Folder, Outputs};
 use crate::write::gltf::models_document;
 use crate::write::godot::{self, import};
@@ -12,14 +13,17 @@ use std::collections::BTreeSet;
 const PROJECT_FILE: &str = "project.godot";
 
 /// `manifest` lists the meshes.
-pub fn write(scene: &Scene, manifest: &Manifest, outputs: &Outputs) -> Result<()> {
+pub fn write(scene: &Scene, views: &[View], manifest: &Manifest, outputs: &Outputs) -> Result<()> {
     for output in list::godot(&scene.scattered) {
+        let earlier = || outputs.folder().read(&output.path(&manifest.name)).unwrap_or_default();
         match output {
             Output::Scene => {
-                let earlier =
-                    outputs.folder().read(&output.path(&manifest.name)).unwrap_or_default();
-                outputs.put_pieces(output, &[godot::scene(scene, manifest, &earlier)?])
+                outputs.put_pieces(output, &[godot::scene(scene, manifest, &earlier())?])
             }
+            Output::WalkScene => {
+                outputs.put_pieces(output, &[godot::walk_scene(scene, views, &earlier())])
+            }
+            Output::WalkerScript => outputs.put_pieces(output, &[godot::WALKER]),
             Output::SceneScript => outputs.put_pieces(output, &[godot::SCRIPT]),
             _ => outputs.put_pieces(output, &models_document(&scene.scattered)?.into_glb()?),
         }?;

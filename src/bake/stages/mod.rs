@@ -91,7 +91,8 @@ impl Bake<'_> {
         }
         if world.is_for_godot {
             self.manifest.files = outputs.files();
-            timer.run("write", 1, || godot::write(&scene, &self.manifest, outputs))?;
+            timer
+                .run("write", 1, || godot::write(&scene, &world.views, &self.manifest, outputs))?;
         }
         self.draw_sprites(Scenery::Terrain(&scene))?;
         if !world.views.is_empty() {

@@ -1,6 +1,7 @@
 //! Cuts triangles along the borders between classes of vertex.
 
 use super::{Mesh, Vertex};
+use glam::Vec2;
 use std::collections::HashMap;
 
 /// Where a border crosses an edge.
@@ -89,6 +90,23 @@ pub fn divide<C: Copy + Eq>(
         halves.into_iter().for_each(|half| add(mesh, half, of(b)));
     }
     classes
+}
+
+/// The part of a mesh that is between two corners on the map.
+pub fn within(mut mesh: Mesh, corners: [Vec2; 2]) -> Mesh {
+    for (corner, sign) in corners.into_iter().zip([1.0, -1.0]) {
+        for (axis, at) in [(0, corner.x), (2, corner.y)] {
+            let cut = |[a, b]: [&Vertex; 2]| {
+                let mut vertex =
+                    a.towards(b, (at - a.position[axis]) / (b.position[axis] - a.position[axis]));
+                vertex.position[axis] = at;
+                Border::Between(vertex)
+            };
+            let inside = divide(&mut mesh, |vertex| (vertex.position[axis] - at) * sign > 0.0, cut);
+            mesh = mesh.select_where(inside);
+        }
+    }
+    mesh
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ impl MaterialId {
     pub const GROUND: Self = Self(0);
     pub const ROCK: Self = Self(1);
     pub const SNOW: Self = Self(2);
+    pub const ICE: Self = Self(3);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -32,7 +33,7 @@ pub enum MaterialKind {
     Absorbing,
 }
 
-/// What a material is for, if it is one that snow brings with it. All but icicles are *films*: sheets that are
+/// What a material is for, if it is one that snow or water brings with it. Most are *films*: sheets that are
 /// draped on a surface, and cut out by alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Dressing {
@@ -41,6 +42,13 @@ pub enum Dressing {
     Packed,
     Tracks(TrackKind),
     Icicle,
+    /// The surface of frozen water, and of open water. Their alpha blends, so the bed shows through the shallows.
+    Ice,
+    Water,
+    /// The snow on ice.
+    Drift,
+    /// The ice along the shore of open water.
+    Rim,
 }
 
 #[derive(
@@ -62,8 +70,8 @@ impl Dressing {
     /// A film shows where its alpha is at least this.
     pub const CUTOFF: f32 = 0.5;
 
-    /// Its material, still without any pictures.
-    pub fn material(self, snow: &Material) -> Material {
+    /// Its material, still without any pictures. It is made `from` that of the snow, the ice or the water.
+    pub fn material(self, from: &Material) -> Material {
         let name = match self {
             Self::Fringe => "snow_fringe",
             Self::Packed => "snow_packed",
@@ -72,11 +80,17 @@ impl Dressing {
             Self::Tracks(TrackKind::Sled) => "tracks_sled",
             Self::Tracks(TrackKind::Tyre) => "tracks_tyre",
             Self::Icicle => "icicle",
+            Self::Ice | Self::Water => return Material { dressing: Some(self), ..from.clone() },
+            Self::Drift => "snow_drift",
+            Self::Rim => "ice_rim",
         };
         let ice = Material::matte(name, [0xcf, 0xe6, 0xf5]);
-        let (color, roughness) =
-            if self == Self::Icicle { (ice.color, 0.15) } else { (snow.color, snow.roughness) };
-        Material { color, roughness, is_masked: snow.is_masked, dressing: Some(self), ..ice }
+        let (color, roughness) = match self {
+            Self::Icicle => (ice.color, 0.15),
+            Self::Rim => (0.55 * ice.color, 0.3),
+            _ => (from.color, from.roughness),
+        };
+        Material { color, roughness, is_masked: from.is_masked, dressing: Some(self), ..ice }
     }
 }
 
@@ -117,8 +131,29 @@ impl Material {
         self.kind == MaterialKind::Diffuse && self.tiling.is_none() && self.dressing.is_none()
     }
 
+    /// Whether its vertices have their own alphas, and their own places on its pictures.
     pub fn is_film(&self) -> bool {
         self.dressing.is_some() && self.tiling.is_some()
+    }
+
+    /// Whether it is the surface of a lake, a river or the sea.
+    pub fn is_water_surface(&self) -> bool {
+        matches!(self.dressing, Some(Dressing::Ice | Dressing::Water))
+    }
+
+    /// Whether it is a solid that light passes through.
+    #[inline]
+    pub fn is_clear(&self) -> bool {
+        self.kind == MaterialKind::Refractive && !self.is_water_surface()
+    }
+
+    pub fn water() -> Self {
+        Self {
+            roughness: 0.06,
+            kind: MaterialKind::Refractive,
+            ior: 1.333,
+            ..Self::matte("water", [0x12, 0x27, 0x31])
+        }
     }
 
     pub fn snow() -> Self {

@@ -55,6 +55,25 @@ pub fn bisect([mut low, mut high]: [f64; 2], steps: u32, is_before: impl Fn(f64)
     low.midpoint(high)
 }
 
+/// A whole number that orders as this one does, for the key of a heap.
+#[inline]
+pub fn ordered(value: f64) -> i64 {
+    let bits = value.to_bits() as i64;
+    bits ^ ((bits >> 63) & i64::MAX)
+}
+
+/// The point of a segment on the map that is nearest to a place, as its share of the way along.
+#[inline]
+pub fn share_along(place: DVec2, [from, to]: [DVec2; 2]) -> f64 {
+    nearest_share((place - from).extend(0.0), (to - from).extend(0.0))
+}
+
+/// That point itself.
+#[inline]
+pub fn nearest_on(place: DVec2, ends: [DVec2; 2]) -> DVec2 {
+    ends[0].lerp(ends[1], share_along(place, ends))
+}
+
 /// The unit vector in XZ that points to an azimuth: south at 0, and east at 90.
 pub fn heading(azimuth: f64) -> DVec2 {
     sin_cos(azimuth).into()

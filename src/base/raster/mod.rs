@@ -8,6 +8,7 @@ mod mipmap;
 mod pixels;
 mod sampling;
 pub mod smoothing;
+mod sparse;
 mod tally;
 pub mod voids;
 
@@ -16,6 +17,7 @@ pub use draped::{Drape, Draped};
 pub use mipmap::Mipmap;
 pub use pixels::{Pixel, Pixels};
 pub use sampling::{Tap, range};
+pub use sparse::Sparse;
 pub use tally::Tally;
 
 use crate::base::memo::bytes;

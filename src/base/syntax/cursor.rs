@@ -16,6 +16,7 @@ pub struct Cursor<'a> {
 }
 
 /// Where a key was written. It outlives the recipe, so that a later stage can point an error at the key.
+#[derive(Clone)]
 pub struct Origin {
     place: super::Place,
     pub path: String,

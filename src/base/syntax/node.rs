@@ -95,6 +95,12 @@ impl Node {
         1 + inner.map(Self::size).sum::<usize>()
     }
 
+    /// Whether it, or any value in it, is this text.
+    pub fn holds_text(&self, text: &str) -> bool {
+        let mut inner = self.items().iter().chain(self.members().iter().map(|(_, member)| member));
+        self.text() == Some(text) || inner.any(|node| node.holds_text(text))
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Value::Text(text) = &self.value { Some(text) } else { None }
     }

@@ -1,6 +1,6 @@
 //! The kinds of value that keys take. Each checks its own range and describes itself to the schema.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{
@@ -67,23 +67,35 @@ const COMPASS: [&str; 16] = [
     "ssw",
 ];
 
+impl Azimuth {
+    pub fn of_compass(text: &str) -> Option<Self> {
+        let steps = COMPASS.iter().position(|point| point.eq_ignore_ascii_case(text))?;
+        Some(Self(22.5 * steps as f64))
+    }
+}
+
 impl<'de> Deserialize<'de> for Azimuth {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         match TextOr::<String, Number>::deserialize(input)? {
             Either::Second(degrees) => Ok(Self(degrees.0)),
-            Either::First(text) => {
-                match COMPASS.iter().position(|point| point.eq_ignore_ascii_case(&text)) {
-                    Some(steps) => Ok(Self(22.5 * steps as f64)),
-                    None => Err(de::Error::custom(format!(
-                        "must be degrees, or a compass point such as \"nw\", but is {text:?}"
-                    ))),
-                }
-            }
+            Either::First(text) => match Self::of_compass(&text) {
+                Some(azimuth) => Ok(azimuth),
+                None => Err(de::Error::custom(format!(
+                    "must be degrees, or a compass point such as \"nw\", but is {text:?}"
+                ))),
+            },
         }
     }
 }
 
 inline_schema!([] Azimuth, |_| json_schema!({ "anyOf": [{ "type": "number" }, { "enum": COMPASS }] }));
+
+/// X and Z.
+pub type MapPlace = [Number; 2];
+
+pub fn map_place(parts: MapPlace) -> DVec2 {
+    DVec2::from_array(parts.map(|part| part.0))
+}
 
 pub type Vector = [Number; 3];
 

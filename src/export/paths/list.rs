@@ -1,8 +1,9 @@
 //! The outputs that a recipe asks for. Each stage writes its own part of this list.
 
-use super::{Elevation, Map, MeshVariant, Output, Texture, TextureRole};
+use super::{Elevation, Map, MeshVariant, Output, Texture, TextureRole, WALLS_NODE, water_node};
 use crate::base::geometry::{MaterialId, TilingPicture};
 use crate::base::memo::Keyed;
+use crate::parts::Fixture;
 use crate::parts::maps::textures::tiles;
 use crate::scatter::Scattered;
 use crate::spec::{Clip, SheetFormat, SpriteSettings, View};
@@ -21,11 +22,15 @@ pub const MAPS: [Output; 4] = [
     Output::Map(Map::Occlusion),
 ];
 
-/// The files of a level, its structures and its views. A chunk that turns out empty is listed but not written.
-pub fn planned<'a>(level: &Level, structures: &'a [String], views: &'a [View]) -> Vec<Output<'a>> {
+/// The files of a level, its fixtures and its views. A chunk that turns out empty is listed but not written.
+pub fn planned<'a>(
+    level: &Level,
+    fixtures: &'a [(String, Vec<MeshVariant>)],
+    views: &'a [View],
+) -> Vec<Output<'a>> {
     let maps = level.maps.map_or(Vec::new(), |_| MAPS.into());
     let views = views.iter().map(|view| Output::View(&view.name)).collect();
-    [maps, heights(level), weights(level), meshes(level, structures), views].concat()
+    [maps, heights(level), weights(level), meshes(level, fixtures), views].concat()
 }
 
 /// Further pages of a sheet are known only once they are drawn.
@@ -36,7 +41,10 @@ pub fn sprites(settings: &SpriteSettings) -> Vec<Output<'_>> {
 
 pub fn godot(scattered: &Scattered) -> Vec<Output<'static>> {
     let models = scattered.has_props().then_some(Output::SceneModels);
-    [Output::Scene, Output::SceneScript].into_iter().chain(models).collect()
+    [Output::Scene, Output::SceneScript, Output::WalkScene, Output::WalkerScript]
+        .into_iter()
+        .chain(models)
+        .collect()
 }
 
 pub fn heights(level: &Level) -> Vec<Output<'static>> {
@@ -57,7 +65,7 @@ pub fn weights(level: &Level) -> Vec<Output<'static>> {
         .collect()
 }
 
-fn meshes<'a>(level: &Level, structures: &'a [String]) -> Vec<Output<'a>> {
+fn meshes<'a>(level: &Level, fixtures: &'a [(String, Vec<MeshVariant>)]) -> Vec<Output<'a>> {
     let mesh = &level.mesh;
     let chunks = match mesh {
         _ if !mesh.written => Vec::new(),
@@ -76,11 +84,35 @@ fn meshes<'a>(level: &Level, structures: &'a [String]) -> Vec<Output<'a>> {
     };
     let tilings =
         tilings(level).into_iter().filter(|_| !embeds_tilings(level)).map(|(output, _)| output);
-    let structures = structures.iter().filter(|_| mesh.written && mesh.split);
-    let structures = structures.flat_map(|structure| {
-        variants(level).flat_map(|variant| structure_files(level, structure, variant))
+    let fixtures = fixtures.iter().filter(|_| mesh.written && mesh.split);
+    let fixtures = fixtures.flat_map(|(name, own)| {
+        own.iter().flat_map(|&variant| fixture_files(level, name, variant))
     });
-    chunks.into_iter().flat_map(of_chunk).chain(tilings).chain(structures).collect()
+    chunks.into_iter().flat_map(of_chunk).chain(tilings).chain(fixtures).collect()
+}
+
+/// The node of each fixture, with the variants that it has. The baked `structures` are given, as they may not stand yet.
+pub fn fixtures(level: &Level, structures: Vec<String>) -> Vec<(String, Vec<MeshVariant>)> {
+    let some = |is_drawn: bool, collides: bool| {
+        variants(level)
+            .filter(|&own| if own == MeshVariant::Collision { collides } else { is_drawn })
+            .collect()
+    };
+    let waters = level.waters.iter().map(|own| (water_node(&own.name), some(true, own.is_frozen)));
+    let walls = level
+        .mesh
+        .play_area
+        .filter(|area| area.has_walls)
+        .map(|_| (WALLS_NODE.into(), some(false, true)));
+    structures.into_iter().map(|name| (name, some(true, true))).chain(waters).chain(walls).collect()
+}
+
+pub fn node_of(fixture: &Fixture) -> String {
+    match fixture {
+        Fixture::Structure(own) => own.name.clone(),
+        Fixture::Water(own) => water_node(&own.facts.name),
+        Fixture::Walls(_) => WALLS_NODE.into(),
+    }
 }
 
 /// Whether the pictures of tiling materials are inside the mesh files. Chunks' own files share them.
@@ -129,8 +161,8 @@ pub fn mesh_files(
     [Output::Mesh { chunk, variant, container }].into_iter().chain(buffer).collect()
 }
 
-/// The file that holds one variant of a structure, and then its buffer, if any.
-pub fn structure_files<'a>(level: &Level, name: &'a str, variant: MeshVariant) -> Vec<Output<'a>> {
+/// The file that holds one variant of a fixture, and then its buffer, if any.
+pub fn fixture_files<'a>(level: &Level, name: &'a str, variant: MeshVariant) -> Vec<Output<'a>> {
     if !level.mesh.split {
         return mesh_files(level, None, variant);
     }
@@ -139,7 +171,7 @@ pub fn structure_files<'a>(level: &Level, name: &'a str, variant: MeshVariant) -
     [Some(container)]
         .into_iter()
         .chain(buffer)
-        .map(|container| Output::Structure { name, variant, container })
+        .map(|container| Output::Fixture { name, variant, container })
         .collect()
 }
 

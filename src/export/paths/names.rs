@@ -66,7 +66,7 @@ pub fn check_structure_names<'a>(
             Err(anyhow!("ends as the names of detail levels, collision meshes or snow do"))
         } else if !taken.insert(lower) {
             Err(anyhow!(
-                "differs from another structure only in letter case, so they would share a file"
+                "differs from another name only in letter case, so they would share a file"
             ))
         } else {
             check_name(name)
@@ -79,6 +79,13 @@ pub fn check_structure_names<'a>(
 /// How the names of a chunk's nodes start.
 pub const CHUNK_NODE: &str = "chunk_x";
 pub const SNOW_NODE: &str = "snow_x";
+
+/// The node of the walls round the play area.
+pub const WALLS_NODE: &str = "play_area";
+
+pub fn water_node(name: &str) -> String {
+    format!("water_{name}")
+}
 
 pub fn chunk_node(index: IVec2) -> String {
     format!("{CHUNK_NODE}{}_z{}", index.x, index.y)
@@ -96,6 +103,11 @@ pub fn library_node(prop: u16) -> String {
 /// Godot imports a node with this ending as a collider that is not drawn.
 pub fn collider_of(node: &str) -> String {
     format!("{node}-colonly")
+}
+
+/// The same for a convex one.
+pub fn convex_collider_of(node: &str) -> String {
+    format!("{node}-convcolonly")
 }
 
 /// A name in which Godot finds no import hint, even with a number after it. Godot looks for a hint

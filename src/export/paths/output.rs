@@ -34,8 +34,8 @@ pub enum Output<'a> {
         format: PictureFormat,
     },
     View(&'a str),
-    /// A structure's own file, under `split`; or the buffer beside that, if there is no container.
-    Structure {
+    /// A fixture's own file, under `split`; or the buffer beside that, if there is no container.
+    Fixture {
         name: &'a str,
         variant: MeshVariant,
         container: Option<Container>,
@@ -47,6 +47,9 @@ pub enum Output<'a> {
     Weights(usize),
     Scene,
     SceneScript,
+    /// The level with light and someone to play as.
+    WalkScene,
+    WalkerScript,
     /// Each prop of the scene, once.
     SceneModels,
     Points,
@@ -149,7 +152,7 @@ impl Output<'_> {
                 };
                 pattern.fill(name, &format!("_m{}{role}", material.0))
             }
-            Self::Structure { name: own, variant, container } => {
+            Self::Fixture { name: own, variant, container } => {
                 let pattern = match container {
                     Some(Container::Glb) => Pattern::CHUNK_GLB,
                     Some(Container::Gltf) => Pattern::CHUNK_GLTF,
@@ -176,6 +179,8 @@ impl Output<'_> {
             Self::Weights(number) => Pattern::MAP.fill(name, &format!("_weights_{number}")),
             Self::Scene => Pattern::SCENE.fill(name, ""),
             Self::SceneScript => Pattern::SCENE_SCRIPT.fill(name, ""),
+            Self::WalkScene => Pattern::SCENE.fill(name, "_walk"),
+            Self::WalkerScript => Pattern::SCENE_SCRIPT.fill(name, "_walker"),
             Self::SceneModels => Pattern::SCENE_MODELS.fill(name, "_models"),
             Self::Points => Pattern::POINTS.fill(name, ""),
             Self::Props => Pattern::GLB.fill(name, "_props"),

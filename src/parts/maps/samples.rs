@@ -2,7 +2,7 @@
 
 use super::texel::Texel;
 use super::{PixelRegion, resample};
-use crate::base::geometry::{MaterialId, Mesh};
+use crate::base::geometry::{Dressing, MaterialId, Mesh, Tiling};
 use crate::base::math::{Bounds, lerp, ramp};
 use crate::parts::mesh::{Appearance, Palette};
 use crate::terrain::field::{ColumnRect, Grid};
@@ -122,6 +122,7 @@ impl<'a> ColumnSamples<'a> {
     /// A region's pixels, row by row, of whatever is highest.
     pub(super) fn tops(&self, region: &PixelRegion) -> Vec<Texel> {
         let mut pixels = self.pixels(&self.columns, region);
+        self.flood(&mut pixels, region);
         let lattice = self.patch.lattice();
         let [across, down] = &region.places;
         for structure in &self.level.structures {
@@ -154,6 +155,39 @@ impl<'a> ColumnSamples<'a> {
             }
         }
         pixels
+    }
+
+    /// Lays any water over a region's pixels, with the mean of its snow.
+    fn flood(&self, pixels: &mut [Texel], region: &PixelRegion) {
+        let Some((columns, ground)) =
+            self.patch.solid.water().zip(self.level.terrain.ground.as_ref())
+        else {
+            return;
+        };
+        let lattice = self.patch.lattice();
+        let [across, down] = &region.places;
+        let places = down.iter().flat_map(|&z| across.iter().map(move |&x| DVec2::new(x, z)));
+        for (pixel, column) in pixels.iter_mut().zip(places) {
+            let (at, place) =
+                (self.rect.nearest(column.round().as_ivec2()), column * lattice.spacing);
+            let is_covered =
+                !self.patch.tops[at].is_open && self.patch.tops[at].height > columns[at].surface;
+            let Some((number, _)) = ground.flood_at(place).filter(|_| !is_covered) else {
+                continue;
+            };
+            let water = &ground.waters[number];
+            let sheet = self.level.material_of(if water.is_frozen {
+                Dressing::Ice
+            } else {
+                Dressing::Water
+            });
+            let material = sheet.unwrap_or(water.material).of(&self.level.materials);
+            let snow = f32::from(water.is_frozen)
+                * water.snow_at(self.level.seed, place, -columns[at].shore, lattice.cell as f32);
+            let bare = material.tiling.as_ref().map_or(material.color, Tiling::mean_color);
+            let color = bare.lerp(MaterialId::SNOW.of(&self.level.materials).color, snow);
+            *pixel = Texel { color, normal: Vec3::Y, snow, solid: 1.0, ..*pixel };
+        }
     }
 
     /// A region's pixels of open ground alone. It spreads a column into whatever stands beside it, so that

@@ -75,6 +75,7 @@ impl<'a> Simplifier<'a> {
             witness.map_or(0.0, |w| (w.vertex.position.y - vertex.position.y).abs())
         };
         let nudged = removable.iter().zip(&mesh.vertices).map(nudge).fold(0.0, f32::max);
+        self.pin_at_shore(&mesh, &mut removable);
         if let Some(floor) = self.floor {
             pin_at_floor(&mesh, floor, &mut removable);
         }
@@ -88,13 +89,14 @@ impl<'a> Simplifier<'a> {
                 self.columns_under(mesh.corners(triangle)).map(move |witness| (witness, index))
             })
             .collect();
+        let leeway = self.source.leeway() as f32;
         let job = Decimation {
             mesh: &mesh,
             removable,
             witnesses,
-            tolerance,
+            tolerance: tolerance + leeway,
             cell,
-            snow_edge: self.source.blanket.as_ref().map(|_| edge),
+            snow_edge: self.source.blanket.as_ref().map(|_| edge + leeway),
             only_flats: false,
             is_seen: purpose != Purpose::Collision,
         };
@@ -103,6 +105,18 @@ impl<'a> Simplifier<'a> {
         let is_far = matches!(purpose, Purpose::Distant | Purpose::Picture);
         let (mesh, error) = if is_far && !meets_floor { job.run() } else { job.run_checked() };
         (mesh, error.max(tin_error).max(nudged).into())
+    }
+
+    /// Keeps the vertices that the edge of any water is tucked under.
+    fn pin_at_shore(&self, mesh: &Mesh, removable: &mut [Option<Witness>]) {
+        let Some(water) = self.patch.solid.water() else { return };
+        let cell = self.patch.lattice().cell as f32;
+        for (vertex, removable) in mesh.vertices.iter().zip(removable) {
+            let own = water[self.column_near(vertex.position)];
+            removable.take_if(|_| {
+                own.is_bank && (vertex.position.y - own.surface + own.depth).abs() < cell
+            });
+        }
     }
 
     fn column_near(&self, p: Vec3) -> IVec2 {

@@ -76,6 +76,11 @@ impl<'a> MeshSource<'a> {
         });
     }
 
+    /// The metres that are added to any bound all over the chunk, if it is in the backdrop.
+    pub fn leeway(&self) -> f64 {
+        self.level.mesh.leeway(self.patch.lattice().corners(self.rect))
+    }
+
     /// The corners of the chunk, on the map.
     pub fn corners(&self) -> [Vec2; 2] {
         self.patch.lattice().corners(self.rect).map(|corner| corner.as_vec2())

@@ -2,13 +2,13 @@
 //! and ends under the level's own snow, whose ragged edge it hides.
 
 use super::kind::{Look, PartKind, Simplified};
-use crate::base::geometry::{Border, MaterialId, Mesh, Sheet, Vertex, divide};
+use crate::base::geometry::{MaterialId, Mesh, Sheet, Vertex, within};
 use crate::base::math::{lerp, noise, ramp};
 use crate::parts::mesh::MeshSource;
 use crate::terrain::field::{Clearance, upward};
 use crate::terrain::snow::trail::{Mark, Station};
 use crate::terrain::snow::{BANK_PROFILE, BANK_SETBACK, Bank, Plough, Snow, plough};
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 pub const KIND: PartKind = PartKind {
     make,
@@ -176,21 +176,4 @@ impl Strip<'_> {
             self.source.palette.coated(vertex, MaterialId::SNOW)
         })
     }
-}
-
-/// The part of a mesh that is between two corners on the map.
-fn within(mut mesh: Mesh, corners: [Vec2; 2]) -> Mesh {
-    for (corner, sign) in corners.into_iter().zip([1.0, -1.0]) {
-        for (axis, at) in [(0, corner.x), (2, corner.y)] {
-            let cut = |[a, b]: [&Vertex; 2]| {
-                let mut vertex =
-                    a.towards(b, (at - a.position[axis]) / (b.position[axis] - a.position[axis]));
-                vertex.position[axis] = at;
-                Border::Between(vertex)
-            };
-            let inside = divide(&mut mesh, |vertex| (vertex.position[axis] - at) * sign > 0.0, cut);
-            mesh = mesh.select_where(inside);
-        }
-    }
-    mesh
 }

@@ -2,7 +2,7 @@
 
 use crate::base::geometry::{Mesh, Sheet};
 use crate::parts::mesh::MeshSource;
-use crate::terrain::field::ColumnRect;
+use crate::terrain::field::{ColumnRect, Lattice};
 
 pub struct PartKind {
     pub make: fn(&mut Simplified) -> Mesh,
@@ -26,6 +26,11 @@ pub enum Look {
     Material,
     /// With the colours of their vertices, even if their material tiles.
     Plain,
+}
+
+/// Whether a mesh of this bound has the finest details of its snow.
+pub fn is_close(lattice: &Lattice, bound: f64) -> bool {
+    bound <= 0.55 * lattice.cell.max(1.0)
 }
 
 impl Simplified<'_> {

@@ -1,30 +1,33 @@
 //! The kinds of part that a chunk has, one a file.
 
+mod backing;
 mod banks;
 mod films;
 mod hem;
 mod icicles;
 mod kind;
-mod lake_bed;
+
 pub mod snow;
 mod solid;
 
-pub use kind::{Look, PartKind, Simplified};
+pub use kind::{Look, PartKind, Simplified, is_close};
 
 use crate::base::geometry::Mesh;
 use serde::{Deserialize, Serialize};
 use std::ops::Deref;
 
 const KINDS: &[PartKind] =
-    &[solid::KIND, snow::KIND, lake_bed::KIND, banks::KIND, films::KIND, icicles::KIND];
+    &[solid::KIND, snow::KIND, backing::KIND, banks::KIND, films::KIND, icicles::KIND];
 
 /// What a mesh is to its chunk or structure. It reads as its [`PartKind`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Role(u8);
 
+/// Each is its place in `KINDS`.
 impl Role {
     pub const SOLID: Self = Self(0);
     pub const SNOW: Self = Self(1);
+    pub const FILMS: Self = Self(4);
     pub const ICICLES: Self = Self(5);
 
     pub fn all() -> impl Iterator<Item = Self> {

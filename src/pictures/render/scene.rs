@@ -65,6 +65,8 @@ pub(super) struct Surface {
     pub kind: MaterialKind,
     pub roughness: f32,
     pub ior: f32,
+    /// Whether it is matte under a polish, as the surface of a lake is drawn.
+    pub is_glazed: bool,
     /// Whether the ray came from the air.
     pub is_front: bool,
     position: Vec3,
@@ -344,6 +346,7 @@ impl TracedScene {
             kind,
             roughness,
             ior,
+            is_glazed: kind == MaterialKind::Refractive && material.is_water_surface(),
             is_front: side > 0.0,
             material: terrain_material,
         }

@@ -4,7 +4,7 @@ use super::scene::{Surface, TracedScene};
 use super::{Lights, optics};
 use crate::base::geometry::MaterialKind;
 use crate::base::geometry::rays::RayDirection;
-use crate::base::math::Seed;
+use crate::base::math::{Seed, ramp};
 use glam::Vec3;
 
 /// Up to this depth a ray follows both Fresnel branches. Beyond it, it picks one at random.
@@ -87,6 +87,7 @@ impl<'a> Follower<'a> {
                 return self.end_in_daylight(path.carried);
             }
             MaterialKind::Diffuse => 1.0,
+            _ if surface.is_glazed => 1.0 - glaze(surface, path.direction),
             _ if path.is_in_ice => 0.0,
             _ => (surface.roughness / FULLY_FROSTED).min(1.0),
         };
@@ -98,7 +99,9 @@ impl<'a> Follower<'a> {
         let mirrored =
             Path { direction: path.direction.reflect(normal), is_through: false, ..path };
         let mirrored = Path { direction: surface.away_from_facet(mirrored.direction), ..mirrored };
-        if surface.kind == MaterialKind::Reflective {
+        if surface.is_glazed {
+            return self.go(surface.origin, mirrored, 1);
+        } else if surface.kind == MaterialKind::Reflective {
             return self.go(
                 surface.origin,
                 Path { carried: path.carried * surface.albedo, ..mirrored },
@@ -158,4 +161,11 @@ impl<'a> Follower<'a> {
                 self.seen.main.filter(|&(_, most)| most >= weight).or(Some((*surface, weight)));
         }
     }
+}
+
+/// The share of a ray that a polish mirrors. A rougher one blurs that away, as an engine's does.
+fn glaze(surface: &Surface, direction: Vec3) -> f32 {
+    let reflected =
+        optics::refract(direction, surface.normal, surface.ior).map_or(1.0, |own| own.1);
+    reflected * ramp(0.4 * FULLY_FROSTED, 0.0, surface.roughness)
 }

@@ -17,7 +17,7 @@ use serde::Deserialize;
 /// reaches it.
 const MAX_STATIONS: f64 = 2e6;
 const MAX_WORK: f64 = 4e9;
-/// A heightmap is resampled for roads up to this many pixels.
+/// A heightmap is resampled for earthworks up to this many pixels.
 const MAX_RESAMPLED: f64 = 3e8;
 const STEEPEST: f64 = 80.0;
 
@@ -26,7 +26,9 @@ const STEEPEST: f64 = 80.0;
 pub struct RoadKeys {
     /// Two or more: `[x, z]` follows the ground, and `[x, y, z]` fixes the height there.
     points: Vec<Vec<Number>>,
-    /// Follow a spline through the points. Default `false`.
+    /// Find a way between the points within `max_slope`, round structures and water. Default `false`.
+    route: Option<bool>,
+    /// Follow a spline through the points. Default: as `route`.
     smooth: Option<bool>,
     /// Join the last point to the first. Default `false`.
     closed: Option<bool>,
@@ -63,31 +65,59 @@ pub struct RoadSite<'a> {
     pub snow: &'a [f32],
 }
 
-/// Returns the roads, and the gaps that they need between the heightmap's pixels if its own are too coarse.
 pub fn lower(
     at: &Cursor,
     given: Vec<RoadKeys>,
     site: &RoadSite,
     warnings: &mut Vec<String>,
-) -> Result<(Vec<Road>, Option<IVec2>)> {
+) -> Result<Vec<Road>> {
     let roads = given.into_iter().zip(at.items()).map(|(keys, at)| keys.lower(&at, site));
     let roads = roads.collect::<Result<Vec<_>>>()?;
     if roads.is_empty() {
-        return Ok((roads, None));
+        return Ok(roads);
     }
     let ground = site
         .ground
         .ok_or_else(|| at.error("reshapes the heightmap, and the level has none; add one"))?;
     let extent = ground.extent();
-    let gaps = site
-        .cell_size
-        .filter(|&cell| cell < ground.pixel_size.max_element())
-        .map(|cell| (extent / cell).round().max(DVec2::ONE));
+    let pixel = resampling(ground, site.cell_size)
+        .map_or(ground.pixel_size, |gaps| extent / gaps.as_dvec2());
+    check(at, &roads, pixel.max_element(), extent, warnings)?;
+    Ok(roads)
+}
+
+/// The gaps that earthworks need between the heightmap's pixels, if its own are coarser than the cells.
+pub fn resampling(ground: &Ground, cell_size: Option<f64>) -> Option<IVec2> {
+    let cell = cell_size.filter(|&cell| cell < ground.pixel_size.max_element())?;
+    let gaps = (ground.extent() / cell).round().max(DVec2::ONE);
     // A lattice beyond this is refused when it is made.
-    let gaps = gaps.filter(|gaps| gaps.element_product() < MAX_RESAMPLED);
-    let pixel = gaps.map_or(ground.pixel_size, |gaps| extent / gaps).max_element();
-    check(at, &roads, pixel, extent, warnings)?;
-    Ok((roads, gaps.map(|gaps| gaps.as_ivec2())))
+    (gaps.element_product() < MAX_RESAMPLED).then_some(gaps.as_ivec2())
+}
+
+/// The `points` of a road or a river, which `at` holds.
+pub fn knots(
+    at: &Cursor,
+    points: &[Vec<Number>],
+    origin: DVec2,
+    is_closed: bool,
+) -> Result<Vec<Knot>> {
+    let knot = |(parts, at): (&Vec<Number>, Cursor)| match parts[..] {
+        [x, z] => Ok(Knot { place: DVec2::new(x.0, z.0) - origin, height: None }),
+        [x, y, z] => Ok(Knot { place: DVec2::new(x.0, z.0) - origin, height: Some(y.0) }),
+        _ => Err(at.error("must be [x, z], or [x, y, z] to fix the height")),
+    };
+    let mut knots = points.iter().zip(at.items()).map(knot).collect::<Result<Vec<_>>>()?;
+    if is_closed && knots.len() > 2 && knots.first() == knots.last() {
+        knots.pop();
+    }
+    if knots.len() < 2 {
+        return Err(at.error(format_args!("needs at least 2 points, but has {}", knots.len())));
+    } else if let Some(before) = knots.windows(2).position(|pair| pair[0].place == pair[1].place) {
+        return Err(at
+            .item(before + 1)
+            .error("is at the same X and Z as the point before it; remove it"));
+    }
+    Ok(knots)
 }
 
 fn check(
@@ -130,29 +160,19 @@ fn check(
 
 impl RoadKeys {
     fn lower(self, at: &Cursor, site: &RoadSite) -> Result<Road> {
-        let points = at.key("points");
-        let knot = |(parts, at): (&Vec<Number>, Cursor)| match parts[..] {
-            [x, z] => Ok(Knot { place: DVec2::new(x.0, z.0) - site.origin, height: None }),
-            [x, y, z] => Ok(Knot { place: DVec2::new(x.0, z.0) - site.origin, height: Some(y.0) }),
-            _ => Err(at.error("must be [x, z], or [x, y, z] to fix the height")),
-        };
-        let mut knots =
-            self.points.iter().zip(points.items()).map(knot).collect::<Result<Vec<_>>>()?;
         let is_closed = self.closed.unwrap_or(false);
-        if is_closed && knots.len() > 2 && knots.first() == knots.last() {
-            knots.pop();
-        }
+        let is_routed = self.route.unwrap_or(false);
+        let knots = knots(&at.key("points"), &self.points, site.origin, is_closed)?;
+        let is_off = |knot: &Knot| {
+            site.ground
+                .is_some_and(|ground| knot.place.clamp(DVec2::ZERO, ground.extent()) != knot.place)
+        };
         let degrees = self.max_slope.map_or(10.0, |slope| slope.0);
-        if knots.len() < 2 {
-            return Err(
-                points.error(format_args!("needs at least 2 points, but has {}", knots.len()))
-            );
-        } else if let Some(before) =
-            knots.windows(2).position(|pair| pair[0].place == pair[1].place)
-        {
-            return Err(points
-                .item(before + 1)
-                .error("is at the same X and Z as the point before it; remove it"));
+        if let Some(number) = knots.iter().position(is_off).filter(|_| is_routed) {
+            return Err(at
+                .key("points")
+                .item(number)
+                .error("is outside the level, where no `route` can be found; move it inside"));
         } else if degrees > STEEPEST {
             return Err(at
                 .key("max_slope")
@@ -172,7 +192,8 @@ impl RoadKeys {
             plough,
             name: self.name,
             knots,
-            is_smooth: self.smooth.unwrap_or(false),
+            is_routed,
+            is_smooth: self.smooth.unwrap_or(is_routed),
             is_closed,
             width,
             shoulder: self.shoulder.map_or(width, |shoulder| shoulder.0),

@@ -1,7 +1,9 @@
 //! The `mesh` section.
 
 use crate::base::syntax::Cursor;
-use crate::base::syntax::values::{BoolOr, Either, Integer, NotNegative, Number, Positive};
+use crate::base::syntax::values::{
+    BoolOr, Either, Fraction, Integer, NotNegative, Number, Positive,
+};
 use crate::parts::maps::PixelGrid;
 use crate::terrain::field::{ColumnRect, Lattice, Terrain};
 use crate::terrain::level::{
@@ -75,11 +77,15 @@ impl TextureKeys {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct CollisionKeys {
     /// How far it may be from the full surface, in metres. Default: `mesh.max_error`.
     max_error: Option<NotNegative>,
+    /// A node for each material of a chunk, for footsteps and grip. Default `false`.
+    by_material: Option<bool>,
+    /// The share of the snow's depth that one stands on. Default 1.
+    snow: Option<Fraction>,
 }
 
 impl MeshKeys {
@@ -141,13 +147,12 @@ impl MeshKeys {
         settings.max_error = self.max_error.map_or(lattice.cell / 10.0, |error| error.0);
         settings.max_triangles = self.max_triangles.map(|most| most.0 as u64);
         settings.lods = self.lods.map_or(1, |lods| lods.0);
-        settings.collision = self.collision.and_then(|collision| match collision {
-            Either::First(wanted) => wanted.then_some(settings.max_error),
-            Either::Second(keys) => {
-                Some(keys.max_error.map_or(settings.max_error, |error| error.0))
-            }
-        });
-        settings.collides = settings.collision.is_some();
+        if let Some(keys) = self.collision.and_then(|key| BoolOr::unless_off(Some(key))) {
+            settings.collides = true;
+            settings.collision = Some(keys.max_error.map_or(settings.max_error, |error| error.0));
+            settings.collides_by_material = keys.by_material.unwrap_or(false);
+            settings.firm_snow = keys.snow.map_or(1.0, |share| share.0 as f32);
+        }
         if settings.lods > 1 && settings.max_error == 0.0 && settings.max_triangles.is_none() {
             return Err(at
                 .key("lods")

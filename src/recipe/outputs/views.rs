@@ -2,9 +2,9 @@
 
 use super::sprites::SunKeys;
 use crate::base::syntax::Cursor;
-use crate::base::syntax::values::{Integer, Number, Positive};
+use crate::base::syntax::values::{Either, Integer, Number, Positive, TextOr};
 use crate::export::paths::check_name;
-use crate::spec::{Standpoint, Sun, View};
+use crate::spec::{Spot, Standpoint, Sun, View};
 use anyhow::Result;
 use glam::DVec2;
 use schemars::JsonSchema;
@@ -20,9 +20,8 @@ pub struct ViewKeys {
     /// `[x, y, z]`, or `[x, z]` for 1.7 m over the top surface.
     #[schemars(length(min = 2, max = 3))]
     eye: Vec<Number>,
-    /// What is in the middle of the picture, written as `eye` is.
-    #[schemars(length(min = 2, max = 3))]
-    target: Vec<Number>,
+    /// What is in the middle of the picture: a place written as `eye` is, or the name of a structure, a lake or a marker.
+    target: TextOr<String, Vec<Number>>,
     /// The vertical field of view, in degrees. Default 55.
     fov: Option<Positive>,
     /// Width and height in pixels. Default `[960, 540]`.
@@ -52,7 +51,12 @@ pub fn lower(at: &Cursor, given: BTreeMap<String, ViewKeys>) -> Result<Vec<View<
 impl ViewKeys {
     fn lower(self, at: &Cursor, name: String) -> Result<View<Standpoint>> {
         let eye = point(&at.key("eye"), &self.eye)?;
-        let target = point(&at.key("target"), &self.target)?;
+        let target = match self.target {
+            Either::First(name) => {
+                Standpoint { spot: Spot::Named(name), key: at.key("target").origin() }
+            }
+            Either::Second(parts) => point(&at.key("target"), &parts)?,
+        };
         let fov = self.fov.map_or(55.0, |fov| fov.0);
         let cut = self.cut.map(|cut| cut.0);
         if !(0.01..=WIDEST_FOV).contains(&fov) {
@@ -74,5 +78,5 @@ fn point(at: &Cursor, parts: &[Number]) -> Result<Standpoint> {
         [x, z] => (x, None, z),
         _ => return Err(at.error("must be [x, y, z], or [x, z] to stand on the top surface")),
     };
-    Ok(Standpoint { place: DVec2::new(x.0, z.0), y, key: at.origin() })
+    Ok(Standpoint { spot: Spot::At { place: DVec2::new(x.0, z.0), y }, key: at.origin() })
 }

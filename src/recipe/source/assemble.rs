@@ -146,12 +146,12 @@ impl Recipe {
     }
 }
 
-/// Fills in the parameters and the files of `volume`, `roads`, `tracks` and `structures`.
+/// Fills in the parameters and the files of `volume`, `water`, `roads`, `tracks` and `structures`.
 fn expand_volumes(root: &mut Node, files: &dyn Files) -> Result<()> {
     let params = Params::default().with(root.get("params"));
     root.get_mut("volume")
         .map_or(Ok(()), |volume| includes::expand(volume, "volume", files, &params))?;
-    for key in ["roads", "tracks"] {
+    for key in ["water", "roads", "tracks"] {
         root.get_mut(key).map_or(Ok(()), |list| params.fill(list, key))?;
     }
     let Some(Node { value: Value::Object(structures), .. }) = root.get_mut("structures") else {

@@ -1,5 +1,6 @@
 use super::prelude::*;
-use super::spawn::prop;
+use super::spawn::{collision, prop};
+use crate::base::geometry::Fit;
 use crate::base::syntax::nearest;
 use crate::scatter::Spawn;
 use std::collections::BTreeMap;
@@ -13,6 +14,8 @@ pub struct Keys {
     pattern: String,
     /// The modules, by name. Each point gets its module's name in the attribute `module`.
     modules: BTreeMap<String, ModuleKeys>,
+    /// What their models collide as. Default: their own collision nodes, if they have any.
+    collider: Option<BoolOr<Fit>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,12 +58,13 @@ fn split(pattern: &str) -> Option<[&str; 3]> {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let longest = keys.modules.values().map(|module| module.size.0).fold(0.0, f64::max);
+    let collision = collision(keys.collider, &at.key("collider"), scope)?;
     let mut modules = BTreeMap::new();
     for (name, module) in &keys.modules {
         let spawn = module
             .model
             .as_ref()
-            .map(|_| prop(&at.key("modules").key(name).key("model"), false, scope))
+            .map(|_| prop(&at.key("modules").key(name).key("model"), false, collision, scope))
             .transpose()?;
         let size = module.size.0;
         let stretches = module.stretch.unwrap_or(module.size.0 == longest);

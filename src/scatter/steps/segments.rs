@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::scatter::curve::{CurveKeys, heading};
+use crate::scatter::curve::{Curve, CurveKeys, heading};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -15,11 +15,15 @@ pub struct Keys {
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let curve = keys.spline.lower(&at.key("spline"), scope.level)?;
     let seed = scope.seed;
-    let even = keys.length.map(|length| (curve.length() / length.0).round().max(1.0));
-    let count = even.unwrap_or(curve.corner_distances().len() as f64 - 1.0);
-    scope.most += count;
+    let even =
+        move |curve: &Curve| keys.length.map(|length| (curve.length() / length.0).round().max(1.0));
+    let count =
+        move |curve: &Curve| even(curve).unwrap_or(curve.corner_distances().len() as f64 - 1.0);
+    scope.most += count(&curve);
     scope.length += curve.length();
     source(move |level| {
+        let curve = curve.on(level);
+        let (even, count) = (even(&curve), count(&curve));
         let cut = |n: usize| {
             curve
                 .at(even.map_or_else(

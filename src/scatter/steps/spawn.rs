@@ -1,5 +1,6 @@
 use super::prelude::*;
-use crate::scatter::Spawn;
+use crate::base::geometry::Fit;
+use crate::scatter::{Collision, Spawn};
 use crate::terrain::snow::cap::{CapKeys, CapValue};
 
 #[derive(Deserialize, JsonSchema)]
@@ -12,6 +13,8 @@ pub struct Keys {
     instanced: Option<bool>,
     /// Snow on the models wherever the ground has some: `true`, a depth in their own units, or its keys.
     snow: Option<CapValue>,
+    /// What the models collide as. Default: their own collision nodes, if they have any.
+    collider: Option<BoolOr<Fit>>,
     /// In place of `models`: the name of an empty node for each point, with its attributes.
     marker: Option<String>,
     /// In place of `models`: a line through the points.
@@ -38,12 +41,36 @@ struct LineKeys {
 }
 
 /// The model that `at` names, and its size.
-pub(super) fn prop(at: &Cursor, is_instanced: bool, scope: &mut Scope) -> Result<(Spawn, Vec3)> {
+pub(super) fn prop(
+    at: &Cursor,
+    is_instanced: bool,
+    collision: Collision,
+    scope: &mut Scope,
+) -> Result<(Spawn, Vec3)> {
     let (index, prop) = scope.prop(at)?;
     Ok((
-        Spawn::Prop { prop: numbered(index, at)?, is_instanced },
+        Spawn::Prop { prop: numbered(index, at)?, is_instanced, collision },
         prop.model.pose(None).mesh.bounds().size().as_vec3(),
     ))
+}
+
+/// What a `collider` asks for, which `at` holds.
+pub(super) fn collision(
+    key: Option<BoolOr<Fit>>,
+    at: &Cursor,
+    scope: &mut Scope,
+) -> Result<Collision> {
+    match key {
+        None => Ok(Collision::Authored),
+        Some(Either::First(false)) => Ok(Collision::Nothing),
+        Some(Either::First(true)) => {
+            Err(at.error("must be `false`, or one of \"trunk\", \"box\", \"hull\" and \"mesh\""))
+        }
+        Some(Either::Second(fit)) => {
+            scope.fit_colliders();
+            Ok(Collision::Fitted(fit))
+        }
+    }
 }
 
 fn numbered(index: usize, at: &Cursor) -> Result<u16> {
@@ -52,20 +79,23 @@ fn numbered(index: usize, at: &Cursor) -> Result<u16> {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let seed = scope.seed;
+    let given = ["instanced", "snow", "collider"]
+        .map(|key| at.key(key))
+        .into_iter()
+        .find(|at| at.node().is_some());
+    if let Some(at) = given.filter(|_| keys.models.is_none()) {
+        return Err(at.error("goes only with `models`; remove it"));
+    }
+    let collision = collision(keys.collider, &at.key("collider"), scope)?;
     match (keys.models, keys.marker, keys.spline) {
-        (None, ..) if keys.instanced.is_some() => {
-            Err(at.key("instanced").error("goes only with `models`; remove it"))
-        }
-        (None, ..) if keys.snow.is_some() => {
-            Err(at.key("snow").error("goes only with `models`; remove it"))
-        }
         (Some(models), None, None) => {
             let mut choices = Vec::new();
             let mut total = 0.0;
             let snow_at = at.key("snow");
             for (model, at) in models.into_iter().zip(at.key("models").items()) {
                 total += model.keys().weight.map_or(1.0, |weight| weight.0);
-                let (mut spawn, size) = prop(&at, keys.instanced.unwrap_or(false), scope)?;
+                let (mut spawn, size) =
+                    prop(&at, keys.instanced.unwrap_or(false), collision, scope)?;
                 if let (Spawn::Prop { prop, .. }, Some(snow)) =
                     (&mut spawn, keys.snow.and_then(CapKeys::of))
                 {

@@ -1,8 +1,9 @@
 use super::prelude::*;
 use super::surface::on_open_ground;
-use crate::scatter::curve::{CurveKeys, heading};
+use crate::scatter::curve::{Curve, CurveKeys, heading};
 use crate::scatter::probe::{Probe, blocks, cell_at};
 use crate::terrain::field::{ColumnRect, Prism, Shape};
+use crate::terrain::level::Level;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -21,9 +22,11 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let seed = scope.seed;
     match (keys.spacing, keys.per_m2) {
         (Some(Positive(spacing)), None) => {
-            let gaps = (curve.length() / spacing).round().max(1.0);
-            scope.most += gaps + 1.0;
+            let gaps = move |curve: &Curve| (curve.length() / spacing).round().max(1.0);
+            scope.most += gaps(&curve) + 1.0;
             source(move |level| {
+                let curve = curve.on(level);
+                let gaps = gaps(&curve);
                 let point = |n: i64| {
                     let (position, direction) = curve.at(curve.length() * n as f64 / gaps);
                     Point::facing(position, heading(direction), seed.with(n))
@@ -36,15 +39,18 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             })
         }
         (None, Some(Positive(per_m2))) => {
-            let corners = curve.outline().into_iter().map(|corner| cell_at(scope.level, corner).0);
-            let around = corners
-                .map(|cell| ColumnRect { min: cell, max: cell + 1 })
-                .reduce(ColumnRect::union)
-                .unwrap_or(scope.level.terrain.lattice.rect);
-            scope.most +=
-                per_m2 * scope.level.terrain.lattice.place(around.cells()).element_product();
-            let inside = Shape::Prism(Prism { outline: curve.outline().into(), half_height: 1.0 });
+            scope.most += per_m2
+                * scope
+                    .level
+                    .terrain
+                    .lattice
+                    .place(columns_around(&curve, scope.level).cells())
+                    .element_product();
             source(move |level| {
+                let curve = curve.on(level);
+                let around = columns_around(&curve, level);
+                let inside =
+                    Shape::Prism(Prism { outline: curve.outline().into(), half_height: 1.0 });
                 let spans = blocks(level)
                     .into_par_iter()
                     .map(|block| block.clipped(around))
@@ -61,10 +67,18 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
                             seed,
                             is_inside,
                         )
+                        .into_iter()
+                        .filter(|point| !point.under.is_water)
                     })
                     .collect()
             })
         }
         _ => Err(at.error("needs exactly one of `spacing` and `per_m2`")),
     }
+}
+
+fn columns_around(curve: &Curve, level: &Level) -> ColumnRect {
+    let cells = curve.outline().into_iter().map(|corner| cell_at(level, corner).0);
+    let cells = cells.map(|cell| ColumnRect { min: cell, max: cell + 1 });
+    cells.reduce(ColumnRect::union).unwrap_or(level.terrain.lattice.rect)
 }

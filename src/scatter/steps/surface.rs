@@ -6,6 +6,7 @@ use crate::scatter::point::Under;
 use crate::scatter::probe::{Probe, blocks, cell_at};
 use crate::terrain::field::ColumnRect;
 use crate::terrain::level::Level;
+use crate::terrain::surface::Crossing;
 
 /// Ground counts as no steeper than 85°: this many times its area on the map.
 const MAX_STRETCH: f32 = 12.0;
@@ -27,6 +28,8 @@ pub struct Keys {
 enum Face {
     /// Open ground.
     Ground,
+    /// Lakes, rivers and the sea, frozen or not.
+    Water,
     /// The tops of edits, under the sky.
     Built,
     /// Floors under a roof.
@@ -51,8 +54,9 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             .key("on")
             .error("has `ground`, but the level has no heightmap; use `built`"));
     }
-    let on_ground = faces.contains(&Face::Ground);
-    let on_edits = faces.iter().any(|&face| face != Face::Ground);
+    let [on_land, on_water] = [Face::Ground, Face::Water].map(|face| faces.contains(&face));
+    let on_ground = on_land || on_water;
+    let on_edits = faces.iter().any(|face| ![Face::Ground, Face::Water].contains(face));
     scope.most += per_m2
         * (f64::from(on_ground) * ground_area(scope.level)
             + f64::from(on_edits) * edited_area(scope.level));
@@ -64,6 +68,8 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             } else {
                 Vec::new()
             };
+            points.retain(|point| if point.under.is_water { on_water } else { on_land });
+            points.iter_mut().for_each(|point| point.is_afloat = on_water);
             if on_edits {
                 points.extend(
                     on_edited_faces(level, &probe, rect, per_m2, seed)
@@ -118,9 +124,13 @@ pub(super) fn on_open_ground(
     let side = per_m2.sqrt().recip();
     let cells = ColumnRect { max: rect.max - 1, ..rect };
     let stretch = |at| {
-        Some(probe.patch.tops[at])
-            .filter(|top| top.is_open)
-            .map(|top| (1.0 + top.slope.length_squared()).sqrt().min(MAX_STRETCH))
+        let top = Some(probe.patch.tops[at]).filter(|top| top.is_open)?;
+        let is_level = probe.patch.solid.water().is_some_and(|all| all[at].is_wet);
+        Some(if is_level {
+            1.0
+        } else {
+            (1.0 + top.slope.length_squared()).sqrt().min(MAX_STRETCH)
+        })
     };
     let steepest = rect.columns().filter_map(stretch).fold(0.0, f32::max);
     let [first, last] = lattice.corners(rect).map(|corner| (corner / side).floor().as_i64vec2());
@@ -207,17 +217,23 @@ fn on_edited_faces(
             };
             let is_grounded = normal.y > WALL;
             let own = mesh.material_of(triangle);
-            let material = is_grounded
-                .then(|| probe.under(position.xz(), position.y))
-                .flatten()
-                .map_or(own, |under| under.material);
+            let found = is_grounded.then(|| probe.under(position.xz(), position.y)).flatten();
+            if found.is_some_and(|under| under.is_water && under.height > position.y) {
+                continue;
+            }
+            let material = found.map_or(own, |under| under.material);
             let snow = mix(vertices.map(|vertex| Vec3::splat(vertex.snow))).x as f32;
+            let (ground_height, ground_cos) =
+                probe.bare(&Crossing { snow, ..Crossing::bare(local, normal, material) }, false);
             let under = Under {
                 height: position.y,
                 normal,
                 snow,
                 material,
                 is_sheltered: is_sheltered || face == Face::Ceiling,
+                is_water: false,
+                ground_height,
+                ground_cos,
             };
             points.push((face, standing(position, point_seed, under, is_grounded)));
         }

@@ -2,12 +2,13 @@
 
 use super::volume::scan::Scanner;
 use super::{
-    ColumnRect, ColumnSigns, Grid, GroundPlane, Lattice, Operation, PrunedEdits, Signs, Solid,
-    Terrain, root, upward,
+    ColumnRect, ColumnSigns, Grid, GroundPlane, Lattice, PrunedEdits, SHORE_REACH, Signs, Terrain,
+    WaterColumn, root, upward, water_columns,
 };
 use crate::base::geometry::MaterialId;
 use crate::base::math::Bounds;
 use glam::{DVec3, IVec2, Vec3};
+use std::sync::OnceLock;
 
 /// Columns along the side of the squares that share one list of edits.
 const TILE: i32 = 4;
@@ -21,6 +22,7 @@ pub struct BareSolid<'a> {
     /// Row by row; empty if no edit comes near.
     tiles: Vec<PrunedEdits<'a>>,
     tiles_across: usize,
+    water: OnceLock<Option<Grid<WaterColumn>>>,
 }
 
 impl<'a> BareSolid<'a> {
@@ -29,7 +31,14 @@ impl<'a> BareSolid<'a> {
         let ground = terrain.ground_planes(rect);
         let signs = Signs::new(ground.map(|plane| ColumnSigns::single(plane.sign_change(lattice))));
         let tiles_across = rect.width().div_ceil(TILE as usize);
-        let mut solid = Self { terrain, ground, signs, tiles: Vec::new(), tiles_across };
+        let mut solid = Self {
+            terrain,
+            ground,
+            signs,
+            tiles: Vec::new(),
+            tiles_across,
+            water: OnceLock::new(),
+        };
         solid.apply_edits();
         solid
     }
@@ -158,34 +167,12 @@ impl<'a> BareSolid<'a> {
         }
     }
 
-    /// The height of the first solid under `p` that was not added in a material that `is_clear`.
-    /// `None` if air comes first.
-    pub fn opaque_under(&self, p: DVec3, is_clear: impl Fn(MaterialId) -> bool) -> Option<f64> {
-        let lattice = self.lattice();
-        let Some(all) = self.edits_near(lattice.column_near(p)) else { return Some(p.y) };
-        let opaque = all.filtered(&|edit| {
-            let is_shape = matches!(edit.solid, Solid::Shape(..));
-            !(is_shape && edit.operation == Operation::Add && is_clear(edit.material))
-        });
-        let ground = self.ground_at(p);
-        let value = |edits: &PrunedEdits, y: f64| edits.value(ground.distance(y), p.with_y(y));
-        // A simplified surface may pass over the solid.
-        let mut has_entered = false;
-        let mut y = p.y;
-        while value(&opaque, y) > 0.0 {
-            let next = y - lattice.cell;
-            if value(&opaque, next) <= 0.0 {
-                return root::between([next, y], lattice.cell, |y| value(&opaque, y))
-                    .or(Some(next));
-            }
-            let is_inside = value(all, next) <= 0.0;
-            if (has_entered && !is_inside) || next < lattice.height(lattice.bottom) {
-                return None;
-            }
-            has_entered |= is_inside;
-            y = next;
-        }
-        Some(y)
+    /// `None` if there is no water near.
+    pub fn water(&self) -> Option<&Grid<WaterColumn>> {
+        let columns = || {
+            water_columns(self.terrain.ground.as_ref()?, self.lattice(), self.rect(), SHORE_REACH)
+        };
+        self.water.get_or_init(columns).as_ref()
     }
 
     /// Holds the holes in the ground that touch `rect`, and the cells around them.

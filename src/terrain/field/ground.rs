@@ -1,7 +1,8 @@
 //! The heightmap as a solid.
 
-use super::{Cliffs, ColumnRect, ColumnSigns, Lattice};
-use crate::base::raster::{Pixels, Tap};
+use super::{Cliffs, ColumnRect, ColumnSigns, Lattice, SplatLayer, Water};
+use crate::base::geometry::MaterialId;
+use crate::base::raster::{Draped, Pixels, Tap};
 use glam::{DVec2, IVec2, Vec2, Vec3};
 
 /// Heights in metres, with the first pixel at the origin.
@@ -16,20 +17,29 @@ pub struct Ground {
     pub holes: Option<Pixels<bool>>,
     /// Metres between the pixels of the file, which are coarser if it was resampled for roads.
     pub file_pixel_size: DVec2,
-    /// What roads made of each pixel.
+    /// What rivers, roads and pads made of each pixel.
     pub earthworks: Option<Pixels<Earthwork>>,
     /// `None` if no road is kept clear of snow.
     pub clearances: Option<Pixels<Clearance>>,
     pub cliffs: Option<Cliffs>,
+    /// Lakes and the sea come first, and then rivers.
+    pub waters: Vec<Water>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::NoUninit)]
 #[repr(u8)]
 pub enum Earthwork {
     None,
+    /// A river's bed or bank.
+    Channel,
     Shoulder,
     Bed,
+    /// What a structure's base rests on.
+    Footing,
 }
+
+/// A pixel, with its new height and what made that.
+pub type Moved = (IVec2, f32, Earthwork);
 
 /// How far a pixel is from the bed of a road that is kept clear of snow. It is negative on the bed.
 #[derive(
@@ -114,6 +124,9 @@ fn is_hole(holes: &Pixels<bool>, taps: (Tap, Tap)) -> bool {
 }
 
 impl Ground {
+    /// Ground that is less than this many metres under water is dry.
+    pub const SHALLOWEST: f32 = 1e-3;
+
     #[cfg(test)]
     pub fn new(heights: crate::base::raster::Raster<f32>, pixel_size: DVec2) -> Self {
         Self::within(heights.range(), heights.into(), pixel_size)
@@ -129,6 +142,7 @@ impl Ground {
             earthworks: None,
             clearances: None,
             cliffs: None,
+            waters: Vec::new(),
         }
     }
 
@@ -149,12 +163,14 @@ impl Ground {
         Self { heights, pixel_size, holes, ..self }
     }
 
-    /// The part of it that is read between two corners.
+    /// The part of it that is read between two corners. Near water, it reaches farther by a `shore` of so many metres.
     #[must_use]
-    pub fn share(&self, [min, max]: [DVec2; 2]) -> Self {
+    pub fn share(&self, [min, max]: [DVec2; 2], shore: DVec2) -> Self {
+        let waters: Vec<_> =
+            self.waters.iter().filter_map(|own| own.share([min - shore, max + shore])).collect();
         // A slope is taken over the file's pixels.
-        let corners =
-            [min - self.file_pixel_size, max + self.file_pixel_size].map(|at| at / self.pixel_size);
+        let margin = self.file_pixel_size + if waters.is_empty() { DVec2::ZERO } else { shore };
+        let corners = [min - margin, max + margin].map(|at| at / self.pixel_size);
         Self {
             heights: self.heights.share(corners),
             holes: self.holes.as_ref().map(|holes| holes.share(corners)),
@@ -164,11 +180,87 @@ impl Ground {
                 .cliffs
                 .as_ref()
                 .map(|own| Cliffs { weights: own.weights.share([min, max]), ..*own }),
+            waters,
             ..*self
         }
     }
 
-    /// What roads made of the pixel nearest to a place.
+    /// Gives some pixels other heights.
+    pub fn reshape(&mut self, moved: &[Moved]) {
+        let index = |at: IVec2| (at.x as usize, at.y as usize);
+        self.range =
+            moved.iter().fold(self.range, |(low, high), own| (low.min(own.1), high.max(own.1)));
+        self.heights.set(moved.iter().map(|&(at, height, _)| (index(at), height)));
+        let earthworks = self.earthworks.get_or_insert_with(|| self.heights.blank(Earthwork::None));
+        let marked = moved.iter().filter(|own| own.2 != Earthwork::None);
+        earthworks.set(marked.map(|&(at, _, kind)| (index(at), kind)));
+    }
+
+    /// A material that covers some of its pixels, each by up to 255.
+    pub fn paint(
+        &self,
+        material: MaterialId,
+        covers: impl Iterator<Item = (IVec2, u8)>,
+    ) -> SplatLayer {
+        let mut weights = self.heights.blank(0);
+        weights.set(covers.map(|(at, cover)| ((at.x as usize, at.y as usize), cover)));
+        let weights = Draped::covering(weights, DVec2::ZERO, self.extent());
+        SplatLayer { material, weights, is_on_top: true }
+    }
+
+    /// All its pixels.
+    pub fn pixels(&self) -> ColumnRect {
+        ColumnRect {
+            min: IVec2::ZERO,
+            max: IVec2::new(self.heights.width as i32, self.heights.height as i32) - 1,
+        }
+    }
+
+    /// Those between two corners.
+    pub fn pixels_between(&self, [min, max]: [DVec2; 2]) -> ColumnRect {
+        let [min, max] = [(min / self.pixel_size).ceil(), (max / self.pixel_size).floor()]
+            .map(|at| at.as_ivec2());
+        ColumnRect { min, max }.clipped(self.pixels())
+    }
+
+    #[inline]
+    pub fn height_of(&self, pixel: IVec2) -> f32 {
+        self.heights.get(pixel.x as usize, pixel.y as usize)
+    }
+
+    #[inline]
+    pub fn is_hole_at(&self, place: DVec2) -> bool {
+        self.holes.as_ref().is_some_and(|holes| is_hole(holes, holes.taps(place / self.pixel_size)))
+    }
+
+    /// The metres from a height down to the ground. A hole is deep.
+    #[inline]
+    pub fn depth_under(&self, surface: f32, place: DVec2) -> f32 {
+        if self.is_hole_at(place) { 1e3 } else { surface - self.height_at(place) }
+    }
+
+    /// The number of the highest water that has a surface at a place, and the height of that. It may be under the ground.
+    pub fn water_at(&self, place: DVec2) -> Option<(usize, f32)> {
+        let surfaces = self
+            .waters
+            .iter()
+            .enumerate()
+            .filter_map(|(number, own)| Some((number, own.surface_at(place)?)));
+        surfaces.reduce(|a, b| if b.1 > a.1 { b } else { a })
+    }
+
+    /// The same where it is over the ground.
+    pub fn flood_at(&self, place: DVec2) -> Option<(usize, f32)> {
+        self.water_at(place)
+            .filter(|&(_, surface)| self.depth_under(surface, place) > Self::SHALLOWEST)
+    }
+
+    /// The height of the ground, or of any water on it.
+    pub fn top_at(&self, place: DVec2) -> f32 {
+        self.flood_at(place).map_or_else(|| self.height_at(place), |(_, surface)| surface)
+    }
+
+    /// What was made of the pixel nearest to a place.
     #[inline]
     pub fn earthwork_at(&self, place: DVec2) -> Earthwork {
         let Some(earthworks) = &self.earthworks else { return Earthwork::None };

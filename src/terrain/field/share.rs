@@ -1,6 +1,8 @@
 //! The part of a terrain that decides some of its columns.
 
-use super::{ColumnRect, Lattice, Operation, Splat, SplatLayer, Terrain, edits_within};
+use super::{
+    ColumnRect, Lattice, Operation, SHORE_REACH, Splat, SplatLayer, Terrain, edits_within,
+};
 use crate::base::math::Bounds;
 
 impl Terrain {
@@ -8,13 +10,14 @@ impl Terrain {
     #[must_use]
     pub fn share(&self, rect: ColumnRect) -> Self {
         let corners = self.lattice.corners(rect);
+        let shore = self.lattice.spacing * f64::from(SHORE_REACH + 1);
         let layer = |all: &SplatLayer| SplatLayer { weights: all.weights.share(corners), ..*all };
         let shelters = self.shelters.iter().filter_map(|shelter| {
             let shared = shelter.rect.clipped(rect);
             (!shared.is_empty()).then(|| shelter.part(shared).into())
         });
         Self {
-            ground: self.ground.as_ref().map(|ground| ground.share(corners)),
+            ground: self.ground.as_ref().map(|ground| ground.share(corners, shore)),
             edits: edits_within(&self.edits, &self.lattice.shaft(rect)),
             splat: Splat(self.splat.0.iter().map(layer).collect()),
             shelters: shelters.collect(),

@@ -135,6 +135,14 @@ impl Level {
         self.mesh.sharp.then(|| self.baked_rect())
     }
 
+    /// The corners of the part of the baked region that is played in.
+    pub fn play_corners(&self) -> [DVec2; 2] {
+        let [min, max] = self.terrain.lattice.corners(self.baked_rect());
+        self.mesh
+            .play_area
+            .map_or([min, max], |area| area.corners.map(|corner| corner.clamp(min, max)))
+    }
+
     /// The columns of all the chunks to bake.
     pub fn baked_rect(&self) -> ColumnRect {
         self.chunk(self.mesh.chunks.min).rect.union(self.chunk(self.mesh.chunks.max).rect)

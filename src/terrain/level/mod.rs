@@ -2,18 +2,20 @@
 
 mod chunks;
 mod materials;
+mod play_area;
 mod share;
 mod structure;
 
 pub use chunks::{Chunk, each_nearby};
 pub use materials::built_in_materials;
+pub use play_area::PlayArea;
 pub use structure::{Structure, StructureBody};
 
 use super::field::{ColumnRect, Terrain};
 use super::roads::Road;
 use super::snow::Snow;
 use crate::base::geometry::Material;
-use crate::base::math::{Bounds, Seed};
+use crate::base::math::Seed;
 use crate::base::memo::Keyed;
 use crate::base::raster::Draped;
 use glam::{DVec2, DVec3, IVec2};
@@ -33,12 +35,25 @@ pub struct Level {
     /// sRGB and alpha, in place of the ground's material colours.
     pub colormap: Option<Draped<[u8; 4]>>,
     pub roads: Vec<Road>,
-    /// A thin box around the top of each lake that is an edit.
-    pub lakes: Vec<Bounds>,
+    /// One for each of the ground's waters. A share has none.
+    pub waters: Vec<WaterFacts>,
     /// The structures, sorted by name. The shelter that they give is in the terrain.
     pub structures: Vec<Keyed<Structure>>,
     pub mesh: MeshSettings,
     pub maps: Option<MapSettings>,
+}
+
+/// What is said of a whole body of water.
+#[derive(Clone, Debug, Serialize)]
+pub struct WaterFacts {
+    pub name: String,
+    /// A river has none.
+    pub level: Option<f32>,
+    /// In square metres.
+    pub area: f64,
+    /// A point on its surface to look at.
+    pub middle: DVec3,
+    pub is_frozen: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -59,6 +74,11 @@ pub struct MeshSettings {
     pub collision: Option<f64>,
     /// Whether there is a collision file. Without that error, it holds the faces of LOD 0.
     pub collides: bool,
+    /// Whether each material has colliders of its own.
+    pub collides_by_material: bool,
+    /// The share of the snow's depth that one stands on.
+    pub firm_snow: f32,
+    pub play_area: Option<PlayArea>,
     /// The indices of the chunks to bake: all of them, or those of a region.
     pub chunks: ColumnRect,
     /// Whether each chunk has files of its own.
@@ -166,7 +186,7 @@ impl Level {
             materials,
             colormap: None,
             roads: Vec::new(),
-            lakes: Vec::new(),
+            waters: Vec::new(),
             structures: Vec::new(),
             maps: None,
         }
@@ -182,6 +202,11 @@ impl MeshSettings {
     /// The metres that a detail level may be from the full surface.
     pub fn bound(&self, lod: usize) -> f64 {
         self.max_error * f64::from(1 << (2 * lod))
+    }
+
+    /// The metres that any bound grows by, at least, between two corners.
+    pub fn leeway(&self, corners: [DVec2; 2]) -> f64 {
+        self.play_area.map_or(0.0, |area| area.leeway(corners))
     }
 
     /// One LOD of the whole lattice, at full detail.
@@ -201,6 +226,9 @@ impl MeshSettings {
             lods: 1,
             collision: None,
             collides: false,
+            collides_by_material: false,
+            firm_snow: 1.0,
+            play_area: None,
             chunks,
             split: false,
             textures: None,

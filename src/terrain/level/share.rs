@@ -22,7 +22,7 @@ impl Level {
             materials: self.materials.clone(),
             colormap: self.colormap.as_ref().map(|map| map.share(corners)),
             roads: Vec::new(),
-            lakes: self.lakes.iter().copied().filter(|lake| lake.overlaps(&shaft)).collect(),
+            waters: Vec::new(),
             structures: structures.cloned().collect(),
             // The edge of a region is a rim only to the chunks along it.
             mesh: MeshSettings {

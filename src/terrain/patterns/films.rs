@@ -1,7 +1,8 @@
-//! The pictures of films. Their colours only shade the snow's own, and their alphas cut them out.
+//! The pictures of films. Their colours only shade their material's own, and their alphas cut them out.
 
 use super::periodic::{fractal, noise, warped};
 use super::texel::{Texel, normal_map};
+use super::water;
 use crate::base::geometry::{Dressing, TrackKind};
 use crate::base::math::color::{to_byte, to_srgb};
 use crate::base::math::{Seed, ramp, smoothstep};
@@ -15,8 +16,8 @@ const DENTED: Vec3 = Vec3::new(0.42, 0.52, 0.7);
 const STRIDE: f32 = 0.7;
 /// The alpha beside a track. It is so nearly enough that a thin track still shows from afar, where pixels blend.
 const BESIDE: f32 = 0.45;
-/// The fringe is whole from this cover up.
-const WHOLE: f32 = 0.8;
+/// A patchy film is whole from this cover up.
+pub const WHOLE: f32 = 0.8;
 
 #[derive(Serialize, Deserialize)]
 pub struct FilmPictures {
@@ -30,6 +31,10 @@ pub struct FilmPictures {
 pub fn size(film: Dressing) -> Vec2 {
     match film {
         Dressing::Fringe | Dressing::Icicle => Vec2::splat(7.0),
+        Dressing::Rim => Vec2::splat(4.0),
+        Dressing::Ice => Vec2::splat(water::ICE_SIZE),
+        Dressing::Water => Vec2::splat(9.0),
+        Dressing::Drift => Vec2::new(52.0, 26.0),
         Dressing::Packed => Vec2::new(3.5, 14.0),
         Dressing::Tracks(TrackKind::Foot) => Vec2::new(0.7, 12.0 * STRIDE),
         Dressing::Tracks(TrackKind::Ski | TrackKind::Sled) => Vec2::new(1.3, 12.0 * STRIDE),
@@ -48,6 +53,13 @@ pub fn draw(film: Dressing, coarseness: usize) -> FilmPictures {
     type Paint = fn(Vec2, Vec2) -> (Texel, f32);
     let (pixels, texel): (_, Paint) = match film {
         Dressing::Fringe | Dressing::Icicle => ([512, 512], fringe),
+        Dressing::Rim => ([256, 256], fringe),
+        Dressing::Ice => ([1024, 1024], |place, _| (water::ice(place), 1.0)),
+        Dressing::Water => ([256, 256], |place, _| (water::ripples(place), 1.0)),
+        Dressing::Drift => ([1024, 512], |place, _| {
+            let (texel, lie) = water::drift(place);
+            (texel, ranked(lie))
+        }),
         Dressing::Packed => ([256, 1024], packed),
         Dressing::Tracks(TrackKind::Foot) => {
             ([64, 1024], |place, at| pressed(place, boots(at, 0.1), 0.06))

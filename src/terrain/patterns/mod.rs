@@ -7,6 +7,7 @@ mod rock;
 mod snow;
 mod soil;
 mod texel;
+mod water;
 
 use crate::base::math::color::{to_byte, to_srgb};
 use crate::base::raster::Raster;

@@ -1,11 +1,12 @@
 //! Moves the heightmap's pixels to the roads' heights.
 
 use super::Road;
-use super::network::Station;
+use super::network::{Network, Station};
+use super::profile::{self, TooSteep};
 use crate::base::math::color::to_byte;
-use crate::base::math::{Seed, nearest_share, noise, ramp, smoothstep};
-use crate::base::raster::{Draped, Rect};
-use crate::terrain::field::{Clearance, ColumnRect, Earthwork, Ground, Splat, SplatLayer};
+use crate::base::math::{Seed, noise, ramp, share_along, smoothstep};
+use crate::base::raster::Rect;
+use crate::terrain::field::{Clearance, ColumnRect, Earthwork, Ground, Splat};
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -30,18 +31,32 @@ struct Pass {
 /// The roads with their heights. It is all that digging needs to know of the ground.
 #[derive(Serialize)]
 pub struct Course {
-    pub(super) roads: Vec<Road>,
-    pub(super) stations: Vec<Station>,
+    roads: Vec<Road>,
+    stations: Vec<Station>,
     /// One for each station.
-    pub(super) heights: Vec<f64>,
-    pub(super) pixel_size: DVec2,
-    pub(super) cell: f64,
+    heights: Vec<f64>,
+    pixel_size: DVec2,
+    cell: f64,
+}
+
+/// Finds the heights of the roads, for a heightmap that will have pixels of this size. No side of a
+/// `cell` of the lattice is longer than that.
+pub fn course(
+    roads: &[Road],
+    ground: &Ground,
+    pixel_size: DVec2,
+    cell: f64,
+) -> Result<Course, TooSteep> {
+    let mut network = Network::new(roads, pixel_size.max_element());
+    network.join(roads, pixel_size.max_element());
+    let heights = profile::heights(&network, roads, ground)?;
+    Ok(Course { roads: roads.into(), stations: network.stations, heights, pixel_size, cell })
 }
 
 /// What the roads make of one pixel.
 #[derive(Serialize, Deserialize)]
 pub struct Dug {
-    at: [u32; 2],
+    at: IVec2,
     /// The height that it moves towards, and the share of the way that it moves.
     height: f32,
     strength: f32,
@@ -49,12 +64,6 @@ pub struct Dug {
     road: u32,
     cover: u8,
     clearance: Clearance,
-}
-
-impl Dug {
-    fn at(&self) -> (usize, usize) {
-        (self.at[0] as usize, self.at[1] as usize)
-    }
 }
 
 /// The pixels that the roads change `within` a rectangle, tile by tile.
@@ -69,31 +78,32 @@ pub fn dig(course: &Course, within: Rect) -> Vec<Vec<Dug>> {
 pub fn reshape(ground: &mut Ground, roads: &[Road], tiles: &[Vec<Dug>]) -> Splat {
     let dug = || tiles.iter().flatten();
     let moved = |pixel: &Dug| {
-        let natural = ground.heights.get(pixel.at().0, pixel.at().1);
-        natural + (pixel.height - natural) * pixel.strength
+        let natural = ground.height_of(pixel.at);
+        let kind = match (pixel.strength, pixel.cover) {
+            (1.0, _) => Earthwork::Bed,
+            (0.0, 0) => Earthwork::None,
+            _ => Earthwork::Shoulder,
+        };
+        // A shoulder would fill a channel far up and down the river.
+        let is_channel =
+            ground.earthwork_at(pixel.at.as_dvec2() * ground.pixel_size) == Earthwork::Channel;
+        let strength = if is_channel && pixel.height > natural {
+            ramp(0.9, 1.0, pixel.strength)
+        } else {
+            pixel.strength
+        };
+        (pixel.at, natural + (pixel.height - natural) * strength, kind)
     };
-    let heights: Vec<f32> = tiles.par_iter().flatten_iter().map(moved).collect();
-    ground.range = heights.iter().fold(ground.range, |(low, high), &y| (low.min(y), high.max(y)));
-    ground.heights.set(dug().map(Dug::at).zip(heights));
-    let kind = |pixel: &Dug| match (pixel.strength, pixel.cover) {
-        (1.0, _) => Earthwork::Bed,
-        (0.0, 0) => Earthwork::None,
-        _ => Earthwork::Shoulder,
-    };
-    let mut earthworks = ground.heights.blank(Earthwork::None);
-    earthworks.set(dug().map(|pixel| (pixel.at(), kind(pixel))));
-    ground.earthworks = Some(earthworks);
+    let moved: Vec<_> = tiles.par_iter().flatten_iter().map(moved).collect();
+    ground.reshape(&moved);
     ground.clearances = roads.iter().any(|road| road.is_cleared).then(|| {
         let mut clearances = ground.heights.blank(Clearance::FAR);
-        clearances.set(dug().map(|pixel| (pixel.at(), pixel.clearance)));
+        clearances.set(dug().map(|pixel| (pixel.at.as_usizevec2().into(), pixel.clearance)));
         clearances
     });
     let layer = |material| {
-        let mut weights = ground.heights.blank(0);
         let own = dug().filter(|pixel| roads[pixel.road as usize].material == Some(material));
-        weights.set(own.map(|pixel| (pixel.at(), pixel.cover)));
-        let weights = Draped::covering(weights, DVec2::ZERO, ground.extent());
-        SplatLayer { material, weights, is_on_top: true }
+        ground.paint(material, own.map(|pixel| (pixel.at, pixel.cover)))
     };
     let materials: BTreeSet<_> = roads.iter().filter_map(|road| road.material).collect();
     Splat(materials.into_iter().map(layer).collect())
@@ -126,7 +136,7 @@ impl Course {
         let mut passes = Vec::new();
         let dug = pixels.columns().filter_map(|at| {
             self.find_passes(at.as_dvec2() * self.pixel_size, stretches, &mut passes);
-            self.pixel(at.as_uvec2().into(), &passes)
+            self.pixel(at, &passes)
         });
         dug.collect()
     }
@@ -138,7 +148,7 @@ impl Course {
         let mut is_nearing = true;
         for &stretch in stretches {
             let [from, to] = [0, 1].map(|next| self.stations[stretch + next].place);
-            let share = nearest_share((place - from).extend(0.0), (to - from).extend(0.0));
+            let share = share_along(place, [from, to]);
             let height =
                 self.heights[stretch] + (self.heights[stretch + 1] - self.heights[stretch]) * share;
             let pass = Pass { stretch, distance: place.distance(from.lerp(to, share)), height };
@@ -155,7 +165,7 @@ impl Course {
         }
     }
 
-    fn pixel(&self, at: [u32; 2], passes: &[Pass]) -> Option<Dug> {
+    fn pixel(&self, at: IVec2, passes: &[Pass]) -> Option<Dug> {
         let pixel = self.pixel_size.max_element();
         let mut sum = DVec2::ZERO;
         let mut strongest = 0.0f32;
@@ -171,7 +181,7 @@ impl Course {
             let weight = f64::from(strength / (1.02 - strength));
             sum += DVec2::new(pass.height, 1.0) * (weight * weight);
             strongest = strongest.max(strength);
-            let [x, z] = (DVec2::from(at.map(f64::from)) / WORN_PIXELS).to_array();
+            let [x, z] = (at.as_dvec2() / WORN_PIXELS).to_array();
             let worn = WORN
                 * road.width.min(2.0 * pixel)
                 * f64::from(

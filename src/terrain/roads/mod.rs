@@ -1,5 +1,6 @@
 //! Cuts and fills a heightmap along roads.
 //!
+//! 0. `route` finds the way of a road that has only places to pass.
 //! 1. `network` sets stations along each road, and `junctions` links those whose beds overlap.
 //! 2. `profile` gives the stations heights that follow the ground as far as the slope allows.
 //! 3. `earthworks` levels the pixels under the beds, and blends the shoulders.
@@ -9,32 +10,18 @@ mod junctions;
 mod network;
 mod profile;
 mod road;
+mod route;
 
-pub use earthworks::{Course, dig, reshape};
+pub use earthworks::{Course, course, dig, reshape};
 pub use profile::TooSteep;
 pub use road::{Knot, Road};
-
-use crate::terrain::field::Ground;
-use network::Network;
-
-/// Finds the heights of the roads, for a heightmap that will have pixels of this size. No side of a
-/// `cell` of the lattice is longer than that.
-pub fn course(
-    roads: &[Road],
-    ground: &Ground,
-    pixel_size: glam::DVec2,
-    cell: f64,
-) -> Result<Course, TooSteep> {
-    let mut network = Network::new(roads, pixel_size.max_element());
-    network.join(roads, pixel_size.max_element());
-    let heights = profile::heights(&network, roads, ground)?;
-    Ok(Course { roads: roads.into(), stations: network.stations, heights, pixel_size, cell })
-}
+pub use route::{NoWay, Obstacle, route};
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::base::raster::Raster;
+    use crate::terrain::field::Ground;
     use glam::DVec2;
 
     /// Builds a road 4 m wide along Z = 20, on ground that rises along both X and Z.
@@ -46,6 +33,7 @@ mod tests {
             name: None,
             knots: [10.0, 50.0].into_iter().zip(heights).map(knot).collect(),
             is_smooth: false,
+            is_routed: false,
             is_closed: false,
             width: 4.0,
             shoulder: 4.0,
@@ -54,9 +42,10 @@ mod tests {
             is_cleared: false,
             plough: None,
         };
-        let course = course(&[road], &ground, DVec2::ONE, 1.0)?;
+        let roads = [road];
+        let course = course(&roads, &ground, DVec2::ONE, 1.0)?;
         let dug = dig(&course, ground.heights.readable().whole());
-        reshape(&mut ground, &course.roads, &dug);
+        reshape(&mut ground, &roads, &dug);
         Ok(ground)
     }
 

@@ -5,6 +5,7 @@
 
 use super::Road;
 use super::network::{Link, Network, Station};
+use crate::base::math::ordered;
 use crate::terrain::field::Ground;
 use glam::DVec2;
 use std::cmp::Reverse;
@@ -16,6 +17,8 @@ const SMOOTHING: usize = 24;
 const EASED: f64 = 0.93;
 /// Metres by which two fixed heights may be too far apart, through rounding.
 const SLACK: f64 = 1e-3;
+/// Metres by which a road keeps over water.
+const CAUSEWAY: f64 = 0.3;
 
 /// Two heights, each fixed or that of the ground at an end, that no allowed slope can join.
 #[derive(Debug)]
@@ -37,17 +40,22 @@ pub fn heights(network: &Network, roads: &[Road], ground: &Ground) -> Result<Vec
             .filter(|_| station.between.fract() == 0.0);
         // A road that runs off the level has no ground to meet.
         let is_on_level = station.place.clamp(DVec2::ZERO, ground.extent()) == station.place;
-        given.or((is_on_level && network.grounded.contains(&at))
-            .then(|| ground.height_at(station.place).into()))
+        given
+            .or((is_on_level && network.grounded.contains(&at))
+                .then(|| natural(ground, station.place)))
     };
-    let bound = |sign: f64| {
-        lowest(
-            network,
-            1.0,
-            (0..stations.len()).map(|at| fixed(at).map_or(f64::INFINITY, |y| sign * y)),
-        )
-    };
-    let (ceiling, floor) = rayon::join(|| bound(1.0), || bound(-1.0));
+    let over_water = |at: usize| causeway(ground, stations[at].place);
+    let all = || 0..stations.len();
+    let (ceiling, floor) = rayon::join(
+        || lowest(network, 1.0, all().map(|at| fixed(at).unwrap_or(f64::INFINITY))),
+        || {
+            lowest(
+                network,
+                1.0,
+                all().map(|at| fixed(at).or(over_water(at)).map_or(f64::INFINITY, |y| -y)),
+            )
+        },
+    );
     for (at, &(most, source)) in ceiling.iter().enumerate() {
         if let Some((high, low)) = fixed(at).filter(|&own| own > most + SLACK).zip(fixed(source)) {
             let knots = [at, source].map(|at| (stations[at].road, knot(&stations[at])));
@@ -68,10 +76,20 @@ pub fn heights(network: &Network, roads: &[Road], ground: &Ground) -> Result<Vec
     Ok(graded(smoothed(network, graded(wanted))))
 }
 
+/// The least height of a road over any water at a place.
+fn causeway(ground: &Ground, place: DVec2) -> Option<f64> {
+    ground.water_at(place).map(|(_, surface)| f64::from(surface) + CAUSEWAY)
+}
+
+/// The height that a road would have at a place, if it could climb at any slope.
+pub fn natural(ground: &Ground, place: DVec2) -> f64 {
+    f64::from(ground.height_at(place)).max(causeway(ground, place).unwrap_or(f64::MIN))
+}
+
 /// The ground's height, which gives way to a fixed one towards its knot.
 fn wanted(station: &Station, road: &Road, ground: &Ground) -> f64 {
     let share = station.between.fract();
-    let natural = f64::from(ground.height_at(station.place));
+    let natural = natural(ground, station.place);
     let [from, to] = [0, 1].map(|next| {
         road.knots[(station.between as usize + next) % road.knots.len()].height.unwrap_or(natural)
     });
@@ -82,20 +100,18 @@ fn wanted(station: &Station, road: &Road, ground: &Ground) -> f64 {
 /// that is (Dijkstra).
 fn lowest(network: &Network, share: f64, starts: impl Iterator<Item = f64>) -> Vec<(f64, usize)> {
     let mut found: Vec<(f64, usize)> = starts.zip(0..).collect();
-    // Orders as the number does.
-    let key =
-        |height: f64| (height.to_bits() as i64) ^ (((height.to_bits() as i64) >> 63) & i64::MAX);
     let known = found.iter().filter(|(height, _)| height.is_finite());
-    let mut queue: BinaryHeap<_> = known.map(|&(height, at)| Reverse((key(height), at))).collect();
+    let mut queue: BinaryHeap<_> =
+        known.map(|&(height, at)| Reverse((ordered(height), at))).collect();
     while let Some(Reverse((entry, at))) = queue.pop() {
         let (height, source) = found[at];
         for &Link { to: next, rise, .. } in
-            network.links[at].iter().filter(|_| entry == key(height))
+            network.links[at].iter().filter(|_| entry == ordered(height))
         {
             let rise = share * rise;
             if height + rise < found[next].0 {
                 found[next] = (height + rise, source);
-                queue.push(Reverse((key(height + rise), next)));
+                queue.push(Reverse((ordered(height + rise), next)));
             }
         }
     }

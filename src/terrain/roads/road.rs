@@ -18,6 +18,8 @@ pub struct Road {
     pub name: Option<String>,
     /// Two or more, and no two in a row at one place.
     pub knots: Vec<Knot>,
+    /// Whether it finds its own way between the knots of its recipe.
+    pub is_routed: bool,
     pub is_smooth: bool,
     pub is_closed: bool,
     pub width: f64,

@@ -37,10 +37,10 @@ use super::field::Terrain;
 use crate::base::geometry::MaterialId;
 use glam::{DVec3, Vec2, Vec3Swizzles};
 use rules::rule::Rule;
-use rules::{brink, cliff, drip_line, fall, foot, material, shed, shelter, verge};
+use rules::{brink, cliff, drip_line, fall, foot, material, shed, shelter, verge, water};
 
 /// The rules that say how much snow reaches a column's top and can lie there.
-const FALL: [Rule; 3] = [fall::RULE, material::RULE, shelter::RULE];
+const FALL: [Rule; 4] = [fall::RULE, material::RULE, shelter::RULE, water::RULE];
 
 /// The rules that then shape merged snow. A [`Blanket`] shapes separate snow.
 const MERGED: [Rule; 6] =

@@ -93,6 +93,13 @@ impl Snow {
         }
     }
 
+    /// The same with a share of its depth, on each of so many materials.
+    #[must_use]
+    pub fn thinned(&self, share: f32, materials: usize) -> Self {
+        let factor = |id: usize| share * self.on_materials.get(id).unwrap_or(&1.0);
+        Self { on_materials: (0..materials).map(factor).collect(), ..self.clone() }
+    }
+
     /// The part of it between two corners.
     #[must_use]
     pub fn share(&self, corners: [DVec2; 2]) -> Self {

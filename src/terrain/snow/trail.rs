@@ -3,7 +3,7 @@
 
 use super::bank::{Bank, Plough};
 use crate::base::geometry::Dressing;
-use crate::base::math::{nearest_share, ramp};
+use crate::base::math::{nearest_on, ramp};
 use crate::terrain::patterns::films;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::Serialize;
@@ -87,10 +87,7 @@ impl Stretch {
 
     /// On the map.
     pub fn distance_to(&self, place: DVec2) -> f64 {
-        let [from, to] = self.ends.map(|end| end.position.xz());
-        place.distance(
-            from.lerp(to, nearest_share((place - from).extend(0.0), (to - from).extend(0.0))),
-        )
+        place.distance(nearest_on(place, self.ends.map(|end| end.position.xz())))
     }
 }
 

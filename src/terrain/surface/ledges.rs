@@ -9,7 +9,7 @@ use crate::terrain::field::{
 use crate::terrain::snow::{Lying, Snow, grip_over_edge, material_factor, on_ledge};
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
-/// Cliffs fade out over so many columns towards a road, an edit or a structure.
+/// Cliffs fade out over so many columns towards a road, water, an edit or a structure.
 const CLEARANCE: i32 = 3;
 /// The share of the fall that a ledge holds, and the most that it holds for each metre of its width.
 const HELD: f32 = 0.8;
@@ -99,6 +99,7 @@ impl Ledges {
                     && roof < cliffs.beds.thickness[1] + lattice.cell)
                 || ground.earthwork_at(lattice.place(at)) != Earthwork::None
                 || terrain.exposure(at).top.is_finite()
+                || solid.water().is_some_and(|all| all[at].is_wet || all[at].is_bank)
         };
         let mut left = Grid::filled(tops.rect, 1.0f32);
         for clear in tops.rect.columns().filter(is_kept_clear) {

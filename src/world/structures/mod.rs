@@ -1,10 +1,12 @@
 //! Makes the meshes of structures, and finds what they and the terrain hide from one another.
 
+mod footing;
 mod shade;
 mod shelter;
 mod solid;
 mod surroundings;
 
+pub use footing::{face_roads, settle};
 pub use surroundings::surroundings_reach;
 
 use crate::base::geometry::model::Model;
@@ -29,14 +31,15 @@ const SNOW_SHARES: [f64; 2] = [0.002, 0.25];
 pub fn keep_near(structures: &mut Vec<StructureSpec>, lattice: &Lattice, window: ColumnRect) {
     let reaches = |structure: &&StructureSpec| {
         // Its snow may be as deep as it is wide.
-        let columns =
-            (3.0 * structure.radius / lattice.cell).min(1e6) as i32 + occlusion::REACH + 2;
+        let columns = ((2.0 * structure.radius + structure.reach()) / lattice.cell).min(1e6) as i32
+            + occlusion::REACH
+            + 2;
         window.grown(columns).contains(lattice.column_near(structure.position))
     };
     let wanted: Vec<_> =
-        structures.iter().filter(reaches).map(|own| (own.position, own.radius)).collect();
+        structures.iter().filter(reaches).map(|own| (own.position, own.reach())).collect();
     structures.retain(|own| {
-        wanted.iter().any(|&other| are_near((own.position, own.radius), other, lattice))
+        wanted.iter().any(|&other| are_near((own.position, own.reach()), other, lattice))
     });
 }
 
@@ -45,15 +48,32 @@ fn are_near(a: (DVec3, f64), b: (DVec3, f64), lattice: &Lattice) -> bool {
     (a.0 - b.0).xz().abs().max_element() <= a.1 + b.1 + surroundings_reach(lattice)
 }
 
-/// Meshes the structures, and has them and the level's ground shelter one another.
+/// Each structure as one mesh at LOD 0, in its own frame, and what it is drawn as.
+pub fn mesh(
+    structures: &[StructureSpec],
+    level: &Level,
+    memo: &(impl Memo + Sync),
+) -> Result<Vec<(Mesh, StructureBody)>> {
+    let bodies: Vec<_> = structures.par_iter().map(|spec| body(&spec.form, level, memo)).collect();
+    match structures.iter().zip(&bodies).find(|(_, (bare, _))| bare.triangles.is_empty()) {
+Some((spec, _)) => Err(spec.key.error("has no surface: its solid is thinner than a cell, or all carved away; lower its `cell_size`")),
+None => Ok(bodies),
+}
+}
+
+/// Puts the structures in their places, and has them and the level's ground shelter one another.
 pub fn raise(
-    mut structures: Vec<StructureSpec>,
+    structures: &[StructureSpec],
+    bodies: Vec<(Mesh, StructureBody)>,
     level: &mut Level,
     memo: &(impl Memo + Sync),
     warnings: &mut Vec<String>,
 ) -> Result<()> {
-    let standing: Vec<_> = structures.par_iter_mut().map(|spec| stand(spec, level, memo)).collect();
-    let (bare, bodies): (Vec<_>, Vec<_>) = standing.into_iter().collect::<Result<_>>()?;
+    let standing = structures
+        .par_iter()
+        .zip(bodies)
+        .map(|(spec, (bare, body))| (stand(spec, bare, &body), body));
+    let (bare, bodies): (Vec<_>, Vec<_>) = standing.unzip();
     let finish = |(number, body): (usize, StructureBody)| {
         let spec = &structures[number];
         let is_near = |other: &StructureSpec| {
@@ -91,26 +111,17 @@ pub fn raise(
     Ok(())
 }
 
-/// Meshes a structure and puts it in its place. Returns it without snow or detail levels, and what it is drawn as.
-fn stand(
-    spec: &mut StructureSpec,
-    level: &Level,
-    memo: &impl Memo,
-) -> Result<(Keyed<Structure>, StructureBody)> {
-    let (bare, body) = body(&spec.form, level, memo);
-    if bare.triangles.is_empty() {
-        return Err(spec.key.error("has no surface: its solid is thinner than a cell, or all carved away; lower its `cell_size`"));
-    }
-    if let Some(ground) = level.terrain.ground.as_ref().filter(|_| spec.on_ground) {
-        spec.position.y += f64::from(ground.height_at(spec.position.xz()));
-    }
+/// A structure in its place, without snow or detail levels.
+fn stand(spec: &StructureSpec, bare: Mesh, body: &StructureBody) -> Keyed<Structure> {
     let outline = StructureBody::Meshed { lods: Vec::new(), is_solid: body.is_solid() };
-    let meshes = [bare, Mesh::default()];
-    Ok((
-        Structure::new(String::new(), spec.rotation, spec.position.as_vec3(), outline, meshes)
-            .into(),
-        body,
-    ))
+    Structure::new(
+        String::new(),
+        spec.rotation,
+        spec.position.as_vec3(),
+        outline,
+        [bare, Mesh::default()],
+    )
+    .into()
 }
 
 /// A structure of a body, its bare mesh and its snow, darkened by what is around it.

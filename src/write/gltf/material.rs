@@ -13,6 +13,7 @@ use gltf_json::material::{
 use gltf_json::texture::{Info, MagFilter, MinFilter, Sampler, Texture, WrappingMode};
 use gltf_json::validation::Checked::Valid;
 use serde_json::json;
+use serde_json::value::to_raw_value;
 
 /// The material that each one is drawn with. Rock and snow share the ground's draw call, unless
 /// they were made to shade differently.
@@ -145,7 +146,9 @@ impl<'a> Document<'a> {
                 Some(self.texture(image, images.embedded, WrappingMode::Repeat))
             });
         let written = &mut self.root.materials[index.value()];
-        if material.is_film() {
+        if material.is_water_surface() {
+            written.alpha_mode = Valid(AlphaMode::Blend);
+        } else if material.is_film() {
             written.alpha_mode = Valid(AlphaMode::Mask);
             written.alpha_cutoff = Some(AlphaCutoff(Dressing::CUTOFF));
         }
@@ -160,11 +163,7 @@ impl<'a> Document<'a> {
     fn optics(&mut self, material: &Material) -> Option<gltf_json::extensions::material::Material> {
         // Readers that lack these show the material opaque.
         let optional = [
-            (
-                material.kind == MaterialKind::Refractive,
-                "KHR_materials_transmission",
-                json!({ "transmissionFactor": 1 }),
-            ),
+            (material.is_clear(), "KHR_materials_transmission", json!({ "transmissionFactor": 1 })),
             (material.ior != 1.5, "KHR_materials_ior", json!({ "ior": material.ior })),
         ];
         let mut extensions = gltf_json::extensions::material::Material::default();
@@ -198,6 +197,11 @@ impl<'a> Document<'a> {
                 roughness_factor: StrengthFactor(material.roughness),
                 ..Default::default()
             },
+            // For the script of a Godot scene, since Godot reads no transmission.
+            extras: material
+                .is_clear()
+                .then(|| to_raw_value(&json!({ "clear": true })).ok())
+                .flatten(),
             extensions,
             ..Default::default()
         })

@@ -3,11 +3,12 @@
 use super::material::drawn_with;
 use super::primitive::{EncodedPrimitive, MaterialKey, PrimitiveKind, primitive};
 use super::stream::Coder;
-use crate::base::geometry::{Mesh, weld};
+use crate::base::geometry::{MaterialId, Mesh, weld};
 use crate::base::math::Bounds;
 use crate::export::paths::{self, MeshVariant};
 use crate::parts::maps::Unwrap;
 use crate::parts::{Look, Piece, Placed, Role};
+use crate::scene::PropCollider;
 use crate::terrain::level::Level;
 use glam::{IVec2, Vec3};
 use gltf_json::mesh::Semantic;
@@ -29,27 +30,32 @@ impl NodeNames {
         Self { own: paths::chunk_node(index), snow: paths::snow_node(index) }
     }
 
-    pub fn of_structure(name: &str) -> Self {
+    pub fn of_fixture(name: &str) -> Self {
         Self { own: name.into(), snow: format!("{name}_snow") }
     }
 
-    pub(super) fn of_variant(&self, variant: MeshVariant) -> Self {
-        match variant {
-            MeshVariant::Lod(_) => self.clone(),
-            MeshVariant::Collision => {
-                Self { own: paths::collider_of(&self.own), snow: paths::collider_of(&self.snow) }
-            }
-        }
+    /// The name of what [`PrimitiveKind::node`] gives.
+    pub(super) fn of(
+        &self,
+        (is_snow, underfoot): (bool, Option<MaterialId>),
+        is_collider: bool,
+    ) -> String {
+        let name = if is_snow { &self.snow } else { &self.own };
+        let name = underfoot.map_or_else(|| name.clone(), |id| format!("{name}_m{}", id.0));
+        if is_collider { paths::collider_of(&name) } else { name }
     }
 }
 
 #[derive(Default)]
 pub struct EncodedPiece {
     pub(super) names: NodeNames,
+    pub(super) is_collider: bool,
     pub(super) placed: Option<Placed>,
     pub(super) holes: Option<Bounds>,
     /// The primitives in the order that a file has them, with those of the snow's node last.
     pub(super) primitives: Vec<EncodedPrimitive>,
+    /// The colliders of the props on it.
+    pub props: Vec<PropCollider>,
 }
 
 /// Some triangles in order for the vertex cache, with their vertices in order of first use.
@@ -93,15 +99,19 @@ fn drawn(
 }
 
 /// A mesh to collide with: welded positions, and nothing else.
-fn collider(level: &Level, role: Role, mesh: &Mesh) -> EncodedPrimitive {
-    let coder = Coder { compress: level.mesh.compress };
+pub(super) fn collider(
+    coder: Coder,
+    role: Role,
+    underfoot: Option<MaterialId>,
+    mesh: &Mesh,
+) -> EncodedPrimitive {
     let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
     let first = weld(&positions);
     let welded = mesh.triangles.iter().map(|corners| corners.map(|index| first[index as usize]));
     let part = ordered(mesh, welded.collect());
     let positions = coder.positions(part.vertices.iter().map(|vertex| vertex.position));
     EncodedPrimitive {
-        kind: PrimitiveKind { role, material: None },
+        kind: PrimitiveKind { role, material: None, underfoot },
         attributes: vec![(Semantic::Positions, positions)],
         indices: coder.indices(&part.triangles, part.vertices.len()),
     }
@@ -124,19 +134,27 @@ impl EncodedPiece {
                 }
             }
         } else {
-            // Without a mesh of its own, a piece collides as it is drawn. That mesh has only the solid and its snow.
-            let drawn = piece.lods[0].parts.iter().filter(|(role, _)| {
-                role.is_floor && (piece.collider.is_none() || role.tag.is_some())
-            });
-            let parts = drawn
-                .map(|(role, mesh)| (*role, mesh))
-                .chain(piece.collider.iter().map(|mesh| (Role::SOLID, mesh)));
-            let parts = parts.filter(|(_, mesh)| !mesh.triangles.is_empty());
-            primitives.extend(parts.map(|(role, mesh)| collider(level, role, mesh)));
+            let coder = Coder { compress: level.mesh.compress };
+            let parts = piece.colliders(level).into_iter();
+            primitives.extend(
+                parts.map(|(role, underfoot, mesh)| collider(coder, role, underfoot, &mesh)),
+            );
             placed.iter_mut().for_each(|placed| placed.model = None);
         }
-        primitives.sort_by_key(|primitive| primitive.kind.role.is_snow);
-        Self { names: names.of_variant(variant), placed, holes: piece.holes, primitives }
+        primitives.sort_by_key(|primitive| primitive.kind.node());
+        Self {
+            names: names.clone(),
+            is_collider: variant == MeshVariant::Collision,
+            props: Vec::new(),
+            placed,
+            holes: piece.holes,
+            primitives,
+        }
+    }
+
+    /// One without primitives.
+    pub fn named(names: &NodeNames) -> Self {
+        Self { names: names.clone(), ..Self::default() }
     }
 
     pub fn primitives(&self) -> &[EncodedPrimitive] {
@@ -149,7 +167,9 @@ impl EncodedPiece {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.primitives.is_empty() && self.placed.is_none()
+        self.primitives.is_empty()
+            && self.props.is_empty()
+            && self.placed.iter().all(|own| own.model.is_none())
     }
 
     pub fn is_textured(&self) -> bool {

@@ -24,6 +24,15 @@ pub struct PrimitiveKind {
     pub role: Role,
     /// `None` for collision.
     pub material: Option<MaterialKey>,
+    /// What a collider is made of, where each material has a node of its own.
+    pub underfoot: Option<MaterialId>,
+}
+
+impl PrimitiveKind {
+    /// Tells the nodes of a piece apart, and puts them in order.
+    pub fn node(&self) -> (bool, Option<MaterialId>) {
+        (self.role.is_snow, self.underfoot)
+    }
 }
 
 pub struct EncodedPrimitive {
@@ -94,7 +103,11 @@ pub fn primitive(
     }
     attributes.extend(look);
     let indices = coder.indices(&part.triangles, part.vertices.len());
-    EncodedPrimitive { kind: PrimitiveKind { role, material: Some(material) }, attributes, indices }
+    EncodedPrimitive {
+        kind: PrimitiveKind { role, material: Some(material), underfoot: None },
+        attributes,
+        indices,
+    }
 }
 
 /// The way that U grows at each vertex. U follows the faces, and a smooth normal may lean far from those, so the

@@ -4,7 +4,7 @@ use super::document::Document;
 use super::import::{Copied, import};
 use super::stream::PLAIN;
 use crate::export::paths;
-use crate::scatter::{Instance, MIRROR, PlacedLayer, Pose, Scattered, Spawn};
+use crate::scatter::{MIRROR, PlacedLayer, Pose, Scattered, Spawn};
 use crate::scene::Scene;
 use crate::terrain::snow::cap;
 use crate::write::points::Attributes;
@@ -89,7 +89,7 @@ impl Writer<'_> {
             let place = (instance.position - self.origin).as_vec3() - Vec3::Y * instance.drop;
             let node = match instance.spawn {
                 Spawn::Nothing => continue,
-                Spawn::Prop { prop, is_instanced: true } => {
+                Spawn::Prop { prop, is_instanced: true, .. } => {
                     batches
                         .entry((prop, instance.is_mirrored()))
                         .or_default()
@@ -101,7 +101,7 @@ impl Writer<'_> {
                     Node {
                         name: Some(format!("{name}_{number}")),
                         mesh: Some(*mesh),
-                        ..placed(place, instance)
+                        ..placed(place, instance.rotation, instance.scale)
                     }
                 }
                 Spawn::Marker(text) => {
@@ -109,7 +109,7 @@ impl Writer<'_> {
                     Node {
                         name: Some(paths::plain_node(&self.scattered.strings[usize::from(text)])),
                         extras: Some(serde_json::value::to_raw_value(&attributes)?),
-                        ..placed(place, instance)
+                        ..placed(place, instance.rotation, instance.scale)
                     }
                 }
             };
@@ -178,7 +178,7 @@ impl Writer<'_> {
     }
 }
 
-fn placed(place: Vec3, &Instance { rotation, scale, .. }: &Instance) -> Node {
+pub(super) fn placed(place: Vec3, rotation: Quat, scale: Vec3) -> Node {
     let unit = rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0));
     Node {
         translation: Some(place.to_array()),

@@ -3,8 +3,14 @@
 use super::document::Document;
 use super::import::{Copied, import_nodes};
 use super::material::{Textures, TilingImages};
-use super::piece::EncodedPiece;
+use super::piece::{EncodedPiece, collider};
 use super::primitive::{EncodedPrimitive, MaterialKey};
+use super::props::placed;
+use super::stream::PLAIN;
+use crate::base::geometry::MaterialId;
+use crate::base::memo::Key;
+use crate::export::paths;
+use crate::parts::Role;
 use crate::terrain::level::Level;
 use anyhow::{Result, anyhow};
 use glam::Quat;
@@ -14,7 +20,7 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Index, Node};
 use serde_json::value::to_raw_value;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A document with a node for each piece and one for its separate snow, under a root that carries the
 /// level's origin. `textures` holds those of every tile that the chunks use, by its number.
@@ -28,7 +34,9 @@ pub fn terrain_document<'a>(
     let mut materials: BTreeMap<MaterialKey, Index<gltf_json::Material>> = BTreeMap::new();
     let mut models = Vec::new();
     let mut children = Vec::new();
-    for (piece, is_snow) in pieces.iter().flat_map(|piece| [(piece, false), (piece, true)]) {
+    for (piece, node @ (is_snow, underfoot)) in
+        pieces.iter().flat_map(|&piece| nodes(piece).map(move |node| (piece, node)))
+    {
         let primitive = |part: &'a EncodedPrimitive| Primitive {
             attributes: part
                 .attributes
@@ -52,8 +60,8 @@ pub fn terrain_document<'a>(
             extensions: None,
             extras: part.kind.role.tag.and_then(|tag| to_raw_value(&json!({ tag: true })).ok()),
         };
-        let name = if is_snow { &piece.names.snow } else { &piece.names.own };
-        let parts = piece.primitives.iter().filter(|part| part.kind.role.is_snow == is_snow);
+        let name = piece.names.of(node, piece.is_collider);
+        let parts = piece.primitives.iter().filter(|part| part.kind.node() == node);
         let primitives: Vec<_> = parts.map(primitive).collect();
         let authored =
             piece.placed.as_ref().and_then(|placed| placed.model.as_ref()).filter(|_| !is_snow);
@@ -62,7 +70,11 @@ pub fn terrain_document<'a>(
         }
         let mesh = (!primitives.is_empty()).then(|| document.mesh(name.clone(), primitives));
         models.extend(authored.map(|model| (document.root.nodes.len(), model)));
-        let extras = extras(piece, is_snow).map(|extras| to_raw_value(&extras)).transpose()?;
+        let mut extras = extras(piece, is_snow);
+        if let Some(id) = underfoot {
+            extras.get_or_insert_default()["material"] = json!(id.of(&level.materials).name);
+        }
+        let extras = extras.map(|extras| to_raw_value(&extras)).transpose()?;
         let placed = piece.placed.as_ref();
         children.push(
             document.root.push(Node {
@@ -77,6 +89,7 @@ pub fn terrain_document<'a>(
             }),
         );
     }
+    children.extend(prop_colliders(&mut document, pieces));
     // They come last, so that an importer that makes names unique changes theirs and none of the level's.
     let mut copied = Copied::default();
     for (parent, model) in models {
@@ -93,6 +106,52 @@ pub fn terrain_document<'a>(
         ..Node::default()
     });
     Ok(document)
+}
+
+/// The nodes that a piece may have, in order.
+fn nodes(piece: &EncodedPiece) -> impl Iterator<Item = (bool, Option<MaterialId>)> {
+    let own = piece.primitives.iter().map(|part| part.kind.node());
+    own.chain([(false, None)]).collect::<BTreeSet<_>>().into_iter()
+}
+
+/// A node for each collider of each prop. Those of one shape share its mesh.
+fn prop_colliders(document: &mut Document, pieces: &[&EncodedPiece]) -> Vec<Index<Node>> {
+    let mut meshes = BTreeMap::new();
+    let mut nodes = Vec::new();
+    for piece in pieces {
+        for (number, own) in piece.props.iter().enumerate() {
+            let mesh = *meshes.entry(Key::of(&own.shape)).or_insert_with(|| {
+                let EncodedPrimitive { attributes, indices, .. } =
+                    collider(PLAIN, Role::SOLID, None, &own.shape.mesh);
+                let attributes = attributes
+                    .into_iter()
+                    .map(|(name, stream)| (Valid(name), document.keep(stream)))
+                    .collect();
+                let primitive = Primitive {
+                    attributes,
+                    indices: Some(document.keep(indices)),
+                    material: None,
+                    mode: Valid(Mode::Triangles),
+                    targets: None,
+                    extensions: None,
+                    extras: None,
+                };
+                document.mesh(own.name.clone(), vec![primitive])
+            });
+            let name = format!("{}_{number}_{}", own.name, piece.names.own);
+            let name = if own.shape.is_convex {
+                paths::convex_collider_of(&name)
+            } else {
+                paths::collider_of(&name)
+            };
+            nodes.push(document.root.push(Node {
+                name: Some(name),
+                mesh: Some(mesh),
+                ..placed(own.position, own.rotation, own.scale)
+            }));
+        }
+    }
+    nodes
 }
 
 /// What `inspect` needs to know of a node.

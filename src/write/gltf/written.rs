@@ -40,16 +40,18 @@ impl<'a> Written<'a> {
         self.asset.root.nodes.get(*self.nodes.get(name)?)
     }
 
-    /// The primitives of a chunk's node and then of its snow, with the `kinds` that they were written as.
+    /// The primitives of a chunk's nodes, with the `kinds` that they were written as.
     fn primitives(
         &self,
         names: &NodeNames,
+        is_collider: bool,
         kinds: &[PrimitiveKind],
     ) -> Option<Vec<(&Primitive, PrimitiveKind)>> {
-        let meshes =
-            [&names.own, &names.snow].map(|name| self.asset.get(self.node(name)?.mesh?).ok());
-        let found: Vec<_> =
-            meshes.into_iter().flatten().flat_map(|mesh| &mesh.primitives).collect();
+        let nodes = kinds
+            .chunk_by(|a, b| a.node() == b.node())
+            .map(|own| names.of(own[0].node(), is_collider));
+        let meshes = nodes.map(|name| self.asset.get(self.node(&name)?.mesh?).ok());
+        let found: Vec<_> = meshes.flatten().flat_map(|mesh| &mesh.primitives).collect();
         (found.len() == kinds.len()).then(|| found.into_iter().zip(kinds.iter().copied()).collect())
     }
 
@@ -60,7 +62,7 @@ impl<'a> Written<'a> {
         variant: MeshVariant,
         kinds: &[PrimitiveKind],
     ) -> Option<EncodedPiece> {
-        let names = names.of_variant(variant);
+        let is_collider = variant == MeshVariant::Collision;
         let primitive = |(own, kind): (&Primitive, PrimitiveKind)| {
             // Accessors were numbered in the order of the attributes.
             let mut attributes: Vec<_> = own.attributes.iter().collect();
@@ -76,13 +78,17 @@ impl<'a> Written<'a> {
         };
         Some(EncodedPiece {
             primitives: self
-                .primitives(&names, kinds)?
+                .primitives(names, is_collider, kinds)?
                 .into_iter()
                 .map(primitive)
                 .collect::<Option<_>>()?,
-            holes: self.node(&names.own).and_then(|node| Extras::of(&node.extras).holes().pop()),
+            holes: kinds.first().and_then(|own| {
+                Extras::of(&self.node(&names.of(own.node(), is_collider))?.extras).holes().pop()
+            }),
             placed: None,
-            names,
+            names: names.clone(),
+            is_collider,
+            props: Vec::new(),
         })
     }
 
@@ -132,7 +138,7 @@ impl<'a> Written<'a> {
     pub fn floors(&self, names: &NodeNames, kinds: &[PrimitiveKind]) -> Option<Mesh> {
         let mut floors = Mesh::default();
         for (primitive, _) in
-            self.primitives(names, kinds)?.iter().filter(|(_, kind)| kind.role.is_floor)
+            self.primitives(names, false, kinds)?.iter().filter(|(_, kind)| kind.role.is_floor)
         {
             let (positions, triangles) = self.asset.surface(primitive).ok()?;
             let vertices = positions.into_iter().map(|at| Vertex::plain(at, Vec3::Y)).collect();

@@ -33,12 +33,15 @@ void fragment() {
 	METALLIC = metallic * surface.b;
 	{normals}
 	{occlusion}
+	{alpha}
 	{cutout}
 }
 """
 const NORMALS := "NORMAL_MAP = texture(normal_texture, UV).rgb; NORMAL_MAP_DEPTH = normal_scale;"
-const CUTOUT := """ALPHA = albedo_color.a * texture(albedo_texture, UV).a * COLOR.a;
-	ALPHA_SCISSOR_THRESHOLD = alpha_scissor_threshold;"""
+const ALPHA := "ALPHA = albedo_color.a * texture(albedo_texture, UV).a * COLOR.a;"
+const CUTOUT := "ALPHA_SCISSOR_THRESHOLD = alpha_scissor_threshold;"
+## Godot reads no transmission, so a refractive material is blended by this much.
+const CLEAR_ALPHA := 0.45
 ## By the value of a material's `texture_filter`.
 const FILTERS: Array[String] = [
 	"nearest",
@@ -55,6 +58,8 @@ const FILTERS: Array[String] = [
 		detail = value
 		_set_ranges()
 
+## The X and Z of the part of the level that is played in.
+@export_storage var play_area: Rect2
 ## For each detail level, its scenes.
 @export_storage var lods: Array
 ## For each chunk and structure, the error of each detail level in metres.
@@ -80,6 +85,34 @@ func _notification(what: int) -> void:
 			_set_season()
 
 
+## Bakes a navigation mesh from the colliders into the child `Navigation`, and returns that.
+## `area` is in X and Z, and by default the play area. `settings` may give the size of the agent.
+func bake_navigation(area := Rect2(), settings: NavigationMesh = null) -> NavigationRegion3D:
+	area = area if area.has_area() else play_area
+	var mesh: NavigationMesh = settings.duplicate() if settings else NavigationMesh.new()
+	if not settings:
+		# Godot refuses a grid of many more cells than this.
+		mesh.cell_size = maxf(0.25, snappedf(sqrt(area.get_area()) / 2048.0, 0.25))
+		mesh.agent_radius = maxf(0.5, mesh.cell_size)
+		mesh.agent_height = 1.75
+		mesh.agent_max_climb = maxf(0.5, mesh.cell_size)
+	mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+	var source := NavigationMeshSourceGeometryData3D.new()
+	NavigationServer3D.parse_source_geometry_data(mesh, source, $Collision)
+	var box := source.get_bounds()
+	var corner := Vector3(area.position.x, box.position.y, area.position.y)
+	mesh.filter_baking_aabb = AABB(corner, Vector3(area.size.x, box.size.y, area.size.y))
+	NavigationServer3D.bake_from_source_geometry_data(mesh, source)
+	var region: NavigationRegion3D = get_node_or_null("Navigation")
+	if not region:
+		region = NavigationRegion3D.new()
+		region.name = "Navigation"
+		add_child(region)
+	NavigationServer3D.map_set_cell_size(region.get_navigation_map(), mesh.cell_size)
+	region.navigation_mesh = mesh
+	return region
+
+
 # Does whatever is still to do.
 func _assemble() -> void:
 	if _parts().is_empty():
@@ -88,6 +121,7 @@ func _assemble() -> void:
 				for node in _take_parts(scene):
 					_place(node, lod)
 	_remove_twins()
+	_label_colliders()
 	_set_ranges()
 	if models and _prop_meshes.is_empty():
 		for node in _take_parts(models):
@@ -116,11 +150,19 @@ func _remove_twins() -> void:
 		latest[key] = node
 
 
+func _label_colliders() -> void:
+	for body in $Collision.find_children("*", "StaticBody3D", true, false):
+		var extras: Dictionary = body.get_meta("extras", {})
+		if "material" in extras:
+			body.set_meta("material", extras.material)
+
+
 # The nodes under the root of a glTF file, each by itself and in its place.
 func _take_parts(scene: PackedScene) -> Array[Node]:
 	var root := scene.instantiate()
-	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
-		for node: MeshInstance3D in root.find_children("*", "MeshInstance3D"):
+	for node: MeshInstance3D in root.find_children("*", "MeshInstance3D"):
+		_adapt_materials(node.mesh)
+		if RenderingServer.get_current_rendering_method() == "gl_compatibility":
 			_correct_colors(node.mesh)
 	for node in root.find_children("*"):
 		node.owner = null
@@ -205,17 +247,21 @@ func _dress_props(is_winter: bool) -> void:
 		batch.multimesh = _summer[winter] if is_bare else winter
 
 
+func _adapt_materials(mesh: Mesh) -> void:
+	for surface in mesh.get_surface_count():
+		var material := mesh.surface_get_material(surface) as StandardMaterial3D
+		if material and material.get_meta("extras", {}).get("clear", false):
+			material.transparency = material.TRANSPARENCY_ALPHA
+			material.albedo_color.a = CLEAR_ALPHA
+
+
 func _correct_colors(mesh: Mesh) -> void:
 	for surface in mesh.get_surface_count():
 		var old := mesh.surface_get_material(surface) as StandardMaterial3D
 		if not old or not mesh.surface_get_format(surface) & Mesh.ARRAY_FORMAT_COLOR:
 			continue
-		# The shader neither glows nor lets light through.
-		var glows := old.emission != Color.BLACK or old.emission_texture
-		if (
-			glows
-			or old.transparency not in [old.TRANSPARENCY_DISABLED, old.TRANSPARENCY_ALPHA_SCISSOR]
-		):
+		# The shader does not glow.
+		if old.emission != Color.BLACK or old.emission_texture:
 			continue
 		if not old.has_meta("corrected"):
 			old.set_meta("corrected", _corrected(old))
@@ -232,6 +278,7 @@ func _corrected(old: StandardMaterial3D) -> ShaderMaterial:
 		"sampling": "filter_%s, repeat_%s" % [FILTERS[old.texture_filter], repeat],
 		"normals": NORMALS if old.normal_enabled else "",
 		"occlusion": "AO = texture(ao_texture, UV).r;" if old.ao_enabled else "",
+		"alpha": ALPHA if old.transparency != old.TRANSPARENCY_DISABLED else "",
 		"cutout": CUTOUT if old.transparency == old.TRANSPARENCY_ALPHA_SCISSOR else "",
 	}
 	var code := SHADER.format(choices)

@@ -1,15 +1,16 @@
 //! `NAME.tscn`. Its script, `level.gd`, takes the meshes out of the glTF files as the scene loads, since
 //! only Godot knows what it has named their nodes.
 
-use super::tree::{self, NodePath, Tree, array, dictionary, floats, string};
-use crate::export::manifest::{LodEntry, Manifest};
+use super::tree::{self, NodePath, Tree, array, dictionary, floats, rows, string, transform};
+use crate::export::manifest::Manifest;
 use crate::export::paths::{self, MeshVariant, Output, list};
+use crate::parts::Fixture;
 use crate::scatter::{MIRROR, PlacedLayer, Pose, Scattered, Spawn};
 use crate::scene::Scene;
 use crate::terrain::level::Level;
 use crate::write::points::Attributes;
 use anyhow::Result;
-use glam::{DVec3, IVec2, Mat3, Quat, Vec3, Vec3Swizzles};
+use glam::{DVec3, IVec2, Quat, Vec3, Vec3Swizzles};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const SCRIPT: &str = include_str!("level.gd");
@@ -20,15 +21,12 @@ const AREA_CELLS: f64 = 64.0;
 
 /// `manifest` lists the files of the scene's pieces. `earlier` is the file that this one replaces, if any.
 pub fn scene(
-    Scene { level, scattered, .. }: &Scene,
+    Scene { level, fixtures, scattered, .. }: &Scene,
     manifest: &Manifest,
     earlier: &[u8],
 ) -> Result<String> {
     let mut tree = Tree::default();
-    let chunks = manifest.chunks.iter().map(|chunk| (&chunk.name, &chunk.lods));
-    let structures = manifest.structures.iter().map(|built| (&built.name, &built.lods));
-    let parts: Vec<(&String, &Vec<LodEntry>)> = chunks.chain(structures).collect();
-
+    let parts: Vec<_> = manifest.pieces().collect();
     let script = tree.external("Script", &Output::SceneScript.path(&level.name));
     let lods = array((0..level.mesh.lods).map(|lod| {
         let files: BTreeSet<&str> = parts.iter().map(|(_, lods)| &*lods[lod].file).collect();
@@ -38,6 +36,11 @@ pub fn scene(
         (name.as_str(), floats("PackedFloat32Array", lods.iter().map(|lod| lod.max_error as f32)))
     });
     let mut properties = vec![("script", script), ("lods", lods), ("errors", dictionary(errors))];
+    let [min, max] = level.play_corners().map(|corner| (corner + level.origin).as_vec2());
+    properties.push((
+        "play_area",
+        floats("Rect2", [min, max - min].into_iter().flat_map(|own| own.to_array())),
+    ));
     if scattered.has_props() {
         properties
             .push(("models", tree.external("PackedScene", &Output::SceneModels.path(&level.name))));
@@ -46,7 +49,7 @@ pub fn scene(
     tree.node(&root, "Terrain", "Node3D", Vec::new());
     tree.grouped(&root, "Snow", "snow");
     let collision = tree.node(&root, "Collision", "Node3D", Vec::new());
-    for file in collision_files(level, manifest) {
+    for file in collision_files(level, fixtures, manifest) {
         let scene = tree.external("PackedScene", &file);
         tree.instance(&collision, &paths::model_node(&file), &scene);
     }
@@ -61,15 +64,15 @@ pub fn scene(
     Ok(writer.tree.finish(&tree::uid_of(earlier).unwrap_or_else(own)))
 }
 
-fn collision_files(level: &Level, manifest: &Manifest) -> BTreeSet<String> {
+fn collision_files(level: &Level, fixtures: &[Fixture], manifest: &Manifest) -> BTreeSet<String> {
     let chunks = manifest.chunks.iter().map(|chunk| {
         let own = level.mesh.split.then_some(IVec2::new(chunk.x, chunk.z));
         list::mesh_files(level, own, MeshVariant::Collision)[0]
     });
-    let structures = manifest.structures.iter();
-    let structures =
-        structures.map(|at| list::structure_files(level, &at.name, MeshVariant::Collision)[0]);
-    let files = chunks.chain(structures).map(|file| file.path(&level.name));
+    let nodes: Vec<_> = fixtures.iter().map(list::node_of).collect();
+    let fixtures =
+        nodes.iter().map(|node| list::fixture_files(level, node, MeshVariant::Collision)[0]);
+    let files = chunks.chain(fixtures).map(|file| file.path(&level.name));
     let written: BTreeSet<&str> = manifest.files.iter().map(|file| &*file.path).collect();
     files.filter(|file| written.contains(file.as_str())).collect()
 }
@@ -169,14 +172,4 @@ impl Writer<'_> {
         let curve = self.tree.resource("Curve3D", curve);
         self.tree.node(parent, &format!("spline_{number}"), "Path3D", vec![("curve", curve)]);
     }
-}
-
-/// The rows of the matrix that scales and then turns.
-fn rows(rotation: Quat, scale: Vec3) -> [Vec3; 3] {
-    let basis = Mat3::from_quat(rotation) * Mat3::from_diagonal(scale);
-    [0, 1, 2].map(|row| basis.row(row))
-}
-
-fn transform(rows: [Vec3; 3], place: DVec3) -> String {
-    floats("Transform3D", rows.into_iter().chain([place.as_vec3()]).flat_map(|row| row.to_array()))
 }

@@ -1,5 +1,6 @@
 //! A tree of nodes, as a `.tscn` file. Any text may go into it.
 
+use glam::{DVec3, Mat3, Quat, Vec3};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -159,6 +160,16 @@ impl Tree {
         let head = vec![format!(r#"[gd_scene format=3 uid="{UID}{uid}"]"#)];
         [head, self.externals, self.resources, self.nodes].concat().join("\n\n") + "\n"
     }
+}
+
+/// The rows of the matrix that scales and then turns.
+pub fn rows(rotation: Quat, scale: Vec3) -> [Vec3; 3] {
+    let basis = Mat3::from_quat(rotation) * Mat3::from_diagonal(scale);
+    [0, 1, 2].map(|row| basis.row(row))
+}
+
+pub fn transform(rows: [Vec3; 3], place: DVec3) -> String {
+    floats("Transform3D", rows.into_iter().chain([place.as_vec3()]).flat_map(|row| row.to_array()))
 }
 
 #[cfg(test)]

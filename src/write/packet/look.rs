@@ -68,9 +68,12 @@ impl Look {
         let sampled = |picture: &Option<Keyed<TilingPicture>>| {
             Some(Sampled::plain(Key::of(picture.as_ref()?).to_string(), Wrap::Repeat))
         };
+        let is_blended = material.is_water_surface();
         Self {
             color: tiling.tint.extend(1.0),
-            cutoff: if material.is_film() { Dressing::CUTOFF } else { 0.0 },
+            kind: if is_blended { MaterialKind::Diffuse } else { material.kind },
+            is_blended,
+            cutoff: if material.is_film() && !is_blended { Dressing::CUTOFF } else { 0.0 },
             color_map: sampled(&tiling.color),
             normal_map: sampled(&tiling.normal),
             roughness_map: sampled(&tiling.roughness),

@@ -30,3 +30,8 @@ func vector(parts: Array) -> Vector3:
 func top(x: float, z: float) -> Variant:
 	var ray := PhysicsRayQueryParameters3D.create(Vector3(x, 900, z), Vector3(x, -100, z))
 	return root.world_3d.direct_space_state.intersect_ray(ray).get("position")
+
+
+func color_at(place: Array, picture: Image) -> Array:
+	var color := picture.get_pixel(place[0], place[1])
+	return [color.r8, color.g8, color.b8]

@@ -29,7 +29,7 @@ func work() -> Dictionary:
 			"calls": Performance.get_monitor(Performance.RENDER_TOTAL_DRAW_CALLS_IN_FRAME),
 			"triangles": Performance.get_monitor(Performance.RENDER_TOTAL_PRIMITIVES_IN_FRAME),
 			"sky": _sky(picture),
-			"colors": view.get("pixels", []).map(_color.bind(picture)),
+			"colors": view.get("pixels", []).map(color_at.bind(picture)),
 		}
 	return results
 
@@ -53,11 +53,6 @@ func _mix_detail(level: Node3D, number: int) -> void:
 		node.visibility_range_begin = 0
 		node.visibility_range_end = 0
 		node.visible = node.get_meta("lod") == randi() % level.lods.size()
-
-
-func _color(place: Array, picture: Image) -> Array:
-	var color := picture.get_pixel(place[0], place[1])
-	return [color.r8, color.g8, color.b8]
 
 
 func _sky(picture: Image) -> int:

@@ -10,6 +10,7 @@ pub use glb::Glb;
 pub use model::{ball_model, slabs};
 pub use tiff::Tiff;
 
+use glam::DVec3;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -127,6 +128,18 @@ impl Project {
         recipe["maps"] = false.into();
         let stats = self.bake(&recipe);
         (Glb::read(&self.read("baked/level/level.glb")), stats)
+    }
+
+    /// The nodes of one of the level's files whose names start in some way.
+    pub fn nodes(&self, file: &str, start: &str) -> Glb {
+        Glb::part(&self.read(&format!("baked/level/{file}.glb")), |node, _| node.starts_with(start))
+    }
+
+    /// The positions of a scatter layer's points.
+    pub fn positions(&self, layer: &str) -> Vec<DVec3> {
+        let points = self.json("baked/level/level_points.json")["layers"][layer].take();
+        let position = |point: &Value| serde_json::from_value(point["position"].clone()).unwrap();
+        points.as_array().unwrap().iter().map(position).collect()
     }
 
     /// The error that a recipe is refused with.

@@ -1,4 +1,4 @@
-//! Pieces that share a file for each variant: a whole level, or under `split` one chunk or one structure.
+//! Pieces that share a file for each variant: a whole level, or under `split` one chunk or one fixture.
 //!
 //! A chunk whose key is in the last bake's record of the set is copied from that bake's files.
 
@@ -9,10 +9,10 @@ use crate::bake::stages::writer::Writer;
 use crate::base::memo::{Key, Keyed};
 use crate::export::paths::{self, MeshVariant, Output, list};
 use crate::parts::maps::{Patchwork, Unwrap, textures};
-use crate::parts::{BakedChunk, Measured, Piece};
+use crate::parts::{BakedChunk, Fixture, Measured, Piece};
 use crate::scene::SceneChunk;
 use crate::store::Folder;
-use crate::terrain::level::{Container, Level, PictureFormat, Structure, each_nearby};
+use crate::terrain::level::{Container, Level, PictureFormat, each_nearby};
 use crate::write::gltf::{
     EncodedPiece, NodeNames, PrimitiveKind, TilingImages, Written, check_size, terrain_document,
 };
@@ -41,7 +41,9 @@ pub struct Format {
 pub struct FileSet<'a> {
     pub format: &'a Keyed<Format>,
     pub chunks: &'a [SceneChunk<'a>],
-    pub structures: &'a [Keyed<Structure>],
+    pub fixtures: &'a [Fixture],
+    /// Of the colliders of the chunks' props, which their own keys leave out.
+    props: Key,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -66,30 +68,43 @@ struct Earlier<'a> {
 }
 
 impl<'a> FileSet<'a> {
+    pub fn new(
+        format: &'a Keyed<Format>,
+        chunks: &'a [SceneChunk<'a>],
+        fixtures: &'a [Fixture],
+    ) -> Self {
+        let props = Key::of(&chunks.iter().map(|own| &own.props.colliders).collect::<Vec<_>>());
+        Self { format, chunks, fixtures, props }
+    }
+
     /// The index of its chunk, if that has files of its own.
     fn owner(&self) -> Option<IVec2> {
         self.chunks.first().filter(|_| self.format.level.mesh.split).map(|own| own.chunk.index)
     }
 
-    fn files(&self, variant: MeshVariant) -> Vec<Output<'a>> {
+    /// The node of its fixture, if that has files of its own.
+    fn own_node(&self) -> Option<String> {
+        self.fixtures.first().filter(|_| self.chunks.is_empty()).map(list::node_of)
+    }
+
+    /// `node` is its [`Self::own_node`].
+    fn files<'b>(&self, node: Option<&'b str>, variant: MeshVariant) -> Vec<Output<'b>> {
         let level = &self.format.level;
-        match self.structures {
-            [structure] if self.chunks.is_empty() => {
-                list::structure_files(level, &structure.name, variant)
-            }
-            _ => list::mesh_files(level, self.owner(), variant),
-        }
+        node.map_or_else(
+            || list::mesh_files(level, self.owner(), variant),
+            |node| list::fixture_files(level, node, variant),
+        )
     }
 
     fn path(&self, variant: MeshVariant) -> String {
-        self.files(variant)[0].path(&self.format.level.name)
+        self.files(self.own_node().as_deref(), variant)[0].path(&self.format.level.name)
     }
 
     fn variants(&self) -> impl Iterator<Item = MeshVariant> {
         list::variants(&self.format.level).filter(|_| self.format.level.mesh.written)
     }
 
-    /// Returns a record for each chunk, and then for each structure.
+    /// Returns a record for each chunk, and then for each fixture.
     pub fn write(self, out: &Writer) -> Result<Vec<PieceRecord>> {
         let keys: BTreeSet<_> = self.chunks.iter().map(|own| Some(own.key)).collect();
         let found = out.earlier(|records: &Vec<PieceRecord>| {
@@ -118,9 +133,9 @@ impl<'a> FileSet<'a> {
         }
         drop(earlier);
         drop(bytes);
-        for structure in self.structures {
-            let piece = Piece::of_structure(structure, &self.format.level);
-            let names = NodeNames::of_structure(&structure.name);
+        for fixture in self.fixtures {
+            let piece = fixture.piece(&self.format.level);
+            let names = NodeNames::of_fixture(&list::node_of(fixture));
             pieces.push(self.encode(&piece, piece.measure(|_| false), &names, None));
         }
         self.put(&pieces, &tiles, out)?;
@@ -157,10 +172,12 @@ impl<'a> FileSet<'a> {
         let can_copy = textures.is_empty() || old.is_some();
         let pictures = textures::unpainted(level, tile.rect);
         let encode = |own: &SceneChunk| {
-            let encoded = match earlier.records.get(&own.key).filter(|_| can_copy) {
+            let mut encoded = match earlier.records.get(&own.key).filter(|_| can_copy) {
                 Some(record) => self.copy(own, record, earlier).context(UNREADABLE)?,
                 None => self.bake(own, &pictures).inspect(|_| out.timer.step())?,
             };
+            // Collision is the last variant, and props have colliders only if there is one.
+            encoded.1.last_mut().into_iter().for_each(|last| last.props = own.colliders());
             self.grow(size, encoded.1.first().map_or(0, EncodedPiece::bytes)).map(|()| encoded)
         };
         let pieces = each_nearby(group, |own| own.chunk, encode)?;
@@ -202,10 +219,19 @@ impl<'a> FileSet<'a> {
 
     fn copy(&self, own: &SceneChunk, record: &PieceRecord, earlier: &Earlier) -> Option<Encoded> {
         let names = NodeNames::of_chunk(own.chunk.index);
+        if !own.props.colliders.is_empty() && !record.kinds[0].is_empty() {
+            own.find_gaps(|| {
+                earlier.files[0]
+                    .as_ref()
+                    .and_then(|file| file.floors(&names, &record.kinds[0]))
+                    .context(UNREADABLE)
+            })
+            .ok()?;
+        }
         let variants = self.variants().zip(&earlier.files).zip(&record.kinds);
         let copies = variants.map(|((variant, file), kinds)| match file {
             Some(file) => file.chunk(&names, variant, kinds),
-            None => kinds.is_empty().then(EncodedPiece::default),
+            None => kinds.is_empty().then(|| EncodedPiece::named(&names)),
         });
         Some((record.clone(), copies.collect::<Option<_>>()?))
     }
@@ -229,7 +255,8 @@ impl<'a> FileSet<'a> {
                 .iter()
                 .filter_map(|(&number, tile)| Some((number, tile.of_variant(variant, embedded)?)));
             let document = terrain_document(level, &pieces, &textures.collect(), tilings)?;
-            let files = self.files(variant);
+            let node = self.own_node();
+            let files = self.files(node.as_deref(), variant);
             if let [file, buffer] = files[..] {
                 let (json, binary) =
                     document.into_gltf(paths::file_name(&buffer.path(&level.name)))?;

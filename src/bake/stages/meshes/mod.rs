@@ -6,17 +6,17 @@ mod images;
 use super::writer::Ledger;
 use crate::base::geometry::{Audit, Summary};
 use crate::base::memo::Keyed;
-use crate::export::manifest::{ChunkEntry, Extent, LodEntry, Manifest, StructureEntry};
+use crate::export::manifest::{ChunkEntry, Extent, LodEntry, Manifest, StructureEntry, WaterEntry};
 use crate::export::paths::{self, MeshVariant, Output, list};
-use crate::parts::{Measured, Piece};
+use crate::parts::{Fixture, Measured};
 use crate::scene::{Scene, SceneChunk};
-use crate::terrain::level::{Level, each_nearby};
+use crate::terrain::level::{Level, WaterFacts, each_nearby};
 use anyhow::{Result, ensure};
 use file_set::{FileSet, Format};
 use rayon::prelude::*;
 use std::slice::from_ref;
 
-/// Lists the chunks and structures in the manifest, with their figures. Returns how many chunks were kept.
+/// Lists the chunks, structures and water in the manifest, with their figures. Returns how many chunks were kept.
 pub fn bake(scene: &Scene, ledger: &Ledger, manifest: &mut Manifest) -> Result<u64> {
     let level = &*scene.level;
     let tilings = ledger.timer.run("write", 1, || images::tilings(level, ledger.outputs))?;
@@ -32,25 +32,19 @@ pub fn bake(scene: &Scene, ledger: &Ledger, manifest: &mut Manifest) -> Result<u
     };
     let sets = ledger.timer.run("mesh", scene.chunks.len(), || {
         if !level.mesh.split && level.mesh.written {
-            return Ok(vec![bake(
-                "meshes",
-                FileSet { format, chunks: &scene.chunks, structures: &scene.structures },
-            )?]);
+            return Ok(vec![bake("meshes", FileSet::new(format, &scene.chunks, &scene.fixtures))?]);
         }
         let mut sets = each_nearby(
             &scene.chunks,
             |own| own.chunk,
             |own| {
-                bake(
-                    &paths::chunk_node(own.chunk.index),
-                    FileSet { format, chunks: from_ref(own), structures: &[] },
-                )
+                bake(&paths::chunk_node(own.chunk.index), FileSet::new(format, from_ref(own), &[]))
             },
         )?;
-        for own in &scene.structures {
+        for own in &scene.fixtures {
             sets.push(bake(
-                &format!("structure {}", own.name),
-                FileSet { format, chunks: &[], structures: from_ref(own) },
+                &format!("fixture {}", list::node_of(own)),
+                FileSet::new(format, &[], from_ref(own)),
             )?);
         }
         Ok(sets)
@@ -59,10 +53,10 @@ pub fn bake(scene: &Scene, ledger: &Ledger, manifest: &mut Manifest) -> Result<u
     describe(scene, &records.map(|record| &record.measured).collect::<Vec<_>>(), manifest)
 }
 
-/// `measured` holds the chunks' figures, and then the structures'.
+/// `measured` holds the chunks' figures, and then the fixtures'.
 fn describe(scene: &Scene, measured: &[&Measured], manifest: &mut Manifest) -> Result<u64> {
     let level = &*scene.level;
-    let (chunks, structures) = measured.split_at(scene.chunks.len());
+    let (chunks, fixtures) = measured.split_at(scene.chunks.len());
     let mut chunks: Vec<_> = scene.chunks.iter().zip(chunks.iter().copied()).collect();
     chunks.retain(|(_, measured)| measured.summary.triangles > 0);
     chunks.sort_by_key(|(own, _)| (own.chunk.index.y, own.chunk.index.x));
@@ -90,21 +84,36 @@ fn describe(scene: &Scene, measured: &[&Measured], manifest: &mut Manifest) -> R
     };
     manifest.chunks = chunks.iter().map(entry).collect();
     let mut audits = audits(&chunks)?;
-    for (structure, measured) in scene.structures.iter().zip(structures) {
-        manifest.structures.push(StructureEntry {
-            name: structure.name.clone(),
-            bounds: bounds(measured),
-            triangles: measured.summary.triangles,
-            lods: lod_entries(level, measured, |variant| {
-                list::structure_files(level, &structure.name, variant)
+    for (fixture, measured) in scene.fixtures.iter().zip(fixtures) {
+        let node = list::node_of(fixture);
+        let lods =
+            lod_entries(level, measured, |variant| list::fixture_files(level, &node, variant));
+        match fixture {
+            Fixture::Structure(_) => manifest.structures.push(StructureEntry {
+                name: node,
+                bounds: bounds(measured),
+                triangles: measured.summary.triangles,
+                lods,
             }),
-        });
-        let mut audit = Piece::of_structure(structure, level).audit();
+            Fixture::Water(water) => {
+                let WaterFacts { name, level, area, .. } = water.facts.clone();
+                manifest.water.push(WaterEntry { name, level: level.map(f64::from), area, lods });
+            }
+            Fixture::Walls(_) => continue,
+        }
+        let mut audit = fixture.piece(level).audit();
         (audit.is_structure, audit.vertices) = (true, measured.summary.vertices);
         audits.push(audit);
     }
     manifest.stats.error_bound = level.mesh.max_error;
-    manifest.stats.max_error = chunks.iter().map(|(_, own)| own.lods[0].1).fold(0.0, f64::max);
+    let leeway = |own: &SceneChunk| {
+        level
+            .mesh
+            .play_area
+            .map_or(0.0, |area| area.most_leeway(level.terrain.lattice.corners(own.chunk.rect)))
+    };
+    manifest.stats.max_error =
+        chunks.iter().map(|(own, measured)| measured.lods[0].1 - leeway(own)).fold(0.0, f64::max);
     manifest.stats.set_mesh(origin, audits);
     Ok(kept)
 }

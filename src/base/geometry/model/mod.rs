@@ -1,6 +1,7 @@
 //! An authored model: a tree of nodes with meshes, skins and animations. Every index in it is valid.
 
 mod animation;
+mod collision;
 mod edit;
 mod material;
 mod pose;
@@ -11,6 +12,8 @@ pub use material::{AlphaMode, PbrMaterial, Texture, Wrap};
 pub use pose::PosedMesh;
 pub use rest::RestPrimitive;
 
+use super::Collider;
+use crate::base::memo::Keyed;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -36,6 +39,8 @@ pub struct Prop {
     pub label: String,
     pub model: Model,
     pub source: Arc<ModelFiles>,
+    /// Made of the nodes that its author named for collision.
+    pub colliders: Vec<Keyed<Collider>>,
     /// If this is a scattered prop with snow, the number of the same one without.
     pub bare: Option<u16>,
     /// If it is darkened for a cave, the number of the same one in the open.

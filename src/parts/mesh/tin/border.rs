@@ -5,8 +5,8 @@
 
 use super::OpenCells;
 use super::target::{Limits, Target, tolerance};
+use crate::parts::mesh::source::MeshSource;
 use crate::terrain::field::ColumnRect;
-use crate::terrain::surface::Patch;
 use glam::IVec2;
 use std::ops::RangeInclusive;
 
@@ -21,10 +21,9 @@ const STRAIGHT: f64 = 0.1;
 /// The kept columns of each stretch of border that has open cells on both sides, counted from the
 /// chunk's corner.
 pub fn columns(
-    patch: &Patch,
+    &MeshSource { level, patch, rect, .. }: &MeshSource,
     open: &OpenCells,
     target: &Target,
-    rect: ColumnRect,
     bound: f64,
 ) -> Vec<IVec2> {
     let north_east = rect.min.with_x(rect.max.x);
@@ -36,7 +35,12 @@ pub fn columns(
         (rect.min, south_west),
         (north_east, rect.max),
     ] {
-        let tolerance = SHARE * tolerance(bound, patch.rounding(ColumnRect { min, max }));
+        // In a backdrop, a side has the bound of the finer of its two chunks.
+        let across = IVec2::from(min.cmpeq(max)) * level.mesh.chunk_cells;
+        let leeway = level
+            .mesh
+            .leeway(patch.lattice().corners(ColumnRect { min: min - across, max: max + across }));
+        let tolerance = SHARE * tolerance(bound + leeway, patch.rounding(ColumnRect { min, max }));
         let limits = Limits { height: tolerance, edge: tolerance };
         let side: Vec<IVec2> = ColumnRect { min, max }.columns().collect();
         for stretch in

@@ -13,6 +13,7 @@ mod heights;
 mod open_cells;
 mod refine;
 mod ring;
+mod shores;
 mod snow;
 mod sums;
 mod target;
@@ -29,12 +30,13 @@ use crate::base::geometry::{Mesh, Vertex};
 use crate::terrain::field::ColumnRect;
 use crate::terrain::surface::occlusion::light;
 use crate::terrain::surface::{self, Patch};
-use beds::RoadBeds;
+use beds::LevelGround;
 use cover::Cover;
 use glam::IVec2;
 use heights::Heights;
+use shores::Shores;
 use snow::SnowColumns;
-use target::Target;
+use target::{Backdrop, Target};
 use triangle::{Triangle, area};
 use zones::Zones;
 
@@ -58,10 +60,13 @@ impl<'a> Tin<'a> {
         let &MeshSource { level, patch, ref palette, rect, .. } = source;
         let heights = Heights::new(patch, rect);
         let cell = patch.lattice().cell as f32;
-        let shows_cover = purpose.is_exported() && source.blanket.is_none();
+        let corners = patch.lattice().corners(rect);
+        let tells_materials = purpose == Purpose::Collision && level.mesh.collides_by_material;
+        let shows_cover = (purpose.is_exported() || tells_materials) && source.blanket.is_none();
         let has_plain_splat = !level.terrain.splat.0.is_empty() && level.mesh.textures.is_none();
         let shows_zones = (purpose != Purpose::Collision && level.has_tilings())
-            || (purpose.is_exported() && has_plain_splat);
+            || (purpose.is_exported() && has_plain_splat)
+            || tells_materials;
         let is_sheltered =
             level.terrain.shelters.iter().any(|shelter| !shelter.rect.clipped(rect).is_empty());
         let shows_shade = is_sheltered && purpose.is_exported() && level.mesh.occludes_ground;
@@ -72,7 +77,11 @@ impl<'a> Tin<'a> {
                 .as_ref()
                 .map(|blanket| SnowColumns::new(blanket, &heights, rect, cell)),
             zones: shows_zones.then(|| Zones::new(patch, rect)).flatten(),
-            beds: RoadBeds::new(&level.terrain, rect),
+            beds: LevelGround::new(&level.terrain, rect),
+            shores: Shores::new(patch, &heights, rect),
+            backdrop: level.mesh.play_area.filter(|area| area.most_leeway(corners) > 0.0).map(
+                |area| Backdrop { area, corner: corners[0], spacing: patch.lattice().spacing },
+            ),
             shade: shows_shade.then(|| {
                 heights.replaced(
                     rect.columns()
@@ -85,7 +94,7 @@ impl<'a> Tin<'a> {
                 .map(|ledges| heights.replaced(rect.columns().map(|at| ledges.slack(at)))),
             heights,
         };
-        let mut outline = border::columns(patch, open, &target, rect, bound);
+        let mut outline = border::columns(source, open, &target, bound);
         for at in open.boundary(rect) {
             let height = boundary_vertex(patch, palette, at).position.y;
             target.set_height(at - rect.min, height);

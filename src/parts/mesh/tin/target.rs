@@ -1,11 +1,14 @@
 //! All that a chunk's triangles must fit. Whatever they get wrong counts as a gap in height.
 
-use super::beds::RoadBeds;
+use super::beds::LevelGround;
 use super::cover::Cover;
 use super::heights::Heights;
+use super::shores::Shores;
 use super::snow::{Holds, SnowColumns};
 use super::triangle::{Triangle, area, bounds, each_column};
 use super::zones::Zones;
+use crate::terrain::level::PlayArea;
+use glam::DVec2;
 use glam::{IVec2, Vec2, Vec3};
 
 /// The errors that a simplified surface may have, in metres.
@@ -27,14 +30,32 @@ pub struct Target {
     pub cover: Option<Cover>,
     pub snow: Option<SnowColumns>,
     pub zones: Option<Zones>,
-    pub beds: Option<RoadBeds>,
+    pub beds: Option<LevelGround>,
+    pub shores: Option<Shores>,
+    pub backdrop: Option<Backdrop>,
     /// Where vertices must show the shade of structures: that, as heights.
     pub shade: Option<Heights>,
     /// Where there are cliffs: the factor on the gap that each column allows, so that it counts across the slope.
     pub slack: Option<Heights>,
 }
 
+/// A chunk that reaches beyond the play area.
+pub struct Backdrop {
+    pub area: PlayArea,
+    /// The place of its corner, and the metres between its columns.
+    pub corner: DVec2,
+    pub spacing: DVec2,
+}
+
 impl Target {
+    /// The metres that are added to the limits of a triangle.
+    #[inline]
+    fn leeway(&self, triangle: Triangle) -> f32 {
+        let Some(Backdrop { area, corner, spacing }) = self.backdrop else { return 0.0 };
+        let (min, max) = bounds(triangle);
+        area.leeway([min, max].map(|at| corner + at.as_dvec2() * spacing)) as f32
+    }
+
     /// Moves a column's ground, and any separate snow with it.
     pub fn set_height(&mut self, at: IVec2, height: f32) {
         if let Some(snow) = &mut self.snow {
@@ -93,10 +114,12 @@ impl Target {
                 snow: None,
                 zones: None,
                 beds: None,
+                shores: None,
                 shade: None,
                 slack: None,
                 heights,
-            } => heights.is_within(triangle, limits.height),
+                ..
+            } => heights.is_within(triangle, limits.height + self.leeway(triangle)),
             _ => self.misfit(triangle, limits).0 <= limits.height,
         }
     }
@@ -105,9 +128,10 @@ impl Target {
     #[inline]
     pub fn misfit(&self, triangle: Triangle, Limits { height, edge }: Limits) -> (f32, IVec2) {
         let slack = self.slack(triangle);
-        let (gap, at) =
-            self.vertical_misfit(triangle, Limits { height: height * slack, edge: edge * slack });
-        (gap / slack, at)
+        let leeway = self.leeway(triangle);
+        let [height, edge] = [height, edge].map(|limit| (limit + leeway) * slack);
+        let (gap, at) = self.vertical_misfit(triangle, Limits { height, edge });
+        (gap / slack - leeway, at)
     }
 
     #[inline]
@@ -149,13 +173,12 @@ impl Target {
         if let Some((gap, at)) = self.shade.as_ref().map(|shade| shade.worst(triangle)) {
             note(gap, at);
         }
-        if let Some(beds) = self.beds.as_ref().filter(|beds| beds.has_any(bounds(triangle))) {
+        if self.is_strict(bounds(triangle)) {
             let base = self.heights.at(a);
             let rises = Vec3::from(triangle.map(|at| self.heights.at(at) - base));
-            let gap = |at: IVec2, weights: Vec3| {
-                (rises.dot(weights) - (self.heights.at(at) - base)).abs()
-            };
-            each_column(triangle, |at, weights| note(beds.weigh(at, gap(at, weights)), at));
+            each_column(triangle, |at, weights| {
+                note(self.weigh(at, rises.dot(weights) - (self.heights.at(at) - base), limits), at)
+            });
         }
         if let Some(zones) = self.zones.as_ref().filter(|zones| zones.has_border(bounds(triangle)))
         {
@@ -168,11 +191,25 @@ impl Target {
         worst
     }
 
+    /// Whether any column in a box must be nearer to its height than others.
+    #[inline]
+    fn is_strict(&self, columns: (IVec2, IVec2)) -> bool {
+        self.beds.as_ref().is_some_and(|beds| beds.has_any(columns))
+            || self.shores.as_ref().is_some_and(|shores| shores.has_any(columns))
+    }
+
+    /// The gap that it counts as if a column is drawn so many metres too high.
+    #[inline]
+    fn weigh(&self, at: IVec2, rise: f32, limits: Limits) -> f32 {
+        let gap = self.beds.as_ref().map_or(rise.abs(), |beds| beds.weigh(at, rise.abs()));
+        self.shores.as_ref().map_or(gap, |shores| gap.max(shores.weigh(at, rise, limits.height)))
+    }
+
     /// Whether anything but the ground's height counts along a chunk's side, as the next chunk finds too.
     pub fn has_details(&self, side: (IVec2, IVec2)) -> bool {
         self.snow.is_some()
             || self.zones.as_ref().is_some_and(|zones| zones.has_border(side))
-            || self.beds.as_ref().is_some_and(|beds| beds.has_any(side))
+            || self.is_strict(side)
     }
 
     /// Adds to `kept` the columns that are needed between two on a chunk's side.
@@ -185,9 +222,9 @@ impl Target {
             let at = from + (to - from) / count * steps;
             let share = steps as f32 / count as f32;
             let [near, far, own] = [from, to, at].map(|column| self.heights.at(column));
-            let gap = (near - own + (far - near) * share).abs();
+
             let gaps = [
-                Some(self.beds.as_ref().map_or(gap, |beds| beds.weigh(at, gap))),
+                Some(self.weigh(at, near - own + (far - near) * share, limits)),
                 snow.as_ref()
                     .map(|gaps| limits.as_height(gaps(at, Vec3::new(1.0 - share, share, 0.0)))),
                 self.zones.as_ref().map(|zones| zones.gap(ends, at)),

@@ -132,6 +132,10 @@ impl<'a> Edge<'a> {
             cover -= distance * (1.25 + 0.25 * noise::planar(level.seed, x, z))
                 + ramp(0.65, 0.1, vertex.normal.y) * 0.7;
         }
+        if let Some(water) = self.source.patch.solid.water() {
+            let surface = water[level.terrain.lattice.column_near(p.as_dvec3())].surface;
+            cover = if p.y < surface { LEAST } else { cover };
+        }
         // A road that is kept clear has only a little dust along its edges.
         let cells = level
             .terrain

@@ -111,7 +111,7 @@ impl<'a> PrunedEdits<'a> {
     }
 
     /// The edits that are `wanted`, in groups too.
-    pub(in crate::terrain::field) fn filtered(&self, wanted: &impl Fn(&Edit) -> bool) -> Self {
+    fn filtered(&self, wanted: &impl Fn(&Edit) -> bool) -> Self {
         fn keep<'a>(steps: &[Step<'a>], wanted: &impl Fn(&Edit) -> bool, kept: &mut Vec<Step<'a>>) {
             for (edit, inner) in outermost(steps).filter(|(edit, _)| wanted(edit)) {
                 let start = kept.len();

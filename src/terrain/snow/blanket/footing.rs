@@ -19,6 +19,8 @@ const EDIT_SHED: [f32; 2] = [70.0, 85.0];
 /// The width of the patches in which a thaw bares the ground, in cells.
 const THAW_PATCH: f64 = 14.0;
 
+/// Cells from the shore to where snow would end in water, if it did not keep off that as it does off a road.
+const WADING: f32 = 0.45;
 /// The height of a column without a top: under any level, and small enough to square.
 const NO_TOP: f32 = -1e12;
 
@@ -30,7 +32,7 @@ pub struct Footing {
     /// 0 where the column is bare, and 1 where it is well covered.
     pub presence: f32,
     pub is_open: bool,
-    /// The cells from a road that is kept clear.
+    /// The cells from a road that is kept clear, or from a little way out in water.
     pub clearance: f32,
 }
 
@@ -70,6 +72,7 @@ pub fn footings(site: &SnowSite, fallen: &SnowLayer) -> Grid<Footing> {
     let opaque = snow.opaque_depth();
     let thaw = snow.thaw();
     let lattice = site.solid.lattice();
+    let water = site.solid.water();
     let footing = |at: IVec2| {
         let top @ Top { height, slope, is_open } = site.tops[at];
         if !top.exists() {
@@ -99,7 +102,8 @@ pub fn footings(site: &SnowSite, fallen: &SnowLayer) -> Grid<Footing> {
         let ground = site.solid.terrain.ground.as_ref().filter(|_| is_on_ground);
         let clearance =
             ground.map_or(Clearance::REACH, |ground| ground.clearance_at(lattice.place(at)));
-        Footing { height, slope, depth, presence, is_open, clearance }
+        let shore = water.filter(|_| is_on_ground).map_or(clearance, |all| all[at].shore + WADING);
+        Footing { height, slope, depth, presence, is_open, clearance: clearance.min(shore) }
     };
     Grid::from_fn(site.tops.rect, footing)
 }

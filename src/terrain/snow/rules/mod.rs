@@ -11,3 +11,4 @@ pub mod rule;
 pub mod shed;
 pub mod shelter;
 pub mod verge;
+pub mod water;
