@@ -40,7 +40,8 @@ before(() => {
   const places = pines.map(({ position }) => flat(position));
   tree = places.reduce((a, b) => (distance(a, meadow) < distance(b, meadow) ? a : b));
   const lake = [[490, 712], [472, 742], [450, 760], [400, 790], [350, 806]];
-  const tunnel = [[337, 791], [260, 699], [190, 600], [110, 570]];
+  // It steps round the heap of snow at the far mouth.
+  const tunnel = [[337, 791], [260, 699], [222, 632], [190, 600], [110, 570]];
   found = headless(project, "walk", {
     scene,
     walks: {

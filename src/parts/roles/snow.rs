@@ -107,7 +107,9 @@ pub fn on_top(source: &MeshSource, mut mesh: Mesh, is_closed: bool) -> Mesh {
 
 fn lifted(source: &MeshSource, blanket: &Blanket, vertex: &Vertex) -> Vertex {
     let lattice = source.patch.lattice();
-    let thickness = vertex.snow.min(vertex.lip).max(0.0);
+    // Snow that is too thin to raise a 32-bit height is none.
+    let raises = |thickness: &f32| vertex.position.y + thickness > vertex.position.y;
+    let thickness = Some(vertex.snow.min(vertex.lip)).filter(raises).unwrap_or(0.0);
     let sink = (SINK * lattice.cell as f32).min(THIN_SINK * vertex.snow);
     let rise = if thickness > 0.0 { thickness } else { -sink };
     // A vertex on a chunk's border stays in it.

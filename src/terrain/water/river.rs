@@ -73,12 +73,14 @@ impl River {
     }
 }
 
-/// The stations down from a source, to the rim or to any water but that which it rises in.
+/// The stations down from a source, to the rim or to water. If it rises in water, only lower water ends it.
 fn traced(ground: &Ground, source: DVec2) -> Result<Vec<Knot>> {
     let start = pixel_near(ground, source);
-    let water = |at: IVec2| ground.flood_at(place_of(ground, at)).map(|(number, _)| number);
+    let water = |at: IVec2| ground.flood_at(place_of(ground, at));
     let own = water(start);
-    let way = way_down(ground, start, |at| water(at).is_some_and(|other| Some(other) != own))?;
+    let is_end =
+        |(number, surface): (usize, f32)| own.is_none_or(|own| number != own.0 && surface < own.1);
+    let way = way_down(ground, start, |at| water(at).is_some_and(is_end))?;
     // It may turn back out of a pit, and that loop is left out.
     let square = |at: IVec2| (at / LOOP).to_array();
     let latest: BTreeMap<_, _> =
