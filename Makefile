@@ -1,8 +1,8 @@
 # `make demo` and `make test` need only Rust. The other targets install their own tools under target/ and
 # tests/conformance/node_modules; they need Python 3.11 and Node.js 20 or later.
 # `make conformance` also needs Chromium on PATH, and GDAL with its bindings for /usr/bin/python3
-# (Debian's gdal-bin), or for the Python that GDAL_PYTHON names. It needs xvfb-run too, and Godot 4.6,
-# which it unpacks from Debian unless GODOT names one.
+# (Debian's gdal-bin), or for the Python that GDAL_PYTHON names. It needs xvfb-run, Tiled and
+# Godot 4.6, which it unpacks from Debian unless GODOT names one.
 
 VENV := target/venv
 NODE_MODULES := tests/conformance/node_modules

@@ -1,13 +1,14 @@
 //! Packs the sheets of baked levels onto shared pages.
 
+use super::tileset::tileset;
 use crate::base::raster::{Picture, Rect};
 use crate::export::paths::{self, Pattern, SheetPaths};
-use crate::pictures::sprites::{Frame, Page, atlas};
-use crate::read::picture::decode;
+use crate::pictures::sprites::{Frame, Page, atlas, empty};
 use crate::spec::{Clip, Pass, SheetFormat, SheetRules, Sun};
 use crate::store::Folder;
 use crate::write::atlas::{Description, Entry};
-use crate::write::sheet::{Run, Sheet, SheetFrame};
+use crate::write::picture::decode_pass;
+use crate::write::sheet::{Run, SAME_SCALE, Shared, Sheet, SheetFrame};
 use crate::write::{describe, picture};
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::Vec2;
@@ -20,6 +21,8 @@ pub struct Gathered {
     pictures: Vec<Frame>,
     frames: Vec<SheetFrame>,
     runs: Vec<Run>,
+    /// What each frame shared with the rest of its own sheet.
+    shared: Vec<Shared>,
 }
 
 impl Gathered {
@@ -63,19 +66,28 @@ impl Gathered {
                 .into_iter()
                 .chain(first.meta.further_pages.iter().filter_map(named).map(|(_, page)| page))
             {
-                let [color, normal] = [&page.meta.image, &page.meta.normal_map].map(|name| {
-                    decode(&read(&paths::beside(path, name))?)
-                        .map_err(|error| anyhow!("{place}: {name} {error}"))
-                });
-                self.add_page(page, [color?, normal?]).with_context(|| {
-                    format!("{place}: {path} does not fit its picture; bake it again")
-                })?;
+                let meta = &page.meta;
+                let further = Pass::FURTHER
+                    .into_iter()
+                    .filter_map(|pass| Some((pass, meta.passes.get(&pass.suffix()[1..])?)));
+                let picture = |(pass, name): (Pass, &String)| {
+                    let picture = decode_pass(&read(&paths::beside(path, name))?, pass);
+                    Ok((pass, picture.map_err(|error| anyhow!("{place}: {name} {error}"))?))
+                };
+                let pictures = Pass::ALWAYS
+                    .into_iter()
+                    .zip([&meta.image, &meta.normal_map])
+                    .chain(further)
+                    .map(picture);
+                self.add_page(page, &Frame(pictures.collect::<Result<_>>()?)).with_context(
+                    || format!("{place}: {path} does not fit its picture; bake it again"),
+                )?;
             }
         }
         Ok(())
     }
 
-    fn add_page(&mut self, page: &Description, pictures: [Picture; 2]) -> Result<()> {
+    fn add_page(&mut self, page: &Description, pictures: &Frame) -> Result<()> {
         for (key, entry) in &page.frames {
             let entry: Entry = serde_json::from_value(entry.clone())?;
             let on_page = Rect::from(entry.frame);
@@ -85,7 +97,7 @@ impl Gathered {
                 outer.union(inner) == outer && inner.width * inner.height > 0
             };
             ensure!(
-                pictures.iter().all(|picture| holds(picture.whole(), on_page))
+                pictures.0.values().all(|picture| holds(picture.whole(), on_page))
                     && holds(canvas, crop),
                 "see {key:?}"
             );
@@ -95,8 +107,13 @@ impl Gathered {
                     picture[(on_page.x + x, on_page.y + y)]
                 })
             };
-            self.pictures
-                .push(Frame(Pass::ALWAYS.into_iter().zip(pictures.iter().map(cut)).collect()));
+            self.pictures.push(Frame(
+                pictures.0.iter().map(|(&pass, picture)| (pass, cut(picture))).collect(),
+            ));
+            self.shared.push(Shared {
+                radius: page.meta.depth_range.map_or(0.0, |range| range[1]),
+                diamond: page.meta.isometric.map(|own| Rect::from(own).width),
+            });
             let pivot = (Vec2::new(
                 entry.pivot.x * canvas.width as f32,
                 entry.pivot.y * canvas.height as f32,
@@ -110,6 +127,7 @@ impl Gathered {
                 crop,
                 on_page,
                 pivot,
+                pixels_per_meter: page.meta.pixels_per_meter,
             });
 
             // A clip's frames end in their number.
@@ -129,14 +147,51 @@ impl Gathered {
         Ok(())
     }
 
+    /// Gives every frame the passes that any has, and one range of depth. Returns those, and what else they share.
+    fn even_out(&mut self) -> (Vec<Pass>, Shared) {
+        let passes: BTreeSet<_> =
+            self.pictures.iter().flat_map(|frame| frame.0.keys().copied()).collect();
+        let radius = self.shared.iter().map(|own| own.radius).fold(0.0, f32::max);
+        for (frame, own) in self.pictures.iter_mut().zip(&self.shared) {
+            let depths =
+                frame.0.get_mut(&Pass::Depth).into_iter().flat_map(|picture| &mut picture.values);
+            for pixel in depths.filter(|pixel| pixel[3] > 0) {
+                let from_pivot = f32::from(u16::from_le_bytes([pixel[0], pixel[1]])) - 32_767.5;
+                [pixel[0], pixel[1]] =
+                    ((from_pivot * (own.radius / radius) + 32_768.0) as u16).to_le_bytes();
+            }
+            let Rect { width, height, .. } = frame[Pass::Color].whole();
+            for &pass in &passes {
+                frame.0.entry(pass).or_insert_with(|| Picture::filled(width, height, empty(pass)));
+            }
+        }
+        // Props on an isometric map need not be tiles themselves.
+        let diamond = self.shared.iter().find_map(|own| own.diamond);
+        (passes.into_iter().collect(), Shared { radius, diamond })
+    }
+
+    /// Says so if the frames differ in scale.
+    pub fn doubt(&self) -> Option<String> {
+        let by_scale =
+            |a: &&SheetFrame, b: &&SheetFrame| a.pixels_per_meter.total_cmp(&b.pixels_per_meter);
+        let [least, most] =
+            [self.frames.iter().min_by(by_scale)?, self.frames.iter().max_by(by_scale)?];
+        (most.pixels_per_meter > least.pixels_per_meter * (1.0 + SAME_SCALE)).then(|| {
+            let [least, most] = [least, most].map(|own| format!("{} pixels a metre in {:?}", own.pixels_per_meter as f32, own.key));
+            format!("the levels differ in scale, from {least} to {most}; for one scale, bake them with sprites.pixels_per_meter")
+        })
+    }
+
     /// The name and the bytes of each file of the atlas `stem`.
     pub fn pack(
-        self,
+        mut self,
         stem: &str,
         rules: &SheetRules,
         formats: &[SheetFormat],
+        is_tileset: bool,
     ) -> Result<Vec<(String, Vec<u8>)>> {
-        let Self { pictures, mut frames, runs } = self;
+        let (passes, shared) = self.even_out();
+        let Self { pictures, mut frames, runs, .. } = self;
         ensure!(!frames.is_empty(), "no level there has sprites; bake some first");
         let mut keys = BTreeSet::new();
         if let Some(twice) = runs.iter().find(|run| !keys.insert(&run.key)) {
@@ -159,9 +214,9 @@ impl Gathered {
         }
         let paths = SheetPaths { level: stem, clip: &Clip::still(Sun::DEFAULT) };
         let pages = packed.pages.iter().map(|page| page.size).collect();
-        let sheet = Sheet { paths, passes: &Pass::ALWAYS, pages, frames, runs, shared: None };
+        let sheet = Sheet { paths, passes: &passes, pages, frames, runs, shared, is_atlas: true };
         let of_page = |(number, page): (usize, &Page)| -> Result<Vec<(String, Vec<u8>)>> {
-            let painted = Pass::ALWAYS.map(|pass| {
+            let painted = passes.iter().map(|&pass| {
                 Ok((
                     sheet.paths.picture(number, pass),
                     picture::encode_pass(&page.paint(&pictures, pass, rules.extrude), pass)?,
@@ -172,9 +227,11 @@ impl Gathered {
             let described = described.map(|&format| {
                 Ok((sheet.paths.description(format, number), describe(&sheet, format, number)?))
             });
-            painted.into_iter().chain(described).collect()
+            painted.chain(described).collect()
         };
-        let files = packed.pages.par_iter().enumerate().map(of_page).collect::<Result<Vec<_>>>()?;
+        let mut files =
+            packed.pages.par_iter().enumerate().map(of_page).collect::<Result<Vec<_>>>()?;
+        files.extend(is_tileset.then(|| tileset(&sheet, &pictures, rules)).transpose()?);
         Ok(files
             .into_iter()
             .flatten()

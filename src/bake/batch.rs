@@ -41,13 +41,7 @@ pub struct Batch<'a> {
 impl Batch<'_> {
     /// The name of every input's level, whatever its shard.
     pub fn names(&self, inputs: &[Input]) -> Vec<Result<String>> {
-        let run = Run {
-            options: self.options,
-            progress: self.progress,
-            pool: Some(self.pool),
-            turn: None,
-        };
-        inputs.iter().map(|input| Ok(run.recipe(input, &Disk::default())?.name)).collect()
+        inputs.iter().map(|input| Ok(self.options.recipe(input, &Disk::default())?.name)).collect()
     }
 
     /// An outcome for each level of the shard, in the order of `inputs`.
@@ -60,6 +54,7 @@ impl Batch<'_> {
             progress: self.progress,
             pool: Some(self.pool),
             turn: None,
+            is_in_batch: inputs.len() > 1,
         };
         let named = self.names(inputs).into_iter().zip(inputs);
         let names: Vec<String> =

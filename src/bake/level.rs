@@ -11,9 +11,6 @@ use crate::world::{self, World};
 use anyhow::{Result, anyhow};
 use rayon::ThreadPool;
 
-/// A failed check names this many files.
-const NAMED_CHANGES: usize = 5;
-
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
     pub options: &'a Options,
@@ -22,11 +19,13 @@ pub struct Run<'a> {
     pub pool: Option<&'a ThreadPool>,
     /// `None` outside a batch.
     pub turn: Option<Turn<'a>>,
+    /// Whether there are other levels.
+    pub is_in_batch: bool,
 }
 
 impl Run<'_> {
     pub fn recipe(&self, input: &Input, disk: &Disk) -> Result<Recipe> {
-        Recipe::assemble(input, self.options.defaults.as_deref(), &self.options.settings, disk)
+        Ok(Recipe { is_in_batch: self.is_in_batch, ..self.options.recipe(input, disk)? })
     }
 
     fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
@@ -102,7 +101,7 @@ impl Run<'_> {
         report.failed_checks = budgets.exceeded(&manifest);
         match status {
             Status::Baked if access == Access::Check => {
-                note_changes(&mut report, &outputs.changes(&manifest))
+                report.note_changes(&outputs.changes(&manifest))
             }
             Status::Baked => timer.run("commit", 1, || {
                 cache::write(outputs.folder(), memory)?;
@@ -120,17 +119,4 @@ impl Run<'_> {
         }
         Ok(Report { seconds: timer.seconds(), ..report })
     }
-}
-
-fn note_changes(report: &mut Report, changes: &[String]) {
-    if changes.is_empty() {
-        report.status = Status::Fresh;
-        return;
-    }
-    let (named, more) = changes.split_at(changes.len().min(NAMED_CHANGES));
-    let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-    let message = format!("a bake would change {}{more}; run it without --check", named.join(", "));
-    report.failed_checks.push(message.clone());
-    report.status = Status::Failed;
-    report.error = Some(message);
 }

@@ -2,8 +2,10 @@
 
 mod atlas;
 mod batch;
+mod comparison;
 mod inspect;
 mod level;
+mod mirror;
 pub mod needs;
 mod options;
 mod plan;
@@ -12,11 +14,14 @@ mod prune;
 mod report;
 mod sounding;
 mod stages;
+mod tileset;
 mod turns;
 
 pub use atlas::Gathered;
 pub use batch::{Batch, Memories, Outcome, Shard};
+pub use comparison::bare_and_snowy;
 pub use inspect::{inspect_folder, inspect_model};
+pub use mirror::Mirror;
 pub(crate) use options::Mode;
 pub use options::Options;
 pub use progress::Progress;
@@ -36,7 +41,7 @@ use std::path::Path;
 /// # Errors
 /// If the input is bad or a file cannot be written. Earlier output is then untouched.
 pub fn bake(recipe: impl AsRef<Path>, options: &Options) -> Result<Report> {
-    level::Run { options, progress: &Silent, pool: None, turn: None }.level(
+    level::Run { options, progress: &Silent, pool: None, turn: None, is_in_batch: false }.level(
         &Input::Recipe(recipe.as_ref().into()),
         &Disk::default(),
         &mut Memory::default(),

@@ -28,6 +28,8 @@ const TEXEL: f64 = 6.0;
 const ENCODED_TEXEL: f64 = 1.0;
 /// A triangle that rays are traced against.
 const TRACED_TRIANGLE: f64 = 260.0;
+/// A pixel of pixel art as it is traced.
+const CRISP_PIXEL: f64 = 150.0;
 /// A point while steps work on it.
 const POINT: f64 = 480.0;
 
@@ -148,10 +150,14 @@ pub fn check_sprites(
 ) -> Result<f64> {
     let frame = width as f64 * height as f64 * 4.0 * settings.passes.len() as f64;
     // A clip's frames are held together, and each is copied once as it is drawn and once onto its page.
-    let frames = settings.yaws.len() * settings.longest_clip();
+    // Pixel art holds those of every clip, and traces each into a larger form.
+    let (frames, traced) = match settings.pixel_art {
+        Some(_) => (settings.frame_count(), width as f64 * height as f64 * CRISP_PIXEL),
+        None => (settings.yaws.len() * settings.longest_clip(), frame),
+    };
     let page = (settings.sheet.max_size * settings.sheet.max_size * 4) as f64;
     let pictures = frames as f64 * frame
-        + threads(frames) * frame
+        + threads(frames) * traced
         + (frames as f64 * frame).min(threads(usize::MAX) * 2.0 * page);
     let preview = settings.preview.map_or(0.0, |side| (side * side) as f64 * 6.0);
     ensure_memory(preview, "the preview", "lower sprites.preview")?;

@@ -1,6 +1,7 @@
 //! What the caller asks of a bake.
 
-use crate::recipe::Setting;
+use crate::recipe::{Files, Input, Recipe, Setting};
+use anyhow::Result;
 use std::path::PathBuf;
 
 /// How to bake.
@@ -25,6 +26,10 @@ impl Options {
     /// Each level will go to a folder of its name under `out`.
     pub fn new(out: impl Into<PathBuf>) -> Self {
         Self { out: out.into(), defaults: None, settings: Vec::new(), mode: Mode::Bake }
+    }
+
+    pub(crate) fn recipe(&self, input: &Input, files: &dyn Files) -> Result<Recipe> {
+        Recipe::assemble(input, self.defaults.as_deref(), &self.settings, files)
     }
 
     /// Sets a recipe key, as `--set KEY=VALUE` does: `value` is JSON, or else a string.

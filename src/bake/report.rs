@@ -3,6 +3,9 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt;
 
+/// A failed check names this many files.
+const NAMED_CHANGES: usize = 5;
+
 /// How one level's bake went. It serialises as an entry of `--stats=json`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -68,6 +71,22 @@ impl Report {
             error: Some(format!("{error:#}")),
             ..Self::new(name, Status::Failed, Stats::default())
         }
+    }
+
+    /// Ends a check that found these files out of date.
+    pub(crate) fn note_changes(&mut self, changes: &[String]) {
+        if changes.is_empty() {
+            self.status = Status::Fresh;
+            return;
+        }
+        let (named, more) = changes.split_at(changes.len().min(NAMED_CHANGES));
+        let more =
+            if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+        let message =
+            format!("a bake would change {}{more}; run it without --check", named.join(", "));
+        self.failed_checks.push(message.clone());
+        self.status = Status::Failed;
+        self.error = Some(message);
     }
 
     /// Whether its input was bad or its bake broke off, as against failing a check.

@@ -11,7 +11,8 @@ Examples:
   snowbake bake height.png --range 0,300        Bake a bare heightmap
   snowbake bake levels --report report.html     Bake what has changed in a folder
   snowbake bake levels --check                  Exit 3 if the outputs are out of date
-  snowbake bake pack --model-snow 0.04          Put snow on a folder of models
+  snowbake bake pack --model-snow 0.04 --mirror winter
+                                                Put snow on a pack of models
   snowbake inspect baked/demo                   Measure a baked level
 
 Exit status: 0 done, 1 bad input or a failed bake, 2 bad usage, 3 a failed check or budget";
@@ -75,6 +76,9 @@ pub struct BakeArgs {
     /// The folder that holds each level's folder
     #[arg(short, long, value_name = "DIR", default_value = "baked")]
     pub out: PathBuf,
+    /// Also write each model of the one INPUT, a folder, with its snow, to the same path under DIR
+    #[arg(long, value_name = "DIR", requires = "inputs")]
+    pub mirror: Option<PathBuf>,
     /// A picture of snow depths (sets snow.path)
     #[arg(long, value_name = "FILE")]
     snow: Option<String>,
@@ -172,11 +176,12 @@ pub struct AtlasArgs {
     pub padding: u16,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum AtlasFormat {
     Json,
     Godot,
     Aseprite,
+    Tiled,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -37,12 +37,16 @@ pub fn run(args: &AtlasArgs) -> Result<Exit> {
         padding: args.padding.into(),
         ..SheetRules::DEFAULT
     };
-    let formats = args.formats.iter().map(|format| match format {
-        AtlasFormat::Json => SheetFormat::TexturePacker,
-        AtlasFormat::Godot => SheetFormat::Godot,
-        AtlasFormat::Aseprite => SheetFormat::Aseprite,
+    let formats = args.formats.iter().filter_map(|format| match format {
+        AtlasFormat::Json => Some(SheetFormat::TexturePacker),
+        AtlasFormat::Godot => Some(SheetFormat::Godot),
+        AtlasFormat::Aseprite => Some(SheetFormat::Aseprite),
+        AtlasFormat::Tiled => None,
     });
-    let files = gathered.pack(&stem, &rules, &Vec::from_iter(formats.collect::<BTreeSet<_>>()))?;
+    let formats = Vec::from_iter(formats.collect::<BTreeSet<_>>());
+    gathered.doubt().inspect(|doubt| say(&format!("warning: {doubt}")));
+    let files =
+        gathered.pack(&stem, &rules, &formats, args.formats.contains(&AtlasFormat::Tiled))?;
     replace_set(&Folder::new(args.out.with_file_name("")), &stem, &files)?;
     say(&format!("Wrote {} files, from {}.png on.", files.len(), args.out.display()));
     Ok(Exit::Done)

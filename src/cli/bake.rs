@@ -3,12 +3,12 @@
 use super::args::{BakeArgs, StatsFormat};
 use super::progress::Console;
 use super::{Exit, adjoining, page, print, say, stats};
-use crate::bake::{Batch, Memories, Outcome, Progress, Report, Status, prune};
+use crate::bake::{Batch, Memories, Mirror, Outcome, Progress, Report, Status, prune};
 use crate::export::paths;
 use crate::recipe::Input;
 use crate::store::{Found, Stamp, discover, replace_file};
 use crate::write::depfile::depfile;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use indicatif::HumanBytes;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::path::Path;
@@ -21,11 +21,17 @@ pub fn run(args: &BakeArgs) -> Result<Exit> {
     let pool = ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, usize::from)).build()?;
     let memories = args.watch.then(Memories::default);
     loop {
-        let found = discover(&args.inputs, &args.out);
-        let outcomes = bake(args, &pool, &found, memories.as_ref());
-        let exit = conclude(args, &outcomes).and_then(|exit| {
-            if args.prune { remove_orphans(args, &pool, &found, exit) } else { Ok(exit) }
-        });
+        let (mirror, found) = find(args)?;
+        let mut outcomes = bake(args, &pool, &found, memories.as_ref());
+        let exit = (|| {
+            mirror.iter().try_for_each(|mirror| write_mirror(args, mirror, &mut outcomes))?;
+            let exit = conclude(args, &outcomes)?;
+            if args.prune {
+                remove_orphans(args, &pool, &found, mirror.as_ref(), exit)
+            } else {
+                Ok(exit)
+            }
+        })();
         if !args.watch {
             return exit;
         }
@@ -33,6 +39,34 @@ pub fn run(args: &BakeArgs) -> Result<Exit> {
         say("watching for changes; Ctrl-C stops");
         wait_for_change(args, &found.inputs, &outcomes);
     }
+}
+
+fn find(args: &BakeArgs) -> Result<(Option<Mirror>, Found)> {
+    match (&args.mirror, &args.inputs[..]) {
+        (None, inputs) => Ok((None, discover(inputs, &args.out))),
+        (Some(folder), [pack]) => {
+            Mirror::of(pack, folder, &args.options()).map(|(own, found)| (Some(own), found))
+        }
+        _ => bail!("--mirror takes one INPUT, the pack's folder; name only that"),
+    }
+}
+
+fn write_mirror(args: &BakeArgs, mirror: &Mirror, outcomes: &mut [Outcome]) -> Result<()> {
+    let was_whole: Vec<_> = outcomes.iter().map(|own| own.report.error.is_none()).collect();
+    let mirrored = mirror.write(&args.options(), outcomes)?;
+    let failed = outcomes
+        .iter()
+        .zip(was_whole)
+        .filter(|(own, was_whole)| *was_whole && own.report.error.is_some());
+    failed.for_each(|(own, _)| Console::new(true).finish(&own.report));
+    mirrored.planned.iter().for_each(|file| say(&format!("would mirror {}", file.display())));
+    if mirrored.copied > 0 {
+        say(&format!(
+            "warning: {} of the models are mirrored without snow; set --model-snow, and leave `mesh` on",
+            mirrored.copied
+        ));
+    }
+    Ok(())
 }
 
 fn bake(
@@ -66,11 +100,29 @@ fn bake(
     for advice in pool.install(|| adjoining::advice(bare.into_iter())) {
         say(&format!("warning: {advice}"));
     }
+    // One model may lack a name, but if they all do it is a slip.
+    let mut models = outcomes
+        .iter()
+        .map(|own| &own.report.stats)
+        .filter(|own| own.chunks == 0 && own.triangles > 0);
+    let mut unmatched = models.next().map_or(Vec::new(), |first| first.unmatched.clone());
+    models.for_each(|own| unmatched.retain(|name| own.unmatched.contains(name)));
+    for name in unmatched.iter().filter(|_| args.shard.is_none()) {
+        say(&format!(
+            "warning: model.snow.bare has {name:?}, which is no material or node of any model; check its spelling"
+        ));
+    }
     outcomes
 }
 
 /// `exit` is that of the batch.
-fn remove_orphans(args: &BakeArgs, pool: &ThreadPool, found: &Found, exit: Exit) -> Result<Exit> {
+fn remove_orphans(
+    args: &BakeArgs,
+    pool: &ThreadPool,
+    found: &Found,
+    mirror: Option<&Mirror>,
+    exit: Exit,
+) -> Result<Exit> {
     let options = &args.options();
     let batch = Batch { options, progress: &Console::new(true), pool, shard: None, memories: None };
     let names: Result<Vec<String>> = batch.names(&found.inputs).into_iter().collect();
@@ -78,7 +130,8 @@ fn remove_orphans(args: &BakeArgs, pool: &ThreadPool, found: &Found, exit: Exit)
         say("nothing was pruned, because an input could not be read");
         return Ok(Exit::Failed);
     };
-    let files = prune(options, &names)?;
+    let mut files = prune(options, &names)?;
+    files.extend(mirror.map_or(Ok(Vec::new()), |mirror| mirror.prune(options))?);
     let is_writing = !args.check && !args.dry_run;
     for file in files.iter().filter(|_| !is_writing || !args.quiet) {
         say(&format!("{} {}", if is_writing { "removed" } else { "would remove" }, file.display()));
@@ -90,7 +143,7 @@ fn wait_for_change(args: &BakeArgs, inputs: &[Input], outcomes: &[Outcome]) {
     let is_same = || {
         let mut stamps = outcomes.iter().flat_map(|outcome| &outcome.inputs);
         stamps.all(|(path, &stamp)| Stamp::of(path) == stamp)
-            && discover(&args.inputs, &args.out).inputs == inputs
+            && find(args).is_ok_and(|(_, found)| found.inputs == inputs)
     };
     while is_same() {
         std::thread::sleep(WATCH_PERIOD);

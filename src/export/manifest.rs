@@ -150,6 +150,9 @@ pub struct Stats {
     pub bytes: u64,
     /// What looked wrong in the input.
     pub warnings: Vec<String>,
+    /// The names in `model.snow.bare` that this model lacks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) unmatched: Vec<String>,
 }
 
 impl Manifest {

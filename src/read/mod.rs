@@ -2,4 +2,5 @@
 
 pub mod gltf;
 pub mod heights;
+pub mod palette;
 pub mod picture;

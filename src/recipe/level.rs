@@ -118,7 +118,8 @@ impl Recipe {
         let sprites = BoolOr::unless_off(keys.sprites);
         let seed = Seed::new(keys.seed.map_or(0, |seed| seed.0 as u64));
         if let Some(model) = keys.model {
-            return model.keys().lower(&self.name, &at, files, seed, sprites);
+            let snow = keys.materials.and_then(|mut all| all.remove("snow"));
+            return model.keys().lower(self, files, seed, sprites, snow);
         } else if keys.heightmap.is_none() && keys.volume.is_none() {
             return Err(
                 at.error("has nothing to bake: give it a `heightmap`, a `volume` or a `model`")

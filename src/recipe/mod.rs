@@ -91,18 +91,20 @@ fn read_json(at: &syntax::Cursor, files: &dyn Files) -> Result<syntax::Node> {
     })?)
 }
 
-/// A model's file, with all that it needs.
-fn read_model_files(at: &syntax::Cursor, files: &dyn Files) -> Result<ModelFiles> {
-    read_as(at, files, |path, bytes| {
-        let fetch = |name: String| match files.read(&path.with_file_name(&name)) {
-            Ok(bytes) => Ok((name, Arc::unwrap_or_clone(bytes))),
-            Err(error) => Err(anyhow::anyhow!("needs {name} beside it, which {error:#}")),
-        };
-        Ok(ModelFiles {
-            file: bytes.into(),
-            beside: files_beside(bytes).into_iter().map(fetch).collect::<Result<_>>()?,
-        })
+/// A model's file, with all that it needs. Errors carry on from its name.
+pub fn model_files(path: &Path, bytes: &[u8], files: &dyn Files) -> Result<ModelFiles> {
+    let fetch = |name: String| match files.read(&path.with_file_name(&name)) {
+        Ok(bytes) => Ok((name, Arc::unwrap_or_clone(bytes))),
+        Err(error) => Err(anyhow::anyhow!("needs {name} beside it, which {error:#}")),
+    };
+    Ok(ModelFiles {
+        file: bytes.into(),
+        beside: files_beside(bytes).into_iter().map(fetch).collect::<Result<_>>()?,
     })
+}
+
+fn read_model_files(at: &syntax::Cursor, files: &dyn Files) -> Result<ModelFiles> {
+    read_as(at, files, |path, bytes| model_files(path, bytes, files))
 }
 
 /// Opens the glTF file that a key names, with a way to read the files beside it.

@@ -76,7 +76,8 @@ pub fn lower(
         let (position, on_ground) =
             placing::position(&at, keys.at.as_deref(), keys.on_ground, level)?;
         let (form, bounds) = keys.form(&at, &name, level, files, warnings)?;
-        keys.snow.and_then(CapKeys::of).map_or(Ok(()), |snow| snow.check(&at.key("snow")))?;
+        let snow = keys.snow.as_ref().and_then(CapKeys::of);
+        let bare = snow.unwrap_or_default().check(&at.key("snow"))?;
         let turn = rotation(keys.rotate.map_or(DVec3::ZERO, vector));
         let farthest = bounds.min.abs().max(bounds.max.abs());
         let spec = StructureSpec {
@@ -93,7 +94,8 @@ pub fn lower(
             } else {
                 farthest.length()
             },
-            snow: keys.snow,
+            snow: keys.snow.clone(),
+            bare,
             key: at.origin(),
             snow_key: at.key("snow").origin(),
         };

@@ -25,6 +25,7 @@ pub use probe::surfaces_under;
 pub use scope::Resources;
 pub use steps::StepKeys;
 
+use crate::base::geometry::Material;
 use crate::base::memo::{Key, Keyed, Memo};
 use crate::base::syntax::Cursor;
 use crate::terrain::level::Level;
@@ -105,11 +106,11 @@ impl ScatterPlan {
     }
 
     /// Gives the props their snow. Where points go does not depend on it.
-    pub fn lay_snow(&mut self, memo: &impl Memo) {
+    pub fn lay_snow(&mut self, snow: &Material, memo: &impl Memo) {
         for (number, _, settings) in &self.catalogue.snowy {
             let prop = Arc::make_mut(&mut self.catalogue.props[*number]);
-            prop.model = snowed(&prop.model, settings, |parts, settings| {
-                memo.run("caps", (parts, settings), |(parts, settings)| caps(parts, settings))
+            prop.model = snowed(&prop.model, settings, snow, |faces, settings| {
+                memo.run("caps", (faces, settings), |(faces, settings)| caps(faces, settings))
                     .to_vec()
             });
         }

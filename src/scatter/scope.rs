@@ -10,7 +10,7 @@ use crate::base::syntax::values::{BoolOr, Deferred, Either};
 use crate::base::syntax::{Cursor, Node, Value, nearest};
 use crate::terrain::field::Volume;
 use crate::terrain::level::Level;
-use crate::terrain::snow::cap::{CapKeys, CapSettings};
+use crate::terrain::snow::cap::{CapKeys, ModelSnow};
 use anyhow::Result;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -39,7 +39,7 @@ pub struct Catalogue {
     pub strings: Vec<String>,
     pub props: Vec<Arc<Prop>>,
     /// The number of each prop with snow, with that of the bare one and what is to be laid on it.
-    pub snowy: Vec<(usize, u16, CapSettings)>,
+    pub snowy: Vec<(usize, u16, ModelSnow)>,
     pub fits_colliders: bool,
 }
 
@@ -352,12 +352,12 @@ impl Scope<'_> {
     }
 
     /// The number of the prop that is prop number `bare` under the snow that `at` describes.
-    pub fn snowy_prop(&mut self, bare: u16, keys: CapKeys, at: &Cursor) -> Result<usize> {
+    pub fn snowy_prop(&mut self, bare: u16, keys: &CapKeys, at: &Cursor) -> Result<usize> {
         let Catalogue { props, snowy, .. } = &mut self.catalogue;
         let prop = props[usize::from(bare)].clone();
         let settings = keys.lower(at, &prop.model, self.level.seed, self.resources.warnings())?;
         if let Some(&(known, ..)) =
-            snowy.iter().find(|known| (known.1, known.2) == (bare, settings))
+            snowy.iter().find(|known| (known.1, &known.2) == (bare, &settings))
         {
             return Ok(self.tell(known));
         }

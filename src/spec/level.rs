@@ -8,7 +8,7 @@ use crate::scatter::{Curve, ScatterPlan};
 use crate::terrain::field::{ColumnRect, Volume};
 use crate::terrain::level::Level;
 use crate::terrain::patterns::Pattern;
-use crate::terrain::snow::cap::CapValue;
+use crate::terrain::snow::cap::{Bare, CapValue};
 use crate::terrain::water::River;
 use anyhow::Result;
 use glam::{DQuat, DVec2, DVec3, IVec2, Quat};
@@ -82,6 +82,7 @@ pub struct StructureSpec {
     pub spread: f64,
     /// `None` for the depth of the level's snow there.
     pub snow: Option<CapValue>,
+    pub bare: Vec<Bare>,
     pub key: Origin,
     pub snow_key: Origin,
 }

@@ -2,6 +2,7 @@
 //! it has been worked out from the ground.
 
 mod level;
+mod pixel_art;
 mod sheet;
 mod sprites;
 pub mod turnaround;
@@ -10,12 +11,14 @@ mod view;
 pub use level::{
     LevelSpec, PadSpec, StructureForm, StructureSpec, TrackSpec, WaterKind, WaterSpec,
 };
+pub use pixel_art::{Isometric, Palette, PixelArt, Stroke};
 pub use sheet::{Overlay, Pass, SheetFormat, SheetLayout, SheetRules, Trim};
 pub use sprites::{Clip, FrameState, Pivot, Scale, SpriteSettings, Sun};
 pub use view::{Spot, Standpoint, View};
 
+use crate::base::geometry::Material;
 use crate::base::geometry::model::{Model, ModelFiles};
-use crate::terrain::snow::cap::{CapSettings, caps, snowed};
+use crate::terrain::snow::cap::{ModelSnow, caps, snowed};
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
@@ -37,7 +40,8 @@ pub enum Subject<T = LevelSpec> {
 #[derive(serde::Serialize)]
 pub struct Authored {
     pub bare: Model,
-    pub snow: Option<CapSettings>,
+    pub snow: Option<ModelSnow>,
+    pub snow_material: Material,
     /// Its files, if it is to be written with its snow.
     pub source: Option<ModelFiles>,
     /// The model with all of its snow, once that has been made.
@@ -49,14 +53,13 @@ impl Authored {
     /// The model with so many times its snow. The first call makes that, and must not be made from
     /// several of a pool's tasks at once.
     pub fn under(&self, factor: f64) -> Cow<'_, Model> {
-        match self.snow {
-            Some(snow) if factor == 1.0 => {
-                Cow::Borrowed(self.snowy.get_or_init(|| snowed(&self.bare, &snow, caps)))
-            }
-            Some(snow) if factor > 0.0 => {
-                Cow::Owned(snowed(&self.bare, &snow.times(factor as f32), caps))
-            }
-            _ => Cow::Borrowed(&self.bare),
+        let Some(snow) = self.snow.as_ref().filter(|_| factor > 0.0) else {
+            return Cow::Borrowed(&self.bare);
+        };
+        let lay = |snow: &ModelSnow| snowed(&self.bare, snow, &self.snow_material, caps);
+        if factor == 1.0 {
+            return Cow::Borrowed(self.snowy.get_or_init(|| lay(snow)));
         }
+        Cow::Owned(lay(&ModelSnow { cap: snow.cap.times(factor as f32), ..snow.clone() }))
     }
 }

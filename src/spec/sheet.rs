@@ -103,6 +103,7 @@ pub enum Pass {
 impl Pass {
     /// The passes that every frame has.
     pub const ALWAYS: [Self; 2] = [Self::Color, Self::Normal];
+    pub const FURTHER: [Self; 4] = [Self::Depth, Self::Emissive, Self::Shadow, Self::Mask];
 }
 
 /// A way to describe a sheet to an engine.

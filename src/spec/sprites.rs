@@ -1,6 +1,6 @@
 //! How a level's sprites are drawn, with every default filled in.
 
-use super::{Overlay, Pass, SheetFormat, SheetRules};
+use super::{Isometric, Overlay, Pass, PixelArt, SheetFormat, SheetRules};
 use crate::terrain::level::Green;
 use anyhow::{Result, ensure};
 use glam::{DVec3, Vec3};
@@ -36,6 +36,9 @@ pub struct SpriteSettings {
     pub loose: bool,
     pub sheet: SheetRules,
     pub overlay: Option<Overlay>,
+    pub pixel_art: Option<PixelArt>,
+    /// The scale, the pivot and the pitch agree with it.
+    pub isometric: Option<Isometric>,
     /// No two are the same.
     pub formats: Vec<SheetFormat>,
 }

@@ -6,7 +6,7 @@ use crate::read::gltf::files_beside;
 use crate::recipe::tiles::{is_vrt, open_vrt};
 use crate::recipe::{Files, Input};
 use anyhow::{Context, Result, ensure};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -38,10 +38,32 @@ fn file_name(path: &Path) -> String {
 
 /// With no `arguments`, the recipes under the working folder. Nothing under `out` is found by search.
 pub fn discover(arguments: &[PathBuf], out: &Path) -> Found {
+    find(
+        arguments,
+        out,
+        if arguments.is_empty() { Wanted::Recipes } else { Wanted::RecipesOrFiles },
+    )
+}
+
+/// The recipes and the models in a folder.
+pub fn discover_pack(pack: &Path, out: &Path) -> Found {
+    find(&[pack.into()], out, Wanted::Pack)
+}
+
+/// What a folder stands for.
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Recipes,
+    /// Its heightmaps and models count if it has no recipe.
+    RecipesOrFiles,
+    Pack,
+}
+
+fn find(arguments: &[PathBuf], out: &Path, wanted: Wanted) -> Found {
     let disk = Disk::default();
     let mut found = Found::default();
     let mut files = Vec::new();
-    let search = Search { out: disk.identity(out), takes_bare_files: !arguments.is_empty() };
+    let search = Search { out: disk.identity(out), wanted };
     let here = [PathBuf::from(".")];
     for argument in if arguments.is_empty() { &here } else { arguments } {
         match search.expand(argument) {
@@ -55,16 +77,48 @@ pub fn discover(arguments: &[PathBuf], out: &Path) -> Found {
         inputs.iter().flat_map(belongings).map(|path| disk.identity(&path)).collect();
     found.inputs =
         inputs.into_iter().filter(|input| taken.insert(disk.identity(input.path()))).collect();
+    tell_apart(&mut found.inputs);
     found
+}
+
+/// Gives bare files of one name as many of their folders as tell them apart. Folders that they all share do not count.
+fn tell_apart(inputs: &mut [Input]) {
+    let mut by_name = BTreeMap::<String, Vec<(Vec<String>, &mut String)>>::new();
+    for input in inputs {
+        let name = input.default_name().to_lowercase();
+        if let Input::Heightmap { path, prefix, .. } | Input::Model { path, prefix } = input {
+            let folder = Disk::default().identity(&path.with_file_name("."));
+            let folders =
+                folder.iter().map(|part| format!("{}_", part.to_string_lossy())).collect();
+            by_name.entry(name).or_default().push((folders, prefix));
+        }
+    }
+    for mut twins in by_name.into_values() {
+        let is_shared =
+            |depth: &usize| twins.iter().all(|own| own.0.get(*depth) == twins[0].0.get(*depth));
+        let shared = (0..twins[0].0.len()).take_while(is_shared).count();
+        for count in 1..=twins.iter().map(|own| own.0.len() - shared).max().unwrap_or(0) {
+            for (folders, prefix) in &mut twins {
+                **prefix = folders[folders.len().saturating_sub(count).max(shared)..].concat();
+            }
+            if twins.iter().map(|own| own.1.to_lowercase()).collect::<BTreeSet<_>>().len()
+                == twins.len()
+            {
+                break;
+            }
+        }
+    }
 }
 
 fn input(path: PathBuf) -> Input {
     if has_extension(&path, &["json"]) {
         return Input::Recipe(path);
     } else if is_model(&path) {
-        return Input::Model(path);
+        return Input::Model { path, prefix: String::new() };
     }
-    let name = Input::Heightmap { path: path.clone(), snow: None, volume: None }.default_name();
+    let name =
+        Input::Heightmap { path: path.clone(), snow: None, volume: None, prefix: String::new() }
+            .default_name();
     let beside = |ending: String| {
         Some(path.with_file_name(format!("{name}{ending}"))).filter(|path| path.is_file())
     };
@@ -73,13 +127,13 @@ fn input(path: PathBuf) -> Input {
         .into_iter()
         .chain(HEIGHTMAPS)
         .find_map(|extension| beside(format!("_snow.{extension}")));
-    Input::Heightmap { snow, volume: beside("_volume.json".into()), path }
+    Input::Heightmap { snow, volume: beside("_volume.json".into()), path, prefix: String::new() }
 }
 
 fn belongings(input: &Input) -> Vec<PathBuf> {
     match input {
         Input::Recipe(_) => Vec::new(),
-        Input::Heightmap { path, snow, volume } => {
+        Input::Heightmap { path, snow, volume, .. } => {
             let maps = snow.iter().chain([path]).filter(|path| is_vrt(path));
             let opened = maps.filter_map(|path| open_vrt(path, &Disk::default()).ok());
             let named = opened.flat_map(|(tiles, raster)| {
@@ -90,7 +144,7 @@ fn belongings(input: &Input) -> Vec<PathBuf> {
             });
             named.chain(snow.clone()).chain(volume.clone()).collect()
         }
-        Input::Model(path) => {
+        Input::Model { path, .. } => {
             let beside =
                 Disk::default().read(path).map(|bytes| files_beside(&bytes)).unwrap_or_default();
             beside.iter().map(|name| path.with_file_name(name)).collect()
@@ -100,7 +154,7 @@ fn belongings(input: &Input) -> Vec<PathBuf> {
 
 struct Search {
     out: PathBuf,
-    takes_bare_files: bool,
+    wanted: Wanted,
 }
 
 impl Search {
@@ -131,12 +185,18 @@ impl Search {
         self.walk(folder, &mut files)?;
         let is_recipe =
             |path: &PathBuf| file_name(path).to_ascii_lowercase().ends_with(RECIPE_SUFFIX);
-        if files.iter().any(is_recipe) || !self.takes_bare_files {
-            files.retain(is_recipe);
-        } else {
-            files.retain(|path| has_extension(path, &HEIGHTMAPS) || is_model(path));
-        }
-        let wanted = if self.takes_bare_files { ", heightmap or model" } else { "" };
+        let has_recipes = files.iter().any(is_recipe);
+        files.retain(|path| match self.wanted {
+            Wanted::RecipesOrFiles if !has_recipes => {
+                has_extension(path, &HEIGHTMAPS) || is_model(path)
+            }
+            wanted => is_recipe(path) || (wanted == Wanted::Pack && is_model(path)),
+        });
+        let wanted = match self.wanted {
+            Wanted::Recipes => "",
+            Wanted::RecipesOrFiles => ", heightmap or model",
+            Wanted::Pack => " or model",
+        };
         ensure!(
             !files.is_empty(),
             "{} holds no *{RECIPE_SUFFIX}{wanted}; `snowbake init` writes a level",

@@ -51,10 +51,9 @@ fn of_snow(spec: &LevelSpec) -> BTreeSet<Dressing> {
         wanted.extend((snow.fringe > 0.0).then_some(Dressing::Fringe));
         wanted.extend(snow.icicles.map(|_| Dressing::Icicle));
     }
-    let has_icicles = spec
-        .structures
-        .iter()
-        .any(|own| own.snow.and_then(CapKeys::of).and_then(CapKeys::has_icicles) == Some(true));
+    let has_icicles = spec.structures.iter().any(|own| {
+        own.snow.as_ref().and_then(|keys| CapKeys::of(keys)?.has_icicles()) == Some(true)
+    });
     wanted.extend(has_icicles.then_some(Dressing::Icicle));
     wanted
 }

@@ -11,6 +11,7 @@ mod trails;
 mod views;
 mod water;
 
+use crate::base::geometry::MaterialId;
 use crate::base::memo::Memo;
 use crate::base::raster::memory::ensure_room;
 use crate::scatter::ScatterPlan;
@@ -42,7 +43,8 @@ pub fn build(spec: Spec, memo: &(impl Memo + Sync)) -> Result<Spec<World>> {
             patterns::draw(&mut spec.draft.materials, &spec.patterns, None, memo);
             let course = lay_out(&mut spec, true, memo, &mut warnings)?;
             dressing::add_materials(&mut spec, 1, memo)?;
-            spec.scatter.iter_mut().for_each(|plan| plan.lay_snow(memo));
+            let snow = MaterialId::SNOW.of(&spec.draft.materials).on_models();
+            spec.scatter.iter_mut().for_each(|plan| plan.lay_snow(&snow, memo));
             // Water is meshed a little beyond its chunks, so even a region has all its roads dug.
             let whole = spec.draft.terrain.lattice.rect;
             let spec = shape(*spec, course, whole, memo, &mut warnings)?;

@@ -3,6 +3,7 @@
 use crate::base::raster::Rect;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
 pub struct Description {
@@ -15,6 +16,12 @@ pub struct Description {
 pub struct Meta {
     pub image: String,
     pub normal_map: String,
+    /// The files of further passes, by name.
+    #[serde(default)]
+    pub passes: BTreeMap<String, String>,
+    pub depth_range: Option<[f32; 2]>,
+    pub pixels_per_meter: f64,
+    pub isometric: Option<Area>,
     /// Only a clip has one.
     pub fps: Option<f64>,
     #[serde(default, rename = "loop")]

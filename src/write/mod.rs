@@ -10,6 +10,7 @@ pub mod packet;
 pub mod picture;
 pub mod points;
 pub mod sheet;
+pub mod tiled;
 
 use crate::spec::SheetFormat;
 use anyhow::Result;

@@ -1,9 +1,10 @@
 //! Writes eight-bit pictures.
 
 use crate::base::raster::{Picture, Raster, Rect};
+use crate::read::picture::{decode, decode_own_png};
 use crate::spec::Pass;
 use crate::terrain::level::PictureFormat;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
@@ -35,6 +36,22 @@ pub fn encode_pass(picture: &Picture, pass: Pass) -> Result<Vec<u8>> {
     let layout =
         if pass == Pass::Depth { ExtendedColorType::La16 } else { ExtendedColorType::Rgba8 };
     file(picture.values.as_flattened(), picture.whole(), layout, PictureFormat::Png)
+}
+
+/// The reverse. The error carries on from the file's name.
+pub fn decode_pass(bytes: &[u8], pass: Pass) -> Result<Picture> {
+    let mut picture = decode(bytes)?;
+    if pass == Pass::Depth {
+        let stored = decode_own_png(bytes).filter(|own| own.len() == 4 * picture.values.len());
+        let stored = stored.context("is not of 16-bit gray and alpha; bake it again")?;
+        picture.values = stored
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[high, low, alpha, _]| [low, high, alpha, alpha])
+            .collect();
+    }
+    Ok(picture)
 }
 
 /// A PNG of 16-bit values, given in the machine's order of bytes.

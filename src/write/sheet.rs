@@ -8,6 +8,9 @@ use glam::Vec2;
 use serde_json::{Map, Value, json};
 use std::ops::Range;
 
+/// Scales that differ by this share are one.
+pub const SAME_SCALE: f64 = 1e-4;
+
 pub struct Sheet<'a> {
     pub paths: SheetPaths<'a>,
     pub passes: &'a [Pass],
@@ -17,8 +20,9 @@ pub struct Sheet<'a> {
     pub frames: Vec<SheetFrame>,
     /// The runs in order. Each frame is in exactly one.
     pub runs: Vec<Run>,
-    /// What all the frames share. Those of an atlas share nothing.
-    pub shared: Option<Shared>,
+    pub shared: Shared,
+    /// Whether it is an atlas, whose clips each have their own timing.
+    pub is_atlas: bool,
 }
 
 pub struct SheetFrame {
@@ -30,6 +34,7 @@ pub struct SheetFrame {
     pub on_page: Rect,
     /// Pixels from the canvas's top left.
     pub pivot: Vec2,
+    pub pixels_per_meter: f64,
 }
 
 /// One direction of a still or a clip.
@@ -44,17 +49,28 @@ pub struct Run {
     pub loops: bool,
 }
 
+/// What all the frames share.
 #[derive(Clone, Copy)]
 pub struct Shared {
-    pub pixel_metres: f32,
     /// The depth pass runs from this many metres behind the pivot to as many before it.
     pub radius: f32,
+    /// The pixels across an isometric tile.
+    pub diamond: Option<usize>,
 }
 
 impl Sheet<'_> {
     pub fn frames_on(&self, page: usize) -> Range<usize> {
         let first_of = |page: usize| self.frames.partition_point(|frame| frame.page < page);
         first_of(page)..first_of(page + 1)
+    }
+
+    /// The pixels per metre of every frame, unless they differ.
+    pub fn scale(&self) -> Option<f64> {
+        let first = self.frames.first()?.pixels_per_meter;
+        self.frames
+            .iter()
+            .all(|frame| (frame.pixels_per_meter / first - 1.0).abs() <= SAME_SCALE)
+            .then_some(first)
     }
 
     pub(super) fn file(&self, page: usize, pass: Pass) -> String {
@@ -75,10 +91,12 @@ impl Sheet<'_> {
         for &pass in self.passes.iter().filter(|pass| !Pass::ALWAYS.contains(pass)) {
             meta["passes"][&pass.suffix()[1..]] = self.file(page, pass).into();
         }
-        if let Some(Shared { radius, .. }) =
-            self.shared.filter(|_| self.passes.contains(&Pass::Depth))
-        {
+        let Shared { radius, diamond } = self.shared;
+        if self.passes.contains(&Pass::Depth) {
             meta["depth_range"] = json!([-radius, radius]);
+        }
+        if let Some(width) = diamond {
+            meta["isometric"] = size([width, width / 2]);
         }
         meta
     }
@@ -114,15 +132,22 @@ pub(super) fn size([width, height]: [usize; 2]) -> Value {
 
 pub fn texture_packer(sheet: &Sheet, page: usize) -> Value {
     let own = sheet.frames_on(page);
-    let frames: Map<_, _> =
-        sheet.frames[own.clone()].iter().map(|frame| (frame.key.clone(), frame.entry())).collect();
+    let scale = sheet.scale();
+    let entry = |frame: &SheetFrame| {
+        let mut entry = frame.entry();
+        if scale.is_none() {
+            entry["pixels_per_meter"] = frame.pixels_per_meter.into();
+        }
+        (frame.key.clone(), entry)
+    };
+    let frames: Map<_, _> = sheet.frames[own.clone()].iter().map(entry).collect();
     let mut document = json!({ "frames": frames });
     let mut meta = sheet.meta(page);
     let clips = || sheet.runs.iter().filter(|run| run.is_clip);
     // A direction is listed whole, on the page where it starts.
     let starting = || clips().filter(|run| own.contains(&run.frames.start));
-    if let Some(shared) = sheet.shared {
-        meta["pixels_per_meter"] = json!(shared.pixel_metres.recip());
+    if let Some(scale) = scale {
+        meta["pixels_per_meter"] = scale.into();
     }
     if let Some(first) = clips().next() {
         let keys = |run: &Run| {
@@ -130,7 +155,7 @@ pub fn texture_packer(sheet: &Sheet, page: usize) -> Value {
         };
         document["animations"] =
             starting().map(|run| (run.key.clone(), keys(run))).collect::<Map<_, _>>().into();
-        if sheet.shared.is_some() {
+        if !sheet.is_atlas {
             meta["fps"] = first.fps.into();
             meta["loop"] = first.loops.into();
         } else {

@@ -54,6 +54,8 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "serve": viewer.serve_limits,
     "world": worlds.world,
     "winter": winter.snow_on_models,
+    "pack": winter.against_the_baseline,
+    "pixel": winter.pixel_art,
 }
 
 if __name__ == "__main__":

@@ -39,9 +39,21 @@ before(() => {
   const meadow = [520, 880];
   const places = pines.map(({ position }) => flat(position));
   tree = places.reduce((a, b) => (distance(a, meadow) < distance(b, meadow) ? a : b));
-  const lake = [[490, 712], [472, 742], [450, 760], [400, 790], [350, 806]];
+  const lake = [
+    [490, 712],
+    [472, 742],
+    [450, 760],
+    [400, 790],
+    [350, 806],
+  ];
   // It steps round the heap of snow at the far mouth.
-  const tunnel = [[337, 791], [260, 699], [222, 632], [190, 600], [110, 570]];
+  const tunnel = [
+    [337, 791],
+    [260, 699],
+    [222, 632],
+    [190, 600],
+    [110, 570],
+  ];
   found = headless(project, "walk", {
     scene,
     walks: {
@@ -50,8 +62,18 @@ before(() => {
       // It heads for the middle of the trunk, and so cannot slide round it.
       tree: { from: [tree[0], tree[1] + 4], places: [tree], within: 0.1 },
     },
-    rays: [[490, 712], [500, 900], [420, 929]],
-    navigation: { area: [346, 802, 60, 60], ends: [[368, 832], [385, 832]] },
+    rays: [
+      [490, 712],
+      [500, 900],
+      [420, 929],
+    ],
+    navigation: {
+      area: [346, 802, 60, 60],
+      ends: [
+        [368, 832],
+        [385, 832],
+      ],
+    },
   });
 });
 
@@ -59,7 +81,10 @@ test("the walker crosses the level from its start, over ice and through the tunn
   const { end, supported, underfoot } = found.walks.across;
   assert.deepEqual(found.start, [518, 662]);
   assert.ok(supported && distance(flat(end), [110, 570]) < 1.5, JSON.stringify(found.walks));
-  assert.ok(["ice", "snow", "rock"].every((name) => underfoot.includes(name)), `${underfoot}`);
+  assert.ok(
+    ["ice", "snow", "rock"].every((name) => underfoot.includes(name)),
+    `${underfoot}`,
+  );
 });
 
 test("a tree and the boundary stop it", () => {
@@ -76,12 +101,22 @@ test("a ray tells what is underfoot", () => {
 test("a navigation path goes round the chapel", () => {
   const { path } = found;
   assert.ok(distance(path.at(-1), [385, 832]) < 0.5, JSON.stringify(path));
-  assert.ok(path.every((point) => distance(point, CHAPEL) > 4), JSON.stringify(path));
+  assert.ok(
+    path.every((point) => distance(point, CHAPEL) > 4),
+    JSON.stringify(path),
+  );
 });
 
 test("both renderers draw bright snow that is not burnt out, and dark blue ice", () => {
   const views = {
-    lake: { eye: [485, 36.9, 725], target: [495, 35, 712], pixels: [[560, 100], [480, 300]] },
+    lake: {
+      eye: [485, 36.9, 725],
+      target: [495, 35, 712],
+      pixels: [
+        [560, 100],
+        [480, 300],
+      ],
+    },
   };
   for (const renderer of ["forward_plus", "gl_compatibility"]) {
     const prefix = join(folder, `${renderer}-`);

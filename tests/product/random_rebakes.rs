@@ -198,7 +198,9 @@ impl RandomLevel {
         structure["on_ground"] = true.into();
         structure["face"] = self.dice.pick([0, 30]).into();
         structure["pad"] = self.dice.pick([Value::Null, json!({ "material": "tar" })]);
-        structure["snow"] = self.dice.pick([json!(false), json!(0.5)]);
+        let half = json!({ "min": [0, -9, -9], "max": [9, 9, 9] });
+        let snow = json!({ "depth": 0.3, "bare": [half], "tile": self.dice.one_in(2), "style": self.dice.pick(["smooth", "flat"]) });
+        structure["snow"] = self.dice.pick([json!(false), json!(0.5), snow]);
         self.recipe["structures"]["hut"] = structure;
     }
 
@@ -213,7 +215,7 @@ impl RandomLevel {
     fn scatter(&mut self) {
         let per_m2 = self.dice.pick([0.004, 0.01]);
         let surface = json!({ "surface": { "per_m2": per_m2, "on": ["ground", "built"] } });
-        let spawn = json!({ "spawn": { "models": ["hut.gltf"], "collider": self.dice.pick([Value::Null, json!("hull")]) } });
+        let spawn = json!({ "spawn": { "models": ["hut.gltf"], "snow": self.dice.pick([json!(false), json!({ "depth": 0.4, "style": "flat" })]), "collider": self.dice.pick([Value::Null, json!("hull")]) } });
         // The posts read the huts, a parameter and a picture, and come after any signs in the lists of names.
         self.recipe["params"] = json!({ "least": self.dice.pick([20, 60]) });
         let posts = json!([
@@ -261,7 +263,11 @@ impl RandomLevel {
     /// The larger sprites are fine enough to be drawn from the bake's own meshes.
     fn sprites(&mut self) {
         let size = self.dice.pick([[12, 12], [100, 8]]);
-        self.recipe["sprites"] = json!({ "size": size, "directions": 1, "preview": false });
+        self.recipe["sprites"] = json!({ "size": size, "directions": 1, "preview": false, "pixel": self.dice.one_in(2) });
+        if self.dice.one_in(4) {
+            self.recipe["sprites"]["size"] = Value::Null;
+            self.recipe["sprites"]["isometric"] = json!({ "width": 16, "size": 100 });
+        }
     }
 
     fn view(&mut self) {

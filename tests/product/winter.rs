@@ -5,12 +5,12 @@ use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-type Faces = Vec<[Vec3; 3]>;
+pub type Faces = Vec<[Vec3; 3]>;
 
 const MESH: &str = "baked/level/level.glb";
 
 /// The triangles of each named node, in the scene's space.
-fn nodes(bytes: &[u8]) -> BTreeMap<String, Faces> {
+pub fn nodes(bytes: &[u8]) -> BTreeMap<String, Faces> {
     let file = gltf::Gltf::from_slice(bytes).unwrap();
     let mut found = BTreeMap::<String, Faces>::new();
     let roots = file.default_scene().unwrap().nodes();
@@ -38,7 +38,7 @@ fn nodes(bytes: &[u8]) -> BTreeMap<String, Faces> {
 }
 
 /// The height of the highest face over a place.
-fn top(faces: &Faces, at: Vec2) -> Option<f32> {
+pub fn top(faces: &Faces, at: Vec2) -> Option<f32> {
     let height = |corners: &[Vec3; 3]| {
         let [a, b, c] = corners.map(|corner| corner.xz() - at);
         let weights = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
@@ -117,7 +117,16 @@ fn the_source_is_kept_and_snow_keeps_to_its_budget_at_any_thread_count() {
 fn odd_requests_are_named() {
     let project = shelter();
     let refusal = |model| project.refusal(recipe(model));
-    assert_mentions(&refusal(json!({"snow": 1e4})), &["model.snow", "bury", "0.4"]);
+    assert_mentions(
+        &refusal(json!({"snow": {"bare": ["rof*"]}})),
+        &["model.snow.bare[0]", "rof*", "roof"],
+    );
+    assert_mentions(
+        &refusal(json!({"snow": {"bare": ["#12"]}})),
+        &["model.snow.bare[0]", "must be a colour"],
+    );
+    let turned = json!({"snow": {"bare": [{"min": [1, 0, 0], "max": [0, 1, 1]}]}});
+    assert_mentions(&refusal(turned), &["model.snow.bare[0]", "swap"]);
     assert_mentions(
         &refusal(json!({"hide": ["rof"], "snow": true})),
         &["model.hide", "rof", "floor", "roof"],

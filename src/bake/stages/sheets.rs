@@ -19,21 +19,13 @@ pub fn write(
     out: &Writer,
 ) -> Result<()> {
     let paths = SheetPaths { level: level_name, clip };
-    let mut frames = drawn.frames;
+    let frames = drawn.frames;
     ensure!(
         frames.iter().any(|frame| frame[Pass::Color].values.iter().any(|pixel| pixel[3] > 0)),
         "{} would be wholly transparent: the subject is empty, absorbing, seen edge-on or smaller \
          than a pixel; check its materials, `sprites.pitch` and the scale",
         paths.picture(0, Pass::Color)
     );
-    frames.par_iter_mut().flat_map_iter(|frame| &mut frame.0).for_each(|(&pass, picture)| {
-        if let (Pass::Color, Some(overlay)) = (pass, &settings.overlay) {
-            sprites::lay_over(picture, overlay);
-        }
-        if matches!(pass, Pass::Color | Pass::Emissive | Pass::Mask) {
-            sprites::bleed(picture);
-        }
-    });
     let length = clip.states.len();
     let pages = sprites::pages(&frames, length, &settings.sheet);
     let placed = pages
@@ -47,6 +39,7 @@ pub fn write(
         crop,
         on_page,
         pivot: drawn.pivot,
+        pixels_per_meter: drawn.pixel_metres.recip().into(),
     });
     let runs = settings.yaws.iter().enumerate().map(|(direction, &yaw)| Run {
         key: paths.animation_key(yaw),
@@ -61,7 +54,8 @@ pub fn write(
         pages: pages.iter().map(|page| page.size).collect(),
         frames: described.collect(),
         runs: runs.collect(),
-        shared: Some(Shared { pixel_metres: drawn.pixel_metres, radius: drawn.radius }),
+        shared: Shared { radius: drawn.radius, diamond: settings.isometric.map(|own| own.width) },
+        is_atlas: false,
         paths,
     };
     let encode = |output: Output| match output {

@@ -3,13 +3,14 @@
 use super::sheets;
 use super::writer::Writer;
 use crate::bake::needs;
+use crate::bake::progress::Timer;
 use crate::export::manifest::Extent;
 use crate::export::paths::Output;
 use crate::pictures::render::TracedScene;
-use crate::pictures::sprites::{self, Reach, SpriteRenderer};
+use crate::pictures::sprites::{self, Reach, SpriteRenderer, pixel_art};
 use crate::pictures::{Pose, Scenery, ShownProps};
 use crate::scatter::Scattered;
-use crate::spec::{FrameState, Pivot, SpriteSettings};
+use crate::spec::{Clip, FrameState, Pivot, SpriteSettings};
 use crate::write::picture::encode_png;
 use anyhow::Result;
 use glam::{DVec3, Vec3};
@@ -29,26 +30,71 @@ pub fn bake(
     let middle = (min.midpoint(max) - scenery.origin()).as_vec3();
     let (still, renderer) =
         timer.run("scene", 1, || set_up(scenery, &props, settings, middle, pixel))?;
+    let stage =
+        Stage { scenery, props: &props, still: &still, renderer: &renderer, settings, timer };
     timer.run("sprites", settings.frame_count(), || {
-        settings.clips.iter().try_for_each(|clip| {
-            let draw = |state| {
-                let posed = Some(Pose::of(state)).filter(|&pose| pose != Pose::STILL);
-                let posed =
-                    posed.map(|pose| scenery.trace(&props, pose, renderer.pixel_metres().into()));
-                Ok(renderer
-                    .draw(posed.transpose()?.as_ref().unwrap_or(&still), state, || timer.step()))
+        let write = |clip, drawn| sheets::write(name, settings, clip, drawn, out);
+        let Some(art) = &settings.pixel_art else {
+            let draw = |clip| {
+                write(
+                    clip,
+                    renderer.turnaround(stage.runs(clip, SpriteRenderer::draw)?.into_iter()),
+                )
             };
-            let drawn = renderer.turnaround(clip.states.iter().map(draw).collect::<Result<_>>()?);
-            sheets::write(name, settings, clip, drawn, out)
+            return settings.clips.iter().try_for_each(draw);
+        };
+        // The palette is that of every clip.
+        let mut runs = Vec::new();
+        for clip in &settings.clips {
+            runs.extend(
+                stage.runs(clip, SpriteRenderer::sketch)?.into_iter().map(|run| (run, clip.loops)),
+            );
+        }
+        let mut runs = pixel_art::paint(runs, art, settings).into_iter();
+        settings.clips.iter().try_for_each(|clip| {
+            write(clip, renderer.turnaround(runs.by_ref().take(settings.yaws.len())))
         })
     })?;
     if let Some(side) = settings.preview {
         timer.run("preview", 1, || {
-            let preview = sprites::preview(&still, &settings.preview_sun, side);
+            let preview = sprites::preview(&still, &still, &settings.preview_sun, side);
             out.put(Output::Preview, &encode_png(&preview)?)
         })?;
     }
     Ok(props.warning)
+}
+
+/// All that frames are drawn from.
+struct Stage<'a> {
+    scenery: Scenery<'a>,
+    props: &'a ShownProps<'a>,
+    still: &'a TracedScene,
+    renderer: &'a SpriteRenderer<'a>,
+    settings: &'a SpriteSettings,
+    timer: &'a Timer<'a>,
+}
+
+impl<'a> Stage<'a> {
+    /// What `draw` makes of the frames of a clip, from each direction.
+    fn runs<T: Send>(
+        &self,
+        clip: &Clip,
+        draw: fn(&SpriteRenderer<'a>, &TracedScene, &FrameState, f64) -> T,
+    ) -> Result<Vec<Vec<T>>> {
+        let Self { scenery, props, still, renderer, settings, timer } = *self;
+        let mut runs: Vec<_> = settings.yaws.iter().map(|_| Vec::new()).collect();
+        for state in &clip.states {
+            let posed = Some(Pose::of(state)).filter(|&pose| pose != Pose::STILL);
+            let posed = posed
+                .map(|pose| scenery.trace(props, pose, renderer.pixel_metres().into()))
+                .transpose()?;
+            runs.par_iter_mut().zip(&settings.yaws).for_each(|(run, &yaw)| {
+                run.push(draw(renderer, posed.as_ref().unwrap_or(still), state, yaw));
+                timer.step();
+            });
+        }
+        Ok(runs)
+    }
 }
 
 /// The scene at rest, and one framing that holds every frame of every clip. `middle` is that of the mesh.

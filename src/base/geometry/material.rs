@@ -156,6 +156,11 @@ impl Material {
         }
     }
 
+    /// Snow of this colour and roughness. A model has no place for a tiling.
+    pub fn on_models(&self) -> Self {
+        Self { color: self.color, roughness: self.roughness, ..Self::snow() }
+    }
+
     pub fn snow() -> Self {
         Self::matte("snow", [0xf0, 0xf3, 0xf7])
     }

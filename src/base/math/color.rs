@@ -47,6 +47,22 @@ pub fn encode_normal(normal: Vec3) -> [u8; 3] {
     [encode(normal.x), encode(normal.y), encode(normal.z)]
 }
 
+/// Ottosson's Oklab, in which distances are about as they look.
+pub fn to_oklab(linear: Vec3) -> Vec3 {
+    let rows = |rows: [[f32; 3]; 3], of: Vec3| Vec3::from(rows.map(|row| Vec3::from(row).dot(of)));
+    let cones = [
+        [0.412_221_5, 0.536_332_5, 0.051_446],
+        [0.211_903_5, 0.680_699_5, 0.107_397],
+        [0.088_302_5, 0.281_718_8, 0.629_978_7],
+    ];
+    let axes = [
+        [0.210_454_3, 0.793_617_8, -0.004_072],
+        [1.977_998_5, -2.428_592_2, 0.450_593_7],
+        [0.025_904, 0.782_771_8, -0.808_675_8],
+    ];
+    rows(axes, rows(cones, linear).map(libm::cbrtf))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,7 +1,7 @@
 //! `--report`: one page that needs no other file. It is written a level at a time.
 
 use super::stats;
-use crate::bake::{Report, Status};
+use crate::bake::{Report, Status, bare_and_snowy};
 use crate::export::paths::{Map, Output, Pattern, view_name};
 use crate::read::picture::decode;
 use crate::spec::Pass;
@@ -10,6 +10,7 @@ use crate::terrain::level::PictureFormat;
 use crate::write::picture;
 use anyhow::Result;
 use base64::Engine;
+use rayon::prelude::*;
 use std::io::Write;
 use std::path::Path;
 
@@ -57,6 +58,7 @@ pub fn write(page: &mut dyn Write, reports: &[Report], out: &Path) -> Result<()>
         )?;
     }
     writeln!(page, "</nav>")?;
+    gallery(page, reports, out)?;
     for (number, report) in reports.iter().enumerate() {
         let name = escape(&report.name);
         let status = report.status;
@@ -75,6 +77,27 @@ pub fn write(page: &mut dyn Write, reports: &[Report], out: &Path) -> Result<()>
         writeln!(page, "</section>")?;
     }
     Ok(writeln!(page, "<script>{script}</script></html>")?)
+}
+
+/// Each model without its snow and with it, as a link to its own section.
+fn gallery(page: &mut dyn Write, reports: &[Report], out: &Path) -> Result<()> {
+    let pair = |(number, report): (usize, &Report)| -> Result<String> {
+        let is_whole = matches!(report.status, Status::Baked | Status::Fresh);
+        let pictures =
+            is_whole.then(|| bare_and_snowy(&Folder::new(out.join(&report.name)))).transpose()?;
+        let Some(pictures) = pictures.flatten() else { return Ok(String::new()) };
+        let mut link = format!(r##"<a href="#level{number}">"##);
+        for (own, state) in pictures.iter().zip(["bare", "under snow"]) {
+            link += &image(
+                "jpeg",
+                &picture::encode(own, PictureFormat::Jpeg)?,
+                &format!("{}, {state}", report.name),
+            );
+        }
+        Ok(format!("{link}<span>{}</span></a>", escape(&report.name)))
+    };
+    let pairs = reports.par_iter().enumerate().map(pair).collect::<Result<Vec<_>>>()?;
+    Ok(writeln!(page, r#"<div class="gallery">{}</div>"#, pairs.concat())?)
 }
 
 fn outputs(page: &mut dyn Write, report: &Report, folder: &Folder) -> Result<()> {

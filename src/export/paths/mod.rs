@@ -10,6 +10,7 @@ mod pattern;
 pub use names::*;
 pub use output::{
     Elevation, Map, MeshVariant, Output, SheetPaths, Texture, TextureRole, angle_folder,
+    tileset_file, tileset_picture,
 };
 pub use pattern::{Pattern, is_output_of, stays_inside, view_name};
 
@@ -19,6 +20,8 @@ pub const WORK_FOLDER: &str = ".snowbake";
 pub const LOCK: &str = ".snowbake/lock";
 pub const CACHE: &str = ".snowbake/cache";
 pub const JOURNAL: &str = ".snowbake/journal";
+/// In the folder of `--mirror`, it lists the files of each model.
+pub const MIRROR_LIST: &str = ".snowbake/mirror";
 pub const RECIPE_SUFFIX: &str = ".bake.json";
 
 /// Where a path that is relative to `file` leads.
@@ -33,4 +36,17 @@ pub fn relative_to<'a>(file: &str, path: &'a str) -> &'a str {
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The same as [`beside`], with no `.` or `..` in it, unless it leaves the folder that `file` counts from.
+pub fn resolved(file: &str, relative: &str) -> Option<String> {
+    let whole = beside(file, relative);
+    let mut parts = Vec::new();
+    for part in whole.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        match part {
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/")).filter(|path| !relative.starts_with('/') && stays_inside(path))
 }

@@ -292,6 +292,15 @@ impl SheetPaths<'_> {
     }
 }
 
+/// The files of an atlas's tileset, beside its pages.
+pub fn tileset_file(stem: &str) -> String {
+    format!("{stem}.tsj")
+}
+
+pub fn tileset_picture(stem: &str, pass: Pass) -> String {
+    format!("{stem}_tiles{}.png", pass.suffix())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -19,7 +19,7 @@ const SUN_RADIUS: f32 = 0.009;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Lights {
-    toward_sun: Vec3,
+    pub(super) toward_sun: Vec3,
     toward_disc: [RayDirection; DISC.len()],
     sun: Vec3,
     /// The sky's light varies evenly with height between these two.

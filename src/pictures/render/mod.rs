@@ -1,6 +1,7 @@
 //! Ray tracing on the CPU: a scene, a camera and lights in; pixels in linear light out.
 
 mod camera;
+mod crisp;
 mod filter;
 mod lights;
 mod optics;
@@ -14,6 +15,7 @@ mod specular;
 mod tests;
 
 pub use camera::{Camera, Lens, Orientation};
+pub use crisp::{Crisp, crisp};
 pub use lights::Lights;
 pub use scene::TracedScene;
 pub use shadow::Shadow;

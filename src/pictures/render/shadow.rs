@@ -43,7 +43,13 @@ impl Shadow {
 
     /// The share of the sun that is hidden from the ground at each pixel. `height` is in scene space,
     /// and the camera must look down.
-    pub fn draw(&self, scene: &TracedScene, camera: &Camera, height: f32) -> Raster<f32> {
+    pub fn draw(
+        &self,
+        scene: &TracedScene,
+        camera: &Camera,
+        height: f32,
+        is_hard: bool,
+    ) -> Raster<f32> {
         let [width, rows] = camera.size;
         let back = camera.orientation.back;
         let at_pixel = |x: usize, y: usize| {
@@ -51,6 +57,9 @@ impl Shadow {
                 let start = camera.ray_origin(Vec2::new(x as f32, y as f32) + within, 0.0);
                 1.0 - scene.transmittance(start - back * ((start.y - height) / back.y), toward)
             };
+            if is_hard {
+                return hidden(&(self.rays[RAYS - 1].0, Vec2::splat(0.5))).round();
+            }
             let scouted: f32 = self.rays[..SCOUTS].iter().map(hidden).sum();
             if scouted == 0.0 || scouted == SCOUTS as f32 {
                 return scouted / SCOUTS as f32;

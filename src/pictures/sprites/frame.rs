@@ -26,6 +26,23 @@ impl std::ops::Index<Pass> for Frame {
     }
 }
 
+impl Frame {
+    /// Makes pixels that are partly covered whole or empty, where it is known whether each `is_covered`.
+    pub fn harden(&mut self, is_covered: impl Fn(usize, usize) -> Option<bool>) {
+        let Raster { width, values, .. } = &self[Pass::Color];
+        let partial = (0..values.len()).filter(|&at| (1..255).contains(&values[at][3]));
+        let changes: Vec<_> =
+            partial.filter_map(|at| Some((at, is_covered(at % width, at / width)?))).collect();
+        for (&pass, picture) in self.0.iter_mut().filter(|(pass, _)| **pass != Pass::Shadow) {
+            for &(at, is_covered) in &changes {
+                let [first, second, third, _] = picture.values[at];
+                let whole = [first, second, if pass == Pass::Depth { 255 } else { third }, 255];
+                picture.values[at] = if is_covered { whole } else { empty(pass) };
+            }
+        }
+    }
+}
+
 /// What a pass holds where there is nothing.
 pub fn empty(pass: Pass) -> [u8; 4] {
     if pass == Pass::Normal { [128, 128, 255, 0] } else { [0; 4] }

@@ -6,14 +6,15 @@ mod framing;
 mod layout;
 pub mod matte;
 mod overlay;
+pub mod pixel_art;
 mod preview;
 mod renderer;
 mod sheet;
 mod sun;
 mod trim;
 
-pub use frame::{Frame, bleed, roll_off};
-pub use overlay::lay_over;
+pub use frame::{Frame, empty, roll_off};
+
 pub use preview::preview;
 pub use sheet::{Page, Placement, pages};
 pub use sun::{lights, toward};

@@ -16,11 +16,16 @@ const MARGIN: f32 = 1.0 / 40.0;
 /// The colour behind the subject, in sRGB.
 const BACKDROP: [u8; 3] = [19, 27, 43];
 
-/// `side` is the longer one, in pixels.
-pub fn preview(scene: &TracedScene, sun: &Sun, side: usize) -> Raster<[u8; 3]> {
+/// It has room for the scene that is `framed`. `side` is the longer one, in pixels.
+pub fn preview(
+    scene: &TracedScene,
+    framed: &TracedScene,
+    sun: &Sun,
+    side: usize,
+) -> Raster<[u8; 3]> {
     let orientation = Orientation::new(YAW, PITCH);
-    let pivot = framing::base(scene);
-    let reach = framing::reach(scene.points(), pivot, &orientation);
+    let pivot = framing::base(framed);
+    let reach = framing::reach(framed.points(), pivot, &orientation);
     let camera = Framing::fit(reach, canvas(reach, side), MARGIN * side as f32)
         .camera(orientation, pivot - scene.center);
     let backdrop = from_srgb(BACKDROP);

@@ -77,7 +77,8 @@ fn no_model(error: impl std::fmt::Display) -> anyhow::Error {
     anyhow!("is not a glTF 2.0 model ({error}); export it as one")
 }
 
-fn relative_path(uri: &str) -> Option<String> {
+/// `None` for embedded data.
+pub fn relative_path(uri: &str) -> Option<String> {
     (!uri.starts_with("data:"))
         .then(|| percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"))
 }

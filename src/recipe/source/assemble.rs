@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 const PATH_SHORTHANDS: [&[&str]; 5] =
     [&["heightmap"], &["heightmap", "colormap"], &["snow"], &["model"], &["sprites", "overlay"]];
 
-/// What a level is baked from.
+/// What a level is baked from. A `prefix` tells a bare file's level from others of its name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Input {
     Recipe(PathBuf),
@@ -23,13 +23,17 @@ pub enum Input {
         path: PathBuf,
         snow: Option<PathBuf>,
         volume: Option<PathBuf>,
+        prefix: String,
     },
-    Model(PathBuf),
+    Model {
+        path: PathBuf,
+        prefix: String,
+    },
 }
 
 impl Input {
     pub fn path(&self) -> &Path {
-        let (Self::Recipe(path) | Self::Heightmap { path, .. } | Self::Model(path)) = self;
+        let (Self::Recipe(path) | Self::Heightmap { path, .. } | Self::Model { path, .. }) = self;
         path
     }
 
@@ -43,8 +47,11 @@ impl Input {
             file.rfind('.').unwrap_or(file.len())
         }];
         match self {
-            Self::Heightmap { .. } => stem.strip_suffix("_height").unwrap_or(stem).into(),
-            Self::Recipe(_) | Self::Model(_) => stem.into(),
+            Self::Heightmap { prefix, .. } => {
+                format!("{prefix}{}", stem.strip_suffix("_height").unwrap_or(stem))
+            }
+            Self::Model { prefix, .. } => format!("{prefix}{stem}"),
+            Self::Recipe(_) => stem.into(),
         }
     }
 }
@@ -83,6 +90,8 @@ impl Setting {
 pub struct Recipe {
     pub name: String,
     pub root: Node,
+    /// Whether other levels are baked with it.
+    pub is_in_batch: bool,
 }
 
 impl Recipe {
@@ -105,7 +114,7 @@ impl Recipe {
         };
         let mut own = match input {
             Input::Recipe(_) => read(path)?,
-            Input::Model(_) => bare("model", path),
+            Input::Model { .. } => bare("model", path),
             Input::Heightmap { snow, volume, .. } => {
                 let mut keys = bare("heightmap", path);
                 [("snow", snow), ("volume", volume)]
@@ -142,7 +151,12 @@ impl Recipe {
         let at = Cursor::root(&root).key("name");
         let name = if at.node().is_some() { at.decode()? } else { input.default_name() };
         check_name(&name).map_err(|error| at.error(format_args!("{error}; set another `name`")))?;
-        Ok(Self { name, root })
+        Ok(Self { name, root, is_in_batch: false })
+    }
+
+    /// The file of its `model`, if it has one.
+    pub fn model(&self) -> Option<PathBuf> {
+        Cursor::root(&self.root).key("model").file().ok()
     }
 }
 

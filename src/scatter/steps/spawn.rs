@@ -97,9 +97,9 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
                 let (mut spawn, size) =
                     prop(&at, keys.instanced.unwrap_or(false), collision, scope)?;
                 if let (Spawn::Prop { prop, .. }, Some(snow)) =
-                    (&mut spawn, keys.snow.and_then(CapKeys::of))
+                    (&mut spawn, keys.snow.as_ref().and_then(CapKeys::of))
                 {
-                    *prop = numbered(scope.snowy_prop(*prop, snow, &snow_at)?, &at)?;
+                    *prop = numbered(scope.snowy_prop(*prop, &snow, &snow_at)?, &at)?;
                 }
                 choices.push((total, (spawn, size)));
             }

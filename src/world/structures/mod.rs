@@ -15,7 +15,7 @@ use crate::base::memo::{Keyed, Memo};
 use crate::spec::{StructureForm, StructureSpec};
 use crate::terrain::field::{ColumnRect, Lattice};
 use crate::terrain::level::{Level, Structure, StructureBody};
-use crate::terrain::snow::cap::{self, CapKeys, CapSettings, cap};
+use crate::terrain::snow::cap::{self, CapKeys, CapSettings, Faces, Sorted};
 use crate::terrain::snow::fallen_at;
 use crate::terrain::surface::occlusion;
 use anyhow::Result;
@@ -89,10 +89,12 @@ pub fn raise(
         let around = Surroundings::of(&bare[number], &others, level, memo);
         let mut warnings = Vec::new();
         let mesh = bare[number].bare.clone();
-        let settings = snow_settings(spec, &mesh, level, &mut warnings)?;
+        let settings = snow_settings(spec, &mesh, level, &mut warnings);
         let snow = settings.map_or_else(Mesh::default, |settings| {
             let settings = CapSettings { icicles: None, ..settings };
-            (*memo.run("structure's snow", (&mesh, &around.cover[..], settings), snow_on)).clone()
+            let faces =
+                Faces { cover: around.cover.to_vec(), ..faces(spec, &mesh, level, &settings) };
+            (*memo.run("structure's snow", (&mesh, &faces, settings), snow_on)).clone()
         });
         let icicles = settings
             .map(|settings| icicles_on(spec, [&mesh, &snow], &settings, level))
@@ -176,7 +178,7 @@ fn snow_settings(
     bare: &Mesh,
     level: &Level,
     warnings: &mut Vec<String>,
-) -> Result<Option<CapSettings>> {
+) -> Option<CapSettings> {
     let bounds = bare.bounds();
     let middle = spec.position + (spec.rotation * bounds.center().as_vec3()).as_dvec3();
     let [least, most] = SNOW_SHARES.map(|share| share * bounds.size().max_element());
@@ -186,27 +188,34 @@ fn snow_settings(
         f64::from(fallen_at(snow, middle.xz(), middle.y as f32) - melted)
     });
     let depth = fallen.filter(|&depth| depth > least).map(|depth| depth.min(most));
-    let keys = spec.snow.map_or(depth.map(|_| CapKeys::default()), CapKeys::of);
-    let Some(keys) = keys.map(|keys| depth.map_or(keys, |depth| keys.or_depth(depth))) else {
-        return Ok(None);
-    };
+    let keys = spec.snow.as_ref().map_or(depth.map(|_| CapKeys::default()), CapKeys::of)?;
+    let keys = depth.into_iter().fold(keys, CapKeys::or_depth);
     let settings = keys.lower_for(
         &spec.snow_key,
         bare,
         &bare.faces().collect::<Vec<_>>(),
         level.seed,
         warnings,
-    )?;
+    );
     // Snow falls in the level's frame. A turn about Y must change nothing, not even by rounding.
     let sky = spec.rotation.inverse() * settings.sky;
-    Ok(Some(CapSettings {
+    Some(CapSettings {
         icicles: match keys.has_icicles() {
             Some(_) => settings.icicles,
             None => level.snow.as_ref().and_then(|snow| snow.icicles),
         },
         sky: if sky.abs_diff_eq(Vec3::Y, 1e-5) { Vec3::Y } else { sky },
         ..settings
-    }))
+    })
+}
+
+/// What holds its snow, as one part. `mesh` is all of it.
+fn faces(spec: &StructureSpec, mesh: &Mesh, level: &Level, settings: &CapSettings) -> Faces {
+    let StructureForm::Authored(prop) = &spec.form else {
+        return Faces::of_mesh(mesh, &level.materials, &spec.bare, settings);
+    };
+    let faces = Sorted::new(&prop.model, &prop.model.rest_primitives(), &spec.bare, settings).faces;
+    Faces { parts: vec![faces.parts.concat()], ..faces }
 }
 
 /// A model at rest, with the colours of its materials in its vertices.
@@ -233,8 +242,8 @@ fn repainted((mesh, material): (&Mesh, MaterialId)) -> Mesh {
     mesh
 }
 
-fn snow_on((bare, cover, settings): (&Mesh, &[[Vec3; 3]], CapSettings)) -> Mesh {
-    let mut snow = cap(bare.faces().collect(), cover, &settings);
+fn snow_on((bare, faces, settings): (&Mesh, &Faces, CapSettings)) -> Mesh {
+    let mut snow = cap::caps(faces, &settings).remove(0);
     for vertex in &mut snow.vertices {
         let coated = vertex.coated(MaterialId::SNOW, Coat::of(MaterialId::SNOW, 0.0));
         *vertex = Vertex { snow: settings.depth, ..coated };
@@ -265,9 +274,9 @@ fn icicles_on(
             .map_or(f32::NEG_INFINITY, |ground| ground.height_at(place));
         ground + 2.0 * settings.depth - spec.position.y as f32
     };
-    let mut mesh = cap::icicles(&[bare.faces().collect()], &[snow], settings, &floor)
-        .remove(0)
-        .moved(upright.transpose());
+    let faces = Faces { parts: vec![bare.faces().collect()], ..Faces::default() };
+    let mut mesh =
+        cap::icicles(&faces, &[snow], settings, &floor).remove(0).moved(upright.transpose());
     mesh.vertices
         .iter_mut()
         .for_each(|vertex| *vertex = vertex.coated(material, Coat::of(material, 0.0)));

@@ -1,10 +1,9 @@
 //! Copies a model at rest into a document, as one mesh or node by node, with its materials and their textures.
 
 use super::document::Document;
-use super::rewrite::snow_material;
+use super::rewrite::{sampler, snow_material};
 use super::surface::Surface;
-use crate::base::geometry::model::Primitive;
-use crate::base::geometry::model::{Prop, RestPrimitive};
+use crate::base::geometry::model::{PbrMaterial, Primitive, Prop, RestPrimitive};
 use crate::read::gltf::Asset;
 use crate::read::picture;
 use crate::write::picture::encode_png;
@@ -127,13 +126,16 @@ impl Importer<'_, '_> {
         let tangents = tangents.map_or(Ok(Vec::new()), |tangents| asset.shading(tangents))?;
         let uv_sets =
             (0..).map_while(|set| find(Semantic::TexCoords(set))).map(|uvs| asset.shading(uvs));
-        let uv_sets = uv_sets.collect::<Result<Vec<_>>>()?;
+        let mut uv_sets = uv_sets.collect::<Result<Vec<_>>>()?;
         let count = rest.positions.len();
         if uv_sets.iter().any(|uvs| uvs.len() != count) || ![0, count].contains(&tangents.len()) {
             bail!("has attributes of different lengths; export it again");
         }
         let model = &self.prop.model;
-        let Primitive { colors, material, .. } = &model.meshes[rest.mesh][rest.primitive];
+        let Primitive { colors, material, uvs, .. } = &model.meshes[rest.mesh][rest.primitive];
+        if source.is_none() && !uvs.is_empty() {
+            uv_sets.push(uvs.iter().map(|uv| uv.to_array()).collect());
+        }
         Ok(Surface {
             positions: rest.positions.clone(),
             normals: rest.normals.clone(),
@@ -152,11 +154,28 @@ impl Importer<'_, '_> {
                 Some(source) => {
                     source.material.map(|material| self.material(material)).transpose()?
                 }
-                None => Some(self.share(serde_json::from_value(snow_material(
-                    &model.materials[*material].material,
-                ))?)?),
+                None => Some(self.snow(&model.materials[*material])?),
             },
         })
+    }
+
+    fn snow(&mut self, snow: &PbrMaterial) -> Result<Index<Material>> {
+        let mut texture = None;
+        if let Some(own) = &snow.texture {
+            let source = self.embed(encode_png(&own.picture)?, None);
+            let sampler = Some(self.share(sampler(own))?);
+            texture = Some(
+                self.share(Texture {
+                    name: None,
+                    sampler,
+                    source,
+                    extensions: None,
+                    extras: None,
+                })?
+                .value(),
+            );
+        }
+        self.share(serde_json::from_value(snow_material(&snow.material, texture))?)
     }
 
     fn share<T: Serialize>(&mut self, item: T) -> Result<Index<T>>
@@ -216,15 +235,19 @@ impl Importer<'_, '_> {
         let bytes = self.asset.image(index, &|path| self.prop.source.read(path))?;
         // Other forms become PNG, so that the file needs no extension.
         let is_plain = bytes.starts_with(b"\x89PNG") || picture::is_jpeg(&bytes);
-        let mime = if picture::is_jpeg(&bytes) { "image/jpeg" } else { "image/png" };
+
         let converted =
             (!is_plain).then(|| picture::decode(&bytes).and_then(|own| encode_png(&own)));
         let converted = converted
             .transpose()
             .map_err(|error| anyhow!("has a texture, image {index}, that {error:#}"))?;
-        let bytes = converted.unwrap_or(bytes);
-        let name = self.asset.get(index)?.name.clone();
-        Ok(self.copied.once(&bytes, || {
+        Ok(self.embed(converted.unwrap_or(bytes), self.asset.get(index)?.name.clone()))
+    }
+
+    /// `bytes` are a PNG or a JPEG.
+    fn embed(&mut self, bytes: Vec<u8>, name: Option<String>) -> Index<Image> {
+        let mime = if picture::is_jpeg(&bytes) { "image/jpeg" } else { "image/png" };
+        self.copied.once(&bytes, || {
             let view = self.document.view(bytes.clone());
             let buffer_view = Some(self.document.root.push(view));
             let mime_type = Some(MimeType(mime.into()));
@@ -236,6 +259,6 @@ impl Importer<'_, '_> {
                 extensions: None,
                 extras: None,
             })
-        }))
+        })
     }
 }

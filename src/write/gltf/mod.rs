@@ -4,6 +4,7 @@ mod document;
 mod import;
 mod material;
 mod measure;
+mod mirror;
 mod piece;
 mod primitive;
 mod props;
@@ -15,6 +16,7 @@ mod written;
 
 pub use document::check_size;
 pub use material::{Image, Textures, TilingImages};
+pub use mirror::in_form_of;
 pub use piece::{EncodedPiece, NodeNames};
 pub use primitive::{EncodedPrimitive, MaterialKey, PrimitiveKind};
 pub use props::{models_document, props_document};

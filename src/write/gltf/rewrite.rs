@@ -5,25 +5,51 @@
 use super::document::{Pieces, glb};
 use super::stream::{PLAIN, Stream};
 use crate::base::geometry::Material;
-use crate::base::geometry::model::{Model, ModelFiles, Primitive};
+use crate::base::geometry::model::{Model, ModelFiles, PbrMaterial, Primitive, Texture, Wrap};
 use crate::read::gltf::asset::{fetch, split};
 use crate::read::gltf::tidy::objects;
 use crate::read::gltf::{Asset, compression};
 use crate::read::picture::is_ktx2;
+use crate::write::picture::encode_png;
 use anyhow::{Result, bail};
 use gltf_json::Index;
+use gltf_json::texture::{MagFilter, Sampler, WrappingMode};
+use gltf_json::validation::Checked::Valid;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// Both sides show, because the underside of snow is left open.
-pub fn snow_material(Material { name, color, roughness, .. }: &Material) -> Value {
+/// Both sides show, because the underside of snow is left open. A film has a `texture`.
+pub fn snow_material(
+    Material { name, color, roughness, .. }: &Material,
+    texture: Option<usize>,
+) -> Value {
     let factors = json!({ "baseColorFactor": color.extend(1.0).to_array(), "metallicFactor": 0, "roughnessFactor": roughness });
-    json!({ "name": name, "pbrMetallicRoughness": factors, "doubleSided": true })
+    let mut material =
+        json!({ "name": name, "pbrMetallicRoughness": factors, "doubleSided": true });
+    if let Some(index) = texture {
+        material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": index });
+        material["alphaMode"] = "MASK".into();
+    }
+    material
 }
 
-struct Writer {
-    root: Value,
-    binary: Vec<u8>,
+pub fn sampler(Texture { wraps, is_blocky, .. }: &Texture) -> Sampler {
+    let [wrap_s, wrap_t] = wraps.map(|wrap| match wrap {
+        Wrap::Clamp => Valid(WrappingMode::ClampToEdge),
+        Wrap::Repeat => Valid(WrappingMode::Repeat),
+        Wrap::Mirror => Valid(WrappingMode::MirroredRepeat),
+    });
+    Sampler {
+        wrap_s,
+        wrap_t,
+        mag_filter: is_blocky.then_some(Valid(MagFilter::Nearest)),
+        ..Sampler::default()
+    }
+}
+
+pub(super) struct Writer {
+    pub root: Value,
+    pub binary: Vec<u8>,
 }
 
 /// `model` was read from `source`, and has any further nodes and meshes after those. Its further
@@ -32,9 +58,10 @@ pub fn rewrite(source: &ModelFiles, model: &Model) -> Result<Pieces<'static>> {
     let asset = Asset::open(&source.file, &|path| source.read(path))?;
     let mut writer = Writer { root: split(&source.file)?.0, binary: Vec::new() };
     let stubs = writer.join_buffers(&asset);
-    writer.embed_images(source)?;
     writer.drop_hidden(model);
-    writer.add_nodes(model, asset.root.nodes.len());
+    writer.add_nodes(model, asset.root.nodes.len())?;
+    // These come last, so that a mirror can take them out again.
+    writer.embed_images(source)?;
     let whole = json!({ "byteLength": writer.binary.len() });
     writer.root["buffers"] = [whole].into_iter().chain(stubs).collect();
     glb(serde_json::to_vec(&writer.root)?, vec![writer.binary.into()])
@@ -61,7 +88,7 @@ impl Writer {
         start
     }
 
-    fn view(&mut self, bytes: &[u8]) -> usize {
+    pub fn view(&mut self, bytes: &[u8]) -> usize {
         let view =
             json!({ "buffer": 0, "byteOffset": self.append(bytes), "byteLength": bytes.len() });
         push(&mut self.root, "bufferViews", view)
@@ -158,18 +185,19 @@ impl Writer {
     }
 
     /// Adds the nodes from number `first` on.
-    fn add_nodes(&mut self, model: &Model, first: usize) {
+    fn add_nodes(&mut self, model: &Model, first: usize) -> Result<()> {
+        let used = model.nodes[first..]
+            .iter()
+            .filter_map(|node| node.mesh)
+            .flat_map(|mesh| &model.meshes[mesh]);
         let mut materials = BTreeMap::new();
+        for number in used.map(|snow| snow.material).collect::<BTreeSet<_>>() {
+            materials.insert(number, self.material(&model.materials[number])?);
+        }
         for node in &model.nodes[first..] {
             let mut added = json!({ "name": node.name });
             if let Some(mesh) = node.mesh {
-                let primitive = |snow: &Primitive| {
-                    let own = || snow_material(&model.materials[snow.material].material);
-                    let material = materials
-                        .entry(snow.material)
-                        .or_insert_with(|| push(&mut self.root, "materials", own()));
-                    self.primitive(snow, *material)
-                };
+                let primitive = |snow: &Primitive| self.primitive(snow, materials[&snow.material]);
                 let primitives: Vec<_> = model.meshes[mesh].iter().map(primitive).collect();
                 let mesh = json!({ "name": node.name, "primitives": primitives });
                 added["mesh"] = push(&mut self.root, "meshes", mesh).into();
@@ -195,13 +223,35 @@ impl Writer {
             nodes.retain(|node| root(node).is_none());
             nodes.extend(new.map(Value::from));
         }
+        Ok(())
+    }
+
+    fn material(&mut self, snow: &PbrMaterial) -> Result<usize> {
+        let mut texture = None;
+        if let Some(own) = &snow.texture {
+            let image = json!({ "bufferView": self.view(&encode_png(&own.picture)?), "mimeType": "image/png" });
+            let source = push(&mut self.root, "images", image);
+            let sampler = push(&mut self.root, "samplers", json!(sampler(own)));
+            texture = Some(push(
+                &mut self.root,
+                "textures",
+                json!({ "source": source, "sampler": sampler }),
+            ));
+        }
+        Ok(push(&mut self.root, "materials", snow_material(&snow.material, texture)))
     }
 
     fn primitive(&mut self, snow: &Primitive, material: usize) -> Value {
         let positions = self.accessor(PLAIN.positions(snow.positions.iter().copied()));
         let normals = self.accessor(PLAIN.normals(snow.normals.iter().copied()));
         let indices = self.accessor(PLAIN.indices(&snow.triangles, snow.positions.len()));
-        let attributes = json!({ "POSITION": positions, "NORMAL": normals });
+        let mut attributes = json!({ "POSITION": positions, "NORMAL": normals });
+        if !snow.uvs.is_empty() {
+            attributes["TEXCOORD_0"] = self.accessor(PLAIN.floats(snow.uvs.iter().copied())).into();
+            attributes["COLOR_0"] = self
+                .accessor(PLAIN.floats(snow.colors.iter().map(|color| color.to_array())))
+                .into();
+        }
         json!({ "attributes": attributes, "indices": indices, "material": material })
     }
 }

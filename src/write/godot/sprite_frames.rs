@@ -29,7 +29,7 @@ pub fn sprite_frames(sheet: &Sheet) -> String {
         let pivot = sheet.frames[run.frames.start].pivot;
         format!("Vector2({}, {})", pivot.x, pivot.y)
     };
-    let metadata = if sheet.shared.is_some() {
+    let metadata = if !sheet.is_atlas {
         format!("pivot = {}", pivot(&sheet.runs[0]))
     } else {
         let entries: Vec<_> =
@@ -89,7 +89,15 @@ mod tests {
         let pivot = glam::Vec2::ZERO;
         let text = atlas_texture(
             7,
-            &SheetFrame { key: String::new(), page: 0, canvas, crop, on_page, pivot },
+            &SheetFrame {
+                key: String::new(),
+                page: 0,
+                canvas,
+                crop,
+                on_page,
+                pivot,
+                pixels_per_meter: 1.0,
+            },
         );
         assert!(text.ends_with("region = Rect2(1, 1, 10, 20)\nmargin = Rect2(3, 4, 22, 12)"));
     }

@@ -1,8 +1,8 @@
 extends CharacterBody3D
 ## A first-person walker, which needs no input map. Each bake writes this file again.
 ##
-## W, A, S and D or the arrows walk, Shift runs and Space jumps. A click takes the mouse to look with,
-## and Esc gives it back.
+## W, A, S and D or the arrows walk, Shift runs and Space jumps. A click takes the mouse to look
+## with, and Esc gives it back.
 
 ## Metres a second.
 @export var walking_speed := 4.5

@@ -57,7 +57,9 @@ func _ray(from: Vector3) -> Dictionary:
 
 func _navigate(level: Node3D) -> Array:
 	var area: Array = job.navigation.area
-	var region: NavigationRegion3D = level.bake_navigation(Rect2(area[0], area[1], area[2], area[3]))
+	var region: NavigationRegion3D = level.bake_navigation(
+		Rect2(area[0], area[1], area[2], area[3])
+	)
 	var ends: Array = job.navigation.ends.map(func(at: Array) -> Vector3: return top(at[0], at[1]))
 	var path := PackedVector3Array()
 	# The map takes in a region on a thread of its own.

@@ -36,7 +36,7 @@ impl Model {
         if primitives.iter().any(|own| is_drawn(own.node)) {
             (0..hints.len())
                 .filter(|&node| !is_drawn(node))
-                .for_each(|node| self.nodes[node].mesh = None);
+                .for_each(|node| self.nodes[node].instances.clear());
         }
         let colliders = primitives.chunk_by(|a, b| a.node == b.node).filter_map(|own| {
             let is_convex = hints[own[0].node]?.is_convex;

@@ -6,14 +6,30 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Model {
-    /// The drawn nodes that have this name, or an ancestor with it.
-    pub fn family(&self, name: &str) -> Vec<usize> {
+    /// For each node, whether it is drawn and it or an ancestor `is_chosen`.
+    pub fn with_children(&self, is_chosen: impl Fn(usize) -> bool) -> Vec<bool> {
         let mut is_member = vec![false; self.nodes.len()];
         for &node in &self.scene {
-            is_member[node] = self.node_name(node) == name
-                || self.nodes[node].parent.is_some_and(|parent| is_member[parent]);
+            is_member[node] =
+                is_chosen(node) || self.nodes[node].parent.is_some_and(|parent| is_member[parent]);
         }
+        is_member
+    }
+
+    /// The drawn nodes that have this name, or an ancestor with it.
+    pub fn family(&self, name: &str) -> Vec<usize> {
+        let is_member = self.with_children(|node| self.node_name(node) == name);
         self.scene.iter().copied().filter(|&node| is_member[node]).collect()
+    }
+
+    /// Those of its materials, and then of its nodes.
+    pub fn names(&self) -> Vec<String> {
+        let materials = self
+            .materials
+            .iter()
+            .map(|pbr| pbr.material.name.clone())
+            .filter(|name| !name.is_empty());
+        materials.chain(self.scene.iter().map(|&node| self.node_name(node))).collect()
     }
 
     /// Masks the materials with this name, and all of the nodes in its [`Self::family`]. Says whether

@@ -67,6 +67,12 @@ impl Texture {
             .mix(self.taps(uv), |[r, g, b, a]| from_srgb([r, g, b]).extend(f32::from(a) / 255.0))
     }
 
+    /// The column and the row of the nearest texel.
+    pub fn texel_at(&self, uv: Vec2) -> (usize, usize) {
+        let (x, y) = self.taps(uv);
+        (x.nearest(), y.nearest())
+    }
+
     fn taps(&self, uv: Vec2) -> (Tap, Tap) {
         let uv = self.transform.transform_point2(uv);
         let tap = |axis: usize, count: usize| {

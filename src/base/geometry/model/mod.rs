@@ -85,7 +85,7 @@ pub struct Node {
     pub matrix: Option<Mat4>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
-    /// The transform of each copy of its mesh, before its own. There is at least one.
+    /// The transform of each copy of its mesh, before its own. A proxy for collision has none.
     pub instances: Vec<Mat4>,
     /// Whether its mesh is white in the mask pass of sprites.
     pub is_masked: bool,
@@ -133,4 +133,15 @@ pub struct Primitive {
     pub morphs: Vec<[Vec<Vec3>; 2]>,
     pub triangles: Vec<[u32; 3]>,
     pub material: usize,
+}
+
+impl Primitive {
+    /// The place on its texture and the vertex colour, at some `weights` of a triangle's corners.
+    pub fn texturing_at(&self, corners: [u32; 3], weights: Vec3) -> (Vec2, Vec4) {
+        let shares = || corners.into_iter().map(|index| index as usize).zip(weights.to_array());
+        (
+            shares().map(|(at, share)| self.uvs.get(at).unwrap_or(&Vec2::ZERO) * share).sum(),
+            shares().map(|(at, share)| self.colors.get(at).unwrap_or(&Vec4::ONE) * share).sum(),
+        )
+    }
 }

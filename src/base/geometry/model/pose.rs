@@ -106,6 +106,13 @@ fn skinned(primitive: &Primitive, vertex: usize, joints: &[Mat4]) -> Option<Mat4
 }
 
 impl PosedMesh {
+    /// At some `weights` of a triangle's corners.
+    pub fn opacity(&self, triangle: usize, weights: Vec3) -> f32 {
+        let corners = self.mesh.triangles[triangle].map(|index| self.texturing[index as usize]);
+        let mixed: Vec3 = (0..3).map(|at| corners[at].0.extend(corners[at].1) * weights[at]).sum();
+        self.materials[triangle].at(mixed.truncate(), Vec3::ONE.extend(mixed.z)).1
+    }
+
     /// Adds a moved copy of another posed mesh.
     pub fn append(&mut self, other: &Self, transform: Mat4) {
         let first = self.mesh.vertices.len() as u32;

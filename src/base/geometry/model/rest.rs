@@ -72,13 +72,18 @@ impl Model {
 }
 
 impl RestPrimitive {
+    pub fn face(&self, corners: [u32; 3]) -> [Vec3; 3] {
+        corners.map(|index| self.positions[index as usize])
+    }
+
     /// The triangles that are drawn.
+    pub fn drawn(&self) -> impl Iterator<Item = [u32; 3]> {
+        self.triangles.iter().copied().filter(|&own| self.face(own).into_iter().all(is_drawn))
+    }
+
+    /// The corners of those.
     pub fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        let all = self
-            .triangles
-            .iter()
-            .map(|triangle| triangle.map(|index| self.positions[index as usize]));
-        all.filter(|corners| corners.iter().all(|&p| is_drawn(p)))
+        self.drawn().map(|own| self.face(own))
     }
 
     /// Moves the primitive's tangents as its vertices were moved. `w` is their handedness.

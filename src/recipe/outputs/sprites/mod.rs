@@ -3,6 +3,7 @@
 mod clips;
 mod directions;
 mod overlay;
+mod pixel_art;
 mod sun;
 mod values;
 
@@ -23,9 +24,11 @@ use anyhow::Result;
 use clips::ClipKeys;
 use directions::DirectionKeys;
 use overlay::OverlayKeys;
+use pixel_art::{IsometricKeys, PixelKeys};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::SQRT_2;
 use values::{Pixels, above_horizon};
 
 const DEFAULT_PREVIEW: usize = 1280;
@@ -85,6 +88,10 @@ pub struct SpriteKeys {
     passes: Option<Vec<Pass>>,
     /// Names of materials or nodes. Adds the pass `_mask`, which is white where they show.
     mask: Option<Vec<String>>,
+    /// Makes pixel art: `true`, or its keys. Alpha is then 0 or 255, and nothing is blended.
+    pixel: Option<BoolOr<PixelKeys>>,
+    /// Makes tiles for an isometric grid. It sets the scale, the pitch and the pivot, and four directions from 45.
+    isometric: Option<IsometricKeys>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -130,15 +137,23 @@ impl SpriteKeys {
         files: &dyn Files,
         subject: &Subject,
     ) -> Result<SpriteSettings> {
-        let scale = self.scale(at)?;
+        let isometric = self.isometric.map(|keys| keys.lower(at)).transpose()?;
+        let scale = isometric.map_or(self.scale(at)?, |own| {
+            Scale::PixelsPerMetre(own.width as f64 / (own.size * SQRT_2))
+        });
+        let is_diagonal = isometric.is_some() && self.directions.is_none();
+        let diagonals =
+            is_diagonal.then(|| ListOr::First([45.0, 135.0, 225.0, 315.0].map(Number).into()));
         let sheet = self.sheet(at)?;
         let formats = self.formats();
         let passes = self.passes();
         let sun = self.sun.map(|sun| sun.lower(&at.key("sun"), Sun::DEFAULT)).transpose()?;
+        let pixel = self.pixel.and_then(|keys| BoolOr::unless_off(Some(keys)));
         let overlay = self.overlay.map(|keys| keys.keys().lower(&at.key("overlay"), files));
         let mut settings = SpriteSettings {
             scale,
             pivot: match self.pivot {
+                None if isometric.is_some() => Pivot::Point(glam::DVec3::ZERO),
                 None | Some(TextOr::First(PivotKey::Base)) => Pivot::Base,
                 Some(TextOr::First(PivotKey::Center)) => Pivot::Center,
                 Some(TextOr::First(PivotKey::Origin)) => Pivot::Point(glam::DVec3::ZERO),
@@ -146,7 +161,11 @@ impl SpriteKeys {
             },
             is_flat: matches!(self.lighting, Some(LightingKey::Flat)),
             clips: vec![Clip::still(sun.unwrap_or(Sun::DEFAULT))],
-            yaws: directions::lower(self.directions, self.snap, &at.key("directions"))?,
+            yaws: directions::lower(
+                self.directions.or(diagonals),
+                self.snap,
+                &at.key("directions"),
+            )?,
             pitch: above_horizon(self.pitch, &at.key("pitch"))?.unwrap_or(30.0),
             supersample: self.supersample.map_or(2, |rays| rays.0),
             sun: sun.unwrap_or(Sun::DEFAULT),
@@ -162,6 +181,8 @@ impl SpriteKeys {
             loose: self.loose.unwrap_or(true),
             sheet,
             overlay: overlay.transpose()?,
+            pixel_art: pixel.map(|keys| keys.lower(&at.key("pixel"), files)).transpose()?,
+            isometric,
             formats,
         };
         for (name, keys) in self.clips.unwrap_or_default() {

@@ -22,6 +22,8 @@ const PRESENCE: [f32; 2] = [0.4, 0.95];
 const HEM: f32 = 0.35;
 /// The share of the depth that the narrowest ledge holds.
 const NARROW: f32 = 0.3;
+/// Snow fills grooves and corners: it gains so many times the mean height of the snowy faces around.
+const FILL: f32 = 1.5;
 /// A ball's radius as a share of its depth, and in units at the least.
 const RADIUS: f32 = 0.55;
 const LEAST_RADIUS: f32 = 0.38;
@@ -33,6 +35,8 @@ pub struct Ball {
     pub position: Vec3,
     pub normal: Vec3,
     pub part: u32,
+    /// Whether that is well inside the edge of the snow.
+    pub is_whole: bool,
 }
 
 /// The balls of snow that the samples carry, in the samples' order. `depth` is in units.
@@ -45,22 +49,39 @@ pub fn balls(samples: &[Sample], settings: &CapSettings, depth: f32) -> Vec<Ball
         let amounts = Vec3::new(1.0, sample.snow, sample.snow * thickness) * sample.area;
         cubes.entry(cube(sample)).or_default().push((sample.position, amounts));
     }
-    let ball = |sample: &Sample| {
-        let around = (0..27).map(|n| cube(sample) + IVec3::new(n % 3, n / 3 % 3, n / 9) - 1);
-        let weighted =
-            around.filter_map(|at| cubes.get(&at)).flatten().map(|&(position, amounts)| {
-                let nearness = (1.0 - position.distance_squared(sample.position)).max(0.0);
-                amounts * (nearness * nearness)
-            });
-        let [faces, snowy, thickness] = weighted.sum::<Vec3>().to_array();
+    let ball = |sample: &Sample, around: &[(Vec3, Vec3)]| {
+        let (mut sum, mut hollow) = (Vec3::ZERO, 0.0);
+        for &(position, amounts) in around {
+            let offset = position - sample.position;
+            let nearness = 1.0 - offset.length_squared();
+            if nearness > 0.0 {
+                sum += amounts * (nearness * nearness);
+                hollow += amounts.y * (nearness * nearness) * offset.dot(sample.normal);
+            }
+        }
+        let [faces, snowy, thickness] = sum.to_array();
         let presence = ramp(PRESENCE[0], PRESENCE[1], snowy / faces);
         let support = NARROW + (1.0 - NARROW) * (faces / PLANE).min(1.0);
-        let depth =
-            depth * (thickness / snowy) * support * lerp(HEM, 1.0, presence * (2.0 - presence));
+        let depth = (depth * (thickness / snowy) * support + (FILL * hollow / snowy).max(0.0))
+            * lerp(HEM, 1.0, presence * (2.0 - presence));
         let radius = (RADIUS * depth).max(LEAST_RADIUS);
         let Sample { position, normal, part, .. } = *sample;
         let center = position + (normal + 0.3 * settings.sky).normalize() * (depth - radius);
-        (presence > 0.0).then_some(Ball { center, radius, position, normal, part })
+        (presence > 0.0).then_some(Ball {
+            center,
+            radius,
+            position,
+            normal,
+            part,
+            is_whole: presence > 0.9,
+        })
     };
-    samples.par_iter().filter_map(ball).collect()
+    let runs = samples.par_chunk_by(|a, b| cube(a) == cube(b));
+    runs.flat_map_iter(|run| {
+        let near = (0..27)
+            .filter_map(|n| cubes.get(&(cube(&run[0]) + IVec3::new(n % 3, n / 3 % 3, n / 9) - 1)));
+        let around: Vec<_> = near.flatten().copied().collect();
+        run.iter().filter_map(move |sample| ball(sample, &around))
+    })
+    .collect()
 }

@@ -12,8 +12,11 @@ const PATCH: f32 = 4.0;
 /// The height of those waves, in units, and at most as a share of the face's height.
 const HEM: f32 = 2.0;
 const HEM_SHARE: f32 = 0.35;
+/// However tall a face is, snow clings to no more than so many units of it at the slope where half would stay.
+const BAND: f32 = 2.0;
 
-pub fn draw_back(samples: &mut [Sample], settings: &CapSettings) {
+/// No patch opens where a sample `is_fixed`.
+pub fn draw_back(samples: &mut [Sample], settings: &CapSettings, is_fixed: impl Fn(Vec3) -> bool) {
     let waves = |p: Vec3, width: f32| noise::solid(settings.seed, (p / width).as_dvec3());
     // A steep face sheds from its lower edge up. Thinning all of it would leave a pine a white cone.
     let mut runs = BTreeMap::<u32, Vec<&mut Sample>>::new();
@@ -27,20 +30,27 @@ pub fn draw_back(samples: &mut [Sample], settings: &CapSettings) {
         let height = heights().fold(f32::MIN, f32::max) - heights().fold(f32::MAX, f32::min);
         let hem = HEM.min(HEM_SHARE * height);
         let rank = |p: Vec3| p.y + hem * waves(p.with_y(0.3 * p.y), WAVE);
-        keep_highest(run, rank, |sample| settings.kept_on(sample.normal));
+        let area: f32 = run.iter().map(|sample| sample.area).sum();
+        let kept =
+            run.iter().map(|sample| settings.kept_on(sample.normal) * sample.area).sum::<f32>()
+                / area;
+        keep_highest(
+            run,
+            rank,
+            kept.min(BAND * kept / ((1.0 - kept) * height).max(f32::MIN_POSITIVE)),
+        );
     }
     if settings.cover < 1.0 {
-        let snowy = samples.iter_mut().filter(|sample| sample.snow > 0.0).collect();
-        keep_highest(snowy, |p| waves(p, PATCH), |_| settings.cover);
+        let snowy = samples
+            .iter_mut()
+            .filter(|sample| sample.snow > 0.0 && !is_fixed(sample.position))
+            .collect();
+        keep_highest(snowy, |p| waves(p, PATCH), settings.cover);
     }
 }
 
-/// Bares each sample that is not within its `share` of the area, counted from the highest `rank`.
-fn keep_highest(
-    samples: Vec<&mut Sample>,
-    rank: impl Fn(Vec3) -> f32,
-    share: impl Fn(&Sample) -> f32,
-) {
+/// Bares each sample that is not within a `share` of the area, counted from the highest `rank`.
+fn keep_highest(samples: Vec<&mut Sample>, rank: impl Fn(Vec3) -> f32, share: f32) {
     let mut ranked: Vec<_> =
         samples.into_iter().map(|sample| (rank(sample.position), sample)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -48,7 +58,7 @@ fn keep_highest(
     let total: f64 = ranked.iter().map(|(_, sample)| weight(sample)).sum();
     let mut before = 0.0;
     for (_, sample) in ranked {
-        let is_kept = before < total * f64::from(share(sample));
+        let is_kept = before < total * f64::from(share);
         before += weight(sample);
         if !is_kept {
             sample.snow = 0.0;

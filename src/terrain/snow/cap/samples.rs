@@ -21,7 +21,7 @@ pub struct Sample {
     pub snow: f32,
 }
 
-/// Spreads samples over the faces that keep snow, sorted by part. `owners` holds each triangle's part.
+/// Spreads samples over the faces that keep snow, sorted by part and then by unit cube. `owners` holds each triangle's part.
 pub fn spread(model: &Mesh, owners: &[u32], settings: &CapSettings) -> Vec<Sample> {
     let kept = |triangle: [u32; 3]| settings.kept_on(model.vertices[triangle[0] as usize].normal);
     let is_steep = |&triangle: &[u32; 3]| kept(triangle) > 0.0 && kept(triangle) < 1.0;
@@ -54,8 +54,9 @@ pub fn spread(model: &Mesh, owners: &[u32], settings: &CapSettings) -> Vec<Sampl
 
     // Merging the points of each small cube evens out large, small and thin triangles.
     let cube = |sample: &Sample| {
-        let place = (sample.position / SPACING).floor().as_ivec3().to_array();
-        (sample.part, place, (sample.normal * 2.0).round().as_i8vec3().to_array())
+        let [unit, place] =
+            [1.0, SPACING].map(|side| (sample.position / side).floor().as_ivec3().to_array());
+        (sample.part, unit, place, (sample.normal * 2.0).round().as_i8vec3().to_array())
     };
     dense.par_sort_by_cached_key(cube);
     dense.par_chunk_by(|a, b| cube(a) == cube(b)).map(merge).collect()
@@ -67,5 +68,9 @@ fn merge(samples: &[Sample]) -> Sample {
         samples.iter().map(|sample| of(sample) * (sample.area / area)).sum::<Vec3>()
     };
     let normal = mean(|sample| sample.normal).normalize_or(samples[0].normal);
-    Sample { position: mean(|sample| sample.position), normal, area, ..samples[0] }
+    // The mean of the two sides of a thin board is inside it.
+    let middle = mean(|sample| sample.position);
+    let rise =
+        samples.iter().map(|sample| (sample.position - middle).dot(normal)).fold(0.0, f32::max);
+    Sample { position: middle + normal * rise, normal, area, ..samples[0] }
 }

@@ -1,5 +1,6 @@
 //! What snow on a model is like.
 
+use super::Bare;
 use crate::base::math::{Seed, ramp};
 use crate::terrain::snow::icicles::Icicles;
 use glam::Vec3;
@@ -17,8 +18,16 @@ pub struct CapSettings {
     pub max_triangles: usize,
     pub icicles: Option<Icicles>,
     pub seed: Seed,
-    /// Whether it is white in the mask pass of sprites.
-    pub is_masked: bool,
+    /// Whether it is cut flat along the model's outline.
+    pub is_tile: bool,
+    /// Whether it has few triangles, each shaded flat.
+    pub is_faceted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct ModelSnow {
+    pub cap: CapSettings,
+    pub bare: Vec<Bare>,
 }
 
 impl CapSettings {
@@ -49,7 +58,8 @@ impl CapSettings {
             max_triangles: 600,
             icicles: None,
             seed,
-            is_masked: false,
+            is_tile: false,
+            is_faceted: false,
         }
     }
 }
