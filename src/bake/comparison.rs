@@ -17,7 +17,7 @@ const SIDE: usize = 200;
 
 /// `None` unless the level is a model that was written with its snow.
 pub fn bare_and_snowy(folder: &Folder) -> Result<Option<[Raster<[u8; 3]>; 2]>> {
-    let Some(manifest) = folder.manifest()?.filter(|own| own.chunks.is_empty()) else {
+    let Some(manifest) = folder.manifest()?.filter(|own| own.pieces().next().is_none()) else {
         return Ok(None);
     };
     let path = list::MODEL.path(&manifest.name);

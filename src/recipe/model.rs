@@ -64,6 +64,8 @@ impl ModelKeys {
             "maps",
             "scatter",
             "views",
+            "water",
+            "play_area",
             "roads",
             "tracks",
             "structures",

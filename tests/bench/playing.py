@@ -31,7 +31,7 @@ def squares(count: int) -> list[tuple[list[int], list[int]]]:
 
 
 def water() -> None:
-    """Each lake is in a hollow of its own, and filled to a few metres."""
+    """Each lake fills as much of a hollow as lies in a square of 120 m."""
     heights = inputs.metres(inputs.heightmap(SIDE))
 
     def is_pit(x: int, z: int) -> bool:
@@ -39,10 +39,11 @@ def water() -> None:
 
     pits = [low for low, _ in squares(6) if is_pit(*low)][:10]
     assert len(pits) == 10
-    bodies: dict[str, Any] = {
-        f"lake{n}": {"lake": {"at": [x, z], "level": float(heights[z, x]) + 12}}
-        for n, (x, z) in enumerate(pits)
-    }
+    bodies: dict[str, Any] = {}
+    for n, (x, z) in enumerate(pits):
+        square = heights[z - 60 : z + 60, x - 60 : x + 60]
+        level = min(square[[0, -1]].min(), square[:, [0, -1]].min())
+        bodies[f"lake{n}"] = {"lake": {"at": [x, z], "level": float(level)}}
     for n, (_, high) in enumerate(squares(3)[::2]):
         bodies[f"river{n}"] = {"river": {"from": high}}
     against_plain("ten lakes and five traced rivers", water=bodies)
@@ -66,4 +67,4 @@ def play_area() -> None:
     )
     assert part["cracks"] == 0
     work = "triangles with a play area of a sixteenth / without, 2049²"
-    row(work, part["triangles"], whole["triangles"], "0.25 or less")
+    row(work, part["triangles"], whole["triangles"], "0.25 or less", "")

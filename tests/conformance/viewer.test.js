@@ -182,6 +182,28 @@ test("an edit in a group moves in its own frame and file; parameters and repeats
   await undo();
 });
 
+test("open water shows dark, and a river and the play area can be dragged", async () => {
+  const more = `"water": { "beck": { "river": { "from": [140, 240], "width": 6 }, "frozen": false } },
+  "play_area": { "min": [102, 202], "max": [160, 260] }, "sprites"`;
+  const wet = RECIPE.replace('"sprites"', more);
+  await shown(() => put("yard.json", wet));
+  const [x, y] = await centre('[title="beck"]');
+  const beside = [];
+  for (const step of [-12, 0, 12])
+    beside.push(await colour(Math.round(x - 14), Math.round(y + step)));
+  assert.ok(
+    beside.some(([red]) => red < 110),
+    `${beside}`,
+  );
+  await shown(() => drag('[title="beck"]', [30, 0]));
+  await shown(() => drag('[title="play_area"]', [30, 0]));
+  const [source, west] = ["from", "min"].map(
+    (key) => read("yard.json").match(`"${key}": .([0-9.]+)`)[1],
+  );
+  assert.ok(source > 142 && west > 104, `${source} ${west}`);
+  await shown(() => put("yard.json", RECIPE));
+});
+
 test("a drag that breaks the level can be mended by another", async () => {
   const lift = async (metres) => {
     const { edition, list } = (await server.get("scene/")).handles;

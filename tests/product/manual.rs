@@ -93,6 +93,20 @@ fn every_example_in_the_manual_runs() {
     assert!(ran >= 13, "{ran}");
 }
 
+/// Its backdrop has a ledge with snow too thin to raise a vertex.
+#[test]
+fn the_worked_level_has_no_cracks() {
+    let project = Project::new();
+    project.succeed(&["init"]);
+    let pages = pages();
+    let page = pages.iter().find(|(name, _)| name.ends_with("level.md")).unwrap().1;
+    project.write("pass.json", blocks(page).find(|block| block.0 == "jsonc").unwrap().1);
+    let spared =
+        ["--set=views=null", "--set=scatter=null", "--set=engines=null", "--set=maps=false"];
+    let stats = project.succeed(&[&["bake", "pass.json", "--stats=json"], &spared[..]].concat());
+    assert_eq!(serde_json::from_str::<Value>(&stats).unwrap()["levels"][0]["cracks"], 0);
+}
+
 #[test]
 fn every_key_and_option_is_in_the_manual() {
     let project = Project::new();

@@ -14,11 +14,13 @@ pub struct Mipmap {
     /// Down to one pixel. Only our own pictures read them.
     #[serde(skip)]
     smaller: OnceLock<Vec<Raster<[u8; 3]>>>,
+    #[serde(skip)]
+    mean: OnceLock<Vec3>,
 }
 
 impl Mipmap {
     pub fn new(picture: Raster<[u8; 3]>, is_srgb: bool) -> Self {
-        Self { picture, is_srgb, smaller: OnceLock::new() }
+        Self { picture, is_srgb, smaller: OnceLock::new(), mean: OnceLock::new() }
     }
 
     fn halved(&self, level: &Raster<[u8; 3]>) -> Option<Raster<[u8; 3]>> {
@@ -50,9 +52,11 @@ impl Mipmap {
     }
 
     pub fn mean(&self) -> Vec3 {
-        let pixels = &self.picture.values;
-        let sum: DVec3 = pixels.iter().map(|&pixel| self.decode(pixel).as_dvec3()).sum();
-        (sum / pixels.len() as f64).as_vec3()
+        *self.mean.get_or_init(|| {
+            let pixels = &self.picture.values;
+            let sum: DVec3 = pixels.iter().map(|&pixel| self.decode(pixel).as_dvec3()).sum();
+            (sum / pixels.len() as f64).as_vec3()
+        })
     }
 
     /// The linear value around a place. `footprint` is a width; both are in repeats.

@@ -212,11 +212,14 @@ export class Handles {
     const paths = kinds.map((kind) => {
       const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
       const stretches = this.list.map((handle, index) => {
-        const isJoined = handle.kind === kind && handle.line !== index;
-        const [from, to] = isJoined
-          ? [this.list[index - 1], handle].map((own) => project(own.position))
-          : [];
-        return from && to ? `M${from}L${to}` : "";
+        if (handle.kind !== kind || handle.line === index) return "";
+        const [a, b] = [this.list[index - 1].position, handle.position];
+        // The two corners of the play area stand for its rectangle.
+        /** @type {(typeof a)[]} */
+        const corners =
+          kind === "area" ? [a, [b[0], a[1], a[2]], b, [a[0], b[1], b[2]], a] : [a, b];
+        const places = corners.map(project);
+        return places.every(Boolean) ? `M${places.join("L")}` : "";
       });
       path.setAttribute("class", kind);
       path.setAttribute("d", stretches.join(""));
