@@ -13,10 +13,10 @@ test("the report shows a good level and a bad one", () => {
   const folder = join(bake("report", { sprites: false, "mesh.cell_size": 16 }), "..");
   writeFileSync(join(folder, "source", "it's & bad.bake.json"), JSON.stringify({ [attack]: 1 }));
   const sprites = { size: 160, directions: 4, clips: { thaw: { snow: [1, 0], frames: 4 } } };
-  const keys = [`sprites=${JSON.stringify(sprites)}`, "mesh.cell_size=8"].flatMap((key) => [
-    "--set",
-    key,
-  ]);
+  const small = ["arch", "tunnel", "tarn"].map((view) => `views.${view}.size=[160,90]`);
+  const keys = [`sprites=${JSON.stringify(sprites)}`, "mesh.cell_size=8", ...small].flatMap(
+    (key) => ["--set", key],
+  );
   const run = spawnSync(binary, ["bake", "source", "-o", ".", "--report", "report.html", ...keys], {
     cwd: folder,
   });
@@ -29,7 +29,7 @@ test("the report shows a good level and a bad one", () => {
     const sources = await page.$$eval("img", (all) =>
       all.map((img) => img.naturalWidth && img.src.slice(0, 5)),
     );
-    assert.deepEqual(sources, Array(5).fill("data:"));
+    assert.deepEqual(sources, Array(6).fill("data:"));
     assert.equal(await page.locator("canvas").count(), 4);
     const first = await page.$eval("canvas", (canvas) => canvas.toDataURL());
     await page.waitForFunction(

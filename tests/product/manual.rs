@@ -61,7 +61,7 @@ fn small_sample() -> Project {
     let small = serde_json::json!({
         "extends": "sample.json",
         "sprites": {"size": 32},
-        "views": {"arch": view, "tunnel": view},
+        "views": {"arch": view, "tunnel": view, "tarn": view},
     });
     project.write("sample.json", project.read("demo.bake.json"));
     project.write("demo.bake.json", small.to_string());
