@@ -52,7 +52,7 @@ fn first_shard(job: &str) {
     assert!(project.path("baked/a/a.glb").exists(), "{line}");
 }
 
-/// The sample level, with pictures small enough to draw again for each example.
+/// The sample level, coarse and with small pictures, so that it is quick to bake for each example.
 #[cfg(unix)]
 fn small_sample() -> Project {
     let project = Project::new();
@@ -60,7 +60,8 @@ fn small_sample() -> Project {
     let view = serde_json::json!({"size": [96, 54]});
     let small = serde_json::json!({
         "extends": "sample.json",
-        "sprites": {"size": 32},
+        "mesh": {"cell_size": 8},
+        "sprites": {"size": 32, "preview": 128},
         "views": {"arch": view, "tunnel": view, "tarn": view},
     });
     project.write("sample.json", project.read("demo.bake.json"));
