@@ -15,8 +15,7 @@ pub fn add_materials(spec: &mut LevelSpec, coarseness: usize, memo: &impl Memo) 
         of_snow(spec).into_iter().map(|own| (own, MaterialId::SNOW)).collect();
     let Level { snow, materials, .. } = &mut spec.draft;
     for water in &spec.waters {
-        wanted
-            .insert(if water.is_frozen { Dressing::Ice } else { Dressing::Water }, water.material);
+        wanted.insert(Dressing::of_water(water.is_frozen), water.material);
         let has_rim = !water.is_frozen && (snow.is_some() || water.snow > 0.0);
         wanted.extend(has_rim.then_some((Dressing::Rim, MaterialId::ICE)));
         wanted.extend((water.snow > 0.0).then_some((Dressing::Drift, MaterialId::SNOW)));

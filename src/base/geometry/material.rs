@@ -70,6 +70,11 @@ impl Dressing {
     /// A film shows where its alpha is at least this.
     pub const CUTOFF: f32 = 0.5;
 
+    /// That of a body of water's surface.
+    pub fn of_water(is_frozen: bool) -> Self {
+        if is_frozen { Self::Ice } else { Self::Water }
+    }
+
     /// Its material, still without any pictures. It is made `from` that of the snow, the ice or the water.
     pub fn material(self, from: &Material) -> Material {
         let name = match self {

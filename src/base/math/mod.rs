@@ -144,6 +144,9 @@ pub fn floor_to_int(value: f64) -> i32 {
     nearest.saturating_sub(i32::from(rounded > value))
 }
 
+/// Bayer's order of the pixels of a square, in which any few neighbours are well spread.
+pub const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
+
 #[cfg(test)]
 mod tests {
     use super::*;

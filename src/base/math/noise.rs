@@ -1,7 +1,7 @@
 //! Value noise: smooth, in `-1..=1`, with features about one unit wide.
 
 use super::{Seed, floor_to_int, lerp};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 #[inline]
 fn lattice_value(bits: u32, x: i32, y: i32, z: i32) -> f32 {
@@ -31,6 +31,12 @@ fn layer(bits: u32, (x, tx): (i32, f32), y: i32, (z, tz): (i32, f32)) -> f32 {
 #[inline]
 pub fn planar(seed: Seed, x: f64, z: f64) -> f32 {
     layer(seed.bits() as u32, cell_and_weight(x), 0, cell_and_weight(z))
+}
+
+/// [`planar`] at a slant, so that its features do not line up with a grid.
+#[inline]
+pub fn slanted(seed: Seed, DVec2 { x, y: z }: DVec2) -> f32 {
+    planar(seed, 0.8 * x + 0.6 * z, 0.6 * x - 0.8 * z)
 }
 
 #[inline]

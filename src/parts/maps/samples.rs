@@ -176,11 +176,7 @@ impl<'a> ColumnSamples<'a> {
                 continue;
             };
             let water = &ground.waters[number];
-            let sheet = self.level.material_of(if water.is_frozen {
-                Dressing::Ice
-            } else {
-                Dressing::Water
-            });
+            let sheet = self.level.material_of(Dressing::of_water(water.is_frozen));
             let material = sheet.unwrap_or(water.material).of(&self.level.materials);
             let snow = f32::from(water.is_frozen)
                 * water.snow_at(self.level.seed, place, -columns[at].shore, lattice.cell as f32);

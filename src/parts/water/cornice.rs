@@ -110,8 +110,7 @@ fn stretches(site: &WaterSite) -> Vec<[Station; 2]> {
 
 /// A factor of about 1, which changes along the shore over so many metres.
 fn lumps(site: &WaterSite, p: Vec3, width: f64) -> f32 {
-    let [x, z] = (p.xz().as_dvec2() / width).to_array();
-    1.0 + 0.6 * noise::planar(site.level.seed, 0.8 * x + 0.6 * z, 0.6 * x - 0.8 * z)
+    1.0 + 0.6 * noise::slanted(site.level.seed, p.xz().as_dvec2() / width)
 }
 
 /// The point so many metres out from a station, and up. It stays on the level.

@@ -18,7 +18,7 @@ const DEEP: (f32, f32) = (0.62, 5.0);
 const TRACT: f64 = 29.0;
 
 pub fn make(site: &WaterSite) -> Mesh {
-    let dressing = if site.water().is_frozen { Dressing::Ice } else { Dressing::Water };
+    let dressing = Dressing::of_water(site.water().is_frozen);
     let Some(material) = site.level.material_of(dressing) else { return Mesh::default() };
     let covered = Grid::from_fn(site.rect.grown(1), |cell| site.covers(cell));
     let kept: Vec<_> = site

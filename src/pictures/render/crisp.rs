@@ -31,14 +31,9 @@ pub fn crisp<'a>(
     let (offsets, count) = (pixel::ray_offsets(shot), supersample * supersample);
     let way = &camera.direction;
     let seen = move |hit: Option<Hit>| {
-        let mut surface = scene.surface(&hit?, way.unit);
-        for _ in 0..32 {
-            if surface.opacity >= 0.5 {
-                return Some(surface).filter(|own| own.kind != MaterialKind::Absorbing);
-            }
-            surface = scene.cast(scene.behind(&surface), way)?;
-        }
-        None
+        let first = scene.surface(&hit?, way.unit);
+        let mut layers = std::iter::once(first).chain(scene.layers(scene.behind(&first), way));
+        layers.find(|own| own.opacity >= 0.5).filter(|own| own.kind != MaterialKind::Absorbing)
     };
     move |x, y| {
         let corner = camera.ray_origin(Vec2::new(x as f32, y as f32), scene.camera_distance());

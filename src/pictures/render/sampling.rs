@@ -1,7 +1,7 @@
 //! Where rays go. Every choice is keyed by pixel, sample and bounce.
 
 use super::scene::Surface;
-use crate::base::math::{Seed, sunflower};
+use crate::base::math::{BAYER, Seed, sunflower};
 use glam::{Vec2, Vec3};
 use std::sync::LazyLock;
 
@@ -9,12 +9,8 @@ use std::sync::LazyLock;
 pub const SKY_PATHS: usize = 2;
 
 /// Pixels share out one set of sky directions over a square of this side.
-const TILE: usize = 4;
+const TILE: usize = BAYER.len();
 const DIRECTIONS: usize = TILE * TILE * SKY_PATHS;
-
-/// Bayer's order, so that any few neighbours have well-spread directions.
-const TILE_ORDER: [[usize; TILE]; TILE] =
-    [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 
 /// Cosine-weighted directions about +Z, along a sunflower spiral.
 static HEMISPHERE: LazyLock<[Vec3; DIRECTIONS]> = LazyLock::new(|| {
@@ -40,7 +36,7 @@ pub fn subpixel(sample: usize, per_axis: usize) -> Vec2 {
 /// The first direction of one of a pixel's sky paths.
 #[inline]
 pub fn tiled_direction(surface: &Surface, x: usize, y: usize, path: usize) -> Vec3 {
-    leave(surface, path * TILE * TILE + TILE_ORDER[y % TILE][x % TILE])
+    leave(surface, path * TILE * TILE + usize::from(BAYER[y % TILE][x % TILE]))
 }
 
 #[inline]

@@ -149,7 +149,11 @@ impl TracedScene {
 
     /// Every surface along a ray, nearest first.
     #[inline]
-    fn layers(&self, origin: Vec3, direction: &RayDirection) -> impl Iterator<Item = Surface> {
+    pub(super) fn layers(
+        &self,
+        origin: Vec3,
+        direction: &RayDirection,
+    ) -> impl Iterator<Item = Surface> {
         let mut origin = origin;
         std::iter::from_fn(move || {
             self.cast(origin, direction).inspect(|surface| origin = self.behind(surface))

@@ -67,8 +67,8 @@ impl Water {
     /// The share of its ice that has snow, round a place that is so many `cells` out from the shore.
     pub fn snow_at(&self, seed: Seed, place: DVec2, cells: f32, cell: f32) -> f32 {
         let lee = LEE[usize::from(self.level.is_none())].min(3.0 * cell);
-        let [x, z] = (place / TRACT).to_array();
-        let open = 1.2 + 0.6 * noise::planar(seed, 0.8 * x + 0.6 * z, 0.6 * x - 0.8 * z);
+
+        let open = 1.2 + 0.6 * noise::slanted(seed, place / TRACT);
         libm::powf(self.snow, lerp(0.12, open, ramp(0.0, lee, cells * cell)))
     }
 }

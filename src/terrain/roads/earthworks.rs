@@ -181,12 +181,9 @@ impl Course {
             let weight = f64::from(strength / (1.02 - strength));
             sum += DVec2::new(pass.height, 1.0) * (weight * weight);
             strongest = strongest.max(strength);
-            let [x, z] = (at.as_dvec2() / WORN_PIXELS).to_array();
             let worn = WORN
                 * road.width.min(2.0 * pixel)
-                * f64::from(
-                    1.0 + noise::planar(Seed::new(0), 0.8 * x + 0.6 * z, 0.6 * x - 0.8 * z),
-                );
+                * f64::from(1.0 + noise::slanted(Seed::new(0), at.as_dvec2() / WORN_PIXELS));
             let cover = to_byte(ramp(
                 1.0,
                 -1.0,

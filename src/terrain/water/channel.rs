@@ -51,9 +51,9 @@ impl Channel {
             self.nearest(ground, line).pixels().filter(|own| own.1.distance.is_finite())
         {
             let place = place_of(ground, at);
-            let [x, z] = (place / (5.0 * self.half_width)).to_array();
+
             let swell = SWELL
-                * f64::from(noise::planar(Seed::new(0), 0.8 * x + 0.6 * z, 0.6 * x - 0.8 * z))
+                * f64::from(noise::slanted(Seed::new(0), place / (5.0 * self.half_width)))
                     .max(-0.1);
             let half_width = self.half_width * (1.0 + swell);
             let across = f64::from(nearest.distance) / half_width;

@@ -13,6 +13,7 @@ pub use sketch::Sketch;
 
 use super::Frame;
 use super::overlay::lay_over;
+use crate::base::math::BAYER;
 use crate::base::math::color::{from_srgb, to_srgb};
 use crate::base::raster::Picture;
 use crate::spec::{Palette, Pass, PixelArt, SpriteSettings, Stroke};
@@ -29,7 +30,6 @@ const OUTLINE: Vec3 = Vec3::new(0.055, 0.06, 0.12);
 const SHADOW: [u8; 3] = [52, 58, 86];
 /// Base colours are at least this far apart in Oklab, so that a soft gradient becomes one.
 const DISTINCT: f32 = 0.055;
-const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 
 /// `runs` hold the frames of one clip from one direction, each with whether it loops.
 pub fn paint(

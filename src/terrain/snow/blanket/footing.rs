@@ -88,8 +88,7 @@ pub fn footings(site: &SnowSite, fallen: &SnowLayer) -> Grid<Footing> {
         let crest = crest(site, fallen, at);
         let fallen = fallen[at].depth;
         let thawed = if thaw > 0.0 {
-            let [x, z] = (at.as_dvec2() / THAW_PATCH).to_array();
-            thaw * (0.9 + 0.9 * noise::planar(Seed::new(0), 0.8 * x + 0.6 * z, 0.6 * x - 0.8 * z))
+            thaw * (0.9 + 0.9 * noise::slanted(Seed::new(0), at.as_dvec2() / THAW_PATCH))
         } else {
             0.0
         };
