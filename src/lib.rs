@@ -35,6 +35,8 @@ mod write;
 
 pub use bake::{Options, Report, Status, bake};
 #[doc(hidden)]
+pub use base::meter::note_blocks;
+#[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use export::manifest::{Extent, Stats};
 pub use terrain::snow::{ColumnGrid, SnowyField};

@@ -11,6 +11,8 @@ pub trait Progress: Sync {
     fn begin(&self, level: &str, stage: &str, steps: usize);
     fn step(&self, level: &str);
     fn warn(&self, level: &str, warning: &str);
+    /// A line that a script printed.
+    fn print(&self, line: &str);
     fn finish(&self, report: &Report);
 }
 
@@ -20,6 +22,7 @@ impl Progress for Silent {
     fn begin(&self, _: &str, _: &str, _: usize) {}
     fn step(&self, _: &str) {}
     fn warn(&self, _: &str, _: &str) {}
+    fn print(&self, _: &str) {}
     fn finish(&self, _: &Report) {}
 }
 
@@ -50,6 +53,10 @@ impl<'a> Timer<'a> {
 
     pub fn warn(&self, warning: &str) {
         self.progress.warn(self.level, warning);
+    }
+
+    pub fn print(&self, line: &str) {
+        self.progress.print(line);
     }
 
     pub fn seconds(self) -> BTreeMap<String, f64> {

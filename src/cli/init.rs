@@ -23,6 +23,7 @@ pub fn run(folder: &Path) -> Result<Exit> {
         "props/pine.glb",
         "props/fir.glb",
         "props/boulder.glb",
+        "props/cabin.glb",
         "props/post.glb",
         "props/rails.glb"
     );

@@ -51,6 +51,10 @@ impl Progress for Console {
         self.line(&format!("warning: {level}: {warning}"));
     }
 
+    fn print(&self, line: &str) {
+        self.line(line);
+    }
+
     fn finish(&self, report: &Report) {
         let Report { name, stats, status, .. } = report;
         self.bars.lock().remove(name).inspect(|bar| bar.finish_and_clear());

@@ -195,8 +195,9 @@ impl Recipe {
         let picture = at.key("heightmap").key("colormap");
         let colormap = picture.if_given(|at| colormap::lower(at, files, &site, &mut warnings))?;
         let weights = at.key("heightmap").key("splat");
-        let splat =
-            weights.if_given(|at| splat::lower(at, files, &site, &materials, &mut warnings))?;
+        let rules = splat::RuleSite { params: at.key("params"), origin, seed };
+        let splat = weights
+            .if_given(|at| splat::lower(at, files, &site, &rules, &materials, &mut warnings))?;
         if colormap.is_some() && materials[..2].iter().any(|material| material.tiling.is_some()) {
             warnings.push("heightmap.colormap does not show on a material that has a `texture`; remove one of them".into());
         }

@@ -3,18 +3,20 @@
 use super::ground::raster_file::MapTarget;
 use super::ground::tiles::{self, MapSource, MapTile, Need};
 use super::volume::{self, Surroundings};
-use super::{Files, read_prop};
+use super::{Files, read_as, read_prop};
 use crate::base::geometry::model::Prop;
 use crate::base::raster::{Channel, Draped};
-use crate::base::syntax::Cursor;
+use crate::base::syntax::{Cursor, plain_text};
 use crate::read::heights::{Georeference, Purpose, Reading};
 use crate::scatter::{Resources, ScatterPlan};
 use crate::terrain::field::Volume;
 use crate::terrain::level::Level;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
 struct Loader<'a> {
     root: &'a Cursor<'a>,
@@ -77,6 +79,16 @@ impl Resources for Loader<'_> {
         };
         let (mask, _) = site.drape(at, source, |_| Need::Nothing, self.warnings)?;
         Ok(Draped { raster: mask.raster.without_voids(), ..mask })
+    }
+
+    fn script(&mut self, at: &Cursor) -> Result<String> {
+        read_as(at, self.files, |_, bytes| {
+            ensure!(
+                bytes.len() <= MAX_SCRIPT_BYTES,
+                "has over 1 MiB, too much for a script; check the path"
+            );
+            Ok(plain_text(bytes))
+        })
     }
 
     fn names(&self, section: &str) -> Vec<String> {

@@ -4,39 +4,46 @@
 //! scattered, and a region keeps its share. Every random choice is keyed by the layer's name and by
 //! integer cells or a point's own seed, so order, threads and chunks change nothing.
 
+mod attributes;
 mod curve;
 mod expression;
+mod ground_rule;
 mod neighbours;
 mod placed;
 mod point;
 mod probe;
 mod scope;
+mod script;
 mod shade;
 mod sink;
 mod step;
 mod steps;
 mod variable;
 
+pub use attributes::Texts;
 pub use curve::{Curve, CurveKeys};
-pub use placed::{
-    Attribute, Collision, Instance, Kind, MIRROR, PlacedLayer, Pose, Scattered, Spawn,
-};
+pub use expression::Formula;
+pub use ground_rule::ground_rule;
+pub use placed::{Attribute, Collision, Instance, MIRROR, PlacedLayer, Pose, Scattered, Spawn};
 pub use probe::surfaces_under;
 pub use scope::Resources;
 pub use steps::StepKeys;
+pub use variable::Kind;
 
 use crate::base::geometry::Material;
 use crate::base::memo::{Key, Keyed, Memo};
 use crate::base::syntax::Cursor;
 use crate::terrain::level::Level;
 use crate::terrain::snow::cap::{caps, snowed};
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
+use attributes::Attributes;
 use glam::{DVec3, Vec3Swizzles};
 use parking_lot::Mutex;
 use point::Point;
 use scope::{Catalogue, PlannedLayer};
 use std::sync::Arc;
-use step::{MAX_POINTS, Step, World, sequence};
+use step::{Finished, Located, MAX_POINTS, Step, World, sequence};
+use variable::Variable;
 
 /// A floor that is this many metres under the ground still keeps points off it.
 const ON_STRUCTURE: f32 = 0.1;
@@ -63,23 +70,47 @@ struct Job<'a> {
     plan: &'a ScatterPlan,
     #[serde(skip)]
     layer: &'a PlannedLayer,
-    /// The points of the layers before it.
+    /// The layers before it.
     #[serde(skip)]
-    done: &'a [Vec<Point>],
+    done: &'a [Finished],
+}
+
+/// What comes of a layer.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Outcome {
+    count: usize,
+    /// Empty unless another layer reads it.
+    read: Finished,
+    /// `None` if it is not written.
+    placed: Option<PlacedLayer>,
+    printed: Vec<String>,
 }
 
 impl Job<'_> {
-    /// Its points if another layer reads them, and what is written of it.
-    fn run(self) -> Result<(Vec<Point>, Option<PlacedLayer>)> {
+    fn run(self) -> Result<Outcome> {
         let Self { level, layer, plan, .. } = self;
-        let world = World { level, layers: self.done, splines: Mutex::default() };
-        let points = (layer.step)(Vec::new(), &world)
-            .map_err(|error| anyhow!("the scatter layer {:?} {error}", layer.name))?;
-        if layer.name.starts_with('_') {
-            return Ok((points, None));
-        }
-        let read = if layer.is_read { points.clone() } else { Vec::new() };
-        Ok((read, Some(plan.place(level, layer, points, world.splines.into_inner()))))
+        let world = World {
+            level,
+            layers: self.done,
+            attributes: layer.attributes.running().into(),
+            splines: Mutex::default(),
+            printed: Mutex::default(),
+        };
+        let points =
+            (layer.step)(Vec::new(), &world).map_err(|error| match error.is::<Located>() {
+                true => error,
+                false => anyhow!("the scatter layer {:?} {error}", layer.name),
+            })?;
+        let count = points.len();
+        let attributes = world.attributes.into_inner();
+        let read = match layer.is_read {
+            true => Finished { points: points[..].into(), attributes: attributes.clone() },
+            false => Finished::default(),
+        };
+        let placed = (!layer.name.starts_with('_')).then(|| {
+            plan.place(level, &layer.name, attributes, points, world.splines.into_inner())
+        });
+        Ok(Outcome { count, read, placed, printed: world.printed.into_inner() })
     }
 }
 
@@ -121,6 +152,8 @@ impl ScatterPlan {
         let columns = level.terrain.lattice.rect.width() * level.terrain.lattice.rect.height();
         let mut done = Vec::new();
         let mut layers = Vec::new();
+        let mut printed = Vec::new();
+        let mut count = 0;
         for layer in &self.layers {
             let job = Job {
                 key: (layer.key, layer.is_read),
@@ -129,16 +162,24 @@ impl ScatterPlan {
                 layer,
                 done: &done,
             };
-            let (points, placed) = match layer.most <= KEPT_POINTS && columns <= KEPT_COLUMNS {
+            let outcome = match layer.most <= KEPT_POINTS && columns <= KEPT_COLUMNS {
                 true => (*memo.try_run("layer", job, |job, _| job.run())?).clone(),
                 false => job.run()?,
             };
-            done.push(points);
-            layers.extend(placed);
+            count += outcome.count;
+            ensure!(
+                count as f64 <= 1.5 * MAX_POINTS,
+                "the scatter layer {:?} takes the level over {MAX_POINTS} points; thin it out",
+                layer.name
+            );
+            done.push(outcome.read);
+            layers.extend(outcome.placed);
+            printed.extend(outcome.printed);
         }
         layers.sort_by(|a, b| a.name.cmp(&b.name));
         let Catalogue { props, strings, .. } = &self.catalogue;
-        let mut scattered = Scattered { layers, props: props.clone(), strings: strings.clone() };
+        let mut scattered =
+            Scattered { layers, props: props.clone(), strings: strings.clone(), printed };
         shade::darken(&mut scattered);
         Ok(scattered)
     }
@@ -146,7 +187,8 @@ impl ScatterPlan {
     fn place(
         &self,
         level: &Level,
-        layer: &PlannedLayer,
+        name: &str,
+        attributes: Attributes,
         mut points: Vec<Point>,
         mut splines: Vec<Vec<DVec3>>,
     ) -> PlacedLayer {
@@ -158,13 +200,10 @@ impl ScatterPlan {
                 *prop = props[usize::from(*prop)].bare.unwrap_or(*prop);
             }
         }
-        let attributes = layer.attributes.iter().map(|(name, &slot)| Attribute {
-            name: name.clone(),
-            kind: self.catalogue.attributes[slot].kind,
-        });
+        let variables: Vec<_> = attributes.named().map(|(name, _)| Variable::named(name)).collect();
         let instance = |(point, shade): (Point, u8)| Instance {
             shade,
-            values: layer.attributes.values().map(|&slot| point.value(slot)).collect(),
+            values: variables.iter().map(|variable| variable.get(&point)).collect(),
             position: point.position,
             rotation: point.rotation.normalize(),
             scale: point.scale,
@@ -177,8 +216,12 @@ impl ScatterPlan {
         let shades = shade::steps(level, &points);
         let instances = points.into_iter().zip(shades).map(instance).collect();
         PlacedLayer {
-            name: layer.name.clone(),
-            attributes: attributes.collect(),
+            name: name.into(),
+            attributes: attributes
+                .named()
+                .map(|(name, kind)| Attribute { name: name.into(), kind })
+                .collect(),
+            texts: attributes.texts,
             instances,
             splines,
         }

@@ -7,8 +7,8 @@ use glam::{DVec2, IVec2, Vec3Swizzles};
 /// The most pairs of points that a step may look at.
 const MAX_PAIRS: f64 = 4e9;
 
-pub struct Neighbours<'a> {
-    points: &'a [Point],
+pub struct Neighbours<P> {
+    points: P,
     reach: f64,
     min: DVec2,
     cell: f64,
@@ -19,8 +19,9 @@ pub struct Neighbours<'a> {
     sorted: Vec<(DVec2, u32)>,
 }
 
-impl<'a> Neighbours<'a> {
-    pub fn new(points: &'a [Point], reach: f64) -> Self {
+impl<P: AsRef<[Point]> + Clone> Neighbours<P> {
+    pub fn new(held: P, reach: f64) -> Self {
+        let points = held.as_ref();
         let places = || points.iter().map(|point| point.position.xz());
         let min = places().reduce(DVec2::min).unwrap_or_default();
         let extent = places().reduce(DVec2::max).unwrap_or_default() - min;
@@ -31,7 +32,7 @@ impl<'a> Neighbours<'a> {
             .max(1e-9);
         let size = (extent / cell).as_ivec2() + 1;
         let mut grid = Self {
-            points,
+            points: held.clone(),
             reach,
             min,
             cell,
@@ -58,7 +59,7 @@ impl<'a> Neighbours<'a> {
             .map(|run| f64::from(run[1] - run[0]))
             .map(|count| count * count)
             .sum();
-        let pairs = 9.0 * crowding / self.points.len().max(1) as f64 * visitors as f64;
+        let pairs = 9.0 * crowding / self.sorted.len().max(1) as f64 * visitors as f64;
         ensure!(
             pairs <= MAX_PAIRS,
             "would compare {pairs:.0e} pairs of points within {} m; shorten that, or thin the points first",
@@ -77,25 +78,31 @@ impl<'a> Neighbours<'a> {
 
     /// The points closer than the reach, with their distances, in no lasting order.
     #[inline]
-    pub fn near(&self, here: &Point) -> impl Iterator<Item = (&'a Point, f64)> {
+    pub fn near(&self, here: &Point) -> impl Iterator<Item = (&Point, f64)> {
+        self.within(here, self.reach)
+    }
+
+    /// The same for any other reach.
+    #[inline]
+    pub fn within(&self, here: &Point, reach: f64) -> impl Iterator<Item = (&Point, f64)> {
         let place = here.position.xz();
-        let low = self.cell_at(place - self.reach);
-        let high = self.cell_at(place + self.reach);
+        let low = self.cell_at(place - reach);
+        let high = self.cell_at(place + reach);
         let row = move |y| {
             &self.sorted[self.starts[self.index(low.with_y(y))] as usize
                 ..self.starts[self.index(high.with_y(y)) + 1] as usize]
         };
         let close = (low.y..high.y + 1)
             .flat_map(row)
-            .filter(move |(other, _)| other.distance_squared(place) < self.reach * self.reach);
+            .filter(move |(other, _)| other.distance_squared(place) < reach * reach);
         let measured = close
-            .map(|&(_, index)| &self.points[index as usize])
+            .map(|&(_, index)| &self.points.as_ref()[index as usize])
             .map(|other| (other, here.offset_to(other).length()));
-        measured.filter(|&(_, distance)| distance < self.reach)
+        measured.filter(move |&(_, distance)| distance < reach)
     }
 
     /// As [`Self::near`], in order of seed. Sums in that order do not depend on far points.
-    pub fn near_in_order(&self, here: &Point) -> Vec<(&'a Point, f64)> {
+    pub fn near_in_order(&self, here: &Point) -> Vec<(&Point, f64)> {
         let mut near: Vec<_> = self.near(here).collect();
         near.sort_by_key(|(point, _)| point.seed);
         near

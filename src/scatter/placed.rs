@@ -1,9 +1,10 @@
 //! What a scatter comes to.
 
+use super::attributes::Texts;
+use super::variable::Kind;
 use crate::base::geometry::Fit;
 use crate::base::geometry::model::Prop;
 use glam::{DVec3, Mat4, Quat, Vec3};
-use std::fmt;
 use std::sync::Arc;
 
 /// What a prop collides as.
@@ -29,26 +30,6 @@ pub enum Spawn {
     },
     /// An empty node, named by an index into [`Scattered::strings`].
     Marker(u16),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Kind {
-    Number,
-    Bool,
-    Vector,
-    /// An index into [`Scattered::strings`].
-    String,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Number => "a number",
-            Self::Bool => "a boolean",
-            Self::Vector => "a vector",
-            Self::String => "a string",
-        })
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -116,6 +97,8 @@ pub struct PlacedLayer {
     pub name: String,
     /// The attributes that its points have, sorted by name.
     pub attributes: Vec<Attribute>,
+    /// The strings that those hold.
+    pub texts: Texts,
     pub instances: Vec<Instance>,
     /// Polylines in world space. A closed one ends where it began.
     pub splines: Vec<Vec<DVec3>>,
@@ -127,7 +110,11 @@ pub struct Scattered {
     pub layers: Vec<PlacedLayer>,
     /// Each file is one prop, however many layers use it, and one more for each kind of snow on it.
     pub props: Vec<Arc<Prop>>,
+    /// The names of markers.
     pub strings: Vec<String>,
+    /// What scripts printed.
+    #[serde(skip)]
+    pub printed: Vec<String>,
 }
 
 impl Scattered {

@@ -23,8 +23,8 @@ pub struct Point {
     /// If it is to be sunk into the ground once its model is known, the metres to stay above that.
     pub sink: Option<f32>,
     pub spawn: Spawn,
-    /// Named attributes, by slot. Any past the end are 0.
-    values: Vec<DVec3>,
+    /// Named attributes, each with the hash of its name.
+    values: Vec<(u64, DVec3)>,
 }
 
 /// The surface under a point.
@@ -115,12 +115,17 @@ impl Point {
         if is_on_top(self) && is_on_top(other) { offset.with_y(0.0) } else { offset }
     }
 
-    pub fn value(&self, slot: usize) -> DVec3 {
-        self.values.get(slot).copied().unwrap_or_default()
+    pub fn value(&self, name: u64) -> Option<DVec3> {
+        self.values.iter().find(|own| own.0 == name).map(|own| own.1)
     }
 
-    pub fn set_value(&mut self, slot: usize, value: DVec3) {
-        self.values.resize(self.values.len().max(slot + 1), DVec3::ZERO);
-        self.values[slot] = value;
+    pub fn set_value(&mut self, name: u64, value: DVec3) {
+        match self.values.iter_mut().find(|own| own.0 == name) {
+            Some(own) => own.1 = value,
+            None => {
+                self.values.reserve_exact(1);
+                self.values.push((name, value));
+            }
+        }
     }
 }

@@ -167,19 +167,33 @@ pub fn surfaces_under(
 /// Brings moved points up to date. A grounded one keeps its height over the surface, and is dropped
 /// if it has left it.
 pub fn reprobe(level: &Level, points: Vec<Point>) -> Vec<Point> {
-    let from = |point: &Point| match (point.is_grounded, point.under.is_sheltered) {
-        (true, false) => f64::INFINITY,
-        _ => point.position.y,
-    };
-    let found = surfaces_under(level, points.len(), |index| {
-        (points[index].position.xz(), from(&points[index]))
-    });
-    let settle = |(mut point, under): (Point, Option<Under>)| {
-        if point.is_grounded {
-            point.position.y = under?.height + (point.position.y - point.under.height);
+    reprobe_where(level, points, |_| true)
+}
+
+/// The same for just the points at some indices.
+pub fn reprobe_where(
+    level: &Level,
+    mut points: Vec<Point>,
+    has_moved: impl Fn(usize) -> bool,
+) -> Vec<Point> {
+    let moved: Vec<usize> = (0..points.len()).filter(|&index| has_moved(index)).collect();
+    let mut found = surfaces_under(level, moved.len(), |index| {
+        let point = &points[moved[index]];
+        let is_on_top = point.is_grounded && !point.under.is_sheltered;
+        (point.position.xz(), if is_on_top { f64::INFINITY } else { point.position.y })
+    })
+    .into_iter();
+    let mut verdicts = (0..).map(has_moved);
+    points.retain_mut(|point| {
+        if verdicts.next() == Some(false) {
+            return true;
+        }
+        let under = found.next().flatten();
+        if let Some(under) = under.filter(|_| point.is_grounded) {
+            point.position.y = under.height + (point.position.y - point.under.height);
         }
         point.under = under.unwrap_or(Under::NOTHING);
-        Some(point)
-    };
-    points.into_iter().zip(found).filter_map(settle).collect()
+        under.is_some() || !point.is_grounded
+    });
+    points
 }

@@ -1,7 +1,8 @@
 //! What steps know while they are checked: names, other layers, and how many points there may be.
 
-use super::variable::{BUILT_IN, Variable};
-use super::{Attribute, Kind, MAX_POINTS, Step, sequence};
+use super::attributes::{Attributes, Texts};
+use super::step::{Located, MAX_POINTS, Step, sequence};
+use super::variable::{Kind, Variable};
 use crate::base::geometry::model::Prop;
 use crate::base::math::Seed;
 use crate::base::memo::Key;
@@ -26,6 +27,8 @@ pub trait Resources {
     /// Values from 0 to 1, in level coordinates.
     fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>>;
     fn volume(&mut self, at: &Cursor) -> Result<Volume>;
+    /// A script's text.
+    fn script(&mut self, at: &Cursor) -> Result<String>;
     /// The names in one of the recipe's sections.
     fn names(&self, section: &str) -> Vec<String>;
     fn warnings(&mut self) -> &mut Vec<String>;
@@ -34,8 +37,7 @@ pub trait Resources {
 /// What points refer to by number.
 #[derive(Default)]
 pub struct Catalogue {
-    pub attributes: Vec<Attribute>,
-    /// The empty string, which an unset attribute has; the materials; and then the rest.
+    /// The names of markers.
     pub strings: Vec<String>,
     pub props: Vec<Arc<Prop>>,
     /// The number of each prop with snow, with that of the bare one and what is to be laid on it.
@@ -50,8 +52,7 @@ pub struct PlannedLayer {
     pub key: Key,
     /// Whether another layer reads its points.
     pub is_read: bool,
-    /// The slots of the named attributes that its points may have.
-    pub attributes: BTreeMap<String, usize>,
+    pub attributes: Attributes,
     pub most: f64,
     /// The most points that it may have after any of its steps.
     pub peak: f64,
@@ -63,7 +64,9 @@ struct Open {
     seed: Seed,
     /// Of all that its steps have been told so far.
     key: Key,
-    attributes: BTreeMap<String, usize>,
+    attributes: Attributes,
+    /// What is to be checked again just before the current step runs.
+    checks: Vec<Step>,
     /// How many steps of each kind it has had.
     counts: BTreeMap<String, i64>,
     peak: f64,
@@ -99,11 +102,6 @@ pub fn check_layers<'a>(
     resources: &'a mut dyn Resources,
     lower_step: LowerStep,
 ) -> Result<(Vec<PlannedLayer>, Catalogue)> {
-    let strings = [String::new()]
-        .into_iter()
-        .chain(level.materials.iter().map(|material| material.name.clone()))
-        .collect();
-    let catalogue = Catalogue { strings, ..Catalogue::default() };
     let params = vec![
         params.node().cloned().unwrap_or_else(|| Node { value: Value::Null, place: at.place() }),
     ];
@@ -116,7 +114,7 @@ pub fn check_layers<'a>(
         params,
         lower_step,
         section: at.clone(),
-        catalogue,
+        catalogue: Catalogue::default(),
         done: Vec::new(),
         open: Vec::new(),
     };
@@ -185,7 +183,10 @@ impl Scope<'_> {
             name: name.into(),
             seed: self.level.seed.with_text(name),
             key: Key::of(&(name, list.node())),
-            attributes: BTreeMap::new(),
+            attributes: Attributes::new(Texts::new(
+                self.level.materials.iter().map(|own| own.name.clone()),
+            )),
+            checks: Vec::new(),
             counts: BTreeMap::new(),
             peak: 0.0,
         });
@@ -206,9 +207,13 @@ impl Scope<'_> {
     pub fn adopt(&mut self, name: &str, at: &Cursor) -> Result<(usize, f64)> {
         let (index, most) = self.layer(name, at)?;
         let attributes = self.done[index].attributes.clone();
-        for (name, slot) in attributes {
-            self.target(&name, self.catalogue.attributes[slot].kind, at)?;
-        }
+        self.attributes().adopt(&attributes).map_err(|fault| at.error(fault))?;
+        let origin = at.origin();
+        self.current().checks.push(Box::new(move |points, world| {
+            let adopted = world.attributes.lock().adopt(&world.layers[index].attributes);
+            adopted.map_err(|fault| Located(origin.error(fault).to_string()))?;
+            Ok(points)
+        }));
         Ok((index, most))
     }
 
@@ -216,89 +221,73 @@ impl Scope<'_> {
     pub fn steps(&mut self, at: &Cursor) -> Result<Step> {
         at.if_given(Cursor::decode::<Vec<Deferred<()>>>)?;
         let mut list = Vec::new();
+        let outer = std::mem::take(&mut self.current().checks);
         for at in at.items() {
             let kind =
                 at.node().and_then(|node| node.members().first()).map_or("", |(kind, _)| kind);
             let open = self.current();
             let count = open.counts.entry(kind.into()).and_modify(|count| *count += 1).or_default();
             self.seed = open.seed.with_text(kind).with(*count);
-            list.push((self.lower_step)(&at, self)?);
+            let step = (self.lower_step)(&at, self)?;
+            list.append(&mut self.current().checks);
+            list.push(step);
             self.current().peak = self.most.max(self.current().peak);
             let all = self.most + self.done.iter().map(|layer| layer.most).sum::<f64>();
             if all > MAX_POINTS {
                 return Err(at.error(format_args!("could take the level to {all:.0} points, and the limit is {MAX_POINTS}; ask for fewer")));
             }
         }
+        self.current().checks = outer;
         Ok(sequence(list))
     }
 
-    pub fn variable(&self, name: &str) -> Option<(Variable, Kind)> {
-        let named = || {
-            self.open
-                .last()?
-                .attributes
-                .get(name)
-                .map(|&slot| (Variable::Named(slot), self.catalogue.attributes[slot].kind))
-        };
-        BUILT_IN
-            .iter()
-            .find(|built_in| built_in.0 == name)
-            .map(|&(_, variable, kind)| (variable, kind))
-            .or_else(named)
+    pub fn layer_name(&mut self) -> String {
+        self.current().name.clone()
     }
 
-    /// Says that a name is unknown, and which known one is most like it.
-    pub fn unknown(&self, name: &str) -> String {
-        let named = self
-            .open
-            .last()
-            .into_iter()
-            .flat_map(|open| open.attributes.keys().map(String::as_str));
-        let nearest = nearest(name, BUILT_IN.iter().map(|built_in| built_in.0).chain(named))
-            .unwrap_or_default();
-        format!("`{}` is no attribute here; the nearest is `{nearest}`", name.escape_debug())
+    pub fn has_layer(&self, name: &str) -> bool {
+        self.section.key(name).node().is_some()
+    }
+
+    /// Those that the layer's points have so far.
+    pub fn attributes(&mut self) -> &mut Attributes {
+        &mut self.current().attributes
+    }
+
+    /// Checks the kinds of attributes now, and again just before the step runs, when scripts have shown theirs.
+    pub fn check<T>(
+        &mut self,
+        check: impl Fn(&mut Attributes) -> Result<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        let found = check(self.attributes())?;
+        self.current().checks.push(Box::new(move |points, world| {
+            check(&mut world.attributes.lock()).map_err(|error| Located(error.to_string()))?;
+            Ok(points)
+        }));
+        Ok(found)
     }
 
     /// The attribute that a step writes a value of `kind` to, which is made if it is new.
     pub fn target(&mut self, name: &str, kind: Kind, at: &Cursor) -> Result<Variable> {
-        match self.variable(name) {
-            Some((variable, _)) if variable.is_measured() => Err(at.error(format_args!(
-                "sets `{name}`, which comes from the surface; choose another name"
-            ))),
-            Some((variable, held))
-                if held == kind || (held, kind) == (Kind::Vector, Kind::Number) =>
-            {
-                Ok(variable)
-            }
-            Some((_, held)) => Err(at.error(format_args!(
-                "puts {kind} in `{name}`, which holds {held}; choose another name"
-            ))),
-            None if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') => {
-                Err(at.error(format_args!(
-                    "names the attribute {name:?}; use only letters, digits and `_`"
-                )))
-            }
-            None => {
-                let slot = intern(
-                    &mut self.catalogue.attributes,
-                    Attribute { name: name.into(), kind },
-                    PartialEq::eq,
-                );
-                self.current().attributes.insert(name.into(), slot);
-                Ok(Variable::Named(self.tell(slot)))
-            }
-        }
+        let (name, origin) = (name.to_owned(), at.origin());
+        self.check(move |all| all.put(&name, Some(kind)).map_err(|fault| origin.error(fault)))
     }
 
     /// A number or vector that a step changes in place: the one that `at` names, or else `density`.
     pub fn numeric(&mut self, name: Option<&str>, at: &Cursor) -> Result<Variable> {
         let name = name.unwrap_or("density");
-        self.variable(name)
-            .ok_or_else(|| at.error(format_args!("is wrong: {}", self.unknown(name))))?;
+        let all = self.attributes();
+        all.variable(name)
+            .ok_or_else(|| at.error(format_args!("is wrong: {}", all.unknown(name))))?;
         self.target(name, Kind::Number, at)
     }
 
-    pub fn text(&mut self, text: &str) -> usize {
+    /// The number that stands for a string in an attribute.
+    pub fn text(&mut self, text: &str) -> f64 {
+        self.attributes().texts.number(text)
+    }
+
+    pub fn marker(&mut self, text: &str) -> usize {
         let number = intern(&mut self.catalogue.strings, text.into(), PartialEq::eq);
         self.tell(number)
     }
@@ -306,6 +295,15 @@ impl Scope<'_> {
     pub fn param(&mut self, name: &str) -> Option<Node> {
         let value = self.params.iter().rev().find_map(|params| params.get(name))?.clone();
         Some(self.tell(value))
+    }
+
+    /// Every parameter. Of two with one name, the later counts.
+    pub fn all_params(&mut self) -> Vec<(Box<str>, Node)> {
+        self.tell(self.params.iter().flat_map(Node::members).cloned().collect())
+    }
+
+    pub fn script(&mut self, at: &Cursor) -> Result<String> {
+        self.resources.script(at).map(|text| self.tell(text))
     }
 
     pub fn mask(&mut self, at: &Cursor, channel: Option<Channel>) -> Result<Draped<f32>> {

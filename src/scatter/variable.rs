@@ -1,12 +1,39 @@
-//! A point's attributes by name. Every value is a vector: a number, a boolean or a string's index fills
+//! A point's attributes by name. Every value is a vector: a number, a boolean or a string's number fills
 //! all three parts, so arithmetic needs no cases.
 
-use super::{Kind, Point};
-use crate::base::math::rotation;
+use super::Point;
+use crate::base::math::{Seed, rotation};
 use glam::{DVec3, EulerRot, Quat};
+use std::fmt;
 
 /// No stored number is larger.
 const LARGEST: f64 = 1e9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Kind {
+    Number,
+    Bool,
+    Vector,
+    String,
+}
+
+impl Kind {
+    /// Whether an attribute of this kind can be given a value of the other. A number fills a vector.
+    pub fn takes(self, other: Self) -> bool {
+        self == other || (self, other) == (Self::Vector, Self::Number)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Number => "a number",
+            Self::Bool => "a boolean",
+            Self::Vector => "a vector",
+            Self::String => "a string",
+        })
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variable {
@@ -27,7 +54,10 @@ pub enum Variable {
     Snow,
     Material,
     Sheltered,
-    Named(usize),
+    /// Degrees clockwise from north that the surface faces. Only rules of the ground have it.
+    Aspect,
+    /// By a hash of its name.
+    Named(u64),
 }
 
 pub const BUILT_IN: [(&str, Variable, Kind); 18] = [
@@ -57,6 +87,15 @@ pub fn turn(degrees: DVec3) -> Quat {
 }
 
 impl Variable {
+    pub fn named(name: &str) -> Self {
+        Self::Named(Seed::new(0).with_text(name).bits())
+    }
+
+    /// A named attribute is not, on a point that never got it.
+    pub fn is_set(self, point: &Point) -> bool {
+        !matches!(self, Self::Named(name) if point.value(name).is_none())
+    }
+
     /// Whether it comes from the surface, and so cannot be set.
     pub fn is_measured(self) -> bool {
         matches!(
@@ -69,6 +108,7 @@ impl Variable {
                 | Self::Snow
                 | Self::Material
                 | Self::Sheltered
+                | Self::Aspect
         )
     }
 
@@ -90,7 +130,7 @@ impl Variable {
             Self::Bounds => return point.bounds.as_dvec3(),
             Self::Color => return point.color.as_dvec3(),
             Self::Normal => return under.normal.as_dvec3(),
-            Self::Named(slot) => return point.value(slot),
+            Self::Named(name) => return point.value(name).unwrap_or_default(),
             Self::Axis(axis) => point.position[axis],
             Self::Density => point.density.into(),
             Self::Seed => (point.seed.bits() >> 40) as f64,
@@ -102,6 +142,10 @@ impl Variable {
             // Materials are the first strings.
             Self::Material => f64::from(under.material.0) + 1.0,
             Self::Sheltered => under.is_sheltered.into(),
+            Self::Aspect if under.normal.y == 1.0 => 0.0,
+            Self::Aspect => {
+                libm::atan2f(under.normal.x, -under.normal.z).to_degrees().rem_euclid(360.0).into()
+            }
         })
     }
 
@@ -117,8 +161,8 @@ impl Variable {
             Self::Density => point.density = value.x.clamp(0.0, 1.0) as f32,
             Self::Bounds => point.bounds = value.abs().as_vec3(),
             Self::Color => point.color = value.as_vec3(),
-            Self::Seed => point.seed = crate::base::math::Seed::new(value.x.to_bits()),
-            Self::Named(slot) => point.set_value(slot, value),
+            Self::Seed => point.seed = Seed::new(value.x.to_bits()),
+            Self::Named(name) => point.set_value(name, value),
             Self::Height
             | Self::Slope
             | Self::GroundHeight
@@ -126,7 +170,8 @@ impl Variable {
             | Self::Normal
             | Self::Snow
             | Self::Material
-            | Self::Sheltered => {}
+            | Self::Sheltered
+            | Self::Aspect => {}
         }
     }
 }

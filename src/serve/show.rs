@@ -114,6 +114,7 @@ impl Show<'_> {
         }
         let scattered =
             scatter.map(|plan| plan.run(level, self.memory)).transpose()?.unwrap_or_default();
+        shown.warnings.extend(scattered.printed.iter().cloned());
         let mut scene = Scene::new(level, scattered, Some(self.memory));
         for fixture in scene.fixtures.iter().filter(|own| !matches!(own, Fixture::Structure(_))) {
             let key = Key::of(&(format, fixture));

@@ -1,6 +1,6 @@
 //! `NAME_points.json`, with one point a line.
 
-use crate::scatter::{Attribute, Instance, Kind, PlacedLayer, Scattered, Spawn};
+use crate::scatter::{Attribute, Instance, Kind, PlacedLayer, Scattered, Spawn, Texts};
 use anyhow::Result;
 use glam::DVec3;
 use rayon::prelude::*;
@@ -16,12 +16,12 @@ const PIECE_POINTS: usize = 4096;
 pub struct Attributes<'a> {
     names: &'a [Attribute],
     values: &'a [DVec3],
-    strings: &'a [String],
+    texts: &'a Texts,
 }
 
 impl<'a> Attributes<'a> {
-    pub fn of(scattered: &'a Scattered, layer: &'a PlacedLayer, instance: &'a Instance) -> Self {
-        Self { names: &layer.attributes, values: &instance.values, strings: &scattered.strings }
+    pub fn of(layer: &'a PlacedLayer, instance: &'a Instance) -> Self {
+        Self { names: &layer.attributes, values: &instance.values, texts: &layer.texts }
     }
 }
 
@@ -33,7 +33,7 @@ impl Serialize for Attributes<'_> {
                 Kind::Number => object.serialize_entry(name, &value.x),
                 Kind::Bool => object.serialize_entry(name, &(value.x != 0.0)),
                 Kind::Vector => object.serialize_entry(name, &value.to_array()),
-                Kind::String => object.serialize_entry(name, &self.strings.get(value.x as usize)),
+                Kind::String => object.serialize_entry(name, self.texts.text(value.x)),
             }?;
         }
         object.end()
@@ -64,7 +64,7 @@ impl<'a> Point<'a> {
             scale: instance.scale.to_array(),
             model,
             marker,
-            attributes: Attributes::of(scattered, layer, instance),
+            attributes: Attributes::of(layer, instance),
         }
     }
 }
@@ -142,12 +142,14 @@ mod tests {
         let full = PlacedLayer {
             name: "\"full\"".into(),
             attributes: kinds.map(|(name, kind)| Attribute { name: name.into(), kind }).into(),
+            texts: Texts::new(["ice".into()].into_iter()),
             instances: vec![instance; PIECE_POINTS + 1],
             splines: vec![vec![DVec3::ZERO, DVec3::Y]],
         };
         let layers = vec![PlacedLayer::default(), full];
-        let strings = vec!["wolf".into(), "ice".into()];
-        let bytes = encode(&Scattered { layers, strings, props: Vec::new() }).unwrap().concat();
+        let strings = vec!["wolf".into()];
+        let bytes =
+            encode(&Scattered { layers, strings, ..Scattered::default() }).unwrap().concat();
         assert_eq!(count(&bytes).unwrap(), PIECE_POINTS as u64 + 1);
         let file: Value = serde_json::from_slice(&bytes).unwrap();
         assert_eq!(file["splines"], json!({ "\"full\"": [[[0.0, 0.0, 0.0], [0.0, 1.0, 0.0]]] }));

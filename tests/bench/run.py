@@ -37,6 +37,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "sprites": rendering.against_cycles,
     "fresh": batches.second_run,
     "points": scattering.many_points,
+    "script": scattering.scripted,
     "separate": looks.separate_snow,
     "close": looks.close_up,
     "view": looks.a_view,

@@ -21,8 +21,13 @@ fn pages() -> BTreeMap<String, String> {
 }
 
 /// Each fenced block of a page, with its language.
-fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+}
+
+/// The comment on its first line.
+pub fn script_name(text: &str) -> &str {
+    text.lines().next().unwrap().strip_prefix("// ").unwrap()
 }
 
 /// Runs a script that must succeed, with `snowbake` on its path.
@@ -80,6 +85,7 @@ fn every_example_in_the_manual_runs() {
                 "sh" if text.starts_with("parallel") => first_shard(text),
                 "yaml" => first_shard(text),
                 "sh" => shell(&project, text),
+                "rhai" => drop(project.write(script_name(text), text)),
                 "jsonc" => {
                     project.write("example.json", text);
                     project.succeed(&["bake", "example.json", "--set", "mesh.cell_size=8"]);

@@ -160,6 +160,12 @@ impl RandomLevel {
             ("heightmap", "colormap", json!("spots.png")),
             ("heightmap", "splat", json!({ "path": "spots.png", "materials": ["tar"] })),
             ("heightmap", "splat", json!({ "path": "spots.png", "materials": ["ice"] })),
+            (
+                "heightmap",
+                "splat",
+                json!({ "material": "tar", "where": "slope > 20 || noise(9) > 0.7" }),
+            ),
+            ("heightmap", "splat", json!([{ "material": "ice", "where": "height < 16" }])),
             ("materials", "rock", json!({ "texture": { "color": "spots.png" } })),
             ("materials", "ground", json!({ "color": "#405020" })),
             ("materials", "snow", json!({ "color": "#d0d8ff", "roughness": 0.5 })),
@@ -227,6 +233,18 @@ impl RandomLevel {
         self.recipe["scatter"] = json!({ "huts": [surface, spawn], "posts": posts });
         if self.dice.one_in(2) {
             self.recipe["scatter"]["a_signs"] = json!([surface, { "set": { "text": "'sign'" } }]);
+        }
+        if !self.dice.one_in(3) {
+            let script = format!(
+                r#"fn generate(cell) {{
+let p = #{{ x: cell.min.x + random(0, 8), z: cell.min.z + random(0, 8) }};
+p.label = `${{near(p, "huts", {}).len()}} huts on ${{surface(p.x, p.z)?.material}}`;
+[p]
+}}"#,
+                3 + self.dice.under(9)
+            );
+            self.project.write("labels.rhai", script);
+            self.recipe["scatter"]["labels"] = json!([{ "script": { "path": "labels.rhai", "cell": 8, "reach": 12 } }, { "filter": "label != '0 huts on tar'" }]);
         }
     }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 /// 64 m of level ground at a height of 10, or of hills with snow and a tunnel.
-fn level(project: &Project, is_hilly: bool) -> Value {
+pub fn level(project: &Project, is_hilly: bool) -> Value {
     project.gray("h.png", [65, 65], |x, z| if is_hilly { hills(x / 2.0, z / 2.0) } else { 0.0 });
     project.gray("snow.png", [65, 65], |x, _| f64::from(x > 32.0));
     let mut recipe = json!({"heightmap": {"path": "h.png", "range": [10, 30]}, "mesh": false, "maps": false, "sprites": false});
@@ -17,7 +17,7 @@ fn level(project: &Project, is_hilly: bool) -> Value {
     recipe
 }
 
-fn layer(project: &Project, recipe: &Value) -> Vec<Value> {
+pub fn layer(project: &Project, recipe: &Value) -> Vec<Value> {
     project.bake(recipe);
     project.json("baked/level/level_points.json")["layers"]["p"].as_array().unwrap().clone()
 }
@@ -27,6 +27,7 @@ fn scatter(is_hilly: bool, steps: Value) -> Vec<Value> {
     let mut recipe = level(&project, is_hilly);
     recipe["scatter"] = json!({"p": steps, "wells": [{"points": [[10, 10], [50, 40]]}], "trio": [{"points": [[0, 0, 0], [1, 0, 0], [0, 0, 2]]}]});
     recipe["params"] = json!({"quality": "low", "gap": 3});
+    project.write("twins.rhai", "fn point(p) { [p, #{ x: p.x + 3, z: p.z }] }");
     layer(&project, &recipe)
 }
 
@@ -34,7 +35,7 @@ fn vector(value: &Value) -> DVec3 {
     DVec3::from_array([0, 1, 2].map(|axis| value[axis].as_f64().unwrap()))
 }
 
-fn positions(points: &[Value]) -> Vec<DVec3> {
+pub fn positions(points: &[Value]) -> Vec<DVec3> {
     points.iter().map(|point| vector(&point["position"])).collect()
 }
 
@@ -53,7 +54,7 @@ fn attribute(points: &[Value], name: &str) -> Vec<f64> {
         .collect()
 }
 
-fn set(points: &[Value]) -> BTreeSet<String> {
+pub fn set(points: &[Value]) -> BTreeSet<String> {
     points.iter().map(Value::to_string).collect()
 }
 

@@ -76,6 +76,7 @@ impl Bake<'_> {
         let level = &world.level;
         let scatter = |plan: &ScatterPlan| timer.run("scatter", 1, || plan.run(level, self.memory));
         let scattered = world.scatter.as_ref().map(scatter).transpose()?.unwrap_or_default();
+        scattered.printed.iter().for_each(|line| timer.print(line));
         self.manifest.stats.instances = scattered.instances().count() as u64;
         needs::check_points(props::estimate(&scattered))?;
         let memory = keeps_meshes(level).then_some(self.memory);

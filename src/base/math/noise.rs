@@ -61,6 +61,13 @@ pub fn craggy(seed: Seed, p: DVec3) -> f32 {
     0.7 * solid(seed, coarse) + 0.3 * solid(seed, tilt(coarse) * 2.3 + 17.5)
 }
 
+/// [`craggy`] noise from 0 to 1, whose peaks are about a `wavelength` apart.
+pub fn patches(seed: Seed, p: DVec3, wavelength: f64) -> f64 {
+    /// The noise seldom strays this far from 0, so this is stretched to the ends of the range.
+    const USUAL_PEAK: f64 = 0.6;
+    (0.5 + f64::from(craggy(seed, p * (2.0 / wavelength))) / (2.0 * USUAL_PEAK)).clamp(0.0, 1.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -49,13 +49,18 @@ impl<'a> Stored<'a> {
 }
 
 /// A file's text, with `\n` for each line ending.
-pub fn decode(bytes: &[u8]) -> String {
+pub fn plain(bytes: &[u8]) -> String {
     let text = Stored::of(bytes).text;
-    let text = if text.contains('\r') {
+    if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {
         text.into_owned()
-    };
+    }
+}
+
+/// The same of a JSON file.
+pub fn decode(bytes: &[u8]) -> String {
+    let text = plain(bytes);
     if text.contains('\\') { mend_backslashes(&text) } else { text }
 }
 

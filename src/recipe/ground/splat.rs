@@ -4,17 +4,46 @@ use super::colormap::{ALPHA, read_channel};
 use super::raster_file::{MapTarget, RawKeys};
 use super::tiles::{File, Found, MapSource, MapTile, Need, Overlap};
 use crate::base::geometry::Material;
+use crate::base::math::Seed;
 use crate::base::math::color::to_byte;
 use crate::base::raster::{Channel, Draped, Picture};
 use crate::base::syntax::Cursor;
-use crate::base::syntax::values::{Either, ListOr, RasterPath};
+use crate::base::syntax::values::{Deferred, Either, ListOr, RasterPath};
 use crate::recipe::{Files, materials};
-use crate::terrain::field::{Splat, SplatLayer};
+use crate::scatter::{Formula, ground_rule};
+use crate::terrain::field::{Splat, SplatLayer, Terrain, ruled_weights};
 use anyhow::{Result, ensure};
+use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub type SplatKey = ListOr<Vec<SplatKeys>, SplatKeys>;
+pub type SplatKey = ListOr<Vec<Deferred<EntryKeys>>, Deferred<EntryKeys>>;
+
+/// A picture of weights, or a rule for one material.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only the schema reads it")]
+pub enum EntryKeys {
+    Picture(SplatKeys),
+    Rule(RuleKeys),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RuleKeys {
+    /// The material's name.
+    material: String,
+    /// An expression over `x`, `z`, `height`, `slope`, `aspect` and `noise(wavelength)`. A number is the weight, and `true` is 1.
+    #[serde(rename = "where")]
+    _rule: Formula,
+}
+
+/// What the rules of a splat are worked out with.
+pub struct RuleSite<'a> {
+    pub params: Cursor<'a>,
+    pub origin: DVec2,
+    pub seed: Seed,
+}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -39,15 +68,22 @@ pub fn lower(
     at: &Cursor,
     files: &dyn Files,
     site: &MapTarget,
+    rules: &RuleSite,
     known: &[Material],
     warnings: &mut Vec<String>,
 ) -> Result<Splat> {
-    let pictures: Vec<(Cursor, SplatKeys)> = match at.decode::<SplatKey>()? {
-        Either::First(list) => at.items().zip(list).collect(),
-        Either::Second(keys) => vec![(at.clone(), keys)],
+    let entries = match at.decode::<SplatKey>()? {
+        Either::First(_) => at.items().collect(),
+        Either::Second(_) => vec![at.clone()],
     };
     let mut splat = Splat::default();
-    for (at, keys) in pictures {
+    for at in entries {
+        let has = |key: &str| at.key(key).node().is_some();
+        if has("where") || (has("material") && !has("path")) {
+            splat.0.extend(by_rule(&at, site.terrain, rules, known)?);
+            continue;
+        }
+        let keys: SplatKeys = at.decode()?;
         let names = at.key("materials");
         if !(1..=4).contains(&keys.materials.len()) {
             return Err(names.error("must name 1 to 4 materials, one a channel; for more, make `splat` a list of pictures"));
@@ -78,6 +114,24 @@ pub fn lower(
         }
     }
     Ok(splat)
+}
+
+fn by_rule(
+    at: &Cursor,
+    terrain: &Terrain,
+    site: &RuleSite,
+    known: &[Material],
+) -> Result<Option<SplatLayer>> {
+    let keys: RuleKeys = at.decode()?;
+    let material = materials::find(&at.key("material"), &keys.material, known)?;
+    let rule = ground_rule(&at.key("where"), &site.params, site.seed)?;
+    let origin = site.origin;
+    Ok(terrain.ground.as_ref().map(|ground| {
+        let weights = ruled_weights(ground, terrain.lattice.spacing, move |place, plane| {
+            rule(place + origin, plane)
+        });
+        SplatLayer { material, weights, is_on_top: false }
+    }))
 }
 
 /// Paint programs add such an alpha to any picture, and it is then no weight.

@@ -82,15 +82,35 @@ pub static FUNCTIONS: &[Function] = &[
 ];
 
 impl Signature {
-    /// What it gives for these arguments, if it takes them.
-    pub fn result(self, kinds: &[Kind]) -> Option<Kind> {
+    /// What it gives for these arguments, if it takes them. A kind of `None` is open, and may be any.
+    fn result(self, kinds: &[Option<Kind>]) -> Option<Option<Kind>> {
         match self {
-            Fixed(taken, result) => (taken == kinds).then_some(result),
-            Parts(count) => {
-                let fits = kinds.len() == count
-                    && kinds.iter().all(|kind| matches!(kind, Number | Vector));
-                fits.then(|| if kinds.contains(&Vector) { Vector } else { Number })
+            Fixed(taken, result) => {
+                let fits =
+                    taken.iter().zip(kinds).all(|(&own, kind)| kind.is_none_or(|kind| kind == own));
+                fits.then_some(Some(result))
             }
+            Parts(_) if kinds.iter().any(|kind| matches!(kind, Some(Bool | String))) => None,
+            Parts(_) if kinds.contains(&Some(Vector)) => Some(Some(Vector)),
+            Parts(_) => Some(Some(Number).filter(|_| !kinds.contains(&None))),
         }
     }
+}
+
+/// The forms of a function that take so many arguments. They differ only in their kinds.
+pub fn forms(name: &str, count: usize) -> impl Iterator<Item = &'static Function> {
+    FUNCTIONS.iter().filter(move |function| match function.1 {
+        Parts(own) => function.0 == name && own == count,
+        Fixed(taken, _) => function.0 == name && taken.len() == count,
+    })
+}
+
+/// What a function gives for these arguments, or why it cannot take them.
+pub fn result(name: &str, kinds: &[Option<Kind>]) -> Result<Option<Kind>, std::string::String> {
+    let results = forms(name, kinds.len()).filter_map(|function| function.1.result(kinds));
+    results.reduce(|a, b| a.filter(|_| a == b)).ok_or_else(|| {
+        let named =
+            |kind: &Option<Kind>| kind.map_or("a script's value".into(), |kind| kind.to_string());
+        format!("`{name}` cannot take ({})", kinds.iter().map(named).collect::<Vec<_>>().join(", "))
+    })
 }

@@ -8,59 +8,75 @@ mod parse;
 mod term;
 mod tokens;
 
+pub use parse::Names;
+pub use term::Term;
+
+use super::attributes::Attributes;
 use super::scope::Scope;
 use super::{Kind, Point};
 use crate::base::math::Seed;
-use crate::base::syntax::{Cursor, Node, Value};
-pub use term::Expression;
-use term::Term;
-
-use anyhow::Result;
+use crate::base::syntax::{Cursor, Node, Origin};
+use anyhow::{Error, Result};
 use glam::DVec3;
+use std::sync::Arc;
+use tokens::Fault;
 
 /// How the schema shows an expression: its text, or a plain value.
 pub type Formula = crate::base::syntax::values::Deferred<serde_json::Value>;
 
+#[derive(Clone)]
+pub struct Expression {
+    term: Arc<Term>,
+    text: Arc<str>,
+    origin: Origin,
+}
+
+fn error(origin: &Origin, text: &str, (offset, message): Fault) -> Error {
+    let character = text[..offset].chars().count() + 1;
+    origin.error(format_args!("is wrong at character {character} of {text:?}: {message}"))
+}
+
 impl Expression {
-    /// From a string, or a plain number, boolean or vector. `seed` is for its random numbers.
-    pub fn new(at: &Cursor, scope: &mut Scope, seed: Seed) -> Result<Self> {
-        match at.node().map(|node| (node, node.text())) {
-            Some((_, Some(text))) => {
-                parse::parse(text, scope, seed).map_err(|(offset, message)| {
-                    at.error(format_args!(
-                        "is wrong at character {} of {text:?}: {message}",
-                        text[..offset].chars().count() + 1
-                    ))
-                })
+    /// From a string, or a plain number, boolean or vector. `seed` is for its random numbers, if it may have any.
+    /// Its kinds are still to be checked.
+    pub fn parse(at: &Cursor, names: &mut dyn Names, seed: Option<Seed>) -> Result<Self> {
+        let origin = at.origin();
+        let text = at.node().and_then(Node::text);
+        let term = match text {
+            Some(text) => {
+                parse::parse(text, names, seed).map_err(|fault| error(&origin, text, fault))?
             }
-            found => found
-                .and_then(|(node, _)| Self::literal(node, scope))
-                .ok_or_else(|| at.error("must be an expression, a number or [x, y, z]")),
-        }
+            None => at
+                .node()
+                .and_then(|node| parse::literal(node, names))
+                .ok_or_else(|| at.error("must be an expression, a number or [x, y, z]"))?,
+        };
+        Ok(Self { term: term.into(), text: text.unwrap_or_default().into(), origin })
+    }
+
+    /// One that is part of a step.
+    pub fn new(at: &Cursor, scope: &mut Scope, seed: Seed) -> Result<Self> {
+        let expression = Self::parse(at, scope, Some(seed))?;
+        let own = expression.clone();
+        scope.check(move |all| own.kind(all)).map(|_| expression)
     }
 
     /// One that must be true or false.
     pub fn condition(at: &Cursor, scope: &mut Scope) -> Result<Self> {
-        match Self::new(at, scope, scope.seed)? {
-            condition @ Self { kind: Kind::Bool, .. } => Ok(condition),
-            Self { kind, .. } => Err(at.error(format_args!(
+        let condition = Self::new(at, scope, scope.seed)?;
+        let own = condition.clone();
+        scope.check(move |all| match own.kind(all)? {
+            Some(Kind::Bool) | None => Ok(()),
+            Some(kind) => Err(own.origin.error(format_args!(
                 "must be true or false, but gives {kind}; compare it with something"
             ))),
-        }
+        })?;
+        Ok(condition)
     }
 
-    /// A string here is taken as it is, and not parsed.
-    fn literal(node: &Node, scope: &mut Scope) -> Option<Self> {
-        let number =
-            |node: &Node| if let Value::Number(number) = node.value { Some(number) } else { None };
-        let (value, kind) = match (&node.value, node.items()) {
-            (Value::Number(number), _) => (DVec3::splat(*number), Kind::Number),
-            (Value::Bool(boolean), _) => (DVec3::splat((*boolean).into()), Kind::Bool),
-            (Value::Text(text), _) => (DVec3::splat(scope.text(text) as f64), Kind::String),
-            (_, [x, y, z]) => (DVec3::new(number(x)?, number(y)?, number(z)?), Kind::Vector),
-            _ => return None,
-        };
-        Some(Self { term: Term::Constant(value), kind })
+    /// `None` while it depends on what a script will give.
+    pub fn kind(&self, attributes: &Attributes) -> Result<Option<Kind>> {
+        self.term.kind(attributes).map_err(|fault| error(&self.origin, &self.text, fault))
     }
 
     pub fn value(&self, point: &Point) -> DVec3 {
@@ -73,6 +89,28 @@ impl Expression {
 
     /// Its value, if that is the same for every point.
     pub fn constant(&self) -> Option<DVec3> {
-        self.term.is_constant().then(|| self.value(&Point::new(DVec3::ZERO, Seed::new(0))))
+        self.term.constant()
+    }
+}
+
+impl Names for Scope<'_> {
+    fn read(&mut self, name: &str) -> Result<Term, String> {
+        match self.attributes().variable(name) {
+            Some((variable, Some(kind))) => Ok(Term::Read(variable, kind)),
+            Some((variable, None)) => Ok(Term::ReadOpen(variable, name.into())),
+            None => Err(self.attributes().unknown(name)),
+        }
+    }
+
+    fn text(&mut self, text: &str) -> f64 {
+        Scope::text(self, text)
+    }
+
+    fn param(&mut self, name: &str) -> Option<Node> {
+        Scope::param(self, name)
+    }
+
+    fn noise_seed(&self) -> Seed {
+        self.level.seed
     }
 }

@@ -1,12 +1,12 @@
-//! Parses by precedence climbing, and checks kinds as it goes.
+//! Parses by precedence climbing.
 
-use super::functions::FUNCTIONS;
+use super::functions::{FUNCTIONS, forms};
+use super::term::Term;
 use super::tokens::{Fault, Token, tokens};
-use super::{Expression, Term};
 use crate::base::math::Seed;
-use crate::base::syntax::nearest;
+use crate::base::syntax::{Node, Value, nearest};
 use crate::scatter::Kind;
-use crate::scatter::scope::Scope;
+
 use glam::DVec3;
 
 /// It bounds the depth of the tree, and so of the stack.
@@ -15,22 +15,32 @@ const MAX_TOKENS: usize = 400;
 const PRECEDENCE: [&[&str]; 6] =
     [&["||"], &["&&"], &["==", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "/", "%"]];
 
-type Parsed = Result<Expression, Fault>;
+type Parsed = Result<Term, Fault>;
 
-struct Parser<'a, 'b> {
-    /// The tokens that are left, in reverse, so that the next is last.
-    tokens: Vec<(usize, Token<'a>)>,
-    scope: &'a mut Scope<'b>,
-    seed: Seed,
+/// What the words of an expression stand for.
+pub trait Names {
+    /// The term that reads an attribute, or why there is none.
+    fn read(&mut self, name: &str) -> Result<Term, String>;
+    /// The number of a string.
+    fn text(&mut self, text: &str) -> f64;
+    fn param(&mut self, name: &str) -> Option<Node>;
+    fn noise_seed(&self) -> Seed;
 }
 
-pub fn parse<'a>(text: &'a str, scope: &'a mut Scope, seed: Seed) -> Parsed {
+struct Parser<'a> {
+    /// The tokens that are left, in reverse, so that the next is last.
+    tokens: Vec<(usize, Token<'a>)>,
+    names: &'a mut dyn Names,
+    seed: Option<Seed>,
+}
+
+pub fn parse<'a>(text: &'a str, names: &'a mut dyn Names, seed: Option<Seed>) -> Parsed {
     let mut tokens = tokens(text)?;
     if let Some(&(offset, _)) = tokens.get(MAX_TOKENS) {
         return Err((offset, "it is too long; keep parts of it in attributes".into()));
     }
     tokens.reverse();
-    let mut parser = Parser { tokens, scope, seed };
+    let mut parser = Parser { tokens, names, seed };
     let expression = parser.choice()?;
     match parser.next() {
         (_, Token::End) => Ok(expression),
@@ -38,34 +48,42 @@ pub fn parse<'a>(text: &'a str, scope: &'a mut Scope, seed: Seed) -> Parsed {
     }
 }
 
-fn call(offset: usize, name: &str, arguments: Vec<Expression>) -> Parsed {
-    if name == "!=" {
-        return call(offset, "!", vec![call(offset, "==", arguments)?]);
-    }
-    let kinds: Vec<Kind> = arguments.iter().map(|argument| argument.kind).collect();
-    let mut named = FUNCTIONS.iter().filter(|function| function.0 == name).peekable();
-    if named.peek().is_none() {
-        let nearest = nearest(name, FUNCTIONS.iter().map(|function| function.0).chain(["random"]))
-            .unwrap_or_default();
-        return Err((offset, format!("`{name}` is unknown; the nearest is `{nearest}`")));
-    }
-    let Some((function, kind)) =
-        named.find_map(|function| Some((function.2, function.1.result(&kinds)?)))
-    else {
-        let kinds: Vec<String> = kinds.iter().map(Kind::to_string).collect();
-        return Err((offset, format!("`{name}` cannot take ({})", kinds.join(", "))));
-    };
-    Ok(Expression {
-        term: Term::Call(function, arguments.into_iter().map(|argument| argument.term).collect()),
-        kind,
+/// A string here is taken as it is, and not parsed.
+pub fn literal(node: &Node, names: &mut dyn Names) -> Option<Term> {
+    let number =
+        |node: &Node| if let Value::Number(number) = node.value { Some(number) } else { None };
+    Some(match (&node.value, node.items()) {
+        (Value::Number(number), _) => Term::number(*number, Kind::Number),
+        (Value::Bool(boolean), _) => Term::number((*boolean).into(), Kind::Bool),
+        (Value::Text(text), _) => Term::number(names.text(text), Kind::String),
+        (_, [x, y, z]) => {
+            Term::Constant(DVec3::new(number(x)?, number(y)?, number(z)?), Kind::Vector)
+        }
+        _ => return None,
     })
 }
 
-fn constant(value: f64, kind: Kind) -> Expression {
-    Expression { term: Term::Constant(DVec3::splat(value)), kind }
+fn call(offset: usize, name: &str, arguments: Vec<Term>) -> Parsed {
+    if name == "!=" {
+        return call(offset, "!", vec![call(offset, "==", arguments)?]);
+    }
+    // Too many or too few arguments are found with their kinds.
+    let found =
+        forms(name, arguments.len()).chain(FUNCTIONS.iter().filter(|own| own.0 == name)).next();
+    let found = found.ok_or_else(|| {
+        let known = FUNCTIONS.iter().map(|own| own.0).chain(["random", "noise"]);
+        (
+            offset,
+            format!(
+                "`{name}` is unknown; the nearest is `{}`",
+                nearest(name, known).unwrap_or_default()
+            ),
+        )
+    })?;
+    Ok(Term::Call { name: found.0, offset, function: found.2, arguments })
 }
 
-impl<'a> Parser<'a, '_> {
+impl<'a> Parser<'a> {
     /// The end is never used up.
     fn next(&mut self) -> (usize, Token<'a>) {
         let next = self.tokens[self.tokens.len() - 1];
@@ -122,10 +140,10 @@ impl<'a> Parser<'a, '_> {
 
     fn operand(&mut self) -> Parsed {
         match self.next() {
-            (_, Token::Number(number)) => Ok(constant(number, Kind::Number)),
-            (_, Token::Text(text)) => Ok(constant(self.scope.text(text) as f64, Kind::String)),
+            (_, Token::Number(number)) => Ok(Term::number(number, Kind::Number)),
+            (_, Token::Text(text)) => Ok(Term::number(self.names.text(text), Kind::String)),
             (_, Token::Name(boolean @ ("true" | "false"))) => {
-                Ok(constant((boolean == "true").into(), Kind::Bool))
+                Ok(Term::number((boolean == "true").into(), Kind::Bool))
             }
             (_, Token::Name("params")) => self
                 .expect(".")
@@ -135,11 +153,7 @@ impl<'a> Parser<'a, '_> {
             (offset, Token::Name(name)) if self.take(&["("]).is_some() => {
                 self.function(offset, name)
             }
-            (offset, Token::Name(name)) => {
-                let (variable, kind) =
-                    self.scope.variable(name).ok_or_else(|| (offset, self.scope.unknown(name)))?;
-                Ok(Expression { term: Term::Read(variable), kind })
-            }
+            (offset, Token::Name(name)) => self.names.read(name).map_err(|fault| (offset, fault)),
             (_, Token::Symbol("(")) => {
                 self.choice().and_then(|inner| self.expect(")").map(|()| inner))
             }
@@ -148,10 +162,10 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn param(&mut self, offset: usize, name: &str) -> Parsed {
-        let value = self.scope.param(name);
+        let value = self.names.param(name);
         let value =
             value.ok_or_else(|| (offset, format!("`{name}` is not in `params`; add it there")))?;
-        Expression::literal(&value, self.scope).ok_or_else(|| {
+        literal(&value, self.names).ok_or_else(|| {
             (offset, format!("the parameter `{name}` is no number, boolean, string or vector"))
         })
     }
@@ -164,16 +178,29 @@ impl<'a> Parser<'a, '_> {
             }
             arguments.push(self.choice()?);
         }
-        if name != "random" {
-            return call(offset, name, arguments);
+        match (name, arguments.len()) {
+            ("noise", 1) => Ok(Term::Noise {
+                seed: self.names.noise_seed(),
+                offset,
+                wavelength: arguments.remove(0).into(),
+            }),
+            ("noise", _) => Err((offset, "`noise` takes a wavelength in metres".into())),
+            ("random", 0) => self.random(offset),
+            ("random", 2) => {
+                arguments.push(self.random(offset)?);
+                call(offset, "mix", arguments)
+            }
+            ("random", _) => {
+                Err((offset, "`random` takes nothing, or the two ends of a range".into()))
+            }
+            _ => call(offset, name, arguments),
         }
-        self.seed = self.seed.with(1);
-        let share = Expression { term: Term::Random(self.seed), kind: Kind::Number };
-        if arguments.is_empty() {
-            return Ok(share);
-        }
-        arguments.push(share);
-        call(offset, "mix", arguments)
-            .map_err(|_| (offset, "`random` takes nothing, or the two ends of a range".into()))
+    }
+
+    fn random(&mut self, offset: usize) -> Parsed {
+        self.seed = self.seed.map(|seed| seed.with(1));
+        self.seed
+            .map(Term::Random)
+            .ok_or_else(|| (offset, "`random` is only for points; use `noise(wavelength)`".into()))
     }
 }

@@ -24,8 +24,10 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             .error(format_args!("must be from -1 to 1, but is {strength}")));
     }
     Ok(Box::new(move |mut points, world| {
-        let pullers =
-            Neighbours::new(layer.map_or(&points, |(layer, _)| &world.layers[layer]), radius);
+        let pullers = Neighbours::new(
+            layer.map_or(&points[..], |(layer, _)| &world.layers[layer].points),
+            radius,
+        );
         pullers.check_work(points.len())?;
         let shift = |point: &Point| {
             let nearest = pullers

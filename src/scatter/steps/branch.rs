@@ -17,5 +17,5 @@ pub struct Keys {
 
 pub fn lower(_: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let condition = Expression::condition(&at.key("if"), scope)?;
-    super::switch::route(condition, vec![(DVec3::ONE, at.key("then"))], at.key("else"), scope)
+    super::switch::route(condition, vec![(vec![DVec3::ONE], at.key("then"))], at.key("else"), scope)
 }

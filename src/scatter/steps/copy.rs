@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::scatter::MAX_POINTS;
 use crate::scatter::probe::reprobe;
 
 #[derive(Deserialize, JsonSchema)]
@@ -14,6 +15,12 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let seed = scope.seed;
     scope.most *= most;
     Ok(Box::new(move |points, world| {
+        // A script may have made more than the estimate went by.
+        let total = points.len() as f64 * world.layers[layer].points.len() as f64;
+        anyhow::ensure!(
+            total <= MAX_POINTS,
+            "would be copied into {total:.0} points, and the limit is {MAX_POINTS}; thin it out"
+        );
         let onto = |host: &Point, part: &Point| {
             let mut copy = part.child(host.seed_for(seed), 0, Vec3::ZERO);
             copy.position =
@@ -25,9 +32,9 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             copy.density = host.density * part.density;
             copy
         };
-        let copies = points
-            .par_iter()
-            .flat_map_iter(|host| world.layers[layer].iter().map(move |part| onto(host, part)));
+        let copies = points.par_iter().flat_map_iter(|host| {
+            world.layers[layer].points.iter().map(move |part| onto(host, part))
+        });
         Ok(reprobe(world.level, copies.collect()))
     }))
 }

@@ -37,7 +37,9 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         }
         (Some(name), None, None, None) => {
             let (layer, _) = scope.layer(&name, &at.key("layer"))?;
-            Box::new(move |points, reach, world| are_near(points, &world.layers[layer], reach))
+            Box::new(move |points, reach, world| {
+                are_near(points, &world.layers[layer].points, reach)
+            })
         }
         (None, Some(spline), None, None) => {
             let curve = spline.lower(&at.key("spline"), scope.level)?;

@@ -39,7 +39,7 @@ struct ModuleModelKeys {
 
 #[derive(Clone, Copy)]
 struct Module {
-    name: usize,
+    name: f64,
     size: f64,
     /// Its size if it stretches, or else 0.
     give: f64,
@@ -138,7 +138,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             piece.bounds.x = module.size as f32;
             piece.scale.x = if module.give > 0.0 { 1.0 + gain as f32 } else { 1.0 };
             piece.spawn = module.spawn.unwrap_or(piece.spawn);
-            attribute.set(&mut piece, DVec3::splat(module.name as f64));
+            attribute.set(&mut piece, DVec3::splat(module.name));
             piece
         })
     })

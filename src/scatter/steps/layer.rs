@@ -8,7 +8,9 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let seed = scope.seed;
     scope.most += most;
     Ok(Box::new(move |mut points, world| {
-        points.extend(world.layers[layer].iter().map(|point| point.child(seed, 0, Vec3::ZERO)));
+        points.extend(
+            world.layers[layer].points.iter().map(|point| point.child(seed, 0, Vec3::ZERO)),
+        );
         Ok(points)
     }))
 }

@@ -24,6 +24,7 @@ mod prelude;
 mod project;
 mod prune;
 mod remap;
+mod script;
 mod segments;
 mod set;
 mod spawn;
@@ -130,6 +131,8 @@ steps! {
     switch,
     /// Runs the steps in a file, with parameters.
     graph,
-    /// Makes the points models, markers or a spline.
+    /// Runs a script of your own on each point, or makes points with one.
+script,
+/// Makes the points models, markers or a spline.
     spawn,
 }

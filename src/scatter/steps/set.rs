@@ -8,11 +8,12 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
         .keys()
         .map(|name| Expression::new(&at.key(name), scope, scope.seed.with_text(name)))
         .collect::<Result<_>>()?;
-    let targets: Vec<_> = keys
-        .keys()
-        .zip(&expressions)
-        .map(|(name, value)| scope.target(name, value.kind, &at.key(name)))
-        .collect::<Result<_>>()?;
+    let target = |(name, value): (&String, &Expression)| {
+        let (origin, name, value) = (at.key(name).origin(), name.clone(), value.clone());
+        scope
+            .check(move |all| all.put(&name, value.kind(all)?).map_err(|fault| origin.error(fault)))
+    };
+    let targets: Vec<_> = keys.keys().zip(&expressions).map(target).collect::<Result<_>>()?;
     changing(targets.iter().any(|target| target.moves()), move |point| {
         let values: Vec<DVec3> =
             expressions.iter().map(|expression| expression.value(point)).collect();

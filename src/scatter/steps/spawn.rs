@@ -113,7 +113,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
             })
         }
         (None, Some(name), None) => {
-            let marker = Spawn::Marker(numbered(scope.text(&name), at)?);
+            let marker = Spawn::Marker(numbered(scope.marker(&name), at)?);
             changing(false, move |point| point.spawn = marker)
         }
         (None, None, Some(line)) => {

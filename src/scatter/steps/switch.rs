@@ -17,19 +17,29 @@ pub struct Keys {
 
 pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let on = Expression::new(&at.key("on"), scope, scope.seed)?;
-    let case = |name: &String| {
-        let value = match on.kind {
-            Kind::String => Some(scope.text(name) as f64),
-            Kind::Number => name.parse().ok(),
-            Kind::Bool => name.parse::<bool>().ok().map(f64::from),
-            Kind::Vector => None,
-        };
+    let mut cases = Vec::new();
+    for name in keys.cases.keys() {
         let at = at.key("cases").key(name);
-        value
-            .map(|value| (DVec3::splat(value), at.clone()))
-            .ok_or_else(|| at.error(format_args!("can never match, since `on` gives {}", on.kind)))
-    };
-    let cases = keys.cases.keys().map(case).collect::<Result<_>>()?;
+        let readings = [
+            (Kind::String, Some(scope.text(name))),
+            (Kind::Number, name.parse().ok()),
+            (Kind::Bool, name.parse::<bool>().ok().map(f64::from)),
+        ];
+        let (on, origin) = (on.clone(), at.origin());
+        // If a script decides the kind, the case matches however it is read.
+        let values = scope.check(move |all| {
+            let kind = on.kind(all)?;
+            let fitting = readings.iter().filter(|own| kind.is_none_or(|kind| kind == own.0));
+            let values: Vec<_> = fitting.filter_map(|own| own.1.map(DVec3::splat)).collect();
+            match kind.filter(|_| values.is_empty()) {
+                Some(kind) => {
+                    Err(origin.error(format_args!("can never match, since `on` gives {kind}")))
+                }
+                None => Ok(values),
+            }
+        })?;
+        cases.push((values, at));
+    }
     route(on, cases, at.key("default"), scope)
 }
 
@@ -37,14 +47,15 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
 /// that list runs, so it may hold sources; the others are still checked.
 pub(super) fn route(
     on: Expression,
-    cases: Vec<(DVec3, Cursor)>,
+    cases: Vec<(Vec<DVec3>, Cursor)>,
     default: Cursor,
     scope: &mut Scope,
 ) -> Result<Step> {
-    let (values, mut lists): (Vec<DVec3>, Vec<Cursor>) = cases.into_iter().unzip();
+    let (values, mut lists): (Vec<Vec<DVec3>>, Vec<Cursor>) = cases.into_iter().unzip();
     lists.push(default);
-    let choose =
-        move |value: DVec3| values.iter().position(|&case| case == value).unwrap_or(values.len());
+    let choose = move |value: DVec3| {
+        values.iter().position(|case| case.contains(&value)).unwrap_or(values.len())
+    };
     let only = on.constant().map(&choose);
     let before = scope.most;
     let mut after = Vec::new();

@@ -289,11 +289,17 @@ impl Ground {
     /// Rise over run along X and Z, between the places `reach` metres to each side.
     #[inline]
     pub fn slope_over(&self, place: DVec2, reach: f64) -> Vec2 {
+        self.slope_between(place, DVec2::splat(reach))
+    }
+
+    /// The same, with a reach for each axis.
+    #[inline]
+    pub fn slope_between(&self, place: DVec2, reach: DVec2) -> Vec2 {
         let extent = self.extent();
         let along = |axis: usize| {
             let [mut behind, mut ahead] = [place; 2];
-            behind[axis] = (place[axis] - reach).max(0.0);
-            ahead[axis] = (place[axis] + reach).min(extent[axis]);
+            behind[axis] = (place[axis] - reach[axis]).max(0.0);
+            ahead[axis] = (place[axis] + reach[axis]).min(extent[axis]);
             (self.height_at(ahead) - self.height_at(behind)) / (ahead[axis] - behind[axis]) as f32
         };
         Vec2::new(along(0), along(1))

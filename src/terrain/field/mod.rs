@@ -11,6 +11,7 @@ mod lattice;
 #[cfg(any(test, feature = "bench"))]
 pub mod reference;
 pub mod root;
+mod ruled;
 #[cfg(test)]
 pub mod samples;
 mod share;
@@ -29,6 +30,7 @@ pub use cliffs::Cliffs;
 pub use grid::Grid;
 pub use ground::{Clearance, Earthwork, Ground, GroundPlane, upward};
 pub use lattice::{ColumnRect, Lattice};
+pub use ruled::ruled_weights;
 pub use shelter::{Exposure, Shelter};
 pub use shore::{SHORE_REACH, WaterColumn, shore_of, shoreline, water_columns};
 pub use signs::{ColumnSigns, Signs};

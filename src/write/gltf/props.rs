@@ -105,7 +105,7 @@ impl Writer<'_> {
                     }
                 }
                 Spawn::Marker(text) => {
-                    let attributes = Attributes::of(self.scattered, layer, instance);
+                    let attributes = Attributes::of(layer, instance);
                     Node {
                         name: Some(paths::plain_node(&self.scattered.strings[usize::from(text)])),
                         extras: Some(serde_json::value::to_raw_value(&attributes)?),

@@ -103,8 +103,7 @@ impl Writer<'_> {
                 }
                 Spawn::Marker(text) => {
                     let name = &self.scattered.strings[usize::from(text)];
-                    let attributes =
-                        serde_json::to_value(Attributes::of(self.scattered, layer, instance))?;
+                    let attributes = serde_json::to_value(Attributes::of(layer, instance))?;
                     let properties = vec![
                         (
                             "transform",
