@@ -15,9 +15,10 @@ const MOST_CELLS: f64 = 1.1e6;
 /// Under this bound, in cells, a mesh gains few triangles.
 const FINEST: f64 = 0.05;
 
-/// Whether a bake keeps the level's meshes. Pictures can draw no others.
+/// Whether a bake keeps the level's meshes. Pictures can draw no others. Those at full detail are quicker to
+/// make again than to store.
 pub fn keeps_meshes(level: &Level) -> bool {
-    level.chunks().iter().map(cells).sum::<f64>() <= MOST_CELLS
+    level.mesh.max_error > 0.0 && level.chunks().iter().map(cells).sum::<f64>() <= MOST_CELLS
 }
 
 fn cells(chunk: &Chunk) -> f64 {

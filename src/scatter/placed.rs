@@ -1,36 +1,11 @@
 //! What a scatter comes to.
 
 use super::attributes::Texts;
+use super::spawn::Spawn;
 use super::variable::Kind;
-use crate::base::geometry::Fit;
 use crate::base::geometry::model::Prop;
 use glam::{DVec3, Mat4, Quat, Vec3};
 use std::sync::Arc;
-
-/// What a prop collides as.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
-pub enum Collision {
-    Nothing,
-    /// The nodes that its author named for that, if there are any.
-    Authored,
-    Fitted(Fit),
-}
-
-/// What a point stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Spawn {
-    Nothing,
-    /// An index into [`Scattered::props`]. An instanced one uses `EXT_mesh_gpu_instancing`.
-    Prop {
-        prop: u16,
-        is_instanced: bool,
-        collision: Collision,
-    },
-    /// An empty node, named by an index into [`Scattered::strings`].
-    Marker(u16),
-}
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Attribute {

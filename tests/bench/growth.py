@@ -58,4 +58,4 @@ def memory() -> None:
 
 
 def largest() -> None:
-    peak(16385, "meshes", "completes", **NO_PICTURES)
+    peak(16385, "meshes", "1,200 MiB", **NO_PICTURES)

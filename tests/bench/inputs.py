@@ -1,6 +1,8 @@
 """Seeded inputs for the benchmarks, made once and kept under target/."""
 
 import json
+import os
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +46,22 @@ def heightmap(side: int) -> dict[str, Any]:
 
 def smooth_heightmap(side: int) -> dict[str, Any]:
     return {**heightmap(side), "path": gray16("smooth", side, 1, 0.45)}
+
+
+def surveyed(side: int) -> dict[str, Any] | None:
+    """The heightmap that `MAP` names, in metre pixels of the same slopes, mirrored outwards."""
+    if "MAP" not in os.environ:
+        return None
+    keys = {"maps": {"heights": "png"}, "mesh": False, "sprites": False}
+    source = recipe("survey", heightmap=str(Path(os.environ["MAP"]).resolve()), **keys)
+    snowbake = ROOT / "target" / "release" / "snowbake"
+    subprocess.run([snowbake, "bake", source, "-q", "--force", "-o", WORK], check=True)
+    about = json.loads((WORK / "survey" / "manifest.json").read_text())["heights"]
+    stored = np.asarray(Image.open(WORK / "survey" / "maps" / "survey_height.png"))[:side, :side]
+    stored = np.pad(stored, [(0, side - own) for own in stored.shape], "reflect")
+    Image.fromarray(stored).save(WORK / "surveyed.png", compress_level=3)
+    relief = (about["range"][1] - about["range"][0]) / about["spacing"][0]
+    return {"path": "surveyed.png", "range": [4, 4 + relief]}
 
 
 def snow(side: int) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import inputs
-from measure import bake, medians, row
+from measure import bake, cores, medians, row
 
 TILING = {name: {"texture": name} for name in ("rock", "snow")} | {"ground": {"texture": "soil"}}
 
@@ -20,9 +20,11 @@ def separate_snow() -> None:
         merged = inputs.recipe("merged", snow=snow, **base)
         own = {**snow, "surface": "separate"}
         separate = inputs.recipe("separate", snow=own, materials=TILING, **base)
-        runs = [[bake(separate), bake(merged)] for _ in range(5)]
-        top, bottom = (sorted(run.seconds for run in each)[2] for each in zip(*runs, strict=True))
-        row(f"separate and tiling / merged, with {name}", top, bottom, "2 or less")
+        runs = [[bake(separate), bake(merged)] for _ in range(3)]
+        top, bottom = (sorted(run.seconds for run in each)[1] for each in zip(*runs, strict=True))
+        target = 2 if "shed" in snow else 1.7
+        row(f"separate and tiling / merged, with {name}", top, bottom, f"{target} or less")
+        cores(separate, top)
         top, bottom = (run.level()["triangles"] for run in runs[0])
         row("  triangles", top, bottom, "2.5 or less", "")
 

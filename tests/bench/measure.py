@@ -95,6 +95,11 @@ def row(work: str, top: float, bottom: float, target: str, unit: str = "s") -> N
     print(f"{work:<58}{figures:>28} = {top / bottom:7.3f}  ({target})", flush=True)
 
 
+def cores(source: Path, two: float) -> None:
+    """A row for one bake on one thread, against the seconds that it takes on two."""
+    row("  one thread / two", bake(source, 1).seconds, two, "1.8 or more")
+
+
 def against_baseline(work: str, pairs: list[tuple[Run, Run]], target: str) -> None:
     """Two rows from pairs of our run and the baseline's: the median time, and the median memory."""
     sides = list(zip(*pairs, strict=True))

@@ -1,10 +1,12 @@
 """Evaluating and meshing at full detail."""
 
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import inputs
-from measure import bake, medians, process, row, stage
+from measure import OUT, RELEASE, bake, medians, process, row, stage
 
 
 def full_detail() -> Path:
@@ -29,9 +31,9 @@ def against_vtk() -> None:
     (seconds, triangles), own = peer.output.split(), bake(recipe)
     assert abs(own.level()["triangles"] / int(triangles) - 1) < 0.01, "they did different work"
     two, one = medians(lambda: bake(recipe).seconds, lambda: bake(recipe, 1).seconds)
-    row("NumPy and VTK / snowbake, full detail", float(seconds), two, "2 or more")
+    row("NumPy and VTK / snowbake, full detail", float(seconds), two, "4 or more")
     row("  memory, snowbake / NumPy and VTK", own.megabytes, peer.megabytes, "0.25 or less", "MiB")
-    row("  one thread / two", one, two, "1.6 or more")
+    row("  one thread / two", one, two, "1.8 or more")
 
 
 def against_dense() -> None:
@@ -43,7 +45,7 @@ def against_dense() -> None:
         lambda: stage("mesh", recipe, 1)[0], lambda: stage("mesh", recipe, 2)[0], runs=21
     )
     row(f"dense isomesh / one thread, {triangles:,} triangles", dense, one, "40 or more")
-    row("one thread / two", one, two, "1.7 or more")
+    row("one thread / two", one, two, "1.8 or more")
 
 
 def many_edits() -> None:
@@ -55,7 +57,8 @@ def many_edits() -> None:
     some = inputs.recipe("edits", volume=inputs.boulders(1000, 1025), **keys)
     none = inputs.recipe("no-edits", **keys)
     edited, plain = medians(lambda: stage("mesh", some, 1)[0], lambda: stage("mesh", none, 1)[0])
-    row("1,000 small edits / none, meshing 1025²", edited, plain, "3 or less")
+    row("1,000 small edits / none, meshing 1025²", edited, plain, "2.5 or less")
+    row("  one thread / two", edited, stage("mesh", some, 2)[0], "1.8 or more")
 
 
 def model_as_solid() -> None:
@@ -64,3 +67,19 @@ def model_as_solid() -> None:
     model = inputs.recipe("model", volume=[{"add": {"model": inputs.knobbly_ring()}}], **keys)
     solid, flat = medians(lambda: bake(model).seconds, lambda: bake(ground).seconds, runs=3)
     row("50,000-triangle model / 2049² map, meshes", solid, flat, "1 or less")
+
+
+def refusal() -> None:
+    rough = {"roughen": {"amplitude": 0.5, "wavelength": 3}}
+    volume = [edit | rough for edit in inputs.boulders(200_000, 1025)]
+    recipe = inputs.recipe("refused", heightmap=inputs.heightmap(1025), volume=volume)
+
+    def seconds() -> float:
+        start = time.perf_counter()
+        run = subprocess.run(
+            [RELEASE / "snowbake", "bake", recipe, "-o", OUT], capture_output=True, check=False
+        )
+        assert b"past 100000 edits" in run.stderr
+        return time.perf_counter() - start
+
+    print(f"200,000 roughened edits are refused in {medians(seconds)[0]:.2f} s")

@@ -44,8 +44,8 @@ def against_cycles() -> None:
     peer, two, one = medians(
         lambda: cycles(8, 0), lambda: bake(recipe).seconds, lambda: bake(recipe, 1).seconds, runs=3
     )
-    row(f"Cycles / snowbake, 8 sprites of {triangles:,} triangles", peer, two, "5 or more")
-    row("  one thread / two", one, two, "1.6 or more")
+    row(f"Cycles / snowbake, 8 sprites of {triangles:,} triangles", peer, two, "14 or more")
+    row("  one thread / two", one, two, "1.8 or more")
     # Two seeds differ by √2 times the noise. Ours also holds the aliasing of 4 rays against 36.
     cycles(1, 1)
     noise = difference(inputs.WORK / "cycles0/0.png", inputs.WORK / "cycles1/0.png") / 2**0.5

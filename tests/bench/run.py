@@ -31,6 +31,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "largest": growth.largest,
     "dense": meshing.against_dense,
     "edits": meshing.many_edits,
+    "refusal": meshing.refusal,
     "model": meshing.model_as_solid,
     "delatin": simplifying.against_delatin,
     "caves": simplifying.with_caves,

@@ -64,11 +64,14 @@ def with_caves() -> None:
 
 
 def speed() -> None:
-    race("rough", inputs.heightmap(2049), 6)
-    race("smooth", inputs.smooth_heightmap(2049), 4.5)
+    """`MAP` may name a surveyed heightmap, which holds metres."""
+    race("rough", inputs.heightmap(2049), (7, 3))
+    race("smooth", inputs.smooth_heightmap(2049), (6, 2.2))
+    if surveyed := inputs.surveyed(2049):
+        race("surveyed", surveyed, (6, 2.2))
 
 
-def race(name: str, heightmap: dict[str, Any], target: float) -> None:
+def race(name: str, heightmap: dict[str, Any], targets: tuple[float, float]) -> None:
     mesh = {"max_error": 0.25}
     heights, volume = inputs.metres(heightmap), [inputs.tunnel(2049), inputs.arch(2049)]
     bare = inputs.recipe(
@@ -88,9 +91,16 @@ def race(name: str, heightmap: dict[str, Any], target: float) -> None:
         lambda: bake(bare, 1).seconds,
         lambda: bake(dressed).seconds,
         lambda: bake(dressed, 1).seconds,
-        runs=9,
+        runs=5,
     )
-    row(f"Delatin / snowbake, {name} 2049² geometry", peer, own[0], f"{target} or more")
-    row("  one thread / two", own[1], own[0], "1.6 or more")
-    row("Delatin / snowbake with snow, caves, textures and maps", peer, own[2], "2 or more")
-    row("  one thread / two", own[3], own[2], "1.6 or more")
+    row(f"Delatin / snowbake, {name} 2049² geometry", peer, own[0], f"{targets[0]} or more")
+    row("  one thread / two", own[1], own[0], "1.8 or more")
+    triangles = bake(bare).level()["triangles"], len(delatin(heights, 0.25)[1])
+    row("  triangles, snowbake / Delatin", *triangles, "1 or less", "")
+    row(
+        "Delatin / snowbake with snow, caves, textures and maps",
+        peer,
+        own[2],
+        f"{targets[1]} or more",
+    )
+    row("  one thread / two", own[3], own[2], "1.8 or more")

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import inputs
-from measure import bake, medians, row
+from measure import bake, cores, medians, row
 
 RULES = {"wind": {"from": "nw"}, "slide": 40, "settle": 15, "melt": {"amount": 0.5}}
 
@@ -23,7 +23,8 @@ def all_rules() -> None:
         lambda: bake(calm).seconds,
         runs=3,
     )
-    row("all four rules / none, 2049² without sprites", top, bottom, "2 or less")
+    row("all four rules / none, 2049² without sprites", top, bottom, "1.4 or less")
+    cores(stormy, top)
     row("ten times the columns, with weather", top, tenth, "12 or less")
 
 

@@ -1,6 +1,6 @@
 // A scratch folder that holds the sample level, and bakes of it.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -15,6 +15,9 @@ export function run(variant, ...args) {
   execFileSync(binary, args, { cwd: join(scratch, variant), stdio: "pipe" });
 }
 
+/** The last bake of the sample leaves its cache here, which spares the next the work that they share. */
+const cache = join(scratch, "cache");
+
 /** Bakes the sample level, or some of its files, with some keys set. Views are left out, unless
  * they are among those. Returns the level's folder. */
 export function bake(variant, keys, input = "source") {
@@ -25,7 +28,10 @@ export function bake(variant, keys, input = "source") {
     ([key, value]) => `--set=${key}=${JSON.stringify(value)}`,
   );
   run(variant, "init", "source");
+  const own = join(folder, "demo", ".snowbake", "cache");
+  if (input === "source" && existsSync(cache)) cpSync(cache, own);
   run(variant, "bake", input, "-o", ".", ...settings);
+  if (existsSync(own)) cpSync(own, cache);
   return join(folder, "demo");
 }
 

@@ -4,7 +4,13 @@ use glam::Vec3;
 
 /// The point of a triangle nearest to `p`, as weights of its corners, and its squared distance.
 #[inline]
-pub fn nearest(p: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, f32) {
+pub fn nearest(p: Vec3, corners: [Vec3; 3]) -> (Vec3, f32) {
+    nearest_unless_beyond(p, corners, f32::INFINITY).unwrap_or((Vec3::X, f32::INFINITY))
+}
+
+/// The same, or `None` if it is plain that the point is farther off than `reach`, which is quick to tell.
+#[inline(always)]
+pub fn nearest_unless_beyond(p: Vec3, [a, b, c]: [Vec3; 3], reach: f32) -> Option<(Vec3, f32)> {
     let ab = b - a;
     let ac = c - a;
     let ap = p - a;
@@ -12,9 +18,18 @@ pub fn nearest(p: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, f32) {
     let area = normal.length_squared();
     let v = ap.cross(ac).dot(normal);
     let w = ab.cross(ap).dot(normal);
-    if v >= 0.0 && w >= 0.0 && v + w <= area && area > 0.0 {
-        let height = ap.dot(normal);
-        return (Vec3::new(area - v - w, v, w) / area, height * height / area);
+    let u = area - v - w;
+    let height = ap.dot(normal);
+    // Each is a distance from the plane, or beyond a side, times lengths that need no root. The slack covers rounding.
+    let most = 1.01 * reach * reach * area;
+    let is_beyond =
+        |weight: f32, side: Vec3| (weight < 0.0) & (weight * weight > most * side.length_squared());
+    if (area > 1e-12)
+        & ((height * height > most) | is_beyond(u, c - b) | is_beyond(v, ac) | is_beyond(w, ab))
+    {
+        return None;
+    } else if v >= 0.0 && w >= 0.0 && v + w <= area && area > 0.0 {
+        return Some((Vec3::new(u, v, w) / area, height * height / area));
     }
     let on_side = |offset: Vec3, side: Vec3| {
         let share =
@@ -24,13 +39,13 @@ pub fn nearest(p: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, f32) {
     let (s, to_ab) = on_side(ap, ab);
     let (t, to_ac) = on_side(ap, ac);
     let (u, to_bc) = on_side(p - b, c - b);
-    if to_ab <= to_ac && to_ab <= to_bc {
+    Some(if to_ab <= to_ac && to_ab <= to_bc {
         (Vec3::new(1.0 - s, s, 0.0), to_ab)
     } else if to_ac <= to_bc {
         (Vec3::new(1.0 - t, 0.0, t), to_ac)
     } else {
         (Vec3::new(0.0, 1.0 - u, u), to_bc)
-    }
+    })
 }
 
 /// Along the normal, and as long as twice the area.

@@ -29,7 +29,8 @@ pub fn to_byte(unit: f32) -> u8 {
 #[inline]
 pub fn from_srgb(bytes: [u8; 3]) -> Vec3 {
     let table = &*DECODE;
-    Vec3::from_array(bytes.map(|byte| table[usize::from(byte)]))
+    let [red, green, blue] = bytes;
+    Vec3::new(table[usize::from(red)], table[usize::from(green)], table[usize::from(blue)])
 }
 
 #[inline]

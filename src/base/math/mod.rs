@@ -5,9 +5,11 @@ pub mod color;
 pub mod noise;
 mod random;
 pub mod spline;
+mod vectorised;
 
 pub use bounds::Bounds;
 pub use random::Seed;
+pub use vectorised::vectorised;
 
 use glam::{DMat3, DVec2, DVec3, Mat3, Mat4, Quat, Vec3, Vec4};
 

@@ -44,7 +44,11 @@ impl Mipmap {
 
     #[inline]
     fn decode(&self, pixel: [u8; 3]) -> Vec3 {
-        if self.is_srgb { from_srgb(pixel) } else { Vec3::from(pixel.map(f32::from)) / 255.0 }
+        if self.is_srgb {
+            from_srgb(pixel)
+        } else {
+            glam::U8Vec3::from(pixel).as_vec3() * (1.0 / 255.0)
+        }
     }
 
     pub fn picture(&self) -> &Raster<[u8; 3]> {
@@ -74,7 +78,13 @@ impl Mipmap {
                 weight: (pixel - second as f64) as f32,
             }
         };
-        level.mix((tap(place.x, level.width), tap(place.y, level.height)), |at| self.decode(at))
+        let mut sum = Vec3::ZERO;
+        for (pixel, weight) in
+            level.weighted((tap(place.x, level.width), tap(place.y, level.height)))
+        {
+            sum += self.decode(pixel) * weight;
+        }
+        sum
     }
 }
 

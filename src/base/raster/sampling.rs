@@ -42,6 +42,19 @@ impl<T: Copy> Raster<T> {
         (Tap::new(x, self.width), Tap::new(y, self.height))
     }
 
+    /// The four samples under the taps, with their weights. It has no branch, unlike [`Self::mix`].
+    #[inline(always)]
+    pub fn weighted(&self, (x, y): (Tap, Tap)) -> [(T, f32); 4] {
+        let [upper, lower] = [self.row(y.first), self.row(y.second)];
+        let [left, top] = [1.0 - x.weight, 1.0 - y.weight];
+        [
+            (upper[x.first], left * top),
+            (upper[x.second], x.weight * top),
+            (lower[x.first], left * y.weight),
+            (lower[x.second], x.weight * y.weight),
+        ]
+    }
+
     /// Interpolates whatever `value` makes of the four samples under the taps.
     #[inline]
     pub fn mix<V>(&self, (x, y): (Tap, Tap), value: impl Fn(T) -> V) -> V

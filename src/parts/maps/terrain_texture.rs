@@ -42,11 +42,13 @@ impl TerrainTexture {
     pub fn at(&self, position: Vec3) -> (Vec3, Vec3, f32) {
         let pixel = (position.xz().as_dvec2() - self.first) * self.pixels_per_metre;
         let taps = self.texels.taps(pixel.x, pixel.y);
-        (
-            self.texels.mix(taps, |texel| from_srgb(texel.srgb)),
-            self.texels.mix(taps, |texel| texel.normal.as_vec3()),
-            self.texels.mix(taps, |texel| f32::from(texel.mask) / 255.0),
-        )
+        let (mut color, mut normal, mut mask) = (Vec3::ZERO, Vec3::ZERO, 0.0);
+        for (texel, weight) in self.texels.weighted(taps) {
+            color += from_srgb(texel.srgb) * weight;
+            normal += texel.normal.as_vec3() * weight;
+            mask += f32::from(texel.mask) * weight;
+        }
+        (color, normal, mask * (1.0 / 255.0))
     }
 }
 

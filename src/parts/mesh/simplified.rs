@@ -150,7 +150,7 @@ impl<'a> Simplifier<'a> {
             let vertex = self.source.palette.vertex(&surface::top_crossing(self.patch, at));
             Witness::new(self.source.snowed(vertex), true)
         })
-        .filter(move |witness| witness.gap([a, b, c]).is_some())
+        .filter(move |witness| witness.gap([a, b, c], f32::INFINITY).is_some())
     }
 }
 

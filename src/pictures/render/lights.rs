@@ -20,6 +20,7 @@ const SUN_RADIUS: f32 = 0.009;
 #[derive(Clone, Copy, Debug)]
 pub struct Lights {
     pub(super) toward_sun: Vec3,
+    across_disc: Vec3,
     toward_disc: [RayDirection; DISC.len()],
     sun: Vec3,
     /// The sky's light varies evenly with height between these two.
@@ -32,8 +33,8 @@ pub struct Lights {
 }
 
 /// The way to a point of the sun's disc.
-fn toward(sun: Vec3, point: Vec2) -> RayDirection {
-    let across = sun.cross(Vec3::Y).normalize_or(Vec3::X);
+#[inline]
+fn toward(sun: Vec3, across: Vec3, point: Vec2) -> RayDirection {
     RayDirection::new(
         (sun + (across * point.x + across.cross(sun) * point.y) * SUN_RADIUS).normalize(),
     )
@@ -51,8 +52,18 @@ impl Lights {
     }
 
     pub(super) fn new(toward_sun: Vec3, sun: Vec3, zenith: Vec3, nadir: Vec3) -> Self {
-        let toward_disc = DISC.map(|point| toward(toward_sun, point));
-        Self { toward_sun, toward_disc, sun, zenith, nadir, least_sky: 0.0, is_flat: false }
+        let across_disc = toward_sun.cross(Vec3::Y).normalize_or(Vec3::X);
+        let toward_disc = DISC.map(|point| toward(toward_sun, across_disc, point));
+        Self {
+            toward_sun,
+            across_disc,
+            toward_disc,
+            sun,
+            zenith,
+            nadir,
+            least_sky: 0.0,
+            is_flat: false,
+        }
     }
 
     /// The sunlight on a surface that nothing shades.
@@ -64,15 +75,40 @@ impl Lights {
     /// The share of the sun that reaches a surface. Each `sample` asks about another part of the disc.
     #[inline]
     pub(super) fn reaching(&self, scene: &TracedScene, surface: &Surface, sample: usize) -> f32 {
-        if self.is_flat || surface.normal.dot(self.toward_sun) <= 0.0 {
-            return 0.0;
-        }
-        scene.transmittance(surface.origin, &self.toward_disc[sample % DISC.len()])
+        self.reaching_each(scene, [(surface, sample)])[0]
     }
 
-    /// The same for any point of the sun's disc, whose radius counts as 1.
-    pub(super) fn reaching_from(&self, scene: &TracedScene, surface: &Surface, point: Vec2) -> f32 {
-        scene.transmittance(surface.origin, &toward(self.toward_sun, point))
+    /// The same for surfaces that lie close.
+    #[inline]
+    pub(super) fn reaching_each<const N: usize>(
+        &self,
+        scene: &TracedScene,
+        asked: [(&Surface, usize); N],
+    ) -> [f32; N] {
+        let is_lit =
+            asked.map(|(surface, _)| !self.is_flat && surface.normal.dot(self.toward_sun) > 0.0);
+        if !is_lit.contains(&true) {
+            return [0.0; N];
+        }
+        let rays =
+            asked.map(|(surface, sample)| (surface.origin, &self.toward_disc[sample % DISC.len()]));
+        let shares = scene.transmittances(rays);
+        std::array::from_fn(|n| if is_lit[n] { shares[n] } else { 0.0 })
+    }
+
+    /// The mean share that reaches a surface from some points of the sun's disc, whose radius counts as 1.
+    pub(super) fn reaching_from<const N: usize>(
+        &self,
+        scene: &TracedScene,
+        surface: &Surface,
+        points: [Vec2; N],
+    ) -> f32 {
+        let directions = points.map(|point| toward(self.toward_sun, self.across_disc, point));
+        scene
+            .transmittances(directions.each_ref().map(|own| (surface.origin, own)))
+            .iter()
+            .sum::<f32>()
+            / N as f32
     }
 
     /// The sky in a mirror, with the sun as a glint wide enough not to sparkle.

@@ -1,5 +1,6 @@
 //! Ray tracing on the CPU: a scene, a camera and lights in; pixels in linear light out.
 
+mod bundle;
 mod camera;
 mod crisp;
 mod filter;
@@ -11,6 +12,7 @@ mod scene;
 mod shadow;
 mod shot;
 mod specular;
+mod sunlight;
 #[cfg(test)]
 mod tests;
 

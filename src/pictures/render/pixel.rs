@@ -1,22 +1,16 @@
 //! Traces one pixel. Colour and sunlight are sampled finely; sky light, which varies slowly, is
 //! sampled coarsely and shared between neighbours afterwards.
 
+use super::bundle::{BUNDLE, Bundle, DIAGONAL_FIRST};
 use super::sampling::{self, SKY_PATHS};
 use super::scene::{Surface, TracedScene};
 use super::specular::Follower;
+use super::sunlight::sunlight;
 use super::{Lights, Pixel, Shot};
 use crate::base::geometry::MaterialKind;
 use crate::base::geometry::rays::RayDirection;
-use crate::base::math::{Seed, sunflower};
+use crate::base::math::Seed;
 use glam::{Vec2, Vec3, Vec4};
-use std::f32::consts::TAU;
-
-/// Camera rays that are traced together, and the order in which they are shaded.
-const BUNDLE: usize = 4;
-const DIAGONAL_FIRST: [usize; BUNDLE] = [0, 3, 1, 2];
-
-/// The shadow rays of each camera ray, at the edge of a shadow in a view.
-const SOFT_RAYS: usize = 4;
 
 /// Surfaces that a sky path may meet. The last is taken to see the whole sky, so no light is lost.
 const MAX_BOUNCES: usize = 3;
@@ -88,35 +82,17 @@ pub fn trace(
     // Sky paths start from the first surfaces seen.
     let mut starts: Option<[Surface; SKY_PATHS]> = None;
     for (bundle, offsets) in offsets.iter().enumerate() {
-        let mut directions = [camera.direction.unit; BUNDLE];
-        let hits = match camera.lens {
-            None => scene.hits(offsets.map(|offset| (offset + corner, &camera.direction))),
-            Some(lens) => {
-                directions = std::array::from_fn(|ray| {
-                    let within = sampling::subpixel(bundle * BUNDLE + ray, *supersample);
-                    camera.toward(Vec2::new(x as f32, y as f32) + within)
-                });
-                scene.hits(directions.map(RayDirection::new).each_ref().map(|own| (lens.eye, own)))
-            }
-        };
+        let pixel = Vec2::new(x as f32, y as f32);
+        let rays = Bundle::cast(
+            scene,
+            shot,
+            pixel,
+            bundle * BUNDLE,
+            offsets.map(|offset| offset + corner),
+        );
         let mut sunlit = [None; BUNDLE];
         for ray in DIAGONAL_FIRST.into_iter().filter(|ray| bundle * BUNDLE + ray < samples) {
-            let direction = directions[ray];
-            let section = camera.lens.and_then(|lens| scene.section(lens.eye, direction));
-            let (mut surface, distance) = match (section, &hits[ray]) {
-                (Some(section), _) => section,
-                (None, Some(hit)) => (scene.surface(hit, direction), hit.distance),
-                (None, None) => continue,
-            };
-            if surface.opacity == 0.0 {
-                let onward = RayDirection::new(direction);
-                let Some(next) = scene.cast_visible(scene.behind(&surface), &onward) else {
-                    continue;
-                };
-                surface = next;
-            }
-            let width = camera.pixel_at(distance) / *supersample as f32;
-            scene.add_tiling(&mut surface, direction, width);
+            let Some((mut surface, distance)) = rays.surface(scene, shot, ray) else { continue };
             let Surface { normal, mask, .. } = surface;
             let emission = if surface.is_unlit { Vec3::ZERO } else { surface.emission };
             let mut cover = 1.0;
@@ -127,15 +103,17 @@ pub fn trace(
             } else {
                 let seed =
                     Seed::new(x as u64).with(y as i64).with(!((bundle * BUNDLE + ray) as i64));
-                let seen = Follower::follow(scene, lights, &surface, direction, ray, seed);
-                cover = 1.0 - seen.clear;
-                surface = seen.main.map_or(surface, |(main, _)| main);
+                let followed =
+                    Follower::follow(scene, lights, &surface, rays.directions[ray], ray, seed);
+                cover = 1.0 - followed.clear;
+                surface = followed.main.map_or(surface, |(main, _)| main);
                 if cover < 1e-4 {
                     continue;
                 }
-                sum.direct += seen.direct;
-                sum.albedo += seen.albedo;
+                sum.direct += followed.direct;
+                sum.albedo += followed.albedo;
             }
+
             match &mut starts {
                 None => starts = Some([surface; SKY_PATHS]),
                 Some(starts) if covered < SKY_PATHS => starts[covered] = surface,
@@ -148,7 +126,13 @@ pub fn trace(
             sum.normal += normal * cover;
             sum.depth += distance * cover;
         }
-        sum.direct += sunlight(scene, shot, &sunlit, Seed::new(x as u64).with(y as i64));
+        sum.direct += sunlight(
+            scene,
+            shot,
+            &sunlit,
+            camera.pixel_at(rays.nearest()),
+            Seed::new(x as u64).with(y as i64),
+        );
     }
     let Some(starts) = &starts else { return sum };
     for (path, start) in starts.iter().enumerate() {
@@ -168,44 +152,6 @@ pub fn trace(
         mask: sum.mask * share,
         sky: sum.sky / SKY_PATHS as f32,
     }
-}
-
-/// The sunlight that a bundle's matte surfaces give back. Each asks about one point on the rim of the sun's disc.
-///
-/// A sprite spares the last two where the first two agree. A view sees a shadow's edge close up, so where any
-/// differ it asks about many more, which are turned from pixel to pixel by the `seed`.
-#[inline]
-fn sunlight(
-    scene: &TracedScene,
-    Shot { lights, camera, .. }: &Shot,
-    surfaces: &[Option<Surface>; BUNDLE],
-    seed: Seed,
-) -> Vec3 {
-    let rays = || DIAGONAL_FIRST.into_iter().filter_map(|ray| Some((ray, surfaces[ray].as_ref()?)));
-    let mut answers = [0.0; BUNDLE];
-    let mut count = 0;
-    for (ray, surface) in rays() {
-        let is_settled = count >= 2 && answers[0] == answers[1] && camera.lens.is_none();
-        answers[count] = if is_settled { answers[0] } else { lights.reaching(scene, surface, ray) };
-        count += 1;
-    }
-    let is_soft = camera.lens.is_some() && answers[..count].iter().any(|&own| own != answers[0]);
-    let light = |((ray, surface), mut share): ((usize, &Surface), f32)| {
-        let open = surface.albedo * lights.open_sun_on(surface.normal);
-        if is_soft && open != Vec3::ZERO {
-            let turn = Vec2::from_angle(TAU * seed.unit());
-            let point = |number: usize| {
-                let radius =
-                    ((number as f32 + seed.with(1).unit()) / (BUNDLE * SOFT_RAYS) as f32).sqrt();
-                turn.rotate(sunflower(number).as_vec2()) * radius
-            };
-            let points = (0..SOFT_RAYS).map(|own| point(ray * SOFT_RAYS + own));
-            share = points.map(|point| lights.reaching_from(scene, surface, point)).sum::<f32>()
-                / SOFT_RAYS as f32;
-        }
-        open * share
-    };
-    rays().zip(answers).map(light).sum()
 }
 
 /// One sample of [`Traced::sky`].

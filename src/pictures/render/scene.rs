@@ -164,7 +164,22 @@ impl TracedScene {
     /// The share of sunlight that comes along a ray.
     #[inline]
     pub(super) fn transmittance(&self, origin: Vec3, direction: &RayDirection) -> f32 {
-        let Some(blocker) = self.bvh.blocker(origin, direction) else { return 1.0 };
+        self.transmittances([(origin, direction)])[0]
+    }
+
+    /// The same for rays that lie close.
+    #[inline]
+    pub(super) fn transmittances<const N: usize>(
+        &self,
+        rays: [(Vec3, &RayDirection); N],
+    ) -> [f32; N] {
+        let blockers = self.bvh.blockers(rays);
+        std::array::from_fn(|n| blockers[n].map_or(1.0, |blocker| self.past(blocker, rays[n])))
+    }
+
+    /// The share of sunlight that comes along a ray which meets this triangle.
+    #[inline]
+    fn past(&self, blocker: u32, (origin, direction): (Vec3, &RayDirection)) -> f32 {
         if self.cut.is_none() && !self.is_see_through(blocker) {
             return 0.0;
         }

@@ -36,8 +36,7 @@ impl Params {
             self.walk(child, path, is_text, added).map(|()| path.truncate(length))
         };
         let is_name = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        // Most values are numbers, which need no path.
-        let may_hold_one = |child: &Node| !matches!(child.value, Value::Number(_));
+
         match &mut node.value {
             Value::List(items) => {
                 let mut items = items.iter_mut().enumerate().filter(|(_, item)| may_hold_one(item));
@@ -72,4 +71,11 @@ impl Params {
             _ => Ok(()),
         }
     }
+}
+
+/// Most values hold no parameter, and so need no path.
+fn may_hold_one(node: &Node) -> bool {
+    node.text().is_some_and(|text| text.starts_with('$'))
+        || node.items().iter().any(may_hold_one)
+        || node.members().iter().any(|(_, member)| may_hold_one(member))
 }

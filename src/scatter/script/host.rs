@@ -1,7 +1,7 @@
 //! The functions that a script calls to learn about the level.
 
 use super::budget::Budget;
-use super::language::{Outcome, numbers};
+use super::language::{Outcome, numbers, register_pair};
 use super::maps::{Fields, place_of};
 use super::source::{Script, shown};
 use super::surroundings::{Searched, Surface};
@@ -116,7 +116,7 @@ impl Host {
 
     fn random(&self) -> f64 {
         let seed = self.anchor.get().map_or(self.script.seed, |anchor| anchor.seed);
-        seed.with_text("random").with(self.draws.replace(self.draws.get() + 1)).unit().into()
+        seed.with(self.draws.replace(self.draws.get() + 1) ^ i64::MIN).unit().into()
     }
 
     fn surface(&self, place: DVec2) -> Outcome<Dynamic> {
@@ -179,25 +179,25 @@ impl Host {
         let host = self.clone();
         engine.register_fn("random", move || host.random());
         let host = self.clone();
-        engine.register_fn("random", move |low: Dynamic, high: Dynamic| {
-            numbers("random", [low, high]).map(|[low, high]| low + (high - low) * host.random())
-        });
+        register_pair(engine, "random", move |low, high| Ok(low + (high - low) * host.random()));
         let seed = self.noise_seed;
-        engine.register_fn(
-            "noise",
-            move |x: Dynamic, z: Dynamic, wavelength: Dynamic| -> Outcome<f64> {
-                match numbers("noise", [x, z, wavelength])? {
-                    [x, z, wavelength] if wavelength > 0.0 => {
-                        Ok(patches(seed, DVec3::new(x, 0.0, z), wavelength))
-                    }
-                    _ => Err("`noise` takes a wavelength in metres, above 0".into()),
-                }
-            },
-        );
-        let host = self.clone();
-        engine.register_fn("surface", move |x: Dynamic, z: Dynamic| {
-            host.surface(numbers("surface", [x, z])?.into())
+        let noise = move |x: f64, z: f64, wavelength: f64| -> Outcome<f64> {
+            match wavelength > 0.0 {
+                true => Ok(patches(seed, DVec3::new(x, 0.0, z), wavelength)),
+                false => Err("`noise` takes a wavelength in metres, above 0".into()),
+            }
+        };
+        // Rhai finds a function far sooner by the very types that it is given.
+        engine.register_fn("noise", noise);
+        engine.register_fn("noise", move |x: f64, z: f64, wavelength: i64| {
+            noise(x, z, wavelength as f64)
         });
+        engine.register_fn("noise", move |x: Dynamic, z: Dynamic, wavelength: Dynamic| {
+            numbers("noise", [x, z, wavelength])
+                .and_then(|[x, z, wavelength]| noise(x, z, wavelength))
+        });
+        let host = self.clone();
+        register_pair(engine, "surface", move |x, z| host.surface(DVec2::new(x, z)));
         let host = self.clone();
         engine.register_fn("near", move |from: Map, layer: &str, radius: Dynamic| {
             host.near(&from, layer, numbers("near", [radius])?[0])

@@ -32,6 +32,19 @@ pub fn numbers<const N: usize>(function: &str, values: [Dynamic; N]) -> Outcome<
     }
 }
 
+/// Registers a function of two numbers, each of which may be an integer.
+pub fn register_pair<T: Clone + 'static>(
+    engine: &mut Engine,
+    name: &str,
+    function: impl Fn(f64, f64) -> Outcome<T> + Clone + 'static,
+) {
+    let [first, second, third] = [(); 3].map(|()| function.clone());
+    engine.register_fn(name, move |a: f64, b: i64| first(a, b as f64));
+    engine.register_fn(name, move |a: i64, b: f64| second(a as f64, b));
+    engine.register_fn(name, move |a: i64, b: i64| third(a as f64, b as f64));
+    engine.register_fn(name, function);
+}
+
 /// A value's type, for a message.
 pub fn described(value: &Dynamic) -> String {
     match value.as_array_ref() {
@@ -133,13 +146,13 @@ fn add_maths(engine: &mut Engine) {
         ("log", |x, base| libm::log(x) / libm::log(base)),
     ];
     for (name, function) in binary {
-        engine.register_fn(name, function);
-        engine.register_fn(name, move |x: f64, y: i64| function(x, y as f64));
-        engine.register_fn(name, move |x: i64, y: f64| function(x as f64, y));
-        if name != "**" {
-            engine.register_fn(name, move |x: i64, y: i64| function(x as f64, y as f64));
-        }
+        register_pair(engine, name, move |a, b| Ok(function(a, b)));
     }
+    engine.register_fn("**", |x: i64, y: i64| -> Outcome<i64> {
+        let power = u32::try_from(y).ok().and_then(|y| x.checked_pow(y));
+        power
+            .ok_or_else(|| format!("{x} ** {y} is no integer that can be held; use a float").into())
+    });
     engine.register_fn("**=", |x: &mut f64, y: f64| *x = libm::pow(*x, y));
     engine.register_fn("**=", |x: &mut f64, y: i64| *x = libm::pow(*x, y as f64));
     engine.register_fn("to_int", |x: i64| x);

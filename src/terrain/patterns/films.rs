@@ -1,7 +1,7 @@
 //! The pictures of films. Their colours only shade their material's own, and their alphas cut them out.
 
 use super::periodic::{fractal, noise, warped};
-use super::texel::{Texel, normal_map};
+use super::texel::{self, Texel, normal_map};
 use super::water;
 use crate::base::geometry::{Dressing, TrackKind};
 use crate::base::math::color::{to_byte, to_srgb};
@@ -44,50 +44,55 @@ pub fn size(film: Dressing) -> Vec2 {
 
 /// The alpha of a vertex where a film covers this share of the surface. It may be negative, so that the film ends
 /// before a far vertex.
+#[inline]
 pub fn alpha(cover: f32) -> f32 {
     Dressing::CUTOFF + (1.0 - Dressing::CUTOFF) * cover.clamp(-1.0, 1.0)
 }
 
 /// Its pictures are so many times coarser than they should be.
 pub fn draw(film: Dressing, coarseness: usize) -> FilmPictures {
-    type Paint = fn(Vec2, Vec2) -> (Texel, f32);
-    let (pixels, texel): (_, Paint) = match film {
-        Dressing::Fringe | Dressing::Icicle => ([512, 512], fringe),
-        Dressing::Rim => ([256, 256], fringe),
-        Dressing::Ice => ([1024, 1024], |place, _| (water::ice(place), 1.0)),
-        Dressing::Water => ([256, 256], |place, _| (water::ripples(place), 1.0)),
-        Dressing::Drift => ([1024, 512], |place, _| {
-            let (texel, lie) = water::drift(place);
-            (texel, ranked(lie))
-        }),
-        Dressing::Packed => ([256, 1024], packed),
-        Dressing::Tracks(TrackKind::Foot) => {
-            ([64, 1024], |place, at| pressed(place, boots(at, 0.1), 0.06))
-        }
-        Dressing::Tracks(TrackKind::Ski) => ([128, 1024], skis),
-        Dressing::Tracks(TrackKind::Sled) => ([128, 1024], sled),
-        Dressing::Tracks(TrackKind::Tyre) => ([256, 512], tyres),
+    /// Each film has a loop of its own, which is vectorised if it can be.
+    macro_rules! drawn {
+        ($pixels:expr, $texel:expr) => {{
+            let metres = size(film);
+            texel::draw(
+                $pixels.map(|side: usize| side / coarseness),
+                #[inline(always)]
+                move |place| $texel(place, (place - Vec2::X * 0.5) * metres),
+            )
+        }};
+    }
+    let drawn = match film {
+        Dressing::Fringe | Dressing::Icicle => drawn!([512, 512], fringe),
+        Dressing::Rim => drawn!([256, 256], fringe),
+        Dressing::Ice => drawn!([1024, 1024], ice),
+        Dressing::Water => drawn!([256, 256], ripples),
+        Dressing::Drift => drawn!([1024, 512], drift),
+        Dressing::Packed => drawn!([256, 1024], packed),
+        Dressing::Tracks(TrackKind::Foot) => drawn!([64, 1024], feet),
+        Dressing::Tracks(TrackKind::Ski) => drawn!([128, 1024], skis),
+        Dressing::Tracks(TrackKind::Sled) => drawn!([128, 1024], sled),
+        Dressing::Tracks(TrackKind::Tyre) => drawn!([256, 512], tyres),
     };
-    let [width, height] = pixels.map(|side: usize| side / coarseness);
-    let drawn = Raster::from_fn_parallel(width, height, |x, y| {
-        let place = (Vec2::new(x as f32, y as f32) + 0.5) / Vec2::new(width as f32, height as f32);
-        texel(place, (place - Vec2::X * 0.5) * size(film))
-    });
     FilmPictures {
-        color: drawn.map(|(texel, _)| to_srgb(texel.shade)),
+        color: Raster::from_fn_parallel(drawn.width, drawn.height, |x, y| {
+            to_srgb(drawn[(x, y)].0.shade)
+        }),
         alphas: drawn.values.iter().map(|&(_, alpha)| to_byte(alpha)).collect(),
         normal: (film != Dressing::Fringe)
-            .then(|| normal_map(&drawn.map(|(texel, _)| texel), size(film))),
+            .then(|| normal_map(&drawn, |own| own.0.height, size(film))),
     }
 }
 
 /// The alpha of a pixel that shows once the cover reaches a noise's rank, which is even from 0 to 1.
+#[inline(always)]
 fn ranked(noise: f32) -> f32 {
     Dressing::CUTOFF / alpha(WHOLE * (0.5 + 0.5 * noise / (noise * noise + 0.5).sqrt()))
 }
 
 /// Patches, with specks between them. Each film's texel is given its place on the unit square, and its metres from
 /// the middle of the first row.
+#[inline(always)]
 fn fringe(place: Vec2, _: Vec2) -> (Texel, f32) {
     let bent = warped(1, place, [9, 9], 0.02);
     let patches = fractal(2, bent, [7, 7], 4, 0.62);
@@ -95,7 +100,24 @@ fn fringe(place: Vec2, _: Vec2) -> (Texel, f32) {
     (Texel { height: 0.0, shade: Vec3::ONE, roughness: 1.0 }, ranked(patches + specks))
 }
 
+#[inline(always)]
+fn ice(place: Vec2, _: Vec2) -> (Texel, f32) {
+    (water::ice(place), 1.0)
+}
+
+#[inline(always)]
+fn ripples(place: Vec2, _: Vec2) -> (Texel, f32) {
+    (water::ripples(place), 1.0)
+}
+
+#[inline(always)]
+fn drift(place: Vec2, _: Vec2) -> (Texel, f32) {
+    let (texel, lie) = water::drift(place);
+    (texel, ranked(lie))
+}
+
 /// One lane: two polished ruts with a little dirt in them, and loose snow between.
+#[inline(always)]
 fn packed(place: Vec2, at: Vec2) -> (Texel, f32) {
     let across = at.x + 0.07 * noise(1, place, [1, 2]);
     let rut = smoothstep(0.36, 0.1, (across.abs() - 0.78).abs() + 0.05 * noise(2, place, [9, 14]));
@@ -150,8 +172,12 @@ fn boots(at: Vec2, apart: f32) -> f32 {
 
 /// The metres to the nearer of two grooves, which wander a little.
 fn grooves(place: Vec2, at: Vec2, apart: f32, width: f32) -> f32 {
-    let wander = 0.015 * noise(8 + i64::from(at.x > 0.0), Vec2::new(0.3, place.y), [1, 4]);
+    let wander = 0.015 * noise(8 + i32::from(at.x > 0.0), Vec2::new(0.3, place.y), [1, 4]);
     (at.x.abs() - apart + wander).abs() - width / 2.0
+}
+
+fn feet(place: Vec2, at: Vec2) -> (Texel, f32) {
+    pressed(place, boots(at, 0.1), 0.06)
 }
 
 fn skis(place: Vec2, at: Vec2) -> (Texel, f32) {

@@ -14,7 +14,7 @@ use crate::base::raster::Raster;
 use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use texel::Texel;
+use texel::{Texel, draw};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -58,17 +58,31 @@ impl Pattern {
     }
 
     /// Draws it with each of some linear `colors` as its mean. `side` is a power of two.
+    #[expect(clippy::redundant_closure, reason = "a function passed by name is not inlined")]
     pub fn draw(self, side: usize, colors: &[Vec3]) -> PatternPictures {
-        let texel: fn(Vec2) -> Texel = match self {
-            Self::Rock => rock::texel,
-            Self::Soil => soil::texel,
-            Self::Snow => snow::texel,
-            Self::Masonry => masonry::texel,
+        let size = [side; 2];
+        let texels = match self {
+            Self::Rock => draw(
+                size,
+                #[inline(always)]
+                |place| rock::texel(place),
+            ),
+            Self::Soil => draw(
+                size,
+                #[inline(always)]
+                |place| soil::texel(place),
+            ),
+            Self::Snow => draw(
+                size,
+                #[inline(always)]
+                |place| snow::texel(place),
+            ),
+            Self::Masonry => draw(
+                size,
+                #[inline(always)]
+                |place| masonry::texel(place),
+            ),
         };
-        let texels = Raster::from_fn_parallel(side, side, |x, y| {
-            texel((Vec2::new(x as f32, y as f32) + 0.5) / side as f32)
-        });
-
         let total = texels.values.iter().map(|texel| texel.shade.as_dvec3()).sum::<glam::DVec3>();
         let mean = (total / (side * side) as f64).as_vec3();
         let colored = |&color: &Vec3| {
@@ -78,7 +92,7 @@ impl Pattern {
         };
         PatternPictures {
             colors: colors.iter().map(colored).collect(),
-            normal: texel::normal_map(&texels, Vec2::splat(self.size() as f32)),
+            normal: texel::normal_map(&texels, |own| own.height, Vec2::splat(self.size() as f32)),
             roughness: texels.map(|texel| to_byte(texel.roughness)),
         }
     }

@@ -1,74 +1,128 @@
 //! Noise that repeats over the unit square. `cells` is the number of features along each side.
+//!
+//! All here is in 32 bits and has no branch, so that a row of texels is drawn eight at a time.
 
-use crate::base::math::{Seed, lerp};
+use crate::base::math::lerp;
 use glam::{IVec2, Vec2};
 
+/// Random bits, named by what they are for.
+#[derive(Clone, Copy)]
+pub struct Hash(pub u32);
+
+impl Hash {
+    /// Other bits for each `part`.
+    #[inline(always)]
+    pub fn with(self, part: i32) -> Self {
+        let mut bits = self.0 ^ (part as u32).wrapping_mul(0x9e37_79b1);
+        bits = (bits ^ bits >> 16).wrapping_mul(0x7feb_352d);
+        bits = (bits ^ bits >> 15).wrapping_mul(0x846c_a68b);
+        Self(bits ^ bits >> 16)
+    }
+
+    #[inline(always)]
+    fn of_cell(salt: i32, cell: IVec2) -> Self {
+        Self((salt << 20 | cell.x << 10 | cell.y) as u32).with(1)
+    }
+
+    /// Uniform in `0..1`.
+    #[inline(always)]
+    pub fn unit(self) -> f32 {
+        (self.0 >> 8) as i32 as f32 / (1 << 24) as f32
+    }
+
+    /// Each part is in `-1..1`.
+    #[inline(always)]
+    pub fn vector(self) -> Vec2 {
+        Vec2::new(((self.0 << 16) as i32 >> 16) as f32, (self.0 as i32 >> 16) as f32)
+            * (1.0 / 32_768.0)
+    }
+}
+
+/// The whole part of a small number. One that is whole may give the one before.
+#[inline(always)]
+pub fn whole_part(value: f32) -> i32 {
+    /// A sum with this has no fraction, and the integer in its low bits.
+    const SHIFT: f32 = (3 << 22) as f32;
+    (value - 0.5 + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i32
+}
+
+/// `glam` calls `libm` for a root, which cannot be vectorised.
+#[inline(always)]
+pub fn length(vector: Vec2) -> f32 {
+    vector.length_squared().sqrt()
+}
+
+/// `cell` is within one period of `0..cells`.
+#[inline(always)]
+pub fn wrap(cell: i32, cells: i32) -> i32 {
+    cell + if cell < 0 { cells } else { 0 } - if cell >= cells { cells } else { 0 }
+}
+
 /// The cell that holds a place, and how far across it that lies.
-#[inline]
+#[inline(always)]
 fn locate(place: Vec2, cells: IVec2) -> (IVec2, Vec2) {
     let scaled = place * cells.as_vec2();
-    // No place is a whole period before the square, so this rounds down.
-    let cell = (scaled + cells.as_vec2()).as_ivec2() - cells;
+    let cell = IVec2::new(whole_part(scaled.x), whole_part(scaled.y));
     (cell, scaled - cell.as_vec2())
 }
 
-/// `cell` is within one period of the square.
-#[inline]
-fn wrapped(cell: IVec2, cells: IVec2) -> IVec2 {
-    cell + cells * (IVec2::from(cell.cmplt(IVec2::ZERO)) - IVec2::from(cell.cmpge(cells)))
+#[inline(always)]
+fn hash_at(salt: i32, cell: IVec2, cells: IVec2) -> Hash {
+    Hash::of_cell(salt, IVec2::new(wrap(cell.x, cells.x), wrap(cell.y, cells.y)))
 }
 
-#[inline]
-fn seed_of(salt: i64, cell: IVec2) -> Seed {
-    const { Seed::new(0) }.with(salt << 40 | i64::from(cell.x) << 20 | i64::from(cell.y))
-}
-
-/// Each part is in `-1..1`.
-#[inline]
-pub fn random_vector(seed: Seed) -> Vec2 {
-    let bits = seed.bits();
-    Vec2::new(f32::from(bits as i16), f32::from((bits >> 16) as i16)) / 32_768.0
+#[inline(always)]
+fn gradient(salt: i32, cell: IVec2, cells: IVec2, corner: IVec2, across: Vec2) -> f32 {
+    hash_at(salt, cell + corner, cells).vector().dot(across - corner.as_vec2())
 }
 
 /// Gradient noise (Perlin, 2002), about `-1..1`.
 #[inline(always)]
-pub fn noise(salt: i64, place: Vec2, cells: [i32; 2]) -> f32 {
+pub fn noise(salt: i32, place: Vec2, cells: [i32; 2]) -> f32 {
     let cells = IVec2::from(cells);
     // Without the shift, every octave would be 0 along the square's edges.
     let shift = Vec2::new(0.31, 0.57) * (salt % 3 + 1) as f32 / cells.as_vec2();
     let (cell, across) = locate(place + shift, cells);
-    let corners = [wrapped(cell, cells), wrapped(cell + 1, cells)];
-    let corner = |x: usize, y: usize| {
-        random_vector(seed_of(salt, IVec2::new(corners[x].x, corners[y].y)))
-            .dot(across - Vec2::new(x as f32, y as f32))
-    };
     let ease = across * across * across * (across * (across * 6.0 - 15.0) + 10.0);
-    let row = |y: usize| lerp(corner(0, y), corner(1, y), ease.x);
-    2.0 * lerp(row(0), row(1), ease.y)
+    let north = lerp(
+        gradient(salt, cell, cells, IVec2::ZERO, across),
+        gradient(salt, cell, cells, IVec2::X, across),
+        ease.x,
+    );
+    let south = lerp(
+        gradient(salt, cell, cells, IVec2::Y, across),
+        gradient(salt, cell, cells, IVec2::ONE, across),
+        ease.x,
+    );
+    2.0 * lerp(north, south, ease.y)
 }
 
-/// Octaves of [`noise`], each twice as fine as the last and `gain` times as strong.
+/// Up to four octaves of [`noise`], each twice as fine as the last and `gain` times as strong.
 #[inline(always)]
-pub fn fractal(salt: i64, place: Vec2, cells: [i32; 2], octaves: i64, gain: f32) -> f32 {
-    let mut sum = 0.0;
-    // A plain loop is unrolled, so that each octave's cells are constants.
-    for octave in (0..octaves).rev() {
-        sum =
-            noise(salt * 16 + octave, place, [cells[0] << octave, cells[1] << octave]) + gain * sum;
-    }
-    sum
+pub fn fractal(salt: i32, place: Vec2, cells: [i32; 2], octaves: i32, gain: f32) -> f32 {
+    // Written out, since a loop within would keep the loop over texels from being vectorised.
+    macro_rules! sum {
+($($octave:literal)+) => {{
+let mut sum = 0.0;
+$(if $octave < octaves {
+sum = noise(salt * 16 + $octave, place, [cells[0] << $octave, cells[1] << $octave]) + gain * sum;
+})+
+sum
+}};
+}
+    sum!(3 2 1 0)
 }
 
 /// A place, moved by up to `reach`.
 #[inline(always)]
-pub fn warped(salt: i64, place: Vec2, cells: [i32; 2], reach: f32) -> Vec2 {
+pub fn warped(salt: i32, place: Vec2, cells: [i32; 2], reach: f32) -> Vec2 {
     place + Vec2::new(noise(salt, place, cells), noise(salt + 1, place, cells)) * reach
 }
 
 /// A scattered point, as seen from a place.
 #[derive(Clone, Copy)]
 pub struct VoronoiSite {
-    pub seed: Seed,
+    pub hash: Hash,
     /// From it to the place, in cells.
     pub offset: Vec2,
     pub distance: f32,
@@ -76,19 +130,27 @@ pub struct VoronoiSite {
 
 /// The two points nearest to a place, of one in each cell (Worley, 1996).
 #[inline(always)]
-pub fn nearest_sites(salt: i64, place: Vec2, cells: [i32; 2]) -> [VoronoiSite; 2] {
+pub fn nearest_sites(salt: i32, place: Vec2, cells: [i32; 2]) -> [VoronoiSite; 2] {
     let cells = IVec2::from(cells);
     let (cell, across) = locate(place, cells);
-    let sites: [_; 9] = std::array::from_fn(|n| {
-        let step = IVec2::new(n as i32 % 3, n as i32 / 3) - 1;
-        let seed = seed_of(salt, wrapped(cell + step, cells));
-        (seed, across - (step.as_vec2() + 0.5 + 0.45 * random_vector(seed)))
-    });
-    // Distances are in the order of their bits. With the site's number under those, no branch is needed.
-    let ranks = (0..9).map(|n| u64::from(sites[n].1.length_squared().to_bits()) << 4 | n as u64);
-    let best = ranks.fold([u64::MAX; 2], |[a, b], rank| [a.min(rank), b.min(a.max(rank))]);
-    best.map(|rank| {
-        let (seed, offset) = sites[(rank & 15) as usize];
-        VoronoiSite { seed, offset, distance: offset.length() }
-    })
+    let mut best = [VoronoiSite { hash: Hash(0), offset: Vec2::ZERO, distance: f32::MAX }; 2];
+    macro_rules! visit {
+($($step:expr),+) => {$(
+let step = IVec2::from($step);
+let hash = hash_at(salt, cell + step, cells);
+let offset = across - (step.as_vec2() + 0.5 + 0.45 * hash.vector());
+let own = VoronoiSite { hash, offset, distance: offset.length_squared() };
+let [first, other] = in_order(best[0], own);
+best = [first, in_order(best[1], other)[0]];
+)+};
+}
+    visit!([-1, -1], [0, -1], [1, -1], [-1, 0], [0, 0], [1, 0], [-1, 1], [0, 1], [1, 1]);
+    best[0].distance = best[0].distance.sqrt();
+    best[1].distance = best[1].distance.sqrt();
+    best
+}
+
+#[inline(always)]
+fn in_order(a: VoronoiSite, b: VoronoiSite) -> [VoronoiSite; 2] {
+    if b.distance < a.distance { [b, a] } else { [a, b] }
 }

@@ -1,7 +1,7 @@
 //! Bedded rock, broken into slabs, which are broken into flakes.
 
 use super::Texel;
-use super::periodic::{VoronoiSite, fractal, nearest_sites, noise, random_vector, warped};
+use super::periodic::{VoronoiSite, fractal, nearest_sites, noise, warped};
 use crate::base::math::{lerp, smoothstep};
 use glam::{Vec2, Vec3};
 
@@ -17,12 +17,12 @@ struct Facets {
 
 /// Each facet is a tilted plane, bevelled into the next over `bevel` cells.
 #[inline(always)]
-fn facets(salt: i64, place: Vec2, cells: [i32; 2], bevel: f32) -> Facets {
+fn facets(salt: i32, place: Vec2, cells: [i32; 2], bevel: f32) -> Facets {
     let [near, next] = nearest_sites(salt, place, cells);
     let to_joint = next.distance - near.distance;
     let own = 0.5 + 0.5 * smoothstep(0.0, bevel, to_joint);
-    let plane = |site: VoronoiSite| random_vector(site.seed.with(1)).dot(site.offset);
-    let tone = |site: VoronoiSite| 2.0 * site.seed.unit() - 1.0;
+    let plane = |site: VoronoiSite| site.hash.with(1).vector().dot(site.offset);
+    let tone = |site: VoronoiSite| 2.0 * site.hash.unit() - 1.0;
     Facets {
         height: lerp(plane(next), plane(near), own),
         tone: lerp(tone(next), tone(near), own),
@@ -30,6 +30,7 @@ fn facets(salt: i64, place: Vec2, cells: [i32; 2], bevel: f32) -> Facets {
     }
 }
 
+#[inline(always)]
 pub fn texel(place: Vec2) -> Texel {
     let bent = warped(3, warped(1, place, [5, 5], 0.018), [37, 37], 0.0035);
     let slabs = facets(5, bent, [6, 11], 0.16);

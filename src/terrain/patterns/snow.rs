@@ -5,6 +5,7 @@ use super::periodic::{fractal, noise, warped};
 use crate::base::math::smoothstep;
 use glam::{Vec2, Vec3};
 
+#[inline(always)]
 pub fn texel(place: Vec2) -> Texel {
     let bent = warped(1, place, [6, 6], 0.022);
     let swells = fractal(3, bent, [11, 15], 2, 0.5);

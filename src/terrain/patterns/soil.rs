@@ -6,14 +6,16 @@ use crate::base::math::smoothstep;
 use glam::{Vec2, Vec3};
 
 /// How high a place is on a stone, from 0 to 1, and the stone's tone. A `share` of cells have one.
-fn stone(salt: i64, place: Vec2, cells: i32, share: f32) -> (f32, f32) {
+#[inline(always)]
+fn stone(salt: i32, place: Vec2, cells: i32, share: f32) -> (f32, f32) {
     let [site, _] = nearest_sites(salt, place, [cells; 2]);
-    let size = 1.0 - site.seed.unit() / share;
+    let size = 1.0 - site.hash.unit() / share;
     let outward = site.distance / (0.14 + 0.22 * size.max(0.0));
     let dome = if size > 0.0 { (1.0 - outward * outward).max(0.0).sqrt() } else { 0.0 };
-    (dome, site.seed.with(1).unit())
+    (dome, site.hash.with(1).unit())
 }
 
+#[inline(always)]
 pub fn texel(place: Vec2) -> Texel {
     let bent = warped(1, place, [50, 50], 0.005);
     let clods = fractal(3, bent, [12, 12], 3, 0.65);

@@ -99,7 +99,7 @@ impl Bvh {
     fn add_node(&mut self, tree: &BinaryTree, root: usize) -> u32 {
         let index = self.nodes.len();
         self.nodes.push(Node::EMPTY);
-        for (lane, child) in tree.widest_cut(root).into_iter().enumerate() {
+        for (lane, child) in tree.best_cut(root).into_iter().enumerate() {
             let added = if tree.fits_a_packet(child) {
                 self.add_packet(tree, child)
             } else {
@@ -136,6 +136,13 @@ fn halves(mesh: &Mesh, triangles: Vec<u32>) -> [Vec<u32>; 2] {
     triangles.into_par_iter().partition::<Vec<_>, Vec<_>, _>(|own| place(own)[axis] < middle).into()
 }
 
+/// The least cost of two nodes that share some lanes, and how many the first then has.
+#[inline]
+fn best_split([first, second]: [[f32; LANES]; 2], lanes: usize) -> (f32, usize) {
+    let splits = (1..lanes).map(|share| (first[share - 1] + second[lanes - share - 1], share));
+    splits.fold((f32::INFINITY, 1), |best, own| if own.0 < best.0 { own } else { best })
+}
+
 /// The two-way tree that is collapsed into a [`Bvh`], with one triangle a leaf.
 struct BinaryTree<'a> {
     mesh: &'a Mesh,
@@ -143,6 +150,9 @@ struct BinaryTree<'a> {
     leaf_triangles: Vec<u32>,
     /// Triangles under each node.
     counts: Vec<u32>,
+    /// For each node, and each number of lanes from 1: the least area of all the wide nodes that are needed under it,
+    /// if it may take so many. Rays meet nodes in proportion to their areas.
+    costs: Vec<[f32; LANES]>,
     margin: f32,
 }
 
@@ -155,7 +165,7 @@ impl<'a> BinaryTree<'a> {
             .map(|&own| around(mesh.corners(mesh.triangles[own as usize])))
             .collect();
         let built = PlocBuilder::with_capacity(boxes.len()).build(
-            PlocSearchDistance::Minimum,
+            PlocSearchDistance::VeryLow,
             &boxes,
             (0..boxes.len() as u32).collect(),
             SortPrecision::U64,
@@ -163,35 +173,44 @@ impl<'a> BinaryTree<'a> {
         );
         // The builder puts children after their parents.
         let mut counts = vec![1; built.nodes.len()];
+        let mut costs = vec![[0.0; LANES]; built.nodes.len()];
         for (index, node) in built.nodes.iter().enumerate().rev().filter(|(_, n)| !n.is_leaf()) {
             let first = node.first_index as usize;
             debug_assert!(first > index);
             counts[index] = counts[first] + counts[first + 1];
+            if counts[index] as usize > LANES {
+                let halves = [costs[first], costs[first + 1]];
+                let whole = node.aabb().half_area() + best_split(halves, LANES).0;
+                costs[index] =
+                    std::array::from_fn(|more| best_split(halves, more + 1).0.min(whole));
+            }
         }
         let leaf_triangles =
             built.primitive_indices.iter().map(|&own| triangles[own as usize]).collect();
-        Self { mesh, nodes: built.nodes, leaf_triangles, counts, margin }
+        Self { mesh, nodes: built.nodes, leaf_triangles, counts, costs, margin }
     }
 
     fn fits_a_packet(&self, node: usize) -> bool {
         self.counts[node] as usize <= LANES
     }
 
-    /// Up to eight nodes that hold all of `root`, found by opening the largest again and again.
-    fn widest_cut(&self, root: usize) -> Vec<usize> {
+    /// The cheapest eight nodes or fewer that hold all of `root`: Ylitie, Karras and Laine, "Efficient Incoherent Ray
+    /// Traversal on GPUs Through Compressed Wide BVHs" (2017).
+    fn best_cut(&self, root: usize) -> Vec<usize> {
         let mut cut = Vec::with_capacity(LANES);
-        cut.push(root);
-        while cut.len() < LANES {
-            let area = |node: usize| self.nodes[node].aabb().half_area();
-            let openable = cut.iter_mut().filter(|node| !self.fits_a_packet(**node));
-            let Some(largest) = openable.max_by(|a, b| area(**a).total_cmp(&area(**b))) else {
-                break;
-            };
-            let first = self.nodes[*largest].first_index as usize;
-            *largest = first;
-            cut.push(first + 1);
-        }
+        self.share_out(root, LANES, true, &mut cut);
         cut
+    }
+
+    fn share_out(&self, node: usize, lanes: usize, is_root: bool, cut: &mut Vec<usize>) {
+        let is_whole = !is_root && self.costs[node][lanes - 1] >= self.costs[node][0];
+        if is_whole || self.fits_a_packet(node) {
+            return cut.push(node);
+        }
+        let first = self.nodes[node].first_index as usize;
+        let (_, share) = best_split([self.costs[first], self.costs[first + 1]], lanes);
+        self.share_out(first, share, false, cut);
+        self.share_out(first + 1, lanes - share, false, cut);
     }
 
     /// Lists the triangles under `root`, repeating the last to the end of `lanes`.

@@ -62,25 +62,31 @@ impl Bvh {
         &self,
         rays: [(Vec3, &RayDirection); N],
     ) -> [Option<Hit>; N] {
-        if rays[1..].iter().any(|(_, own)| own.near_side != rays[0].1.near_side) {
-            return rays.map(|(origin, direction)| self.nearest(origin, direction));
-        }
-        let mut hits = [Hit::NONE; N];
-        self.search::<N, false>(0, &Bundle::new(rays), &mut hits);
-        hits.map(|hit| hit.is_found().then_some(hit))
+        self.first_found::<N, false>(rays)
     }
 
-    /// Some triangle that is on a ray, which is quicker to find than the nearest.
+    /// Some triangle that is on each of some rays, which is quicker to find than the nearest.
     #[inline]
-    pub fn blocker(&self, origin: Vec3, direction: &RayDirection) -> Option<u32> {
-        let mut hits = [Hit::NONE];
-        self.search::<1, true>(0, &Bundle::new([(origin, direction)]), &mut hits);
-        hits[0].is_found().then_some(hits[0].triangle)
+    pub fn blockers<const N: usize>(&self, rays: [(Vec3, &RayDirection); N]) -> [Option<u32>; N] {
+        self.first_found::<N, true>(rays).map(|hit| hit.map(|hit| hit.triangle))
+    }
+
+    #[inline]
+    fn first_found<const N: usize, const ANY: bool>(
+        &self,
+        rays: [(Vec3, &RayDirection); N],
+    ) -> [Option<Hit>; N] {
+        if rays[1..].iter().any(|(_, own)| own.near_side != rays[0].1.near_side) {
+            return rays.map(|ray| self.first_found::<1, ANY>([ray])[0]);
+        }
+        let mut hits = [Hit::NONE; N];
+        self.search::<N, ANY>(0, &Bundle::new(rays), &mut hits);
+        hits.map(|hit| hit.is_found().then_some(hit))
     }
 
     #[inline]
     pub fn blocks(&self, origin: Vec3, direction: &RayDirection) -> bool {
-        self.blocker(origin, direction).is_some()
+        self.blockers([(origin, direction)])[0].is_some()
     }
 
     /// Improves on `hits` with what lies under `root`. With `ANY`, the first found will do.
@@ -109,7 +115,9 @@ impl Bvh {
             if current & PACKET != 0 {
                 let packet = &self.packets[(current ^ PACKET) as usize];
                 for ((origin, direction), hit) in rays.rays.iter().zip(hits.iter_mut()) {
-                    Ray { simd, origin: origin.as_ref(), direction }.hit_triangles(packet, hit);
+                    if !(ANY && hit.is_found()) {
+                        Ray { simd, origin: origin.as_ref(), direction }.hit_triangles(packet, hit);
+                    }
                 }
                 limit = farthest(hits);
                 if ANY && limit < Hit::NONE.distance {

@@ -2,7 +2,7 @@
 //! a triangle that it accepts.
 
 use super::Decimation;
-use super::witness::{Tolerance, Witness};
+use super::witness::{Tolerance, Witness, stand_in};
 use crate::base::geometry::{Vertex, triangle};
 use glam::Vec3;
 
@@ -21,6 +21,7 @@ const MAX_TRIANGLES_AROUND: usize = 24;
 
 pub struct Collapser<'a> {
     vertices: &'a [Vertex],
+    colors: Vec<Vec3>,
     removable: &'a [Option<Witness>],
     tolerance: Tolerance,
     only_flats: bool,
@@ -78,6 +79,7 @@ impl<'a> Collapser<'a> {
             .for_each(|(index, &(_, triangle))| held[triangle as usize].push(index));
         Self {
             vertices,
+            colors: vertices.iter().map(stand_in).collect(),
             removable: &job.removable,
             tolerance,
             only_flats: job.only_flats,
@@ -306,7 +308,9 @@ impl<'a> Collapser<'a> {
                     &self.vertices[b as usize],
                     &self.vertices[c as usize],
                 ];
-                self.witnesses[index as usize].accepts(corners, &self.tolerance)
+                let colors =
+                    [&self.colors[a as usize], &self.colors[b as usize], &self.colors[c as usize]];
+                self.witnesses[index as usize].accepts(corners, colors, &self.tolerance)
             };
             // Witnesses come triangle by triangle, so the last choice is the best guess.
             let mut slots = (0..self.fan.len()).map(|step| {

@@ -98,8 +98,12 @@ impl<'a> Checker<'a> {
             let count = steps(from.distance(to));
             (0..=count).map(|step| from.lerp(to, step as f32 / count as f32)).any(|p| {
                 let is_near = |index: usize| {
-                    triangle::nearest(p, self.full.corners(self.full.triangles[index])).1
-                        <= self.stray * self.stray
+                    triangle::nearest_unless_beyond(
+                        p,
+                        self.full.corners(self.full.triangles[index]),
+                        self.stray,
+                    )
+                    .is_some_and(|(_, squared)| squared <= self.stray * self.stray)
                 };
                 let found = if is_near(last) {
                     Some(last)

@@ -30,6 +30,8 @@ pub struct Witness {
     pub is_column: bool,
     /// The share of the tolerance that it allows.
     pub share: f32,
+    /// The square roots of its [`stand_in`].
+    color: Vec3,
 }
 
 #[derive(Clone, Copy)]
@@ -66,15 +68,21 @@ impl Tolerance {
 
 impl Witness {
     pub fn new(vertex: Vertex, is_column: bool) -> Self {
-        Self { vertex, is_column, share: if vertex.is_crease { CREASE_SHARE } else { 1.0 } }
+        Self {
+            vertex,
+            is_column,
+            color: stand_in(&vertex).map(f32::sqrt),
+            share: if vertex.is_crease { CREASE_SHARE } else { 1.0 },
+        }
     }
 
-    /// The weights of a triangle's corners at the point that stands for this, and the gap to it.
-    #[inline]
-    pub fn gap(&self, corners: [Vec3; 3]) -> Option<(Vec3, f32)> {
+    /// The weights of a triangle's corners at the point that stands for this, and the gap to it. It may be
+    /// `None` if that is over `reach`.
+    #[inline(always)]
+    pub fn gap(&self, corners: [Vec3; 3], reach: f32) -> Option<(Vec3, f32)> {
         let p = self.vertex.position;
         if !self.is_column {
-            let (weights, squared) = triangle::nearest(p, corners);
+            let (weights, squared) = triangle::nearest_unless_beyond(p, corners, reach)?;
             return Some((weights, squared.sqrt()));
         }
         let [a, b, c] = corners.map(|corner| corner - p);
@@ -86,9 +94,9 @@ impl Witness {
     }
 
     /// As [`Self::gap`], but that of separate snow counts too. `None` if its edge would move too far.
-    #[inline]
+    #[inline(always)]
     pub fn snowy_gap(&self, [a, b, c]: [&Vertex; 3], tolerance: &Tolerance) -> Option<(Vec3, f32)> {
-        let (weights, gap) = self.gap([a.position, b.position, c.position])?;
+        let (weights, gap) = self.gap([a.position, b.position, c.position], tolerance.distance)?;
         let Some(edge) = tolerance.snow else { return Some((weights, gap)) };
         let lying = |vertex: &Vertex| Lying { depth: vertex.snow, lip: vertex.lip };
         let miss = SnowTriangle::new([a, b, c].map(lying)).miss(weights, lying(&self.vertex));
@@ -103,8 +111,14 @@ impl Witness {
             .then_some((weights, gap.max(on_snow)))
     }
 
+    /// `colors` holds each corner's [`stand_in`].
     #[inline]
-    pub fn accepts(&self, [a, b, c]: [&Vertex; 3], tolerance: &Tolerance) -> bool {
+    pub fn accepts(
+        &self,
+        [a, b, c]: [&Vertex; 3],
+        colors: [&Vec3; 3],
+        tolerance: &Tolerance,
+    ) -> bool {
         let near = self
             .snowy_gap([a, b, c], tolerance)
             .filter(|&(_, gap)| gap <= tolerance.distance * self.share);
@@ -123,9 +137,6 @@ impl Witness {
             // The texture shows the top surface, and nothing else.
             return own.open;
         }
-        let mix = |part: fn(&Vertex) -> Vec3| {
-            part(a) * weights.x + part(b) * weights.y + part(c) * weights.z
-        };
         // Where merged snow fades out, a small error in colour shows as a tooth.
         let is_fading = tolerance.snow.is_none() && own.lip.abs() < 0.48;
         let color_slack = if is_fading { FADING * look.color } else { look.color };
@@ -133,15 +144,19 @@ impl Witness {
         let normal = a.normal_on(facing) * weights.x
             + b.normal_on(facing) * weights.y
             + c.normal_on(facing) * weights.z;
-        let color = || mix(stand_in).max(Vec3::ZERO).map(f32::sqrt);
+        let color = || {
+            (colors[0] * weights.x + colors[1] * weights.y + colors[2] * weights.z)
+                .max(Vec3::ZERO)
+                .map(f32::sqrt)
+        };
         (own.is_crease || normal.dot(own.normal) >= look.normal * normal.length())
-            && color().abs_diff_eq(stand_in(own).map(f32::sqrt), color_slack)
+            && color().abs_diff_eq(self.color, color_slack)
     }
 }
 
 /// A vertex's colour if its materials had the [`STAND_INS`].
 #[inline]
-fn stand_in(vertex: &Vertex) -> Vec3 {
+pub fn stand_in(vertex: &Vertex) -> Vec3 {
     let color = |MaterialId(id)| STAND_INS[usize::from(if id < 3 { id } else { 3 + (id - 3) % 4 })];
     let [first, second] = vertex.coat.materials.map(color);
     let shares = vertex.coat.shares();

@@ -2,6 +2,8 @@
 
 use super::rule::{Rule, SnowSite};
 use crate::base::math::ramp;
+use crate::base::raster::Draped;
+use crate::terrain::field::{Grid, Lattice, Top};
 use crate::terrain::snow::weathered::LEVEL_SUN;
 use crate::terrain::snow::{Snow, SnowLayer};
 use glam::DVec2;
@@ -9,26 +11,39 @@ use glam::DVec2;
 pub const RULE: Rule = Rule { reach: 0, apply };
 
 fn apply(site: &SnowSite, layer: &mut SnowLayer) {
-    let SnowSite { snow, tops, .. } = site;
-    let lattice = site.solid.lattice();
-    // The map is read a row at a time, which is far quicker than column by column.
+    let depths = depths(site.snow, site.solid.lattice(), site.tops);
+    layer
+        .columns
+        .values
+        .iter_mut()
+        .zip(depths.values)
+        .for_each(|(column, depth)| column.depth = depth);
+}
+
+/// The [`depth`] on each of some tops. A map is read a row at a time, which is far quicker than column by column.
+pub fn depths(snow: &Snow, lattice: &Lattice, tops: &Grid<Top>) -> Grid<f32> {
+    let rect = tops.rect;
     let along = |axis: usize| {
-        (tops.rect.min[axis]..tops.rect.max[axis] + 1)
-            .map(move |at| f64::from(at) * lattice.spacing[axis])
+        (rect.min[axis]..rect.max[axis] + 1).map(move |at| f64::from(at) * lattice.spacing[axis])
     };
-    let shares = snow.map.as_ref().map(|map| map.rows(along(0), along(1)));
-    let columns = layer.columns.values.iter_mut().zip(&tops.values);
-    if let Some(shares) = shares {
-        for ((column, top), share) in columns.zip(shares).filter(|((_, top), _)| top.exists()) {
-            column.depth = at_white(snow, top.height) * share;
+    let rows = |map: &Draped<f32>| Grid { rect, values: map.rows(along(0), along(1)) };
+    match (&snow.weathered, &snow.map) {
+        (None, Some(map)) => scaled(rows(map), tops, |height| at_white(snow, height)),
+        (Some(weathered), _) if snow.factor >= 1.0 => {
+            scaled(rows(&weathered.depths), tops, |_| snow.factor)
         }
-    } else {
-        for ((column, top), at) in
-            columns.zip(tops.rect.columns()).filter(|((_, top), _)| top.exists())
-        {
-            column.depth = depth(snow, lattice.place(at), top.height);
-        }
+        _ => Grid::from_fn(rect, |at| {
+            if tops[at].exists() { depth(snow, lattice.place(at), tops[at].height) } else { 0.0 }
+        }),
     }
+}
+
+/// Each value times a factor of its top's height, or 0 where there is no top.
+fn scaled(mut grid: Grid<f32>, tops: &Grid<Top>, factor: impl Fn(f32) -> f32) -> Grid<f32> {
+    for (value, top) in grid.values.iter_mut().zip(&tops.values) {
+        *value = if top.exists() { factor(top.height) * *value } else { 0.0 };
+    }
+    grid
 }
 
 /// Metres that fall at a height, where the map is white.

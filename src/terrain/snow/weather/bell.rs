@@ -26,7 +26,14 @@ impl Bell {
     /// Right on the columns whose neighbours within reach are in the grid, or beyond the level's rim.
     pub fn blur(&self, grid: &Grid<f32>, tile: ColumnRect) -> Grid<f32> {
         let sum = grid.blurred(&self.0);
-        let total = Grid::filled(grid.rect, 1.0).blurred(&self.0);
-        Grid::from_fn(tile, |at| sum[at] / total[at])
+        // The weights within the grid, along each axis.
+        let [across, down] =
+            [grid.rect.max.with_y(grid.rect.min.y), grid.rect.max.with_x(grid.rect.min.x)].map(
+                |max| Grid::filled(ColumnRect { max, ..grid.rect }, 1.0).blurred(&self.0).values,
+            );
+        Grid::from_fn(tile, |at| {
+            let own = (at - grid.rect.min).as_usizevec2();
+            sum[at] / (across[own.x] * down[own.y])
+        })
     }
 }

@@ -9,7 +9,7 @@ use super::relief::Relief;
 use super::shadow::{MOST_STEPS, Ray};
 use super::span::Sunward;
 use super::tiles;
-use crate::base::math::{heading, ramp, sin_cos};
+use crate::base::math::{heading, ramp, sin_cos, vectorised};
 use crate::terrain::field::{ColumnRect, Grid, upward};
 use crate::terrain::snow::settings::Melt;
 use crate::terrain::snow::weathered::LEVEL_SUN;
@@ -80,18 +80,24 @@ fn sunlight(beams: &[Beam], relief: &Relief, walls: &Grid<f32>, rect: ColumnRect
     for beam in beams {
         let mut shadow = beam.ray.shadow(walls, rect);
         beam.sunward.cast(&relief.spans, &floor, &mut shadow);
-        let columns = floor.values.iter().zip(&normals.values).zip(shadow.values);
-        for (sum, ((floor, &normal), shadow)) in sum.values.iter_mut().zip(columns) {
-            *sum += lit(beam, normal, shadow - floor, relief);
-        }
+        let (light, cell) = (beam.light, relief.cell() as f32);
+        let columns = floor.values.iter().zip(&normals.values).zip(&shadow.values);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (sum, ((floor, &normal), shadow)) in sum.values.iter_mut().zip(columns) {
+                    *sum += lit(light, normal, shadow - floor, cell);
+                }
+            },
+        );
     }
     sum
 }
 
 /// What a beam gives to a top that lies `shade` metres under a shadow's edge.
 #[inline]
-pub fn lit(beam: &Beam, normal: Vec3, shade: f32, relief: &Relief) -> f32 {
-    normal.dot(beam.light).max(0.0) * ramp(0.3 + 0.5 * relief.cell() as f32, 0.0, shade)
+pub fn lit(light: Vec3, normal: Vec3, shade: f32, cell: f32) -> f32 {
+    normal.dot(light).max(0.0) * ramp(0.3 + 0.5 * cell, 0.0, shade)
 }
 
 /// Rise over run. It is the harmonic mean of the two sides, so a wall beside a column hardly counts.

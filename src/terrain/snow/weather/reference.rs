@@ -88,7 +88,7 @@ pub fn melt(melt: Melt, relief: &Relief, depths: &Depths) -> Depths {
         beams
             .iter()
             .filter(is_clear)
-            .map(|beam| melt::lit(beam, normal, shade(&beam.ray), relief))
+            .map(|beam| melt::lit(beam.light, normal, shade(&beam.ray), relief.cell() as f32))
             .sum::<f32>()
     });
     let melted = |at| melt.amount * blurred(relief, &sun, melt::BLUR, at);
@@ -186,7 +186,7 @@ fn neighbours(rect: ColumnRect, at: IVec2, spacing: DVec2) -> impl Iterator<Item
     all.into_iter().filter(move |&(to, _)| rect.contains(to))
 }
 
-fn pile(bed: Bed, loose: Depths, spacing: DVec2, repose: f32) -> Depths {
+fn pile(bed: &dyn Bed, loose: Depths, spacing: DVec2, repose: f32) -> Depths {
     let rect = loose.rect;
     let relaxed = |loose: &Depths, steps| relaxed(bed, loose, steps, spacing, repose);
     if spacing.min_element() > sandpile::COARSEST {
@@ -203,10 +203,16 @@ fn pile(bed: Bed, loose: Depths, spacing: DVec2, repose: f32) -> Depths {
 }
 
 /// The loose snow after some steps, and the part of it that is still running.
-fn relaxed(bed: Bed, loose: &Depths, steps: i32, spacing: DVec2, repose: f32) -> (Depths, Depths) {
+fn relaxed(
+    bed: &dyn Bed,
+    loose: &Depths,
+    steps: i32,
+    spacing: DVec2,
+    repose: f32,
+) -> (Depths, Depths) {
     let level = loose.rect;
     let rect = level.grown(2 * steps + 2);
-    let bed = Grid::from_fn(rect, |at| sandpile::continued(bed, level, at));
+    let bed = Grid::from_fn(rect, |at| sandpile::continued(&bed, level, at));
     let cell = spacing.min_element() as f32;
     let flows = |loose: &Depths, at: IVec2| -> Vec<(IVec2, f32)> {
         let flows = neighbours(rect, at, spacing).map(|(to, run)| {

@@ -5,7 +5,7 @@
 //! cells twice as wide, and so on. Then it is handed back down, and comes to rest on each finer lattice.
 
 use super::tiles;
-use crate::base::math::ramp;
+use crate::base::math::{ramp, vectorised};
 use crate::terrain::field::{ColumnRect, Grid};
 use glam::{DVec2, IVec2};
 
@@ -33,7 +33,9 @@ pub const RUNNING: [f32; 2] = [0.03, 0.15];
 const BLOCK: usize = 512;
 
 /// The height of what loose snow lies on.
-pub type Bed<'a> = &'a (dyn Fn(IVec2) -> f32 + Sync);
+pub trait Bed: Fn(IVec2) -> f32 + Sync {}
+
+impl<T: Fn(IVec2) -> f32 + Sync> Bed for T {}
 
 /// How many metres away the pile reads, on cells of this size. A step reads two columns away.
 pub fn reach(cell: f64) -> f64 {
@@ -44,23 +46,24 @@ pub fn reach(cell: f64) -> f64 {
 }
 
 /// `repose` is a rise over run.
-pub fn run(bed: Bed, loose: &mut Grid<f32>, spacing: DVec2, repose: f32) {
+pub fn run(bed: &impl Bed, loose: &mut Grid<f32>, spacing: DVec2, repose: f32) {
     let rect = loose.rect;
-    let pile = |loose: &dyn Fn(IVec2) -> f32, tile: ColumnRect, steps: i32| {
-        Pile::relaxed(bed, loose, [tile, rect], steps, spacing, repose)
-    };
+    let pile =
+        |loose: Grid<f32>, steps: i32| Pile::relaxed(bed, loose, rect, steps, spacing, repose);
+    let copy =
+        |old: &Grid<f32>, tile: ColumnRect, steps: i32| around(tile, rect, steps, |at| old[at]);
     if spacing.min_element() > COARSEST {
         let steps = (RUN / spacing.min_element()).ceil() as i32;
         for done in (0..steps).step_by(STEPS as usize) {
             let steps = STEPS.min(steps - done);
-            tiles::update(loose, |old, tile| pile(&|at| old[at], tile, steps).loose.part(tile));
+            tiles::update(loose, |old, tile| pile(copy(old, tile, steps), steps).loose.part(tile));
         }
         return;
     }
     let mut coarse_bed = Grid::filled(halved(rect), 0.0);
     let mut running = coarse_bed.clone();
     let split = |old: &Grid<f32>, tile: ColumnRect| {
-        let mut pile = pile(&|at| old[at], tile, STEPS);
+        let mut pile = pile(copy(old, tile, STEPS), STEPS);
         let running = pile.running(tile);
         let resting = Grid::from_fn(tile, |at| pile.loose[at] - running[at]);
         let bed = Grid::from_fn(tile, |at| bed(at) + resting[at]);
@@ -71,10 +74,27 @@ pub fn run(bed: Bed, loose: &mut Grid<f32>, spacing: DVec2, repose: f32) {
         coarse_bed.paste(&own_bed);
         running.paste(&own_running);
     });
-    run(&|at| coarse_bed[at], &mut running, 2.0 * spacing, repose);
+    run(&reading(&coarse_bed), &mut running, 2.0 * spacing, repose);
     tiles::update(loose, |old, tile| {
-        pile(&|at| old[at] + expanded(&running, at), tile, STEPS).loose.part(tile)
+        pile(around(tile, rect, STEPS, |at| old[at] + expanded(&running, at)), STEPS)
+            .loose
+            .part(tile)
     });
+}
+
+/// Every coarse bed has this one type, or `run` would have no end of instances.
+fn reading(grid: &Grid<f32>) -> impl Bed {
+    |at| grid[at]
+}
+
+/// The loose snow that so many steps on a tile need. Beyond the `level`, it is as on the rim.
+fn around(
+    tile: ColumnRect,
+    level: ColumnRect,
+    steps: i32,
+    loose: impl Fn(IVec2) -> f32,
+) -> Grid<f32> {
+    Grid::from_fn(tile.grown(2 * steps + 1), |at| loose(level.nearest(at)))
 }
 
 /// A coarse cell holds two columns by two.
@@ -101,7 +121,7 @@ pub fn expanded(coarse: &Grid<f32>, at: IVec2) -> f32 {
 /// The bed, carried on past the rim. It falls on where it falls, and is level where it rises, so that
 /// snow leaves the level and none comes in.
 #[inline]
-pub fn continued(bed: Bed, level: ColumnRect, at: IVec2) -> f32 {
+pub fn continued(bed: &impl Bed, level: ColumnRect, at: IVec2) -> f32 {
     let rim = level.nearest(at);
     if rim == at {
         return bed(at);
@@ -128,18 +148,20 @@ struct Pile {
 
 impl Pile {
     fn relaxed(
-        bed: Bed,
-        loose: &dyn Fn(IVec2) -> f32,
-        [tile, level]: [ColumnRect; 2],
+        bed: &impl Bed,
+        loose: Grid<f32>,
+        level: ColumnRect,
         steps: i32,
         spacing: DVec2,
         repose: f32,
     ) -> Self {
-        let rect = tile.grown(2 * steps + 1);
-        let loose = Grid::from_fn(rect, |at| loose(level.nearest(at)));
+        let rect = loose.rect;
         let is_bare = loose.values.iter().all(|&depth| depth == 0.0);
-        let columns = rect.columns().take(if is_bare { 0 } else { usize::MAX });
-        let bed: Vec<f32> = columns.map(|at| continued(bed, level, at)).collect();
+        let bed = if is_bare {
+            Vec::new()
+        } else {
+            Grid::from_fn(rect, |at| continued(bed, level, at)).values
+        };
         let cell = spacing.min_element() as f32;
         let links = NEIGHBOURS.map(|step| {
             let run = (step.as_dvec2() * spacing).length() as f32;
@@ -152,7 +174,14 @@ impl Pile {
         let zeros = vec![0.0; bed.len()];
         let mut pile = Self { bed, loose, links, cell, surface: zeros.clone(), outflow: zeros };
         if !is_bare {
-            (0..steps).for_each(|_| pile.step());
+            vectorised(
+                #[inline(always)]
+                || {
+                    for _ in 0..steps {
+                        pile.step()
+                    }
+                },
+            );
         }
         pile
     }
@@ -163,6 +192,7 @@ impl Pile {
         margin..self.bed.len() - margin
     }
 
+    #[inline(always)]
     fn measure(&mut self) {
         for ((surface, bed), loose) in
             self.surface.iter_mut().zip(&self.bed).zip(&self.loose.values)
@@ -184,6 +214,7 @@ impl Pile {
         }
     }
 
+    #[inline(always)]
     fn step(&mut self) {
         self.measure();
         // From here on `outflow` holds the share of it that the snow allows.
@@ -214,7 +245,10 @@ impl Pile {
         if self.bed.is_empty() {
             return Grid::filled(tile, 0.0);
         }
-        self.measure();
+        vectorised(
+            #[inline(always)]
+            || self.measure(),
+        );
         Grid::from_fn(tile, |at| {
             let excess = self.outflow[self.loose.rect.index(at)] / (RATE * self.cell);
             self.loose[at] * ramp(RUNNING[0], RUNNING[1], excess)
@@ -224,6 +258,6 @@ impl Pile {
 
 /// `max(0)`, as one vector instruction.
 #[inline(always)]
-fn positive(value: f32) -> f32 {
+pub fn positive(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }

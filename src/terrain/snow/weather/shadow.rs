@@ -9,6 +9,7 @@
 //! Each pass takes the greater of a column and the one a hop away. Hops double in length, so `n` passes
 //! cover 2ⁿ columns of the ray.
 
+use crate::base::math::vectorised;
 use crate::terrain::field::{ColumnRect, Grid};
 use glam::{DVec2, IVec2};
 
@@ -58,10 +59,7 @@ impl Ray {
         for (index, hop) in self.0.iter().enumerate().rev() {
             let from = reached.as_ref().unwrap_or(heights);
             let area = swept(rect, &self.0[..index]).clipped(heights.rect);
-            let mut to =
-                if index == 0 { Grid::filled(area, f32::NEG_INFINITY) } else { from.part(area) };
-            raise(&mut to, from, *hop);
-            reached = Some(to);
+            reached = Some(raised(from, area, *hop, index > 0));
         }
         reached.unwrap_or_else(|| Grid::filled(rect, f32::NEG_INFINITY))
     }
@@ -71,16 +69,33 @@ fn swept(rect: ColumnRect, hops: &[Hop]) -> ColumnRect {
     hops.iter().fold(rect, |rect, hop| rect.union(rect.moved(hop.offset)))
 }
 
-fn raise(to: &mut Grid<f32>, from: &Grid<f32>, hop: Hop) {
-    let rect = to.rect.clipped(from.rect.moved(-hop.offset));
-    if rect.is_empty() {
-        return;
-    }
-    for start in (rect.min.y..=rect.max.y).map(|z| rect.min.with_y(z)) {
-        let casters = from.row(start + hop.offset, rect.width());
-        for (height, caster) in to.row_mut(start, rect.width()).iter_mut().zip(casters) {
-            let cast = caster - hop.drop;
-            *height = if cast > *height { cast } else { *height };
-        }
-    }
+/// On each column of `area`: the height a hop away, less its drop, or its own if that is greater and it `counts`.
+fn raised(from: &Grid<f32>, area: ColumnRect, hop: Hop, counts: bool) -> Grid<f32> {
+    let cast = area.clipped(from.rect.moved(-hop.offset));
+    let mut values = Vec::with_capacity(area.width() * area.height());
+    let nothing = vec![f32::NEG_INFINITY; area.width()];
+    vectorised(
+        #[inline(always)]
+        || {
+            for z in area.min.y..area.max.y + 1 {
+                let own =
+                    if counts { from.row(area.min.with_y(z), area.width()) } else { &nothing };
+                let first = cast.min.with_y(z);
+                if !cast.contains(first) {
+                    values.extend_from_slice(own);
+                    continue;
+                }
+                let (before, rest) = own.split_at((first.x - area.min.x) as usize);
+                let (under, after) = rest.split_at(cast.width());
+                let casters = from.row(first + hop.offset, under.len());
+                values.extend_from_slice(before);
+                values.extend(under.iter().zip(casters).map(|(&own, caster)| {
+                    let cast = caster - hop.drop;
+                    if cast > own { cast } else { own }
+                }));
+                values.extend_from_slice(after);
+            }
+        },
+    );
+    Grid { rect: area, values }
 }

@@ -65,7 +65,8 @@ fn held(steepest: f64, relief: &Relief, depths: &Grid<f32>, tile: ColumnRect) ->
                 for ((held, own), (floor, snow)) in
                     held.row_mut(start, width).iter_mut().zip(floors).zip(beside)
                 {
-                    *held = held.min((floor - own + snow).max(0.0) + rise);
+                    let most = sandpile::positive(floor - own + snow) + rise;
+                    *held = if most < *held { most } else { *held };
                 }
             }
         }

@@ -71,8 +71,7 @@ fn sample(snow: &Snow, terrain: &Terrain, tile: ColumnRect, has_skyline: bool) -
     });
     let loose =
         snow.weather.slide.map(|steepest| tops.map(|top| slide::loose(steepest, top.slope)));
-    let fallen = |at| fall::depth(snow, lattice.place(at), floor[at]);
-    let depths = Grid::from_fn(tile, |at| if tops[at].exists() { fallen(at) } else { 0.0 });
+    let depths = fall::depths(snow, lattice, &tops);
     Layers { floor, skyline, loose, depths, spans }
 }
 
