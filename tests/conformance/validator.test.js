@@ -57,8 +57,14 @@ async function assertValid(folder) {
 }
 
 for (const [variant, keys] of Object.entries(variants)) {
+  // The props file does not depend on these keys, so the other variants have a thin forest.
+  const spared = {
+    sprites: false,
+    maps: false,
+    ...(variant !== "default" && { "params.forest": 0.0005 }),
+  };
   test(`${variant} is valid glTF`, () =>
-    assertValid(bake(`valid-${variant}`, { sprites: false, maps: false, ...keys })));
+    assertValid(bake(`valid-${variant}`, { ...spared, ...keys })));
 }
 
 test("snowy models are valid glTF", () => {

@@ -63,8 +63,13 @@ fn small_sample() -> Project {
     let project = Project::new();
     project.succeed(&["init"]);
     let view = serde_json::json!({"size": [96, 54]});
+    let plain = serde_json::json!({"texture": null, "texture_size": null});
     let small = serde_json::json!({
         "extends": "sample.json",
+        "heightmap": {"cliffs": null},
+        "materials": {"rock": plain, "stone": plain, "ashlar": plain},
+        "structures": {"chapel": {"cell_size": 0.5}},
+        "params": {"forest": 0.0005},
         "mesh": {"cell_size": 8},
         "sprites": {"size": 32, "preview": 128},
         "views": {"arch": view, "tunnel": view, "tarn": view},
@@ -88,7 +93,14 @@ fn every_example_in_the_manual_runs() {
                 "rhai" => drop(project.write(script_name(text), text)),
                 "jsonc" => {
                     project.write("example.json", text);
-                    project.succeed(&["bake", "example.json", "--set", "mesh.cell_size=8"]);
+                    let mut bake = vec!["bake", "example.json", "--set=mesh.cell_size=8"];
+                    // Pictures take most of the time, so only the examples that are about them draw any.
+                    for (key, off) in
+                        [("sprites", "--set=sprites=false"), ("views", "--set=views=null")]
+                    {
+                        bake.extend((!text.contains(key)).then_some(off));
+                    }
+                    project.succeed(&bake);
                 }
                 // The tests of batches, and of conformance, run these.
                 "make" | "js" => continue,

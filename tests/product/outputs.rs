@@ -70,7 +70,9 @@ fn bytes_do_not_depend_on_threads_or_folder() {
 fn the_sample_level_bakes_and_its_manifest_lists_every_file() {
     let project = Project::new();
     project.succeed(&["init", "x"]);
-    let stats = project.succeed(&["bake", "x", "--stats=json"]);
+    let small = ["arch", "tunnel", "tarn"].map(|view| format!("--set=views.{view}.size=[240,135]"));
+    let bake = ["bake", "x", "--stats=json", "--set=sprites.preview=320"];
+    let stats = project.succeed(&[bake.as_slice(), &small.each_ref().map(String::as_str)].concat());
     let mut files = project.tree("baked/demo");
     let manifest = project.json("baked/demo/manifest.json");
     for entry in manifest["files"].as_array().unwrap() {

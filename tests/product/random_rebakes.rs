@@ -237,10 +237,10 @@ impl RandomLevel {
         if !self.dice.one_in(3) {
             let script = format!(
                 r#"fn generate(cell) {{
-let p = #{{ x: cell.min.x + random(0, 8), z: cell.min.z + random(0, 8) }};
-p.label = `${{near(p, "huts", {}).len()}} huts on ${{surface(p.x, p.z)?.material}}`;
-[p]
-}}"#,
+                    let p = #{{ x: cell.min.x + random(0, 8), z: cell.min.z + random(0, 8) }};
+                    p.label = `${{near(p, "huts", {}).len()}} huts on ${{surface(p.x, p.z)?.material}}`;
+                    [p]
+                }}"#,
                 3 + self.dice.under(9)
             );
             self.project.write("labels.rhai", script);

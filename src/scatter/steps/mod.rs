@@ -132,7 +132,7 @@ steps! {
     /// Runs the steps in a file, with parameters.
     graph,
     /// Runs a script of your own on each point, or makes points with one.
-script,
-/// Makes the points models, markers or a spline.
+    script,
+    /// Makes the points models, markers or a spline.
     spawn,
 }

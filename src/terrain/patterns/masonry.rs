@@ -32,8 +32,8 @@ fn start(hash: Hash, number: i32, count: i32) -> f32 {
 #[inline(always)]
 fn part(hash: Hash, place: f32, count: i32) -> Block {
     let guess = whole_part(place * count as f32);
-    let number = guess - i32::from(place < start(hash, guess, count));
-    let [from, to] = [start(hash, number, count), start(hash, number + 1, count)];
+    let number = guess.wrapping_sub(i32::from(place < start(hash, guess, count)));
+    let [from, to] = [start(hash, number, count), start(hash, number.wrapping_add(1), count)];
     Block {
         hash: hash_of(hash, number, count).with(1),
         offset: place - (from + to) / 2.0,
@@ -48,7 +48,7 @@ pub fn texel(place: Vec2) -> Texel {
     let block = part(
         course.hash,
         bent.x + course.hash.unit(),
-        6 + whole_part(3.0 * course.hash.with(3).unit()),
+        whole_part(3.0 * course.hash.with(3).unit()).wrapping_add(6),
     );
     // Corners are worn round.
     let inset =

@@ -1,6 +1,7 @@
 //! Noise that repeats over the unit square. `cells` is the number of features along each side.
 //!
-//! All here is in 32 bits and has no branch, so that a row of texels is drawn eight at a time.
+//! All here is in 32 bits and has no branch, not even a check for overflow, so that a row of texels is drawn
+//! eight at a time.
 
 use crate::base::math::lerp;
 use glam::{IVec2, Vec2};
@@ -55,7 +56,11 @@ pub fn length(vector: Vec2) -> f32 {
 /// `cell` is within one period of `0..cells`.
 #[inline(always)]
 pub fn wrap(cell: i32, cells: i32) -> i32 {
-    cell + if cell < 0 { cells } else { 0 } - if cell >= cells { cells } else { 0 }
+    cell.wrapping_add(if cell < 0 { cells } else { 0 }).wrapping_sub(if cell >= cells {
+        cells
+    } else {
+        0
+    })
 }
 
 /// The cell that holds a place, and how far across it that lies.
@@ -73,7 +78,7 @@ fn hash_at(salt: i32, cell: IVec2, cells: IVec2) -> Hash {
 
 #[inline(always)]
 fn gradient(salt: i32, cell: IVec2, cells: IVec2, corner: IVec2, across: Vec2) -> f32 {
-    hash_at(salt, cell + corner, cells).vector().dot(across - corner.as_vec2())
+    hash_at(salt, cell.wrapping_add(corner), cells).vector().dot(across - corner.as_vec2())
 }
 
 /// Gradient noise (Perlin, 2002), about `-1..1`.
@@ -102,14 +107,15 @@ pub fn noise(salt: i32, place: Vec2, cells: [i32; 2]) -> f32 {
 pub fn fractal(salt: i32, place: Vec2, cells: [i32; 2], octaves: i32, gain: f32) -> f32 {
     // Written out, since a loop within would keep the loop over texels from being vectorised.
     macro_rules! sum {
-($($octave:literal)+) => {{
-let mut sum = 0.0;
-$(if $octave < octaves {
-sum = noise(salt * 16 + $octave, place, [cells[0] << $octave, cells[1] << $octave]) + gain * sum;
-})+
-sum
-}};
-}
+        ($($octave:literal)+) => {{
+            let mut sum = 0.0;
+            $(if $octave < octaves {
+                let cells = [cells[0] << $octave, cells[1] << $octave];
+                sum = noise(salt * 16 + $octave, place, cells) + gain * sum;
+            })+
+            sum
+        }};
+    }
     sum!(3 2 1 0)
 }
 
@@ -135,15 +141,15 @@ pub fn nearest_sites(salt: i32, place: Vec2, cells: [i32; 2]) -> [VoronoiSite; 2
     let (cell, across) = locate(place, cells);
     let mut best = [VoronoiSite { hash: Hash(0), offset: Vec2::ZERO, distance: f32::MAX }; 2];
     macro_rules! visit {
-($($step:expr),+) => {$(
-let step = IVec2::from($step);
-let hash = hash_at(salt, cell + step, cells);
-let offset = across - (step.as_vec2() + 0.5 + 0.45 * hash.vector());
-let own = VoronoiSite { hash, offset, distance: offset.length_squared() };
-let [first, other] = in_order(best[0], own);
-best = [first, in_order(best[1], other)[0]];
-)+};
-}
+        ($($step:expr),+) => {$(
+            let step = IVec2::from($step);
+            let hash = hash_at(salt, cell.wrapping_add(step), cells);
+            let offset = across - (step.as_vec2() + 0.5 + 0.45 * hash.vector());
+            let own = VoronoiSite { hash, offset, distance: offset.length_squared() };
+            let [first, other] = in_order(best[0], own);
+            best = [first, in_order(best[1], other)[0]];
+        )+};
+    }
     visit!([-1, -1], [0, -1], [1, -1], [-1, 0], [0, 0], [1, 0], [-1, 1], [0, 1], [1, 1]);
     best[0].distance = best[0].distance.sqrt();
     best[1].distance = best[1].distance.sqrt();
