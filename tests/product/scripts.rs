@@ -143,6 +143,12 @@ fn near_gives_the_nearest_first_with_its_attributes() {
 }
 
 #[test]
+fn a_point_has_the_attributes_that_its_script_never_names() {
+    let script = r#"fn point(p) { p.found = ("sl" + "ope") in p; p }"#;
+    assert_eq!(attributes(script, &[]), [json!({"found": true})]);
+}
+
+#[test]
 fn heights_count_from_the_surface_or_are_just_as_given() {
     let script = "fn point(p) {
         let lifted = p; lifted.x += 9; lifted.y += 2;

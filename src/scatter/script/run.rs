@@ -166,7 +166,7 @@ impl<'a> Run<'a> {
         let host = Host::new(self.script, self.world.level, &self.before, &self.layers);
         let fields = Fields::new(&self.before, |name, variable| match variable {
             Variable::Named(_) => self.given.contains(name),
-            _ => self.script.source.needs(name),
+            _ => true,
         });
         let mut batches = Vec::new();
         let mut worker = match Worker::new(

@@ -11,10 +11,6 @@ use std::fmt::Display;
 /// The most characters of a script's own text that are shown at a time.
 const SHOWN: usize = 500;
 
-/// Functions that can see all the keys of a map.
-const SEEING_ALL: [&str; 10] =
-    ["debug", "drain", "filter", "is_empty", "keys", "len", "map", "print", "retain", "values"];
-
 /// The function that is called.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Entry {
@@ -40,8 +36,6 @@ pub struct Source {
     pub start: Position,
     /// Its properties, keys and strings, among which are the attributes that it sets.
     pub words: BTreeSet<String>,
-    /// Whether it may see a key of a map that is not among those.
-    pub sees_all: bool,
     /// The layer that each call of `near` names, or `None` where that is worked out.
     pub layers: Vec<Option<String>>,
 }
@@ -94,7 +88,6 @@ impl Source {
         };
         let mut words = BTreeSet::new();
         let mut layers = Vec::new();
-        let mut sees_all = false;
         tree.walk(&mut |path| {
             match path.last() {
                 Some(ASTNode::Expr(Expr::Property(names, _))) => {
@@ -111,7 +104,6 @@ impl Source {
                     | ASTNode::Stmt(Stmt::FnCall(call, _)),
                 ) => {
                     layers.extend((call.name == "near").then(|| layer_of(call, params)));
-                    sees_all |= SEEING_ALL.contains(&call.name.as_str());
                 }
                 _ => {}
             }
@@ -119,12 +111,7 @@ impl Source {
         });
         let used = params.iter().filter(|(name, _)| words.contains(&***name));
         words.extend(used.flat_map(|(_, value)| texts_in(value)).collect::<Vec<_>>());
-        Ok(Self { file, text, entry, start, words, sees_all, layers })
-    }
-
-    /// Whether it could tell that a point's map lacks a built-in attribute. Each makes every call slower.
-    pub fn needs(&self, name: &str) -> bool {
-        self.sees_all || ["x", "y", "z", "height"].contains(&name) || self.words.contains(name)
+        Ok(Self { file, text, entry, start, words, layers })
     }
 
     /// A message with its file, line and column. One with no place is put at the entry.
