@@ -37,6 +37,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
+/// Bytes. A larger heightmap is read before the snow map, and not beside it, so that one is held at a time.
+const LARGE_FILE: u64 = 64 << 20;
+
 /// A snowbake recipe. A level needs a `heightmap`, a `volume` or a `model`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -141,14 +144,15 @@ impl Recipe {
             has_sprites: sprites.is_some(),
             is_whole: is_whole || roams || mesh.has_floor(),
         };
-        let (heightmap, depths) = rayon::join(
-            || {
-                keys.heightmap.map(|keys| {
-                    keys.keys().lower(&at.key("heightmap"), files, &scope, &mut warnings)
-                })
-            },
-            || snow.as_ref().map_or(Ok(None), |keys| keys.open(&at.key("snow"), files)),
-        );
+        let heightmap = || {
+            keys.heightmap
+                .map(|keys| keys.keys().lower(&at.key("heightmap"), files, &scope, &mut warnings))
+        };
+        let depths = || snow.as_ref().map_or(Ok(None), |keys| keys.open(&at.key("snow"), files));
+        let is_large =
+            at.key("heightmap").file().is_ok_and(|path| files.length(&path) > LARGE_FILE);
+        let (heightmap, depths) =
+            if is_large { (heightmap(), depths()) } else { rayon::join(heightmap, depths) };
         let (mut ground, origin, georeference, window) = match heightmap.transpose()? {
             Some(map) => (Some(map.ground), map.origin, map.georeference, map.window),
             None => (None, DVec2::ZERO, None, None),
@@ -201,7 +205,8 @@ impl Recipe {
         if colormap.is_some() && materials[..2].iter().any(|material| material.tiling.is_some()) {
             warnings.push("heightmap.colormap does not show on a material that has a `texture`; remove one of them".into());
         }
-        let snow = snow.map(|keys| keys.lower(&at.key("snow"), depths?, &site, &mut warnings));
+        let snow =
+            snow.map(|keys| keys.lower(&at.key("snow"), depths?, files, &site, &mut warnings));
         // Merged snow keeps off a cleared bed by the rule of its materials.
         let is_plain = on_materials.is_empty() && roads.iter().any(|road| road.is_cleared);
         let on_materials = if is_plain { vec![1.0; materials.len()] } else { on_materials };

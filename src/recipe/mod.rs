@@ -25,6 +25,7 @@ pub use ground::tiles;
 pub use level::schema;
 
 use crate::base::geometry::model::{ModelFiles, Prop};
+use crate::base::raster::Pixels;
 use crate::base::syntax;
 use crate::read::gltf::{Asset, Beside, files_beside};
 use crate::read::heights::Sidecars;
@@ -51,6 +52,12 @@ pub trait Files: Send + Sync {
     fn matching(&self, pattern: &str) -> Vec<PathBuf>;
 
     fn has_read(&self, path: &Path) -> bool;
+
+    /// A file's bytes, or 0 if there is none. This does not count as reading it.
+    fn length(&self, path: &Path) -> u64;
+
+    /// The same pixels, which are kept out of memory if they are many. Reading them may [`Self::fail`].
+    fn stow(&self, map: Pixels<f32>) -> Pixels<f32>;
 
     /// An owned handle to these files, for tiles that are read once the recipe has been lowered.
     fn shared(&self) -> Arc<dyn Files>;

@@ -2,6 +2,7 @@
 
 use super::variable::{BUILT_IN, Kind, Variable};
 use crate::base::math::Seed;
+use crate::base::syntax::is_name;
 use crate::base::syntax::nearest;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -50,10 +51,6 @@ pub struct Attributes {
     kinds: BTreeMap<String, Option<Kind>>,
     pub texts: Texts,
     is_running: bool,
-}
-
-fn is_name(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 impl Attributes {

@@ -169,9 +169,11 @@ impl ScatterPlan {
                 false => job.run()?,
             };
             count += outcome.count;
+            // Random steps may make somewhat more than the plan foresaw.
+            let most = 1.5 * MAX_POINTS;
             ensure!(
-                count as f64 <= 1.5 * MAX_POINTS,
-                "the scatter layer {:?} takes the level over {MAX_POINTS} points; thin it out",
+                count as f64 <= most,
+                "the scatter layer {:?} takes the level over {most} points; thin it out",
                 layer.name
             );
             done.push(outcome.read);

@@ -102,6 +102,12 @@ impl Point {
         }
     }
 
+    /// Whether it keeps to a surface that has open sky over it.
+    #[inline]
+    pub fn is_on_top(&self) -> bool {
+        self.is_grounded && !self.under.is_sheltered
+    }
+
     /// Its size in metres.
     pub fn size(&self) -> Vec3 {
         (self.bounds * self.scale).abs()
@@ -110,9 +116,8 @@ impl Point {
     /// Two points on open ground are as far apart as on a map, so that a slope packs them no closer.
     #[inline]
     pub fn offset_to(&self, other: &Self) -> DVec3 {
-        let is_on_top = |point: &Self| point.is_grounded && !point.under.is_sheltered;
         let offset = other.position - self.position;
-        if is_on_top(self) && is_on_top(other) { offset.with_y(0.0) } else { offset }
+        if self.is_on_top() && other.is_on_top() { offset.with_y(0.0) } else { offset }
     }
 
     pub fn value(&self, name: u64) -> Option<DVec3> {

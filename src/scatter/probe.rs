@@ -177,18 +177,15 @@ pub fn reprobe_where(
     has_moved: impl Fn(usize) -> bool,
 ) -> Vec<Point> {
     let moved: Vec<usize> = (0..points.len()).filter(|&index| has_moved(index)).collect();
-    let mut found = surfaces_under(level, moved.len(), |index| {
+    let found = surfaces_under(level, moved.len(), |index| {
         let point = &points[moved[index]];
-        let is_on_top = point.is_grounded && !point.under.is_sheltered;
-        (point.position.xz(), if is_on_top { f64::INFINITY } else { point.position.y })
-    })
-    .into_iter();
-    let mut verdicts = (0..).map(has_moved);
+        (point.position.xz(), if point.is_on_top() { f64::INFINITY } else { point.position.y })
+    });
+    let mut found = moved.into_iter().zip(found).peekable();
+    let mut indices = 0..;
     points.retain_mut(|point| {
-        if verdicts.next() == Some(false) {
-            return true;
-        }
-        let under = found.next().flatten();
+        let index = indices.next();
+        let Some((_, under)) = found.next_if(|own| Some(own.0) == index) else { return true };
         if let Some(under) = under.filter(|_| point.is_grounded) {
             point.position.y = under.height + (point.position.y - point.under.height);
         }

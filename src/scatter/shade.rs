@@ -33,12 +33,12 @@ pub fn steps(level: &Level, points: &[Point]) -> Vec<u8> {
         let around = own.iter().map(|&(_, column)| ColumnRect::around(column, occlusion::REACH));
         let Some(rect) = around.reduce(ColumnRect::union) else { return Vec::new() };
         let patch = Patch::new(&level.terrain, None, rect);
+        let sectors = occlusion::Sectors::new(&patch);
         let step = |point: &Point| {
             // One that is sunk into the floor has the light on that.
             let position =
                 (point.position - level.offset()).with_y(point.position.y.max(point.under.height));
-            let light =
-                occlusion::light(occlusion::sky_at(&patch, position.as_vec3(), point.under.normal));
+            let light = occlusion::light(sectors.sky_at(position.as_vec3(), point.under.normal));
             (libm::logf(light) / libm::logf(STEP)).round() as u8
         };
         own.iter().map(|&(number, _)| (number, step(&points[number]))).collect()

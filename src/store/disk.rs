@@ -1,6 +1,8 @@
 //! The files that a level reads.
 
+use super::scratch;
 use crate::base::memory::note_shortage;
+use crate::base::raster::Pixels;
 use crate::recipe::Files;
 use anyhow::{Context, Result, anyhow, ensure};
 use parking_lot::Mutex;
@@ -10,6 +12,9 @@ use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
+
+/// A map of more pixels is kept in a temporary file.
+const MOST_HELD: usize = 8193 * 8193;
 
 /// What changes when a file is saved. `None` where there is no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +99,19 @@ impl Files for Disk {
 
     fn has_read(&self, path: &Path) -> bool {
         self.0.lock().stamps.contains_key(path)
+    }
+
+    fn length(&self, path: &Path) -> u64 {
+        fs::metadata(path).map_or(0, |found| found.len())
+    }
+
+    fn stow(&self, map: Pixels<f32>) -> Pixels<f32> {
+        let files = self.clone();
+        let large = map.held().filter(|raster| raster.values.len() > MOST_HELD);
+        // Without room for the file, it stays where it is.
+        large
+            .and_then(|raster| scratch::paged(raster, move |error| files.fail(error)).ok())
+            .unwrap_or(map)
     }
 
     fn shared(&self) -> Arc<dyn Files> {

@@ -8,6 +8,7 @@ mod file_set;
 mod folder;
 mod mirror;
 mod outputs;
+mod scratch;
 
 pub use discover::{Found, discover, discover_pack, has_extension, is_model};
 pub use disk::{Disk, Stamp, replace_file};

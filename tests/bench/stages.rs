@@ -6,6 +6,10 @@ use anyhow::{Result, bail};
 use snowbake::bench::Loaded;
 use std::time::Instant;
 
+/// As the tool has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The height of the dense lattice, in cells.
 const LEVELS: u32 = 256;
 

@@ -1,8 +1,8 @@
 //! Cuts triangles along the borders between classes of vertex.
 
 use super::{Mesh, Vertex};
+use foldhash::HashMap;
 use glam::Vec2;
-use std::collections::HashMap;
 
 /// Where a border crosses an edge.
 pub enum Border {
@@ -34,7 +34,7 @@ pub fn divide<C: Copy + Eq>(
 ) -> Vec<C> {
     let of_vertex: Vec<C> = mesh.vertices.iter().map(class).collect();
     let whole = std::mem::take(&mut mesh.triangles);
-    let mut cuts = HashMap::new();
+    let mut cuts = HashMap::default();
     let mut cut = |mesh: &mut Mesh, mut ends: [u32; 2]| {
         let place = |end: u32| mesh.vertices[end as usize].position.to_array();
         if place(ends[0]) > place(ends[1]) {

@@ -1,11 +1,11 @@
 //! A raster that is either held whole, or made a page at a time as it is read.
 
 use super::{Raster, Rect, Tap};
+use foldhash::HashMap;
 use glam::DVec2;
 use serde::{Serialize, Serializer};
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::{Add, Mul, Sub};
 use std::rc::Rc;
@@ -42,33 +42,9 @@ enum Storage<T> {
 /// A source's number, and the page's place among its pages.
 type PageId = (u64, [usize; 2]);
 
-/// Each thread has pages of its own, so reading takes no lock.
-#[derive(Default)]
-struct Pages {
-    all: HashMap<PageId, Rc<dyn Any>>,
-    /// The last that was read of each source.
-    latest: Vec<(PageId, Rc<dyn Any>)>,
-}
-
-thread_local!(static PAGES: RefCell<Pages> = RefCell::default());
-
-impl Pages {
-    fn find(&mut self, id: PageId) -> Option<Rc<dyn Any>> {
-        if let Some((_, page)) = self.latest.iter().find(|(own, _)| *own == id) {
-            return Some(page.clone());
-        }
-        let page = self.all.get(&id)?.clone();
-        self.latest.retain(|(own, _)| own.0 != id.0);
-        self.latest.push((id, page.clone()));
-        Some(page)
-    }
-
-    fn add(&mut self, id: PageId, page: Rc<dyn Any>) {
-        if self.all.len() == MOST_PAGES {
-            *self = Self::default();
-        }
-        self.all.insert(id, page);
-    }
+thread_local! {
+    /// Each thread has pages of its own, so reading takes no lock.
+    static PAGES: RefCell<HashMap<PageId, Rc<dyn Any>>> = RefCell::default();
 }
 
 impl Rect {
@@ -78,6 +54,14 @@ impl Rect {
         let right = (self.x + self.width).next_multiple_of(PAGE).min(width);
         let bottom = (self.y + self.height).next_multiple_of(PAGE).min(height);
         Self { x, y, width: right - x, height: bottom - y }
+    }
+
+    /// Cuts the rectangle of a whole raster into its pages, row by row.
+    pub fn each_page(self) -> impl Iterator<Item = Self> {
+        let page = move |x, y| Self { x, y, width: 1, height: 1 }.pages([self.width, self.height]);
+        (0..self.height)
+            .step_by(PAGE)
+            .flat_map(move |y| (0..self.width).step_by(PAGE).map(move |x| page(x, y)))
     }
 }
 
@@ -115,7 +99,7 @@ impl<T> fmt::Debug for Pixels<T> {
 }
 
 impl<T: Pixel> Pixels<T> {
-    /// `fill` makes the pixels of a rectangle, and must always make the same.
+    /// `fill` makes the pixels of a page, and must always make the same.
     pub fn paged(
         [width, height]: [usize; 2],
         fill: impl Fn(Rect) -> Raster<T> + Send + Sync + 'static,
@@ -142,6 +126,14 @@ impl<T: Pixel> Pixels<T> {
     }
 
     /// The raster, if it is held whole.
+    pub fn held(&self) -> Option<&Raster<T>> {
+        match &self.source {
+            Storage::Held(raster) => Some(raster),
+            Storage::Paged(..) => None,
+        }
+    }
+
+    /// Takes that raster.
     pub fn into_held(self) -> Result<Raster<T>, Self> {
         match self.source {
             Storage::Held(raster) => Ok(Arc::unwrap_or_clone(raster)),
@@ -151,14 +143,17 @@ impl<T: Pixel> Pixels<T> {
 
     #[inline(never)]
     fn page(&self, number: u64, fill: &Fill<T>, x: usize, y: usize) -> Rc<Raster<T>> {
-        let place = [x / PAGE, y / PAGE];
-        let found = PAGES.with_borrow_mut(|pages| pages.find((number, place)));
+        let id = (number, [x / PAGE, y / PAGE]);
+        let found = PAGES.with_borrow(|pages| pages.get(&id).cloned());
         found.and_then(|page| page.downcast().ok()).unwrap_or_else(|| {
-            let [x, y] = place.map(|pages| pages * PAGE);
-            let rect =
-                Rect { x, y, width: PAGE.min(self.width - x), height: PAGE.min(self.height - y) };
+            let rect = Rect { x, y, width: 1, height: 1 }.pages(self.size());
             let page = Rc::new(fill(rect));
-            PAGES.with_borrow_mut(|pages| pages.add((number, place), page.clone()));
+            PAGES.with_borrow_mut(|pages| {
+                if pages.len() == MOST_PAGES {
+                    pages.clear();
+                }
+                pages.insert(id, page.clone());
+            });
             page
         })
     }
@@ -264,7 +259,7 @@ impl<T: Pixel> Pixels<T> {
             }
             Storage::Paged(_, fill) => fill.clone(),
         };
-        let mut by_page = HashMap::<_, Vec<_>>::new();
+        let mut by_page = HashMap::<_, Vec<_>>::default();
         for ((x, y), value) in changes {
             by_page
                 .entry([x / PAGE, y / PAGE])

@@ -13,4 +13,4 @@ pub use decode::nearest;
 pub use node::{Node, Place, SourceText, Value};
 pub use parse::parse;
 pub use splice::{Splice, spliced};
-pub use text::{decode as decode_text, plain as plain_text};
+pub use text::{decode as decode_text, is_name, plain as plain_text};

@@ -90,3 +90,8 @@ pub fn path(text: &str) -> String {
         [('\\', "/"), ('\u{8}', "/b"), ('\u{c}', "/f"), ('\n', "/n"), ('\r', "/r"), ('\t', "/t")];
     accidents.iter().fold(text.into(), |text, (found, meant)| text.replace(*found, meant))
 }
+
+/// Whether a text can name a parameter or an attribute.
+pub fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+}

@@ -4,7 +4,7 @@
 use super::Palette;
 use crate::base::geometry::{Border, MaterialId, Mesh, Vertex, divide};
 use crate::base::math::bisect;
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// A border is found to within this many cells, and moves to a vertex that is as near.
 pub const PRECISION: f32 = 0.04;
@@ -47,7 +47,7 @@ pub fn cut(
     };
     let classes = divide(mesh, |vertex| own_faces(vertex.material), border);
 
-    let mut copies = HashMap::new();
+    let mut copies = HashMap::default();
     for (number, class) in classes.into_iter().enumerate() {
         let corners = mesh.triangles[number].map(|index| mesh.vertices[index as usize]);
         let model = corners.iter().find(|corner| own_faces(corner.material) == class);

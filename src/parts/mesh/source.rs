@@ -110,9 +110,9 @@ impl<'a> MeshSource<'a> {
         );
         self.lay_snow(&mut mesh);
         if purpose.is_exported() && self.level.terrain.is_edited(self.rect) {
+            let sectors = occlusion::Sectors::new(self.patch);
             for vertex in mesh.vertices.iter_mut().filter(|vertex| !vertex.open) {
-                vertex.light =
-                    occlusion::light(occlusion::sky_at(self.patch, vertex.position, vertex.normal));
+                vertex.light = occlusion::light(sectors.sky_at(vertex.position, vertex.normal));
             }
         }
         mesh

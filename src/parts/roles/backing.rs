@@ -10,8 +10,8 @@ use crate::parts::mesh::{Decimation, MeshSource, Witness, extract};
 use crate::terrain::field::{Edit, Operation, Solid};
 use crate::terrain::level::Level;
 use crate::terrain::surface::Patch;
+use foldhash::HashSet;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use std::collections::HashSet;
 
 pub const KIND: PartKind = PartKind {
     make,

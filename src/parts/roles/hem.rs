@@ -4,8 +4,8 @@
 //! There the line is pulled straight.
 
 use crate::base::geometry::{Mesh, OnCliff, Point, Vertex, point};
+use foldhash::HashMap;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use std::collections::HashMap;
 
 const ROUNDS: usize = 4;
 /// The rise over run from which an edge is steep.
@@ -40,7 +40,7 @@ impl Crossing {
 impl Hem {
     /// It keeps `snap` metres from any vertex.
     pub fn new(mesh: &Mesh, snap: f32) -> Self {
-        let mut hem = Self { crossings: Vec::new(), numbers: HashMap::new() };
+        let mut hem = Self { crossings: Vec::new(), numbers: HashMap::default() };
         for corners in &mesh.triangles {
             let [a, b, c] = corners.map(|corner| &mesh.vertices[corner as usize]);
             let sides = [[a, b], [b, c], [c, a]]

@@ -7,8 +7,8 @@ use crate::base::geometry::{Border, MaterialId, Mesh, OnCliff, Sheet, Vertex, di
 use crate::parts::mesh::MeshSource;
 use crate::terrain::field::{ColumnRect, Lattice};
 use crate::terrain::snow::{Blanket, SINK};
+use foldhash::HashSet;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use std::collections::HashSet;
 
 pub const KIND: PartKind = PartKind {
     make,

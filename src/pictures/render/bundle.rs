@@ -3,7 +3,6 @@
 use super::sampling;
 use super::scene::{Surface, TracedScene};
 use super::shot::Shot;
-
 use crate::base::geometry::rays::{Hit, RayDirection};
 use glam::{Vec2, Vec3};
 

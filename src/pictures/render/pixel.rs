@@ -113,7 +113,6 @@ pub fn trace(
                 sum.direct += followed.direct;
                 sum.albedo += followed.albedo;
             }
-
             match &mut starts {
                 None => starts = Some([surface; SKY_PATHS]),
                 Some(starts) if covered < SKY_PATHS => starts[covered] = surface,

@@ -169,6 +169,7 @@ impl HeightmapKeys {
                 (Ground::within((a.min(b), a.max(b)), paged.map(metres), pixel_size), samples.step)
             }
         };
+        let ground = Ground { heights: files.stow(ground.heights), ..ground };
         let step_height = self.step_height(step, scale);
         let is_coarse =
             step > 0.0 && (samples.scale[1] - samples.scale[0]) / f64::from(step) < 257.0;

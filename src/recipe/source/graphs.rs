@@ -3,7 +3,7 @@
 use super::includes;
 use super::params::Params;
 use crate::base::syntax::values::Deferred;
-use crate::base::syntax::{Cursor, Node, Value};
+use crate::base::syntax::{Cursor, Node, Value, is_name};
 use crate::recipe::{Files, MAX_NESTING, read_json};
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -46,9 +46,7 @@ impl Expander<'_> {
         }
         let name =
             node.text().and_then(|text| text.strip_prefix('$').or(text.strip_prefix("params.")));
-        if let Some(name) =
-            name.filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
-        {
+        if let Some(name) = name.filter(|name| is_name(name)) {
             let value = self.params.iter().rev().find_map(|params| params.get(name));
             *node = value
                 .ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! Puts the values of `params` in place of `"$name"`, in volumes, structures and roads.
 
-use crate::base::syntax::{Cursor, Node, Value};
+use crate::base::syntax::{Cursor, Node, Value, is_name};
 use anyhow::Result;
 
 /// Text under these keys is a name or a path of its own, which may start with `$`.
@@ -35,7 +35,6 @@ impl Params {
             path.push_str(&step);
             self.walk(child, path, is_text, added).map(|()| path.truncate(length))
         };
-        let is_name = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
 
         match &mut node.value {
             Value::List(items) => {
@@ -49,7 +48,9 @@ impl Params {
                 })
             }
             Value::Text(text) => {
-                let Some(name) = text.strip_prefix('$').filter(is_name).map(str::to_owned) else {
+                let Some(name) =
+                    text.strip_prefix('$').filter(|name| is_name(name)).map(str::to_owned)
+                else {
                     return Ok(());
                 };
                 match self.0.iter().rev().find_map(|params| params.get(&name)) {

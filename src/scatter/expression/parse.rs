@@ -6,7 +6,6 @@ use super::tokens::{Fault, Token, tokens};
 use crate::base::math::Seed;
 use crate::base::syntax::{Node, Value, nearest};
 use crate::scatter::Kind;
-
 use glam::DVec3;
 
 /// It bounds the depth of the tree, and so of the stack.

@@ -7,6 +7,7 @@ mod budget;
 mod host;
 mod language;
 mod maps;
+mod reads;
 mod run;
 mod source;
 mod surroundings;

@@ -164,9 +164,9 @@ impl<'a> Run<'a> {
         call: &impl Fn(&mut Worker, usize, &mut Made) -> Result<Tally, String>,
     ) -> Vec<(usize, Made)> {
         let host = Host::new(self.script, self.world.level, &self.before, &self.layers);
-        let fields = Fields::new(&self.before, |name, variable| match variable {
-            Variable::Named(_) => self.given.contains(name),
-            _ => true,
+        let fields = Fields::new(&self.before, |name, variable| {
+            let is_given = !matches!(variable, Variable::Named(_)) || self.given.contains(name);
+            is_given && self.script.source.needs(name)
         });
         let mut batches = Vec::new();
         let mut worker = match Worker::new(

@@ -1,6 +1,7 @@
 //! A script as it is known before it runs: its function, and the words that it uses.
 
 use super::language::{MAX_CALLS, described, number, reader};
+use super::reads::attributes_read;
 use crate::base::math::Seed;
 use crate::base::syntax::Node;
 use anyhow::{Result, anyhow, bail};
@@ -36,6 +37,8 @@ pub struct Source {
     pub start: Position,
     /// Its properties, keys and strings, among which are the attributes that it sets.
     pub words: BTreeSet<String>,
+    /// The only attributes that it can see on its own point, if they are known.
+    reads: Option<BTreeSet<String>>,
     /// The layer that each call of `near` names, or `None` where that is worked out.
     pub layers: Vec<Option<String>>,
 }
@@ -77,9 +80,9 @@ impl Source {
         let defined = [Entry::Point, Entry::Generate].into_iter().filter_map(|entry| {
             let function =
                 tree.iter_fn_def().find(|own| own.name == entry.name() && own.params.len() == 1)?;
-            Some((entry, function.body.start_position()))
+            Some((entry, function))
         });
-        let [(entry, start)] = defined.collect::<Vec<_>>()[..] else {
+        let [(entry, function)] = defined.collect::<Vec<_>>()[..] else {
             bail!(located(
                 &file,
                 Position::START,
@@ -111,7 +114,14 @@ impl Source {
         });
         let used = params.iter().filter(|(name, _)| words.contains(&***name));
         words.extend(used.flat_map(|(_, value)| texts_in(value)).collect::<Vec<_>>());
-        Ok(Self { file, text, entry, start, words, layers })
+        let (start, reads) = (function.body.start_position(), attributes_read(&text, function));
+        Ok(Self { file, text, entry, start, words, reads, layers })
+    }
+
+    /// Whether its point's map must have an attribute. A point that comes back is placed by the first four.
+    pub fn needs(&self, name: &str) -> bool {
+        ["x", "y", "z", "height"].contains(&name)
+            || self.reads.as_ref().is_none_or(|names| names.contains(name))
     }
 
     /// A message with its file, line and column. One with no place is put at the entry.

@@ -81,7 +81,7 @@ impl<'a> Worker<'a> {
 
     pub fn on_point(&mut self, point: &Point, made: &mut Made) -> Result<Tally, String> {
         let place = point.position.xz();
-        let is_on_top = point.is_grounded && !point.under.is_sheltered;
+
         let seed = point.seed_for(self.script.seed);
         self.given.clear();
         self.given.extend(self.fields.values(point));
@@ -89,7 +89,7 @@ impl<'a> Worker<'a> {
             min: place,
             max: place,
             seed,
-            point: Some((point.position, is_on_top)),
+            point: Some((point.position, point.is_on_top())),
         }));
         let argument = self.fields.map(self.given.iter().copied());
         let DVec3 { x, y, z } = point.position;

@@ -19,7 +19,6 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
     let is_open = scope.attributes().is_open(name);
     let target = scope.target(name, Kind::Number, &at.key("attribute"))?;
     let seed = scope.seed;
-
     let [low, high] = keys.range.map_or([0.0, 1.0], |range| range.map(|end| end.0));
     adjusting(target, move |point, value| {
         let share = patches(seed, point.position, keys.wavelength.0);

@@ -56,7 +56,7 @@ pub fn lower(keys: Keys, at: &Cursor, scope: &mut Scope) -> Result<Step> {
                     .map(|block| block.clipped(around))
                     .filter(|rect| rect.cells().min_element() > 0);
                 let is_inside =
-                    |place: DVec2| inside.distance(DVec3::new(place.x, 0.0, place.y)) < 0.0;
+                    |place: DVec2| inside.distances([DVec3::new(place.x, 0.0, place.y)])[0] < 0.0;
                 spans
                     .flat_map_iter(|rect| {
                         on_open_ground(

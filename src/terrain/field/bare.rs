@@ -121,14 +121,15 @@ impl<'a> BareSolid<'a> {
         let cell = self.lattice().cell;
         let step = step * cell;
         let distance = ground.distance(p.y);
-        let change = |axis: DVec3| {
-            let offset = axis * step;
-            let rise = up.dot(axis) * step;
-            let value =
-                |sign: f64| edits.value(distance + rise * sign, p + offset * sign).min(4.0 * cell);
-            value(1.0) - value(-1.0)
-        };
-        DVec3::new(change(DVec3::X), change(DVec3::Y), change(DVec3::Z)).normalize_or(DVec3::Y)
+        let offsets = [DVec3::X, DVec3::Y, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Y, DVec3::NEG_Z]
+            .map(|axis| axis * step);
+        let values = edits.values(
+            offsets.map(|offset| distance + up.dot(offset)),
+            offsets.map(|offset| p + offset),
+        );
+        let [ahead, behind] =
+            [0, 3].map(|first| DVec3::from_slice(&values[first..]).min(DVec3::splat(4.0 * cell)));
+        (ahead - behind).normalize_or(DVec3::Y)
     }
 
     /// The material of the surface at `p`, which is placed as for [`Self::normal`].

@@ -1,7 +1,7 @@
 //! The pictures of films. Their colours only shade their material's own, and their alphas cut them out.
 
 use super::periodic::{fractal, noise, warped};
-use super::texel::{self, Texel, normal_map};
+use super::texel::{Texel, drawn, normal_map};
 use super::water;
 use crate::base::geometry::{Dressing, TrackKind};
 use crate::base::math::color::{to_byte, to_srgb};
@@ -51,28 +51,26 @@ pub fn alpha(cover: f32) -> f32 {
 
 /// Its pictures are so many times coarser than they should be.
 pub fn draw(film: Dressing, coarseness: usize) -> FilmPictures {
-    /// Each film has a loop of its own, which is vectorised if it can be.
-    macro_rules! drawn {
-        ($pixels:expr, $texel:expr) => {{
-            let metres = size(film);
-            texel::draw(
-                $pixels.map(|side: usize| side / coarseness),
-                #[inline(always)]
-                move |place| $texel(place, (place - Vec2::X * 0.5) * metres),
-            )
-        }};
+    let metres = size(film);
+    macro_rules! film {
+        ($pixels:expr, $texel:expr) => {
+            drawn!($pixels.map(|side: usize| side / coarseness), |place| $texel(
+                place,
+                (place - Vec2::X * 0.5) * metres
+            ))
+        };
     }
     let drawn = match film {
-        Dressing::Fringe | Dressing::Icicle => drawn!([512, 512], fringe),
-        Dressing::Rim => drawn!([256, 256], fringe),
-        Dressing::Ice => drawn!([1024, 1024], ice),
-        Dressing::Water => drawn!([256, 256], ripples),
-        Dressing::Drift => drawn!([1024, 512], drift),
-        Dressing::Packed => drawn!([256, 1024], packed),
-        Dressing::Tracks(TrackKind::Foot) => drawn!([64, 1024], feet),
-        Dressing::Tracks(TrackKind::Ski) => drawn!([128, 1024], skis),
-        Dressing::Tracks(TrackKind::Sled) => drawn!([128, 1024], sled),
-        Dressing::Tracks(TrackKind::Tyre) => drawn!([256, 512], tyres),
+        Dressing::Fringe | Dressing::Icicle => film!([512, 512], fringe),
+        Dressing::Rim => film!([256, 256], fringe),
+        Dressing::Ice => film!([1024, 1024], ice),
+        Dressing::Water => film!([256, 256], ripples),
+        Dressing::Drift => film!([1024, 512], drift),
+        Dressing::Packed => film!([256, 1024], packed),
+        Dressing::Tracks(TrackKind::Foot) => film!([64, 1024], feet),
+        Dressing::Tracks(TrackKind::Ski) => film!([128, 1024], skis),
+        Dressing::Tracks(TrackKind::Sled) => film!([128, 1024], sled),
+        Dressing::Tracks(TrackKind::Tyre) => film!([256, 512], tyres),
     };
     FilmPictures {
         color: Raster::from_fn_parallel(drawn.width, drawn.height, |x, y| {

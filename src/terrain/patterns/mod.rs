@@ -14,7 +14,7 @@ use crate::base::raster::Raster;
 use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use texel::{Texel, draw};
+use texel::{Texel, drawn};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -58,30 +58,13 @@ impl Pattern {
     }
 
     /// Draws it with each of some linear `colors` as its mean. `side` is a power of two.
-    #[expect(clippy::redundant_closure, reason = "a function passed by name is not inlined")]
     pub fn draw(self, side: usize, colors: &[Vec3]) -> PatternPictures {
         let size = [side; 2];
         let texels = match self {
-            Self::Rock => draw(
-                size,
-                #[inline(always)]
-                |place| rock::texel(place),
-            ),
-            Self::Soil => draw(
-                size,
-                #[inline(always)]
-                |place| soil::texel(place),
-            ),
-            Self::Snow => draw(
-                size,
-                #[inline(always)]
-                |place| snow::texel(place),
-            ),
-            Self::Masonry => draw(
-                size,
-                #[inline(always)]
-                |place| masonry::texel(place),
-            ),
+            Self::Rock => drawn!(size, |place| rock::texel(place)),
+            Self::Soil => drawn!(size, |place| soil::texel(place)),
+            Self::Snow => drawn!(size, |place| snow::texel(place)),
+            Self::Masonry => drawn!(size, |place| masonry::texel(place)),
         };
         let total = texels.values.iter().map(|texel| texel.shade.as_dvec3()).sum::<glam::DVec3>();
         let mean = (total / (side * side) as f64).as_vec3();

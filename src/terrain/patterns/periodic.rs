@@ -105,6 +105,7 @@ pub fn noise(salt: i32, place: Vec2, cells: [i32; 2]) -> f32 {
 /// Up to four octaves of [`noise`], each twice as fine as the last and `gain` times as strong.
 #[inline(always)]
 pub fn fractal(salt: i32, place: Vec2, cells: [i32; 2], octaves: i32, gain: f32) -> f32 {
+    assert!(octaves <= 4);
     // Written out, since a loop within would keep the loop over texels from being vectorised.
     macro_rules! sum {
         ($($octave:literal)+) => {{

@@ -53,3 +53,15 @@ pub fn draw<T: Copy + Default + Send>(
     });
     drawn
 }
+
+/// Calls [`draw`] with a closure that is inlined, so that it has a loop of its own, which is vectorised if it can be.
+macro_rules! drawn {
+    ($size:expr, |$place:ident| $texel:expr) => {
+        $crate::terrain::patterns::texel::draw(
+            $size,
+            #[inline(always)]
+            move |$place| $texel,
+        )
+    };
+}
+pub(super) use drawn;

@@ -2,9 +2,10 @@
 
 use super::Road;
 use super::network::{Network, Station};
+use foldhash::HashMap;
 use glam::{DVec2, I64Vec2};
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 /// Across two beds that overlap, heights change at this share of their grade, so that they meet without a step.
 const JUNCTION: f64 = 0.2;
@@ -68,7 +69,7 @@ impl Network {
             (class, (station.place / libm::ldexp(1.0, class)).floor().as_i64vec2())
         };
         let small_square = |station: &Station| square(station, class(station) - 2);
-        let mut widest = HashMap::new();
+        let mut widest = HashMap::default();
         for (index, station) in self.stations.iter().enumerate() {
             let leader = widest.entry(small_square(station)).or_insert(index);
             if reach(station) > reach(&self.stations[*leader]) {
@@ -83,7 +84,7 @@ impl Network {
         let mut order: Vec<usize> = (0..leaders.len()).collect();
         order.sort_by_key(|&index| Reverse(class(&self.stations[index])));
         let mut classes = BTreeSet::new();
-        let mut squares = HashMap::<_, Vec<usize>>::new();
+        let mut squares = HashMap::<_, Vec<usize>>::default();
         for index in order {
             let own = self.stations[index];
             if leaders[index] != index {

@@ -4,10 +4,10 @@ use crate::base::geometry::rays::{Bvh, RayDirection};
 use crate::base::geometry::{Mesh, Vertex, point, triangle};
 use crate::base::math::{Seed, noise, ramp, sin_cos};
 use crate::base::syntax::values::{BoolOr, Positive};
+use foldhash::HashSet;
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::collections::HashSet;
 
 /// A face looks down if its normal's Y is under this.
 const OVERHANG: f32 = -0.12;

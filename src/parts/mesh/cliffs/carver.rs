@@ -5,8 +5,8 @@ use crate::base::math::{bisect, ramp};
 use crate::parts::mesh::MeshSource;
 use crate::terrain::snow::Lying;
 use crate::terrain::surface::{Bedded, Ledges};
+use foldhash::HashMap;
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
-use std::collections::HashMap;
 
 /// On the map, an edge is at most so many times the finest detail long, or the mesh's error.
 const LONGEST_EDGE: [f32; 2] = [11.0, 16.0];

@@ -1,8 +1,8 @@
 //! Halves some edges of a mesh.
 
 use crate::base::geometry::{Mesh, Vertex};
+use foldhash::HashMap;
 use glam::Vec3Swizzles;
-use std::collections::HashMap;
 
 /// Each of so many `rounds` halves those of the edges before it that have a `middle`. That is given an edge's ends in
 /// order of place, so two meshes that share the edge halve it alike.
@@ -10,7 +10,7 @@ pub fn refine(mesh: &mut Mesh, rounds: u32, middle: impl Fn([&Vertex; 2]) -> Opt
     let mut waiting = std::mem::take(&mut mesh.triangles);
     for _ in 0..rounds {
         let old = mesh.vertices.len() as u32;
-        let mut middles = HashMap::new();
+        let mut middles = HashMap::default();
         for mut corners in std::mem::take(&mut waiting) {
             let place = |end: u32| mesh.vertices[end as usize].position;
             let length = |side: usize| {

@@ -47,6 +47,8 @@ impl<'a> Checker<'a> {
         let full = self.full;
         let bvh = TriangleBvh::new(triangles.iter().map(|&triangle| full.corners(triangle)));
         let mut faulty = BTreeSet::new();
+        // A pair is tested once.
+        let mut crosses_none = vec![false; triangles.len()];
         for (index, &triangle) in triangles.iter().enumerate() {
             // Any pair that crosses holds one triangle that is new.
             if self.sound.binary_search(&triangle).is_ok() {
@@ -54,8 +56,11 @@ impl<'a> Checker<'a> {
             }
             let (min, max) = extent(full.corners(triangle));
             let crossed = bvh.find(min, max, |other| {
-                self.pierces(triangle, triangles[other]) || self.pierces(triangles[other], triangle)
+                !crosses_none[other]
+                    && (self.pierces(triangle, triangles[other])
+                        || self.pierces(triangles[other], triangle))
             });
+            crosses_none[index] = crossed.is_none();
             // Open ground is bounded at its columns alone.
             if crossed.is_some() || (!full.is_open(triangle) && self.strays(triangle)) {
                 faulty.extend(crossed.into_iter().chain([index]));

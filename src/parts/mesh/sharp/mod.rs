@@ -23,9 +23,9 @@ use crate::base::geometry::{Mesh, Vertex};
 use crate::terrain::field::ColumnRect;
 use crate::terrain::surface::Patch;
 use face::{Cube, Planed};
+use foldhash::HashMap;
 use glam::{DVec3, IVec2, Vec3};
 use plane::ROUNDED;
-use std::collections::HashMap;
 
 /// The cosine of 30°. Normals that differ by more have a crease between them.
 const CREASE: f32 = 0.866;
@@ -44,7 +44,7 @@ pub struct Sharpener<'a> {
 
 impl<'a> Sharpener<'a> {
     pub fn new(patch: &'a Patch<'a>, limit: ColumnRect) -> Self {
-        Self { patch, limit, planes: Vec::new(), points: HashMap::new() }
+        Self { patch, limit, planes: Vec::new(), points: HashMap::default() }
     }
 
     /// Notes the plane of a new vertex of marching cubes, and takes any rounding out of its normal. Its

@@ -1,8 +1,8 @@
 //! Parts the normals along creases.
 
-use crate::base::geometry::{Mesh, Vertex, triangle};
+use crate::base::geometry::{Mesh, triangle};
+use foldhash::HashMap;
 use glam::{DVec3, Vec3};
-use std::collections::HashMap;
 
 /// Cells into a triangle at which its side of a crease is asked for its normal.
 const INSET: f32 = 0.1;
@@ -21,7 +21,7 @@ pub fn part_normals(mesh: &mut Mesh, cell: f32, normal_at: impl Fn(DVec3) -> Opt
     // A sliver's normal must not be the one that a large face shares.
     creased.sort_by(|a, b| b.1.length_squared().total_cmp(&a.1.length_squared()));
 
-    let mut copies = HashMap::<u32, Vec<u32>>::new();
+    let mut copies = HashMap::<u32, Vec<u32>>::default();
     for (number, facing) in creased {
         let corners = mesh.corners(mesh.triangles[number]);
         let middle = corners.iter().sum::<Vec3>() / 3.0;
@@ -42,12 +42,12 @@ pub fn part_normals(mesh: &mut Mesh, cell: f32, normal_at: impl Fn(DVec3) -> Opt
                 .copied()
                 .find(|&copy| mesh.vertices[copy as usize].normal.dot(normal) > ALIKE);
             mesh.triangles[number][corner] = alike.unwrap_or_else(|| {
-                known.push(mesh.push(Vertex { normal, ..vertex }));
-                known[known.len() - 1]
+                // The first side keeps the vertex itself.
+                let side = if known.is_empty() { index } else { mesh.push(vertex) };
+                mesh.vertices[side as usize].normal = normal;
+                known.push(side);
+                side
             });
         }
-    }
-    if !copies.is_empty() {
-        *mesh = mesh.select(mesh.triangles.iter().copied());
     }
 }

@@ -2,12 +2,13 @@
 
 use crate::base::math::color::{from_srgb, to_oklab};
 use crate::base::raster::Picture;
+use foldhash::HashMap;
 use glam::Vec3;
 use quantette::deps::palette::Oklab;
 use quantette::wu::{BinnerF32x3, WuF32x3};
 use quantette::{PaletteCounts, PaletteSize};
 use rayon::prelude::*;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 pub type Rgb = [u8; 3];
 

@@ -48,12 +48,16 @@ impl Placement {
 
     #[inline]
     pub(in crate::terrain::field) fn distance(&self, shape: &Shape, p: DVec3) -> f64 {
-        let local = self.rotation.transpose_mul_vec3(p - self.position);
-        if self.scale == 1.0 {
-            shape.distance(local)
-        } else {
-            shape.distance(local / self.scale) * self.scale
+        self.distances(shape, [p])[0]
+    }
+
+    #[inline(always)]
+    pub(super) fn distances<const N: usize>(&self, shape: &Shape, points: [DVec3; N]) -> [f64; N] {
+        let mut local = points.map(|p| self.rotation.transpose_mul_vec3(p - self.position));
+        if self.scale != 1.0 {
+            local = local.map(|p| p / self.scale);
         }
+        shape.distances(local).map(|distance| distance * self.scale)
     }
 
     fn bounds(&self, shape: &Shape) -> Bounds {

@@ -145,10 +145,17 @@ impl<'a> PrunedEdits<'a> {
         let step = SHARP_STEP * cell;
         let up = upward(ground.slope).as_dvec3();
         let distance = ground.distance(p.y);
-        let value =
-            |offset: DVec3| self.value(distance + up.dot(offset), p + offset).min(4.0 * cell);
         // The corners of a tetrahedron give a centred gradient from four values.
-        let gradient: DVec3 = TETRAHEDRON.iter().map(|&corner| corner * value(corner * step)).sum();
+        let offsets = TETRAHEDRON.map(|corner| corner * step);
+        let values = self.values(
+            offsets.map(|offset| distance + up.dot(offset)),
+            offsets.map(|offset| p + offset),
+        );
+        let gradient: DVec3 = TETRAHEDRON
+            .iter()
+            .zip(values)
+            .map(|(&corner, value)| corner * value.min(4.0 * cell))
+            .sum();
         gradient.try_normalize().filter(|_| !self.has_model_at(p)).map(|normal| normal.as_vec3())
     }
 
@@ -171,7 +178,13 @@ impl<'a> PrunedEdits<'a> {
     /// The field at `p`, where the ground's distance is `ground`.
     #[inline]
     pub fn value(&self, ground: f64, p: DVec3) -> f64 {
-        value(&self.steps, ground, p)
+        self.values([ground], [p])[0]
+    }
+
+    /// The same at a few points, which is quicker than at each in turn.
+    #[inline]
+    pub fn values<const N: usize>(&self, grounds: [f64; N], points: [DVec3; N]) -> [f64; N] {
+        values(&self.steps, grounds, &points)
     }
 
     /// The material of the surface at `p`. Paint keeps `slack` metres of a surface that it touches.
@@ -180,21 +193,24 @@ impl<'a> PrunedEdits<'a> {
     }
 }
 
-#[inline]
-fn value(steps: &[Step], start: f64, p: DVec3) -> f64 {
-    outermost(steps).fold(start, |before, (edit, inner)| {
+#[inline(always)]
+fn values<const N: usize>(steps: &[Step], mut field: [f64; N], points: &[DVec3; N]) -> [f64; N] {
+    for (edit, inner) in outermost(steps) {
         let smooth = match &edit.solid {
-            Solid::Shape(shape, placement) => placement.distance(shape, p),
-            Solid::Group(_) => group_value(inner, p),
+            Solid::Shape(shape, placement) => placement.distances(shape, *points),
+            Solid::Group(_) => group_values(inner, points),
         };
-        edit.combine(before, edit.roughened(smooth, p))
-    })
+        for n in 0..N {
+            field[n] = edit.combine(field[n], edit.roughened(smooth[n], points[n]));
+        }
+    }
+    field
 }
 
-/// Stands apart so that the recursion does not keep [`value`] from being inlined.
+/// Stands apart so that the recursion does not keep [`values`] from being inlined.
 #[inline(never)]
-fn group_value(steps: &[Step], p: DVec3) -> f64 {
-    value(steps, AIR, p)
+fn group_values<const N: usize>(steps: &[Step], points: &[DVec3; N]) -> [f64; N] {
+    values(steps, [AIR; N], points)
 }
 
 fn material(steps: &[Step], start: f64, p: DVec3, slack: f64) -> (f64, MaterialId) {

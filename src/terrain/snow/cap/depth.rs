@@ -10,9 +10,9 @@
 use super::CapSettings;
 use super::samples::Sample;
 use crate::base::math::{lerp, ramp};
+use foldhash::HashMap;
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
-use std::collections::HashMap;
 
 /// Samples are smoothed over one unit. This is the weight of a whole plane of them.
 const PLANE: f32 = std::f32::consts::PI / 3.0;
@@ -42,7 +42,7 @@ pub struct Ball {
 /// The balls of snow that the samples carry, in the samples' order. `depth` is in units.
 pub fn balls(samples: &[Sample], settings: &CapSettings, depth: f32) -> Vec<Ball> {
     let cube = |sample: &Sample| sample.position.floor().as_ivec3();
-    let mut cubes = HashMap::<IVec3, Vec<(Vec3, Vec3)>>::new();
+    let mut cubes = HashMap::<IVec3, Vec<(Vec3, Vec3)>>::default();
     for sample in samples {
         // Snow lies thinner across a slope than on a level.
         let thickness = 0.5 + 0.5 * sample.normal.dot(settings.sky);

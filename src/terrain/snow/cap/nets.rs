@@ -3,12 +3,12 @@
 
 use super::field::{Block, CELL};
 use crate::base::geometry::{Mesh, Vertex};
+use foldhash::HashMap;
 use glam::{IVec3, Vec3};
-use std::collections::HashMap;
 
 pub fn extract(block: &Block) -> Mesh {
     let mut mesh = Mesh::default();
-    let mut made = HashMap::new();
+    let mut made = HashMap::default();
     for point in block.points() {
         let is_inside = block.value(point) < 0.0;
         for axis in

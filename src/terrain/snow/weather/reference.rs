@@ -12,8 +12,8 @@ use super::{melt, settle, slide, wind};
 use crate::base::math::{heading, ramp};
 use crate::terrain::field::{ColumnRect, Grid, upward};
 use crate::terrain::snow::settings::{Melt, Wind};
+use foldhash::HashMap;
 use glam::{DVec2, IVec2};
-use std::collections::HashMap;
 
 type Depths = Grid<f32>;
 
@@ -144,7 +144,7 @@ fn broad(relief: &Relief, heights: &Grid<f32>, width: f64, ahead: DVec2) -> Grid
         rect.columns().map(|at| f64::from(heights[at]) * weight(at) * share(at)).sum::<f64>()
             / total
     };
-    let mut fits = HashMap::new();
+    let mut fits = HashMap::default();
     Grid::from_fn(rect, |at| {
         let near = nodes_near(at.as_dvec2(), spacing);
         near.map(|(node, weight)| weight * *fits.entry(node).or_insert_with(|| fit(node)))
@@ -167,7 +167,7 @@ fn exchange(
         let carried = if wants[at] < 0.0 { 0.5 * fetch * downwind } else { DVec2::ZERO };
         nodes_near(at.as_dvec2() + carried / relief.spacing, spacing)
     };
-    let mut totals = HashMap::<IVec2, [f64; 2]>::new();
+    let mut totals = HashMap::<IVec2, [f64; 2]>::default();
     for at in depths.rect.columns() {
         for (node, weight) in nodes(at) {
             totals.entry(node).or_default()[side(at)] += weight * wants[at].abs();

@@ -6,7 +6,7 @@ mod sectors;
 
 pub use horizon::open_sky;
 pub use rays::REACH;
-pub use sectors::sky_at;
+pub use sectors::Sectors;
 
 /// The share of the light that the surfaces which hide the sky give back.
 const BOUNCE: f32 = 0.65;

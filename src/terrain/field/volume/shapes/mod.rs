@@ -33,8 +33,13 @@ macro_rules! shapes {
 
         impl Shape {
             #[inline]
-            pub fn distance(&self, p: DVec3) -> f64 {
-                match self { $(Self::$name(form) => form.distance(p)),+ }
+            pub fn distances<const N: usize>(&self, points: [DVec3; N]) -> [f64; N] {
+                let mut distances = [0.0; N];
+                let pairs = distances.iter_mut().zip(&points);
+                match self {
+                    $(Self::$name(form) => for (distance, &p) in pairs { *distance = form.distance(p) }),+
+                }
+                distances
             }
 
             pub fn form(&self) -> &dyn Form {
