@@ -18,16 +18,30 @@ export function run(variant, ...args) {
 /** The last bake of the sample leaves its cache here, which spares the next the work that they share. */
 const cache = join(scratch, "cache");
 
-/** Bakes the sample level, or some of its files, with some keys set. Views are left out, unless
- * they are among those. Returns the level's folder. */
-export function bake(variant, keys, input = "source") {
+/** Keys that make the sample quick to bake and to draw: all of it coarsely, or the chapel's corner in full. */
+export const coarse = {
+  "mesh.cell_size": 8,
+  "structures.chapel.cell_size": 0.5,
+  "params.forest": 0.0005,
+};
+export const corner = { "mesh.region": [256, 768, 512, 1024], "params.forest": 0.0005 };
+
+/** Gives a variant an empty folder, with the sample's files in `source`. Returns that folder. */
+export function start(variant) {
   const folder = join(scratch, variant);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
+  run(variant, "init", "source");
+  return folder;
+}
+
+/** Bakes the sample level, or some of its files, with some keys set. Views are left out, unless
+ * they are among those. Returns the level's folder. */
+export function bake(variant, keys, input = "source") {
+  const folder = start(variant);
   const settings = Object.entries({ views: null, ...keys }).map(
     ([key, value]) => `--set=${key}=${JSON.stringify(value)}`,
   );
-  run(variant, "init", "source");
   const own = join(folder, "demo", ".snowbake", "cache");
   if (input === "source" && existsSync(cache)) cpSync(cache, own);
   run(variant, "bake", input, "-o", ".", ...settings);

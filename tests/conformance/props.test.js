@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import validator from "gltf-validator";
 import { withPage } from "./browser.js";
-import { bake } from "./project.js";
+import { bake, coarse } from "./project.js";
 
-const quick = { sprites: false, maps: false, "mesh.cell_size": 4 };
+const quick = { sprites: false, maps: false, ...coarse, "params.forest": 0.003 };
 
 async function assertValid(folder) {
   const { issues } = await validator.validateBytes(readFileSync(join(folder, "demo_props.glb")));

@@ -5,17 +5,22 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { withPage } from "./browser.js";
-import { bake, binary } from "./project.js";
+import { binary, coarse, start } from "./project.js";
 
 const attack = "</p><script>document.title='broken'</script>";
 
 test("the report shows a good level and a bad one", () => {
-  const folder = join(bake("report", { sprites: false, "mesh.cell_size": 16 }), "..");
+  const folder = start("report");
   writeFileSync(join(folder, "source", "it's & bad.bake.json"), JSON.stringify({ [attack]: 1 }));
-  const sprites = { size: 160, directions: 4, clips: { thaw: { snow: [1, 0], frames: 4 } } };
-  const small = ["arch", "tunnel", "tarn"].map((view) => `views.${view}.size=[160,90]`);
-  const keys = [`sprites=${JSON.stringify(sprites)}`, "mesh.cell_size=8", ...small].flatMap(
-    (key) => ["--set", key],
+  const sprites = {
+    size: 64,
+    preview: 256,
+    directions: 4,
+    clips: { thaw: { snow: [1, 0], frames: 4 } },
+  };
+  const small = ["arch", "tunnel", "tarn"].map((view) => [`views.${view}.size`, [160, 90]]);
+  const keys = [...Object.entries({ ...coarse, sprites }), ...small].map(
+    ([key, value]) => `--set=${key}=${JSON.stringify(value)}`,
   );
   const run = spawnSync(binary, ["bake", "source", "-o", ".", "--report", "report.html", ...keys], {
     cwd: folder,

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { withPage } from "./browser.js";
-import { bake } from "./project.js";
+import { bake, corner } from "./project.js";
 
 const variants = { "three-default": {}, "three-compressed": { "mesh.compress": true } };
 
@@ -14,7 +14,7 @@ const example = manual.match(/```js\n([^`]*)```/)[1];
 test("three.js draws every triangle, compressed or not", () =>
   withPage("three.html", async (page, complaints) => {
     for (const [variant, keys] of Object.entries(variants)) {
-      const folder = bake(variant, { sprites: false, maps: false, ...keys });
+      const folder = bake(variant, { sprites: false, maps: false, ...corner, ...keys });
       const { stats } = JSON.parse(readFileSync(join(folder, "manifest.json")));
       const url = `/baked/${variant}/demo/demo.glb`;
       const { png, ...drawn } = await page.evaluate((file) => window.draw(file), url);

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import validator from "gltf-validator";
 import { glb, plain as plainModel, tower } from "./models.js";
-import { bake, meshFiles, run } from "./project.js";
+import { bake, coarse, corner, meshFiles, run } from "./project.js";
 
 // Merged snow and plain materials, which textures from above draw.
 const untiled = ["ground", "rock", "snow", "stone", "track"].flatMap((name) =>
@@ -13,33 +13,37 @@ const untiled = ["ground", "rock", "snow", "stone", "track"].flatMap((name) =>
 );
 const plain = { "snow.surface": "merged", ...Object.fromEntries(untiled) };
 
+const rough = { ...coarse, ...plain };
+
 const variants = {
   default: {},
-  plain,
-  "second-uv": { ...plain, "mesh.snow_attribute": "TEXCOORD_1", "mesh.cell_size": 8 },
-  closed: { "mesh.closed": true, "mesh.cell_size": 8 },
-  "one-chunk": { ...plain, "mesh.chunk_cells": 1024, "mesh.max_error": 0 },
-  levels: { "mesh.lods": 3, "mesh.collision": true, "mesh.cell_size": 4 },
-  split: { "mesh.split": true, "mesh.lods": 2, "mesh.collision": true, "mesh.cell_size": 4 },
-  region: { "mesh.region": [256, 256, 700, 512] },
-  budget: { "mesh.max_triangles": 20000, "mesh.cell_size": 4 },
-  untextured: { ...plain, "mesh.textures": false, "mesh.cell_size": 4 },
-  tiled: { ...plain, "mesh.textures": { size: 4200 }, "mesh.cell_size": 8, "mesh.chunk_cells": 32 },
+  plain: { ...corner, ...plain },
+  "second-uv": { ...rough, "mesh.snow_attribute": "TEXCOORD_1" },
+  closed: { ...coarse, "mesh.closed": true },
+  // It has too many vertices for indices of 16 bits.
+  "one-chunk": { ...rough, "mesh.cell_size": 4, "mesh.chunk_cells": 1024, "mesh.max_error": 0 },
+  levels: { ...coarse, "mesh.lods": 3, "mesh.collision": true },
+  split: {
+    ...coarse,
+    "mesh.split": true,
+    "mesh.lods": 2,
+    "mesh.collision": true,
+    "mesh.chunk_cells": 64,
+  },
+  region: { ...coarse, "mesh.chunk_cells": 32, "mesh.region": [256, 256, 700, 512] },
+  budget: { ...coarse, "mesh.max_triangles": 20000 },
+  untextured: { ...rough, "mesh.textures": false },
+  tiled: { ...rough, "mesh.textures": { size: 4200 }, "mesh.chunk_cells": 32 },
   jpeg: {
-    ...plain,
+    ...rough,
     "mesh.textures": { size: 300, format: "jpeg" },
     "heightmap.colormap": "source/snow.png",
   },
-  roughness: { ...plain, "materials.snow.roughness": 0.5, "mesh.cell_size": 4 },
-  gltf: { "mesh.format": "gltf", "mesh.lods": 2, "mesh.collision": true, "mesh.cell_size": 4 },
-  "gltf-split": { ...plain, "mesh.format": "gltf", "mesh.split": true, "mesh.cell_size": 4 },
-  compressed: { "mesh.compress": true, "mesh.collision": true },
-  "gltf-compressed": {
-    ...plain,
-    "mesh.compress": true,
-    "mesh.format": "gltf",
-    "mesh.cell_size": 4,
-  },
+  roughness: { ...rough, "materials.snow.roughness": 0.5 },
+  gltf: { ...coarse, "mesh.format": "gltf", "mesh.lods": 2, "mesh.collision": true },
+  "gltf-split": { ...rough, "mesh.format": "gltf", "mesh.split": true, "mesh.chunk_cells": 64 },
+  compressed: { ...corner, "mesh.compress": true, "mesh.collision": true },
+  "gltf-compressed": { ...rough, "mesh.compress": true, "mesh.format": "gltf" },
 };
 
 // The validator misreads a small Buffer, which is a view into a shared pool.
@@ -57,14 +61,8 @@ async function assertValid(folder) {
 }
 
 for (const [variant, keys] of Object.entries(variants)) {
-  // The props file does not depend on these keys, so the other variants have a thin forest.
-  const spared = {
-    sprites: false,
-    maps: false,
-    ...(variant !== "default" && { "params.forest": 0.0005 }),
-  };
   test(`${variant} is valid glTF`, () =>
-    assertValid(bake(`valid-${variant}`, { ...spared, ...keys })));
+    assertValid(bake(`valid-${variant}`, { sprites: false, maps: false, ...keys })));
 }
 
 test("snowy models are valid glTF", () => {

@@ -74,6 +74,8 @@ fn small_sample() -> Project {
         "sprites": {"size": 32, "preview": 128},
         "views": {"arch": view, "tunnel": view, "tarn": view},
     });
+    // Snow on a tree takes far longer than on a post.
+    project.write("props/fir.glb", project.read("props/post.glb"));
     project.write("sample.json", project.read("demo.bake.json"));
     project.write("demo.bake.json", small.to_string());
     project
@@ -83,7 +85,7 @@ fn small_sample() -> Project {
 #[test]
 fn every_example_in_the_manual_runs() {
     let mut ran = 0;
-    for (name, page) in pages() {
+    for (name, page) in texts("docs", ".md") {
         let project = small_sample();
         for (language, text) in blocks(&page) {
             match language {
@@ -110,6 +112,31 @@ fn every_example_in_the_manual_runs() {
         }
     }
     assert!(ran >= 13, "{ran}");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_readme_bakes_the_sample_level_and_its_manifest_lists_every_file() {
+    let project = Project::new();
+    for (language, text) in blocks(include_str!("../../README.md")) {
+        assert_eq!(language, "sh");
+        shell(&project, text);
+    }
+    let mut files = project.tree("baked/demo");
+    let manifest = project.json("baked/demo/manifest.json");
+    for entry in manifest["files"].as_array().unwrap() {
+        let bytes = files.remove(entry["path"].as_str().unwrap()).unwrap();
+        assert_eq!(entry["bytes"], bytes.len());
+        assert_eq!(entry["hash"], format!("blake3:{}", blake3::hash(&bytes)));
+    }
+    assert_eq!(
+        files.keys().collect::<Vec<_>>(),
+        [".snowbake/cache", ".snowbake/lock", "manifest.json"]
+    );
+    let stats = project.succeed(&["bake", "level", "--stats=json"]);
+    let level = &serde_json::from_str::<Value>(&stats).unwrap()["levels"][0];
+    assert!(manifest["stats"].as_object().unwrap().iter().all(|(key, value)| level[key] == *value));
+    assert_eq!((&level["warnings"], &level["cracks"]), (&serde_json::json!([]), &0.into()));
 }
 
 /// Its backdrop has a ledge with snow too thin to raise a vertex.

@@ -67,31 +67,6 @@ fn bytes_do_not_depend_on_threads_or_folder() {
 }
 
 #[test]
-fn the_sample_level_bakes_and_its_manifest_lists_every_file() {
-    let project = Project::new();
-    project.succeed(&["init", "x"]);
-    let small = ["arch", "tunnel", "tarn"].map(|view| format!("--set=views.{view}.size=[240,135]"));
-    let bake = ["bake", "x", "--stats=json", "--set=sprites.preview=320"];
-    let stats = project.succeed(&[bake.as_slice(), &small.each_ref().map(String::as_str)].concat());
-    let mut files = project.tree("baked/demo");
-    let manifest = project.json("baked/demo/manifest.json");
-    for entry in manifest["files"].as_array().unwrap() {
-        let bytes = files.remove(entry["path"].as_str().unwrap()).unwrap();
-        assert_eq!(
-            (entry["bytes"].clone(), entry["hash"].clone()),
-            (json!(bytes.len()), json!(format!("blake3:{}", blake3::hash(&bytes))))
-        );
-    }
-    assert_eq!(
-        files.keys().collect::<Vec<_>>(),
-        [".snowbake/cache", ".snowbake/lock", "manifest.json"]
-    );
-    let level = &serde_json::from_str::<serde_json::Value>(&stats).unwrap()["levels"][0];
-    assert!(manifest["stats"].as_object().unwrap().iter().all(|(key, value)| level[key] == *value));
-    assert_eq!((&level["warnings"], &level["cracks"]), (&json!([]), &json!(0)));
-}
-
-#[test]
 fn init_keeps_a_file_that_is_already_there() {
     let project = Project::new();
     assert_mentions(

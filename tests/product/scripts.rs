@@ -144,8 +144,10 @@ fn near_gives_the_nearest_first_with_its_attributes() {
 
 #[test]
 fn a_point_has_the_attributes_that_its_script_never_names() {
-    let script = r#"fn point(p) { p.found = ("sl" + "ope") in p; p }"#;
-    assert_eq!(attributes(script, &[]), [json!({"found": true})]);
+    for test in [r#"("sl" + "ope") in p"#, "p.len() == 18", r#"`${p}`.contains("bounds")"#] {
+        let script = format!("fn point(p) {{ p.found = {test}; p }}");
+        assert_eq!(attributes(&script, &[]), [json!({"found": true})], "{test}");
+    }
 }
 
 #[test]

@@ -157,7 +157,7 @@ impl HeightmapKeys {
         let Found { about: mut samples, voids, .. } = found;
 
         let scale = self.scale(&samples, extent, warnings);
-        let (ground, step) = match stored.into_held() {
+        let (mut ground, step) = match stored.into_held() {
             Ok(values) => {
                 samples.voids = if voids > 0 { voids::tally(&values) } else { None };
                 samples.values = values;
@@ -169,7 +169,9 @@ impl HeightmapKeys {
                 (Ground::within((a.min(b), a.max(b)), paged.map(metres), pixel_size), samples.step)
             }
         };
-        let ground = Ground { heights: files.stow(ground.heights), ..ground };
+        if !scope.reworks_ground() {
+            ground.heights = files.stow(ground.heights);
+        }
         let step_height = self.step_height(step, scale);
         let is_coarse =
             step > 0.0 && (samples.scale[1] - samples.scale[0]) / f64::from(step) < 257.0;

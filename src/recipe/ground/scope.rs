@@ -23,6 +23,13 @@ pub struct ReadScope<'a> {
 }
 
 impl ReadScope<'_> {
+    /// Whether anything passes over the heightmap's pixels many times, which is slow unless they are in memory.
+    pub fn reworks_ground(&self) -> bool {
+        let own = ["cliffs", "splat"].map(|key| self.at.key("heightmap").key(key));
+        let others = ["roads", "water", "structures"].map(|key| self.at.key(key));
+        own.iter().chain(&others).any(|key| key.node().is_some())
+    }
+
     /// The columns that are read, and their corners in metres, on a heightmap of this extent. `None` for all.
     pub fn window(
         &self,

@@ -17,7 +17,7 @@ pub fn attributes_read(text: &str, point: &ScriptFuncDef) -> Option<BTreeSet<Str
     for start in 0..tokens.len() {
         match &tokens[start..] {
             [Token::Identifier(own), after @ ..] if **own == parameter => match after {
-                [Token::Period, Token::Identifier(name), next, ..] if *next != Token::LeftParen => {
+                [Token::Period, Token::Identifier(name), next, ..] if !starts_call(next) => {
                     names.insert(name.to_string());
                 }
                 _ => others += 1,
@@ -27,6 +27,11 @@ pub fn attributes_read(text: &str, point: &ScriptFuncDef) -> Option<BTreeSet<Str
     }
     // One of the others declares it.
     (others == 1 + returns(body.statements(), parameter, true)).then_some(names)
+}
+
+/// Whether a name before this token is that of a method. Empty brackets are one token.
+fn starts_call(token: &Token) -> bool {
+    matches!(token, Token::LeftParen | Token::Unit | Token::Bang)
 }
 
 /// As the parser takes them, which alone knows where the code within a string starts and ends.
@@ -86,6 +91,8 @@ mod tests {
             "p[name()]",
             "name() in p",
             "p.keys()",
+            "p.keys( )",
+            "p.contains(name())",
             "p?.age",
             "print(`${p}`); p",
             "let q = p; q",

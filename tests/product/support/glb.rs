@@ -188,7 +188,10 @@ impl Glb {
             };
             sides.map(to_side).into_iter().fold(f64::MAX, f64::min)
         };
-        self.faces().map(to_face).fold(f64::MAX, f64::min)
+        self.faces().fold(f64::MAX, |least, face @ [a, b, c]| {
+            let to_box = p.distance_squared(p.clamp(a.min(b).min(c), a.max(b).max(c)));
+            if to_box < least * least { least.min(to_face(face)) } else { least }
+        })
     }
 
     /// The highest surface over a place in the world.
