@@ -149,10 +149,14 @@ impl Recipe {
                 .map(|keys| keys.keys().lower(&at.key("heightmap"), files, &scope, &mut warnings))
         };
         let depths = || snow.as_ref().map_or(Ok(None), |keys| keys.open(&at.key("snow"), files));
+        let may_stow = scope.may_stow();
         let is_large =
             at.key("heightmap").file().is_ok_and(|path| files.length(&path) > LARGE_FILE);
-        let (heightmap, depths) =
-            if is_large { (heightmap(), depths()) } else { rayon::join(heightmap, depths) };
+        let (heightmap, depths) = if may_stow && is_large {
+            (heightmap(), depths())
+        } else {
+            rayon::join(heightmap, depths)
+        };
         let (mut ground, origin, georeference, window) = match heightmap.transpose()? {
             Some(map) => (Some(map.ground), map.origin, map.georeference, map.window),
             None => (None, DVec2::ZERO, None, None),
@@ -205,12 +209,14 @@ impl Recipe {
         if colormap.is_some() && materials[..2].iter().any(|material| material.tiling.is_some()) {
             warnings.push("heightmap.colormap does not show on a material that has a `texture`; remove one of them".into());
         }
-        let snow =
-            snow.map(|keys| keys.lower(&at.key("snow"), depths?, files, &site, &mut warnings));
+        let snow = snow.map(|keys| keys.lower(&at.key("snow"), depths?, &site, &mut warnings));
         // Merged snow keeps off a cleared bed by the rule of its materials.
         let is_plain = on_materials.is_empty() && roads.iter().any(|road| road.is_cleared);
         let on_materials = if is_plain { vec![1.0; materials.len()] } else { on_materials };
-        let snow = snow.transpose()?.map(|snow| Snow { on_materials, ..snow });
+        let mut snow = snow.transpose()?.map(|snow| Snow { on_materials, ..snow });
+        if may_stow && let Some(Snow { map: Some(map), .. }) = &mut snow {
+            map.raster = files.stow(map.raster.clone());
+        }
         terrain.splat = splat.unwrap_or_default();
         let cell = terrain.lattice.cell;
         snow.iter().try_for_each(|snow| snow.check_depth(cell)).map_err(unbakeable)?;

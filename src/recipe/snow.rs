@@ -146,7 +146,6 @@ impl SnowKeys {
         self,
         at: &Cursor,
         depths: Option<MapSource<f32>>,
-        files: &dyn Files,
         site: &MapTarget,
         warnings: &mut Vec<String>,
     ) -> Result<Snow> {
@@ -178,7 +177,7 @@ impl SnowKeys {
             };
             let (mut map, found) = site.drape(at, source, need, warnings)?;
             warnings.extend(self.check_depths(at, &found)?);
-            map.raster = files.stow(map.raster.without_voids());
+            map.raster = map.raster.without_voids();
             snow.map_peak = found.range().1.max(0.0);
             snow.map = Some(map);
         }

@@ -169,7 +169,7 @@ impl HeightmapKeys {
                 (Ground::within((a.min(b), a.max(b)), paged.map(metres), pixel_size), samples.step)
             }
         };
-        if !scope.reworks_ground() {
+        if scope.may_stow() {
             ground.heights = files.stow(ground.heights);
         }
         let step_height = self.step_height(step, scale);

@@ -23,11 +23,18 @@ pub struct ReadScope<'a> {
 }
 
 impl ReadScope<'_> {
-    /// Whether anything passes over the heightmap's pixels many times, which is slow unless they are in memory.
-    pub fn reworks_ground(&self) -> bool {
-        let own = ["cliffs", "splat"].map(|key| self.at.key("heightmap").key(key));
-        let others = ["roads", "water", "structures"].map(|key| self.at.key(key));
-        own.iter().chain(&others).any(|key| key.node().is_some())
+    /// Whether large maps may leave memory. Reading them back is slow beside a coarse or partial bake, and
+    /// for what passes over their pixels many times.
+    pub fn may_stow(&self) -> bool {
+        let within = [
+            ("heightmap", "cliffs"),
+            ("heightmap", "splat"),
+            ("mesh", "cell_size"),
+            ("mesh", "region"),
+        ];
+        let within = within.map(|(section, key)| self.at.key(section).key(key));
+        let sections = ["roads", "water", "structures"].map(|key| self.at.key(key));
+        within.iter().chain(&sections).all(|key| key.node().is_none())
     }
 
     /// The columns that are read, and their corners in metres, on a heightmap of this extent. `None` for all.
