@@ -1,11 +1,11 @@
 // Godot imports, collides with and draws what is baked into a project, with no step by hand.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { withPage } from "./browser.js";
 import { create, draw, headless, importAll } from "./godot.js";
-import { run, scratch } from "./project.js";
+import { run, scratch, start } from "./project.js";
 
 const project = join(scratch, "godot", "game");
 const ODD = 'say "hi" [1]\n%/.\\ é';
@@ -73,10 +73,9 @@ function physics(name, routes) {
 }
 
 before(() => {
-  rmSync(join(scratch, "godot"), { recursive: true, force: true });
+  start("godot");
   mkdirSync(project, { recursive: true });
   create(project);
-  run("godot", "init", "source");
   for (const [file, keys] of Object.entries(recipes)) {
     const recipe = { engines: ["godot"], maps: { heights: "exr", weights: true }, ...keys };
     writeFileSync(join(scratch, "godot", "source", `${file}.json`), JSON.stringify(recipe));

@@ -1,10 +1,10 @@
 // The sample's walk scene, played in Godot.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { create, draw, headless, importAll } from "./godot.js";
-import { run, scratch } from "./project.js";
+import { run, scratch, start } from "./project.js";
 
 const folder = join(scratch, "play");
 const project = join(folder, "game");
@@ -27,10 +27,9 @@ let found;
 let tree;
 
 before(() => {
-  rmSync(folder, { recursive: true, force: true });
+  start("play");
   mkdirSync(project, { recursive: true });
   create(project);
-  run("play", "init", "source");
   writeFileSync(join(folder, "source", "play.json"), JSON.stringify(recipe));
   run("play", "bake", "source/play.json", "-o", "game/levels");
   importAll(project);
